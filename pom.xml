@@ -59,6 +59,12 @@
         <version>2.0.17</version>
       </dependency>
       <dependency>
+        <!-- Spark's release. Plugins see the cli's copy, and the broker would bring an older one. -->
+        <groupId>org.apache.commons</groupId>
+        <artifactId>commons-lang3</artifactId>
+        <version>3.19.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.yaml</groupId>
         <artifactId>snakeyaml</artifactId>
         <version>2.5</version>

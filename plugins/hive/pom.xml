@@ -103,7 +103,6 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-lang3</artifactId>
-      <version>3.18.0</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>

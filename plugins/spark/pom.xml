@@ -16,12 +16,6 @@
 
   <dependencies>
     <dependency>
-      <!-- Spark's release. It stands first, since the cli's manifest puts an older one on the tests' class path. -->
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-lang3</artifactId>
-      <version>3.19.0</version>
-    </dependency>
-    <dependency>
       <groupId>dq</groupId>
       <artifactId>dq-core</artifactId>
       <version>${project.version}</version>

@@ -28,8 +28,10 @@ import org.slf4j.LoggerFactory;
 
 /** The embedded engine: an in-memory DuckDB that spills to a scratch folder. Thread-safe; each thread has a connection. */
 public final class DuckDb implements Engine {
-    /** Two of DuckDB's row groups, its unit of parallel work. */
-    private static final long SMALL_TABLE = 2 * 122_880;
+    /** The rows of a group in DuckDB's own tables. A group is its unit of parallel work. */
+    public static final int GROUP_ROWS = 122_880;
+
+    private static final long SMALL_TABLE = 2 * GROUP_ROWS;
 
     /** DuckDB's guide asks for 125 MB at least, and a join that spills needs more. */
     private static final long MEMORY_PER_THREAD = 192 << 20;
@@ -160,20 +162,13 @@ public final class DuckDb implements Engine {
         }
     }
 
-    public void execute(String sql) {
+    /** Runs a statement that has no answer, and returns how many rows it wrote, if it writes any. */
+    public long execute(String sql) {
         long began = System.nanoTime();
         try (Statement statement = session().createStatement()) {
-            statement.execute(sql);
+            long rows = statement.executeLargeUpdate(sql);
             trace(sql, began);
-        } catch (SQLException e) {
-            throw failure(e);
-        }
-    }
-
-    /** Runs a statement that writes rows, and returns how many. */
-    public long update(String sql) {
-        try (Statement statement = session().createStatement()) {
-            return statement.executeLargeUpdate(sql);
+            return rows;
         } catch (SQLException e) {
             throw failure(e);
         }

@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -31,6 +33,31 @@ public final class BoundedRead {
         this.positions = new HashMap<>(starts);
         consumer.assign(starts.keySet());
         starts.forEach(consumer::seek);
+    }
+
+    /**
+     * Reads one partition with a consumer of its own, until the range ends or there is enough.
+     *
+     * @return the offset to go on from
+     * @throws KafkaException as {@link #poll} does
+     */
+    public static long range(
+            Cluster cluster,
+            TopicPartition partition,
+            long start,
+            long endExclusive,
+            Consumer<ConsumerRecord<byte[], byte[]>> records,
+            BooleanSupplier enough) {
+        KafkaConsumer<byte[], byte[]> consumer = cluster.consumer(null);
+        try {
+            BoundedRead read = new BoundedRead(consumer, Map.of(partition, start), Map.of(partition, endExclusive));
+            while (read.remaining() > 0 && !enough.getAsBoolean()) {
+                read.poll(records);
+            }
+            return endExclusive - read.remaining();
+        } finally {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
     }
 
     /** How many offsets are still to be read. */

@@ -21,21 +21,23 @@ final class Frequencies {
 
     /** Puts {@code distinct} and {@code top} into each group's profile of the column. */
     static void add(Batch batch, Table table, Grouping grouping, Column column, Map<Group, Metrics> profiles) {
+        String text = column.sql();
+        String form = batch.dialect.on(column).comparable(text, column.type());
+        String groups = Sql.more(Sql.aliased(grouping.forms(), "g"));
         // Most values are their own form; keeping only the other spellings spares an aggregate over every string.
-        String frequencies = """
-                SELECT coalesce(min(nullif(text, form)), form) AS label, count(*) AS n%1$s
+        String frequencies = Repeats.knownAbsent(batch, table, List.of(form))
+                ? "SELECT %1$s AS label, 1 AS n%2$s FROM %3$s WHERE %1$s IS NOT NULL"
+                        .formatted(text, groups, table.relation())
+                : """
+                SELECT %6$s AS label, count(*) AS n%1$s
                 FROM (SELECT %2$s AS text, %3$s AS form%4$s FROM %5$s WHERE %2$s IS NOT NULL)
                 GROUP BY form%1$s""".formatted(
-                        Sql.more(grouping.names()),
-                        column.sql(),
-                        batch.dialect.on(column).comparable(column.sql(), column.type()),
-                        Sql.more(Sql.aliased(grouping.forms(), "g")),
-                        table.relation());
-        if (Repeats.knownAbsent(
-                batch, table, List.of(batch.dialect.on(column).comparable(column.sql(), column.type())))) {
-            frequencies = "SELECT %1$s AS label, 1 AS n%2$s FROM %3$s WHERE %1$s IS NOT NULL"
-                    .formatted(column.sql(), Sql.more(Sql.aliased(grouping.forms(), "g")), table.relation());
-        }
+                                Sql.more(grouping.names()),
+                                text,
+                                form,
+                                groups,
+                                table.relation(),
+                                form.equals(text) ? "form" : "coalesce(min(nullif(text, form)), form)");
         int width = grouping.forms().size();
         Map<Group, List<Row>> common = new HashMap<>();
         batch.engine.query(

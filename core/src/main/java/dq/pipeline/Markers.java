@@ -11,8 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -60,21 +58,15 @@ final class Markers {
     }
 
     private boolean holdsNoRecord(TopicPartition partition, long start, long end) {
-        KafkaConsumer<byte[], byte[]> consumer = plan.cluster().consumer(null);
         try {
-            BoundedRead read = new BoundedRead(consumer, Map.of(partition, start), Map.of(partition, end));
             AtomicBoolean found = new AtomicBoolean();
-            while (!found.get() && read.remaining() > 0) {
-                read.poll(record -> found.set(true));
-            }
+            BoundedRead.range(plan.cluster(), partition, start, end, record -> found.set(true), found::get);
             return !found.get();
         } catch (OffsetOutOfRangeException unknown) {
             // If those were records, the engine's own reader fails.
             return false;
         } catch (KafkaException e) {
             throw plan.cluster().failure("read topic " + plan.topic(), e);
-        } finally {
-            consumer.close(CloseOptions.timeout(Duration.ZERO));
         }
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
+import dq.Scratch;
 import dq.result.BadRecord;
 import dq.result.BadRecords;
 import java.io.BufferedWriter;
@@ -81,12 +82,7 @@ public final class BadRecordFiles implements BadRecords {
 
     @Override
     public void discard(String name) {
-        Path file = folder.resolve(fileName(name));
-        try {
-            Files.deleteIfExists(file);
-        } catch (IOException e) {
-            throw RunException.of("remove " + file, e);
-        }
+        Scratch.removeFile(folder.resolve(fileName(name)));
     }
 
     /** Writes a file of its own, for records whose result is not yet known. */

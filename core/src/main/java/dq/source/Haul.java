@@ -88,7 +88,7 @@ public final class Haul implements Iterator<Part>, AutoCloseable {
                     .map(cell -> Block.cell(cell.column(), cell.kind()))
                     .collect(joining(", "));
             try {
-                rowsLeft = database.update(
+                rowsLeft = database.execute(
                         "COPY (SELECT encode(strlen(r) || ':' || r) FROM (SELECT concat(%s) AS r FROM (%s))) TO %s (FORMAT blob)"
                                 .formatted(row, query, database.dialect().literal(blob.toString())));
             } catch (RunException e) {

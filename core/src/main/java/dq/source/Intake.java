@@ -103,7 +103,7 @@ final class Intake {
         RecordBlock full = block;
         block = full.isFull() ? full.next() : new RecordBlock();
         decoding.add(DECODERS.submit(() -> decode(full)));
-        if (decoding.size() > Math.min(2 * CORES, 16)) {
+        if (decoding.size() > Math.min(CORES + 1, 16)) {
             collect();
         }
     }

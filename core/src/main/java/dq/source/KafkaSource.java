@@ -13,7 +13,6 @@ import dq.kafka.Cluster;
 import dq.kafka.KafkaSettings;
 import dq.kafka.Topics;
 import dq.result.OffsetRange;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,7 +21,6 @@ import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -113,18 +111,10 @@ final class KafkaSource {
             BooleanSupplier enough) {
         Cluster cluster = source.cluster(kafka);
         TopicPartition partition = new TopicPartition(((Address.Topic) source.address()).name(), number);
-        KafkaConsumer<byte[], byte[]> consumer = cluster.consumer(null);
         try {
-            BoundedRead read = new BoundedRead(
-                    consumer, Map.of(partition, range.start()), Map.of(partition, range.endExclusive()));
-            while (read.remaining() > 0 && !enough.getAsBoolean()) {
-                read.poll(records);
-            }
-            return range.endExclusive() - read.remaining();
+            return BoundedRead.range(cluster, partition, range.start(), range.endExclusive(), records, enough);
         } catch (KafkaException e) {
             throw failure(partition.topic(), cluster, e);
-        } finally {
-            consumer.close(CloseOptions.timeout(Duration.ZERO));
         }
     }
 

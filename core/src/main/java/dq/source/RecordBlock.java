@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Records side by side in one array, each followed by a line break: the unit that one thread decodes. */
 final class RecordBlock {
-    private static final int FULL = 1 << 19;
+    /** The collector copies the blocks that wait to be decoded, so they are kept small. */
+    private static final int FULL = 1 << 18;
 
     private byte[] bytes = new byte[1 << 12];
     private int size;

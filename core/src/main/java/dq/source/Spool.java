@@ -14,8 +14,6 @@ import java.util.stream.IntStream;
 
 /** A source's selected values on disk, where the engine reads them. A new file starts when rows grow wider. For one thread. */
 final class Spool {
-    /** As in DuckDB's own tables. A group is its unit of parallel work. */
-    private static final int GROUP_ROWS = 122_880;
 
     private static final int GROUP_BYTES = 32 << 20;
 
@@ -53,7 +51,7 @@ final class Spool {
         groupBytes += buffer.ids.weight();
         groupRows += buffer.rows();
         rows += buffer.rows();
-        if (groupRows >= GROUP_ROWS || groupBytes >= GROUP_BYTES) {
+        if (groupRows >= DuckDb.GROUP_ROWS || groupBytes >= GROUP_BYTES) {
             flush();
         }
     }
@@ -100,6 +98,7 @@ final class Spool {
             columns.add(SpoolFile.column(fields.recordSlot) + " AS " + Table.RECORD);
         }
         if (fields.timeSlot != Field.NO_SLOT) {
+            // Where no row has a time, the column is of null texts.
             columns.add(SpoolFile.column(fields.timeSlot) + "::BIGINT AS " + Table.TIME);
         }
         if (fields.namesSlot != Field.NO_SLOT) {

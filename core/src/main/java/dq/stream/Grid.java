@@ -25,6 +25,11 @@ record Grid(long size, long slide, long pane, long grace) {
         return time - Math.floorMod(time, pane);
     }
 
+    /** Whether the pane with that start holds the time. Asked for each record, since it spares a division. */
+    boolean isIn(long start, long time) {
+        return time >= start && time < start + pane;
+    }
+
     /** The first window that holds the time. */
     long firstWith(long time) {
         return lastWith(time - size) + slide;

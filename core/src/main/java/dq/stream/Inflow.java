@@ -62,7 +62,7 @@ final class Inflow {
         topic = ((Address.Topic) source.address()).name();
         glance = new Glance(source);
         messages = new Messages(source, setting.selection(source));
-        panes = new Panes(setting.scratch());
+        panes = new Panes(setting.grid(), setting.scratch());
         strays = setting.newStrays(source);
         margin = setting.selection(source).has(Selection.Extra.COUNTERPARTS);
         lane = setting.newLane(source);
@@ -161,7 +161,7 @@ final class Inflow {
             long time = glance.time(record.timestamp(), row);
             WindowCloser.Placement placement = place(track, record.offset(), time, closer, latest);
             if (placement.keep()) {
-                panes.add(setting.grid().paneOf(time), TopicIds.of(record.partition(), record.offset()), time, kept);
+                panes.add(TopicIds.of(record.partition(), record.offset()), time, kept);
             }
             if (placement.late()) {
                 addLate(track, record.offset(), time, row);
@@ -187,7 +187,7 @@ final class Inflow {
             long time = glance.time(timestamp, null);
             WindowCloser.Placement placement = place(track, offset, time, closer, latest);
             if (placement.keep()) {
-                panes.addId(setting.grid().paneOf(time), TopicIds.of(partition, offset));
+                panes.addId(TopicIds.of(partition, offset), time);
             }
             if (placement.late()) {
                 addLate(track, offset, time, requireNonNull(stray).row());

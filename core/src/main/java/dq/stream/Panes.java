@@ -13,6 +13,7 @@ final class Panes {
     /** More than this goes to disk. */
     private static final long MOST_IN_MEMORY = 16 << 20;
 
+    private final Grid grid;
     private final Scratch scratch;
     private final NavigableMap<Long, Segment> open = new TreeMap<>();
     private final NavigableMap<Long, List<Segment>> sealed = new TreeMap<>();
@@ -20,12 +21,13 @@ final class Panes {
     private long lastPane;
     private @Nullable Segment last;
 
-    Panes(Scratch scratch) {
+    Panes(Grid grid, Scratch scratch) {
+        this.grid = grid;
         this.scratch = scratch;
     }
 
-    void add(long pane, long id, long time, byte @Nullable [] value) {
-        memory += segment(pane).add(id, time, value);
+    void add(long id, long time, byte @Nullable [] value) {
+        memory += segment(time).add(id, time, value);
         if (memory > MOST_IN_MEMORY) {
             open.values().forEach(Segment::spill);
             memory = 0;
@@ -33,14 +35,14 @@ final class Panes {
     }
 
     /** Adds a record that stays in its topic until workers fetch it. */
-    void addId(long pane, long id) {
-        segment(pane).addId(id);
+    void addId(long id, long time) {
+        segment(time).addId(id);
     }
 
-    private Segment segment(long pane) {
-        if (last == null || pane != lastPane) {
-            lastPane = pane;
-            last = open.computeIfAbsent(pane, first -> new Segment(scratch));
+    private Segment segment(long time) {
+        if (last == null || !grid.isIn(lastPane, time)) {
+            lastPane = grid.paneOf(time);
+            last = open.computeIfAbsent(lastPane, first -> new Segment(scratch));
         }
         return last;
     }

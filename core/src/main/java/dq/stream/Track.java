@@ -43,10 +43,10 @@ final class Track {
         stale = true;
     }
 
-    void hold(long pane, long offset) {
-        if (lastSpan == null || pane != lastPane) {
-            lastPane = pane;
-            lastSpan = panes.computeIfAbsent(pane, first -> new long[] {offset, offset});
+    void hold(Grid grid, long time, long offset) {
+        if (lastSpan == null || !grid.isIn(lastPane, time)) {
+            lastPane = grid.paneOf(time);
+            lastSpan = panes.computeIfAbsent(lastPane, first -> new long[] {offset, offset});
         }
         lastSpan[1] = offset + 1;
     }

@@ -61,12 +61,12 @@ final class WindowCloser {
         if (time < floor) {
             return new Placement(false, false);
         }
-        long pane = grid.paneOf(time);
-        boolean keep = pane >= horizon(lane);
+        boolean onTime = time >= onTimeFrom();
+        boolean keep = onTime || time >= horizon(lane);
         if (keep) {
-            track.hold(pane, offset);
+            track.hold(grid, time, offset);
         }
-        return time >= onTimeFrom() ? Placement.ON_TIME : new Placement(keep, offset >= track.seen);
+        return onTime ? Placement.ON_TIME : new Placement(keep, offset >= track.seen);
     }
 
     /** A record with an earlier time is late. */
