@@ -37,6 +37,17 @@ class LauncherIT extends InShell {
     }
 
     @Test
+    void theClassArchiveHoldsTheEngineAndKafkasClients() throws Exception {
+        Shell.Ran ran = Bash.run(shell, """
+                DQ_JAVA_OPTS=-XX:+PrintSharedArchiveAndExit dq --version > classes
+                grep -ow -e dq.engine.DuckDb -e org.apache.kafka.clients.admin.KafkaAdminClient classes | sort -u
+                """);
+        assertThat(ran.out())
+                .as(ran.err())
+                .isEqualTo("dq.engine.DuckDb\norg.apache.kafka.clients.admin.KafkaAdminClient\n");
+    }
+
+    @Test
     void aSignalReachesJavaAndTemporaryFilesGo() throws Exception {
         Shell.Ran ran = Bash.run(shell, """
                 set -m

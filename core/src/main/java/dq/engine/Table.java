@@ -69,6 +69,11 @@ public interface Table {
         return named.isEmpty() ? columns() : named.stream().map(this::column).toList();
     }
 
+    /** Whether the expression is a column in which every row is known to have a text of its own. It only spares work. */
+    default boolean knownUnique(String expression) {
+        return false;
+    }
+
     /** Whether SQL may take a column for a type that a few of its values lack. */
     default boolean toleratesMisfits() {
         return true;

@@ -32,7 +32,7 @@ final class LineInput implements Input {
     LineInput(Address address, InputStream stdin, Framing framing) {
         String action = "read " + (address instanceof Address.File ? address : "standard input");
         try {
-            InputStream in = FileSource.open(address, stdin, (done, total) -> {});
+            InputStream in = FileSource.open(address, stdin);
             reading = Tasks.start("read", () -> {
                 try (in) {
                     read(in, framing);

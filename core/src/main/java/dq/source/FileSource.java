@@ -9,19 +9,12 @@ import dq.UsageException;
 import dq.Words;
 import dq.source.Listing.Item;
 import dq.store.Volume;
-import dq.table.AvroFile;
-import dq.table.OrcFile;
 import dq.table.Rows;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Writer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,31 +29,24 @@ public final class FileSource {
     /** A file's time can be this coarse, so one that is as new may change again without showing it. */
     private static final Duration TIME_STEP = Duration.ofSeconds(2);
 
-    /** Hears how many of a file's bytes have been read; a pipe's total is 0 until it ends. */
-    public interface ByteCount {
-        void advance(long done, long total);
-    }
-
-    private interface Bytes {
-        InputStream open() throws IOException;
-    }
-
     private final Load load;
     private final Progress progress;
+    private final FormatReader formats;
     private long done;
     private long total;
 
     FileSource(Load load, Progress progress) {
         this.load = load;
         this.progress = progress;
+        formats = new FormatReader(load);
     }
 
     void readPipe(InputStream stdin) {
         load.beginFile("-", "", Map.of());
-        read(
+        formats.read(
                 "standard input",
                 load.format,
-                () -> counted(stdin, 0, (read, all) -> progress.advance(load.source.name(), read, all)),
+                () -> new CountedStream(stdin, 0, (read, all) -> progress.advance(load.source.name(), read, all)),
                 null);
     }
 
@@ -108,7 +94,7 @@ public final class FileSource {
     }
 
     private void decode(Volume volume, Volume.Entry entry, Rows.Decoder decoder) {
-        try (InputStream in = Compression.of(entry.name()).unpack(counted(volume.open(entry), 0, (read, all) -> {}))) {
+        try (InputStream in = Compression.of(entry.name()).unpack(new CountedStream(volume.open(entry)))) {
             decoder.read(entry.name(), in, new RowIntake(load, progress));
         } catch (IOException e) {
             throw RunException.of("read " + volume.addressOf(entry), e);
@@ -205,20 +191,20 @@ public final class FileSource {
     }
 
     private Format implied(Address address, List<Item> items) {
-        Map<Format, Item> formats = new EnumMap<>(Format.class);
+        Map<Format, Item> found = new EnumMap<>(Format.class);
         for (Item item : items) {
             try {
-                formats.putIfAbsent(Format.of(item.entry().name()).orElse(Format.JSON), item);
+                found.putIfAbsent(Format.of(item.entry().name()).orElse(Format.JSON), item);
             } catch (IllegalArgumentException e) {
                 throw new UsageException(address + " holds " + item.label() + ": " + e.getMessage());
             }
         }
-        if (formats.size() > 1) {
+        if (found.size() > 1) {
             throw new UsageException(address + " holds files of several formats, such as "
-                    + formats.values().stream().map(Item::label).collect(joining(" and "))
+                    + found.values().stream().map(Item::label).collect(joining(" and "))
                     + "; choose some with a glob, or give the source a format key");
         }
-        Format format = formats.keySet().stream().findAny().orElse(Format.JSON);
+        Format format = found.keySet().stream().findAny().orElse(Format.JSON);
         if (!items.isEmpty()) {
             load.source.decoding().requireFit(format, load.source.name());
         }
@@ -233,75 +219,14 @@ public final class FileSource {
             return;
         }
         long before = done;
-        ByteCount count = (read, all) -> progress.advance(load.source.name(), before + read, total == 0 ? all : total);
-        read(
+        CountedStream.Listener count =
+                (read, all) -> progress.advance(load.source.name(), before + read, total == 0 ? all : total);
+        formats.read(
                 volume.addressOf(entry),
                 format,
-                () -> compression.unpack(counted(volume.open(entry), entry.size(), count)),
+                () -> compression.unpack(new CountedStream(volume.open(entry), entry.size(), count)),
                 compression == Compression.NONE ? volume.local(entry).orElse(null) : null);
         done += entry.size();
-    }
-
-    private void read(String name, Format format, Bytes bytes, @Nullable Path inPlace) {
-        try (InputStream in = bytes.open()) {
-            if (format.binary()) {
-                readBinary(name, format, inPlace == null ? copy(in) : inPlace);
-            } else if (load.source.encoding().equals(UTF_8)) {
-                readText(in, format);
-            } else {
-                readTranscoded(in, format);
-            }
-        } catch (CharacterCodingException e) {
-            throw new RunException(
-                    "Cannot read " + name + ": it is not " + load.source.encoding()
-                            + "; correct the source's encoding key",
-                    e);
-        } catch (IOException e) {
-            throw RunException.of("read " + name, e);
-        }
-    }
-
-    private Path copy(InputStream in) throws IOException {
-        Path path = load.scratch.newPath("copy");
-        Files.copy(in, path);
-        return path;
-    }
-
-    private void readBinary(String name, Format format, Path file) {
-        String action = "read " + name + " as "
-                + (format == Format.PARQUET ? "Parquet" : format == Format.AVRO ? "Avro" : "ORC");
-        try {
-            switch (format) {
-                case AVRO -> AvroFile.read(file, new RowIntake(load, Progress.NONE));
-                case ORC -> OrcFile.read(file, new RowIntake(load, Progress.NONE));
-                default -> load.parquet.add(file);
-            }
-        } catch (IOException e) {
-            throw RunException.of(action, e);
-        } catch (RunException e) {
-            throw new RunException("Cannot " + action + ": " + e.getMessage(), e);
-        }
-    }
-
-    private void readTranscoded(InputStream in, Format format) throws IOException {
-        Path utf8 = load.scratch.newPath("utf8");
-        try (Writer out = Files.newBufferedWriter(utf8)) {
-            new InputStreamReader(in, load.source.encoding().newDecoder()).transferTo(out);
-        }
-        try (InputStream text = Files.newInputStream(utf8, StandardOpenOption.DELETE_ON_CLOSE)) {
-            readText(text, format);
-        }
-    }
-
-    private void readText(InputStream in, Format format) throws IOException {
-        if (format.delimited()) {
-            CsvIntake.read(in, load);
-        } else if (load.source.packing().envelope() != null) {
-            ChangeFile.read(RecordReader.ofJson(in), load);
-        } else {
-            load.intake()
-                    .addAll(format == Format.JSON ? RecordReader.ofJson(in) : RecordReader.ofLines(in), load.firstId());
-        }
     }
 
     /** What changes when the files do; empty if that cannot be told. A pipe can be read only once, so it never changes. */
@@ -330,9 +255,9 @@ public final class FileSource {
     }
 
     /** Opens standard input or one local file, and unpacks it if its name says so. */
-    public static InputStream open(Address address, InputStream stdin, ByteCount count) throws IOException {
+    public static InputStream open(Address address, InputStream stdin) throws IOException {
         if (address instanceof Address.Standard) {
-            return counted(stdin, 0, count);
+            return new CountedStream(stdin);
         }
         if (!(address instanceof Address.File file)) {
             throw new UsageException(
@@ -342,27 +267,6 @@ public final class FileSource {
         if (Files.isDirectory(path)) {
             throw new IOException("it is a folder; name a file in it");
         }
-        return Compression.of(path.toString())
-                .unpack(counted(Files.newInputStream(path), Files.isRegularFile(path) ? Files.size(path) : 0, count));
-    }
-
-    private static InputStream counted(InputStream source, long total, ByteCount count) {
-        return new FilterInputStream(source) {
-            private long done;
-
-            @Override
-            public int read(byte[] into, int offset, int length) throws IOException {
-                int read = source.read(into, offset, length);
-                done += Math.max(read, 0);
-                count.advance(done, read < 0 ? done : total);
-                return read;
-            }
-
-            /** A gzip reader looks for a further member only if it is told that there are more bytes. */
-            @Override
-            public int available() {
-                return 1;
-            }
-        };
+        return Compression.of(path.toString()).unpack(new CountedStream(Files.newInputStream(path)));
     }
 }

@@ -29,9 +29,11 @@ import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -66,6 +68,9 @@ public final class Load {
 
     /** What the decoder saw of each field. One that did not pass through it has no entry. */
     final Map<Field, Content> contents = new HashMap<>();
+
+    /** The fields in which every row is known to have a text of its own. */
+    final Set<Field> unique = new HashSet<>();
 
     /** Null unless a header or schema named the columns; then, what to add to a message about a missing one. */
     @Nullable
@@ -307,7 +312,12 @@ public final class Load {
             fields.root
                     .tree()
                     .filter(field -> field.slot != Field.NO_SLOT && !field.repeated)
-                    .forEach(field -> contents.put(field, spool.content(field.slot)));
+                    .forEach(field -> {
+                        contents.put(field, spool.content(field.slot));
+                        if (spool.knownUnique(field.slot)) {
+                            unique.add(field);
+                        }
+                    });
         }
         queries.add(0, spool.query(database()));
         String all = String.join(" UNION ALL BY NAME ", queries);

@@ -85,6 +85,11 @@ class LoadedTable implements Table {
     }
 
     @Override
+    public boolean knownUnique(String expression) {
+        return load.unique.stream().anyMatch(field -> columnOf(field).equals(expression));
+    }
+
+    @Override
     public boolean toleratesMisfits() {
         return load.source.infer == Source.Infer.MOST;
     }

@@ -13,6 +13,7 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One column of some rows, built in place as a Parquet page of plain texts or plain numbers. The value of the row in
@@ -80,6 +81,30 @@ final class Page {
             pending = NULL;
         }
         rows++;
+    }
+
+    /**
+     * Its last text, if each row has one that comes after the row's before, by length and then by bytes.
+     *
+     * @param previous what the first must come after
+     */
+    byte @Nullable [] lastIfRising(byte[] previous) {
+        byte[] earlier = previous;
+        int start = 0;
+        int end = previous.length;
+        for (int at = 0; at < size; at = end) {
+            int length = (int) INTS.get(bytes, at);
+            int text = at + Integer.BYTES;
+            if (length < end - start
+                    || (length == end - start
+                            && Arrays.compareUnsigned(bytes, text, text + length, earlier, start, end) <= 0)) {
+                return null;
+            }
+            earlier = bytes;
+            start = text;
+            end = text + length;
+        }
+        return nulls.isEmpty() ? Arrays.copyOfRange(earlier, start, end) : null;
     }
 
     /** Roughly, the memory that it takes. */

@@ -10,6 +10,7 @@ import dq.result.Samples;
 import dq.result.SourceResult;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public final class Piece {
 
     final Fields fields;
     final Map<Field, Content> contents;
+    final Set<Field> unique;
     final String stored;
     private final SourceResult.Counts counts;
     private final Samples malformed;
@@ -30,6 +32,7 @@ public final class Piece {
         this.stored = stored;
         fields = load.fields;
         contents = load.contents;
+        unique = load.unique;
         counts = load.counts(rows);
         malformed = load.rejects.samples();
     }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Lines up pieces that each discovered their own fields, in their own order, as one relation. */
 final class PieceUnion {
@@ -17,6 +18,7 @@ final class PieceUnion {
     private final Fields fields;
     private final Dialect dialect;
     private final Map<Field, Content> contents;
+    private final Set<Field> unique;
     private final List<Part> parts = new ArrayList<>();
 
     /** The fields of each piece that is added are entered in this load. */
@@ -24,6 +26,7 @@ final class PieceUnion {
         fields = load.fields;
         dialect = load.engine.dialect();
         contents = load.contents;
+        unique = load.unique;
     }
 
     /** Adds the piece's rows that meet the condition. */
@@ -32,6 +35,13 @@ final class PieceUnion {
         merge(piece.fields.root, fields.root, own);
         own.forEach(
                 (field, its) -> contents.merge(field, piece.contents.getOrDefault(its, Content.UNKNOWN), Content::and));
+        // Two pieces may have the same texts.
+        unique.clear();
+        if (parts.isEmpty()) {
+            own.keySet().stream()
+                    .filter(field -> piece.unique.contains(own.get(field)))
+                    .forEach(unique::add);
+        }
         parts.add(new Part(piece, own, margin, condition));
     }
 

@@ -9,7 +9,9 @@ import dq.engine.Table;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 
 /** A source's selected values on disk, where the engine reads them. A new file starts when rows grow wider. For one thread. */
@@ -29,6 +31,9 @@ final class Spool {
     /** By slot. Its length is the width of the widest row. */
     private int[] traits = {};
 
+    /** The last text of each slot whose texts have risen from row to row, as a sequence's numbers do. */
+    private final Map<Integer, byte[]> rising = new HashMap<>();
+
     private long rows;
 
     Spool(Scratch scratch, Fields fields) {
@@ -47,6 +52,7 @@ final class Spool {
             traits[slot] |= page.traits;
             groupBytes += page.weight();
         }
+        followRising(buffer);
         group.add(buffer);
         groupBytes += buffer.ids.weight();
         groupRows += buffer.rows();
@@ -54,6 +60,22 @@ final class Spool {
         if (groupRows >= DuckDb.GROUP_ROWS || groupBytes >= GROUP_BYTES) {
             flush();
         }
+    }
+
+    private void followRising(RowBuffer buffer) {
+        if (rows == 0) {
+            IntStream.range(0, buffer.width())
+                    .filter(slot -> slot != fields.timeSlot)
+                    .forEach(slot -> rising.put(slot, new byte[0]));
+        }
+        for (int slot : List.copyOf(rising.keySet())) {
+            rising.computeIfPresent(slot, (same, last) -> buffer.page(slot).lastIfRising(last));
+        }
+    }
+
+    /** Whether every row has a text of its own there. It is known only of texts that came in order. */
+    boolean knownUnique(int slot) {
+        return rising.containsKey(slot);
     }
 
     private void flush() {

@@ -125,4 +125,12 @@ class RowMeasuresTest extends InWorkspace {
                 "type: schema, columns: {a.b: int, from: int, 'q\"; --': {values: [\"x'\", \"') OR true --\"]}}");
         assertThat(pick(found, "status metrics.conforming")).isEqualTo("pass 1");
     }
+
+    @ParameterizedTest
+    @CsvSource({"'', 1", "'v: int', 1", "'v: double', 2", "'v: string', 0"})
+    void textsInOrderMayStillBeTheSameValue(String types, String duplicates) {
+        work.file("s.csv", "v\n1\n01\n1.0\n");
+        assertThat(metrics(work.measure("{from: s.csv, types: {" + types + "}}", "type: duplication"), "duplicate"))
+                .isEqualTo(duplicates);
+    }
 }

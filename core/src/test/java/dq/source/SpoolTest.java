@@ -76,6 +76,33 @@ class SpoolTest {
         assertThat(read).isEqualTo(written);
     }
 
+    /** Numbers in order, in buffers of any size, with at most one of them replaced by an earlier one or left out. */
+    @Test
+    void aColumnIsKnownUniqueOnlyWhileEveryRowRises() {
+        Random random = new Random(9);
+        for (int trial = 0; trial < 300; trial++) {
+            Spool fresh = new Spool(scratch, fields);
+            int spoiled = random.nextInt(20);
+            boolean repeated = spoiled > 0 && random.nextBoolean();
+            RowBuffer buffer = new RowBuffer(fields, 64);
+            for (int row = 0; row < 14; row++) {
+                buffer.begin();
+                if (row != spoiled) {
+                    buffer.put(slot(0), "é" + 9 * row);
+                } else if (repeated) {
+                    buffer.put(slot(0), "é" + 9 * (random.nextBoolean() ? row - 1 : random.nextInt(row)));
+                }
+                buffer.commit(row);
+                if (random.nextInt(3) == 0) {
+                    fresh.write(buffer);
+                    buffer = new RowBuffer(fields, 64);
+                }
+            }
+            fresh.write(buffer);
+            assertThat(fresh.knownUnique(slot(0))).as("trial %s", trial).isEqualTo(spoiled >= 14);
+        }
+    }
+
     @Test
     void fieldsThatARowBringsShareTheCapacity() {
         RowBuffer buffer = new RowBuffer(fields, 1 << 19);

@@ -176,6 +176,16 @@ class StreamRunTest {
     }
 
     @Test
+    void keysThatRiseInEachPaneMayRepeatInAWindow() {
+        single("{type: duplication, columns: [k]}", ", slide: 30s")
+                .add("s", 0, 1, "{'k':1}")
+                .add("s", 0, 2, "{'k':2}")
+                .add("s", 0, 31, "{'k':2}")
+                .add("s", 0, 32, "{'k':3}");
+        assertThat(stream.run(200, "m.total m.duplicate")).containsExactly("2 0", "4 1", "2 0");
+    }
+
+    @Test
     void aFieldThatAWindowLacksIsNullWithAWarning() {
         single("{type: completeness, columns: [n, 'xs[*].q']}", ", slide: 30s")
                 .add("s", 0, 1, "{'xs':[]}")

@@ -2,14 +2,19 @@ package dq.cli;
 
 import dq.Address;
 import dq.kafka.KafkaSettings;
+import java.lang.invoke.MethodHandles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.KafkaAdminClient;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.requests.AbstractResponse;
 
 /** Loads the classes of Kafka's clients for {@code libexec/share-classes}. It connects to nothing. */
-final class Rehearsal {
-    private Rehearsal() {}
+final class KafkaClasses {
+    private KafkaClasses() {}
 
     public static void main(String[] arguments) throws IllegalAccessException {
         // A consumer connects when it is first polled; the other clients do so at once.
@@ -18,12 +23,8 @@ final class Rehearsal {
                 .consumer(null)
                 .close();
         for (Class<?> type : List.of(
-                org.apache.kafka.clients.admin.KafkaAdminClient.class,
-                KafkaProducer.class,
-                org.apache.kafka.common.protocol.ApiKeys.class,
-                org.apache.kafka.common.protocol.Errors.class,
-                org.apache.kafka.common.requests.AbstractResponse.class)) {
-            java.lang.invoke.MethodHandles.lookup().ensureInitialized(type);
+                KafkaAdminClient.class, KafkaProducer.class, ApiKeys.class, Errors.class, AbstractResponse.class)) {
+            MethodHandles.lookup().ensureInitialized(type);
         }
     }
 }
