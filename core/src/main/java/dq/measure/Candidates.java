@@ -12,9 +12,6 @@ final class Candidates {
     /** Up to this many margin rows go into the join as they are. */
     private static final long SMALL_MARGIN = 50_000;
 
-    /** The note that a finding's target row is in the margin. */
-    private static final String BEYOND = "beyond";
-
     private final Batch batch;
     private final Table target;
     private final boolean reference;
@@ -41,21 +38,12 @@ final class Candidates {
         return target.isWindow() ? List.of(Table.MARGIN, Table.TIME) : List.of();
     }
 
-    /** What a finding notes of its target row, which is named {@code t}, besides the id. */
-    List<String> notes() {
-        return target.isWindow() ? List.of("t." + Table.MARGIN + " AS " + BEYOND) : List.of();
-    }
-
-    List<String> noteNames() {
-        return target.isWindow() ? List.of(BEYOND) : List.of();
-    }
-
     /** Narrows the target's side of the pairing to the candidates. */
     String among(String targets, String sources, List<String> keys) {
         if (!target.isWindow()) {
             return targets;
         }
-        String free = match == Pairing.Match.ANY ? targets : unclaimed(targets, Table.ID);
+        String free = match == Pairing.Match.ANY ? targets : unclaimed(targets);
         if (target.marginRows() <= SMALL_MARGIN) {
             return free;
         }
@@ -64,10 +52,10 @@ final class Candidates {
                 UNION ALL SELECT * FROM %1$s s SEMI JOIN %3$s t ON %4$s WHERE %2$s""".formatted(free, Table.MARGIN, sources, Sql.same(keys)));
     }
 
-    private String unclaimed(String rows, String id) {
+    private String unclaimed(String rows) {
         return claimed.isEmpty()
                 ? rows
-                : "(SELECT * FROM %s ANTI JOIN (%s) ON %s = id)".formatted(rows, batch.dialect.ids(claimed), id);
+                : "(SELECT * FROM %s ANTI JOIN (%s) ON %s = id)".formatted(rows, batch.dialect.ids(claimed), Table.ID);
     }
 
     long count(String candidates) {
@@ -95,9 +83,7 @@ final class Candidates {
                         Table.ID, candidates, extra, batch.claims.scope == Claims.Scope.ALL ? "true" : Table.MARGIN),
                 row -> ids.add(row.count(0), row.count(1)));
         batch.claims.make(owner, ids);
-        String own = "(SELECT * FROM %s WHERE sid IS NOT NULL OR NOT %s)".formatted(findings, BEYOND);
-        return match == Pairing.Match.ONE_TO_ONE || claimed.isEmpty()
-                ? own
-                : "(%s UNION ALL SELECT * FROM %s WHERE NOT %s)".formatted(paired, unclaimed(extra, "tid"), BEYOND);
+        String own = unclaimed("(SELECT %s FROM %s WHERE NOT %s)".formatted(Table.ID, target.relation(), Table.MARGIN));
+        return "(%s UNION ALL SELECT * FROM %s SEMI JOIN %s ON tid = %s)".formatted(paired, extra, own, Table.ID);
     }
 }

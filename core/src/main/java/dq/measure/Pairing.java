@@ -132,8 +132,8 @@ final class Pairing {
     /** Without a key nothing is changed: rows that faced each other and differ are missing and extra. */
     private String unpairedWithoutKey(String found) {
         return keyed || values.isEmpty() ? found : """
-                (SELECT sid, CAST(NULL AS BIGINT) AS tid%2$s FROM %1$s WHERE sid IS NOT NULL
-                 UNION ALL SELECT NULL, tid%2$s FROM %1$s WHERE tid IS NOT NULL)""".formatted(found, Sql.more(candidates.noteNames()));
+                (SELECT sid, CAST(NULL AS BIGINT) AS tid FROM %1$s WHERE sid IS NOT NULL
+                 UNION ALL SELECT NULL, tid FROM %1$s WHERE tid IS NOT NULL)""".formatted(found);
     }
 
     /**
@@ -223,11 +223,8 @@ final class Pairing {
                 ? "(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(target, source, Sql.same(keyNames))
                 : unanswered(target, source);
         return compare(unanswered, "LEFT", partners, keyNames)
-                + " UNION ALL SELECT NULL, %s%s FROM %s t"
-                        .formatted(
-                                Table.ID,
-                                Sql.more(Sql.concat(Collections.nCopies(values.size(), "false"), candidates.notes())),
-                                extra);
+                + " UNION ALL SELECT NULL, %s%s FROM %s"
+                        .formatted(Table.ID, Sql.more(Collections.nCopies(values.size(), "false")), extra);
     }
 
     /** The rows that no row of the other side equals. Exact matches go first, since a tolerance tries every pair of a key. */
@@ -251,7 +248,7 @@ final class Pairing {
                 SELECT * FROM (SELECT s.%1$s AS sid, t.%1$s AS tid%2$s FROM %3$s s %4$s JOIN %5$s t ON %6$s)
                 WHERE sid IS NULL OR tid IS NULL OR %7$s""".formatted(
                         Table.ID,
-                        Sql.more(Sql.concat(Sql.aliased(differs, "d"), candidates.notes())),
+                        Sql.more(Sql.aliased(differs, "d")),
                         sources,
                         join,
                         targets,
