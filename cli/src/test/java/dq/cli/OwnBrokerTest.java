@@ -6,7 +6,13 @@ import dq.broker.Broker;
 import java.nio.file.Path;
 import java.security.Security;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
+import org.apache.kafka.clients.consumer.ConsumerInterceptor;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What needs a broker that is set up differently, or taken away. */
@@ -41,6 +47,51 @@ class OwnBrokerTest extends InShell {
         } finally {
             broker.close();
         }
+    }
+
+    /** It takes the minute for which a broker is waited. */
+    @Test
+    @Tag("servers")
+    void aBatchWhoseBrokerGoesMidwayGivesNoResult() throws Exception {
+        shell.file("dq.yaml", """
+                sources:
+                  s: {from: 'kafka:s', properties: {max.partition.fetch.bytes: 1, interceptor.classes: %s}}
+                measures: [{type: completeness}]
+                sinks: [out]
+                """.formatted(AfterFirstRecords.class.getName()));
+        try (Broker broker = Broker.start(0, shell.folder.resolve("kafka"), Map.of())) {
+            shell.environment.put("DQ_BOOTSTRAP_SERVER", broker.servers());
+            shell.dq("gen --count 100000 --to kafka:s");
+            AfterFirstRecords.ACTION.set(broker::close);
+            Shell.Ran ran = shell.dq("measure --format json");
+            assertThat(ran.err()).contains("still to read; the broker is down");
+            assertThat(ran.exit()).isEqualTo(3);
+            assertThat(ran.out()).isEmpty();
+            assertThat(shell.folder.resolve("out"))
+                    .satisfiesAnyOf(
+                            out -> assertThat(out).doesNotExist(),
+                            out -> assertThat(out).isEmptyDirectory());
+        }
+    }
+
+    /** Holds a consumer up, with its first records in hand, for an action. */
+    public static final class AfterFirstRecords implements ConsumerInterceptor<byte[], byte[]> {
+        static final AtomicReference<Runnable> ACTION = new AtomicReference<>();
+
+        @Override
+        public ConsumerRecords<byte[], byte[]> onConsume(ConsumerRecords<byte[], byte[]> records) {
+            ACTION.getAndSet(() -> {}).run();
+            return records;
+        }
+
+        @Override
+        public void onCommit(Map<TopicPartition, OffsetAndMetadata> offsets) {}
+
+        @Override
+        public void configure(Map<String, ?> properties) {}
+
+        @Override
+        public void close() {}
     }
 
     @Test

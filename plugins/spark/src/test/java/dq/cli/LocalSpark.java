@@ -19,6 +19,8 @@ final class LocalSpark implements BeforeAllCallback {
         System.setProperty("spark.sql.parser.quotedRegexColumnNames", "true");
         System.setProperty("spark.sql.decimalOperations.allowPrecisionLoss", "false");
         System.setProperty("spark.sql.groupByAliases", "false");
+        // This gives Spark a table function that reads past the sources.
+        System.setProperty("spark.sql.pyspark.worker.logging.enabled", "true");
         // Even a small source is cut into slices.
         System.setProperty("spark.sql.files.maxPartitionBytes", "8192");
     }

@@ -41,6 +41,7 @@ class SparkRulesTest extends InShell {
             SELECT reverse(nmae) FROM s                           | did you mean "name"
             SELECT reverse(name) FROM other                       | there is no table "other"
             SELECT * FROM csv.`s.csv`                             | there is no table
+            SELECT * FROM python_worker_logs()                    | this table or table function is not allowed
             SELECT reflect('java.lang.System', 'getenv', 'HOME')  | a call of a Java method is not allowed
             SELECT (SELECT try_reflect('java.lang.Math', 'random')) | a call of a Java method is not allowed
             SELECT TRANSFORM(id) USING 'cat' FROM s               | TRANSFORM … USING is not allowed
