@@ -3,10 +3,13 @@ package dq.iceberg;
 import dq.table.Rows;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
@@ -54,12 +57,23 @@ final class CurrentRows {
                 projection,
                 needed.size(),
                 table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
-        try (CloseableIterable<FileScanTask> files =
-                table.newScan().project(projection).planFiles()) {
-            for (FileScanTask file : files) {
-                rows.addShare(file.length(), into -> reading.copy(file, into));
-            }
+        for (FileScanTask file : files(table, projection)) {
+            rows.addShare(file.length(), into -> reading.copy(file, into));
         }
+    }
+
+    /** Oldest first. Iceberg lists them in parallel, so its order, and each row's number, would differ between runs. */
+    private static List<FileScanTask> files(Table table, Schema projection) throws IOException {
+        List<FileScanTask> files = new ArrayList<>();
+        try (CloseableIterable<FileScanTask> planned =
+                table.newScan().project(projection).planFiles()) {
+            planned.forEach(files::add);
+        }
+        files.sort(Comparator.comparing(
+                FileScanTask::file,
+                Comparator.comparing(DataFile::dataSequenceNumber, Comparator.nullsFirst(Long::compare))
+                        .thenComparing(DataFile::location)));
+        return files;
     }
 
     /**

@@ -148,6 +148,17 @@ class IcebergSourceTest extends InShell {
     }
 
     @Test
+    void numbersTheRowsInTheOrderOfTheirCommits() throws IOException {
+        Table table = Lake.create(shell, "t", FRUIT, PartitionSpec.unpartitioned(), Map.of());
+        for (long id = 1; id <= 5; id++) {
+            Lake.append(table, Lake.row(FRUIT, id, "Apple"));
+        }
+        shell.dq("measure iceberg:t --check '{type: duplication, columns: [name]}' --bad-records bad");
+        assertThat(shell.read("bad/duplication.jsonl").lines().map(line -> Shell.pick(line, "position.row record.id")))
+                .containsExactly("2 2", "3 3", "4 4", "5 5");
+    }
+
+    @Test
     void readsByANameInACatalogAndByAMetadataFile() throws IOException {
         fruit("house/shop/fruit");
         assertThat(measure("{from: 'iceberg:shop.fruit', properties: {type: hadoop, warehouse: house}}")
