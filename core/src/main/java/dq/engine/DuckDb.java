@@ -64,6 +64,8 @@ public final class DuckDb implements Engine {
         // Extensions that are not built in would be downloaded.
         settings.put("autoinstall_known_extensions", "false");
         settings.put("autoload_known_extensions", "false");
+        // It caches nothing of a local file, yet keeps a kilobyte for each one ever read, so a stream would grow.
+        settings.put("enable_external_file_cache", "false");
         settings.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         memory.ifPresent(bytes -> settings.put("memory_limit", bytes + "B"));
         connection = Tasks.start("open", () -> open(settings));
