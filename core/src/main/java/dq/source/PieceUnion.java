@@ -13,6 +13,8 @@ import java.util.Set;
 
 /** Lines up pieces that each discovered their own fields, in their own order, as one relation. */
 final class PieceUnion {
+    private static final int WIDEST = 32;
+
     private record Part(Piece piece, Map<Field, Field> own, String margin, String condition) {}
 
     private final Fields fields;
@@ -74,7 +76,19 @@ final class PieceUnion {
                                     dialect.nesting().list(List.of()),
                                     Table.NAMES)));
         }
-        return "(" + String.join(" UNION ALL ", selects) + ")";
+        return of(selects);
+    }
+
+    /** The rows of all these queries. A long union is nested, since DuckDB plans a flat one in quadratic time. */
+    static String of(List<String> selects) {
+        if (selects.size() <= WIDEST) {
+            return "(" + String.join(" UNION ALL ", selects) + ")";
+        }
+        List<String> groups = new ArrayList<>();
+        for (int start = 0; start < selects.size(); start += WIDEST) {
+            groups.add("SELECT * FROM " + of(selects.subList(start, Math.min(start + WIDEST, selects.size()))));
+        }
+        return of(groups);
     }
 
     private String select(List<Field> stored, Map<Field, Field> own, String margin, String from) {

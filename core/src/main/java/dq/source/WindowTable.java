@@ -1,7 +1,5 @@
 package dq.source;
 
-import static java.util.stream.Collectors.joining;
-
 import dq.engine.Selection;
 import dq.engine.Table;
 import dq.result.Window;
@@ -56,9 +54,9 @@ public final class WindowTable extends LoadedTable {
         String relation = union.relation();
         long marginRows = margin.isEmpty()
                 ? 0
-                : load.engine.count(margin.stream()
+                : load.engine.count(PieceUnion.of(margin.stream()
                         .map(piece -> "SELECT 1 FROM " + piece.stored + " WHERE " + inReach)
-                        .collect(joining(" UNION ALL ", "(", ")")));
+                        .toList()));
         return new WindowTable(
                 view,
                 load,

@@ -161,6 +161,21 @@ class StreamRunTest {
     }
 
     @Test
+    void aLongLookbackSeesEachOfItsWindowsThoughMostLackAField() {
+        int windows = 70;
+        single("{type: duplication, columns: [k, rare], lookback: 2h}", "");
+        for (int window = 0; window < windows; window++) {
+            stream.add("s", 0, 60 * window, "{'k':%d%s}".formatted(window, window == 40 ? ",'rare':'x'" : ""));
+        }
+        for (int key = 0; key < windows; key++) {
+            stream.add("s", 0, 60 * windows, "{'k':%d}".formatted(key));
+        }
+        assertThat(stream.run(60 * windows + 100, "m.total m.duplicate"))
+                .hasSize(windows + 1)
+                .endsWith("1 0", "70 69");
+    }
+
+    @Test
     void lookbackSeesEarlierWindowsAfterARestartAndNoFurther() throws IOException {
         single("{type: duplication, columns: [k], lookback: 2m, by: [g]}", "")
                 .add("s", 1, 5, "{'x':0,'g':1,'k':'a'}")
