@@ -269,20 +269,39 @@ class StreamRunTest {
         assertThatThrownBy(() -> stream.run(1)).isInstanceOf(RunException.class).hasMessageContaining(complaint);
     }
 
-    @Test
-    void opensACheckpointOfFormatOne() throws IOException {
+    private void restore(String checkpoint) throws IOException {
         Files.createDirectories(stream.work.path(".dq/j/unsent"));
-        try (InputStream in = getClass().getResourceAsStream("checkpoint-1.json")) {
+        try (InputStream in = getClass().getResourceAsStream(checkpoint)) {
             stream.work
                     .file(".dq/j/checkpoint.json", in.readAllBytes())
                     .file(".dq/j/unsent/accuracy.jsonl", "{\"reason\":\"missing\"}\n");
         }
+    }
+
+    @Test
+    void opensACheckpointOfFormatOne() throws IOException {
+        restore("checkpoint-1.json");
         pair("", "")
                 .add("s", 0, 58, "{'id':9}")
                 .add("s", 0, 59, "{'id':1}")
                 .add("s", 0, 61, "{'id':1}")
                 .add("t", 0, 62, "{'id':1}");
         assertThat(stream.run(200, COUNTS)).containsExactly("1 0 1 0", "0 0 1 0");
+        assertThat(badRecords(0, "accuracy", "reason")).containsExactly("missing");
+    }
+
+    @Test
+    void opensACheckpointOfFormatTwo() throws IOException {
+        restore("checkpoint-2.json");
+        String greatest = "{type: sql, source: s, query: 'SELECT max(v) AS v FROM s'}";
+        job("s: 'kafka:s', t: 'kafka:t'", ACCURACY.formatted("") + ", " + greatest, "")
+                .add("s", 0, 58, "{'id':9,'v':'a'}")
+                .add("s", 0, 59, "{'id':1}")
+                .add("s", 0, 61, "{'id':1,'v':9}")
+                .add("s", 0, 62, "{'id':2,'v':10}")
+                .add("t", 0, 62, "{'id':1}");
+        // The checkpoint has v as a string, so 9 is greater than 10.
+        assertThat(stream.run(200, COUNTS + " measures.1.metrics.v")).containsExactly("1 0 1 0 a", "0 0 2 0 9");
         assertThat(badRecords(0, "accuracy", "reason")).containsExactly("missing");
     }
 
