@@ -7,6 +7,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LauncherIT extends InShell {
     @Test
@@ -47,8 +49,11 @@ class LauncherIT extends InShell {
                 .isEqualTo("dq.engine.DuckDb\norg.apache.kafka.clients.admin.KafkaAdminClient\n");
     }
 
-    @Test
-    void aSignalReachesJavaAndTemporaryFilesGo() throws Exception {
+    @ParameterizedTest
+    @CsvSource({"INT, 130", "TERM, 143"})
+    void aSignalReachesJavaAndTemporaryFilesGo(String signal, int exit) throws Exception {
+        // A build that a script put in the background ignores SIGINT, and so does all that it starts.
+        Assumptions.assumeTrue(Bash.run(shell, "trap -p " + signal).out().isEmpty());
         Shell.Ran ran = Bash.run(shell, """
                 set -m
                 mkfifo feed
@@ -56,10 +61,10 @@ class LauncherIT extends InShell {
                 exec 3> feed
                 dq gen --count 200000 >&3
                 ls "$TMPDIR" | grep -c '^dq-'
-                kill -INT $pid; wait $pid; echo $?
+                kill -%s $pid; wait $pid; echo $?
                 ls "$TMPDIR"
-                """);
-        assertThat(ran.out()).as(ran.err()).isEqualTo("1\n130\n");
+                """.formatted(signal));
+        assertThat(ran.out()).as(ran.err()).isEqualTo("1\n" + exit + "\n");
     }
 
     @Test
