@@ -38,6 +38,14 @@ public final class Workspace implements AutoCloseable {
     private final Scratch scratch = Scratch.create();
     private final Path folder = scratch.newPath("work");
 
+    private OptionalLong memory = OptionalLong.empty();
+
+    /** Limits the engine of the runs that follow. */
+    public Workspace memory(long bytes) {
+        memory = OptionalLong.of(bytes);
+        return this;
+    }
+
     public Workspace file(String name, String text) {
         return file(name, text.getBytes(UTF_8));
     }
@@ -74,8 +82,7 @@ public final class Workspace implements AutoCloseable {
     public Result result(String rules) {
         Inputs inputs =
                 new Inputs(InputStream.nullInputStream(), new KafkaSettings("127.0.0.1:1", Map.of()), Progress.NONE);
-        RunOptions options =
-                new RunOptions(inputs, Clock.fixed(NOW, ZoneOffset.UTC), OptionalLong.empty(), true, path("bad"));
+        RunOptions options = new RunOptions(inputs, Clock.fixed(NOW, ZoneOffset.UTC), memory, true, path("bad"));
         return BatchRun.run(job(rules), options, result -> {});
     }
 

@@ -36,6 +36,9 @@ public final class DuckDb implements Engine {
     /** DuckDB's guide asks for 125 MB at least, and a join that spills needs more. */
     private static final long MEMORY_PER_THREAD = 192 << 20;
 
+    /** Several times what a narrow row takes in a hash table, to leave room for wider ones and for the scans. */
+    private static final long MEMORY_PER_JOINED_ROW = 512;
+
     private final OptionalLong memory;
     private final long threads;
     private final AtomicBoolean alone = new AtomicBoolean();
@@ -104,6 +107,11 @@ public final class DuckDb implements Engine {
         if (alone.getAndSet(small) != small) {
             execute("SET threads = " + (small ? 1 : threads));
         }
+    }
+
+    @Override
+    public long rowsPerJoin() {
+        return memory.orElse(Long.MAX_VALUE) / MEMORY_PER_JOINED_ROW;
     }
 
     /** Lets queries call a function of any number of strings, unless they already can. It is not asked about nulls. */

@@ -24,6 +24,11 @@ public interface Engine extends AutoCloseable {
     /** Says how large the coming tables are. It changes no answer. */
     default void expectRows(long rows) {}
 
+    /** About how many rows of a few columns a join can hold without spilling. It changes no answer. */
+    default long rowsPerJoin() {
+        return Long.MAX_VALUE;
+    }
+
     @Override
     void close();
 }

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -123,10 +124,23 @@ final class Pairing {
                     tables.source.source() + " has none of the columns that are compared; check their names");
         }
         String target = candidates.among(allTargets, source, keyNames);
-        String found = candidates.match() == Match.ANY
-                ? batch.materialize(any(target))
-                : ifKeysUnique(target).orElseGet(() -> batch.materialize(oneToOne(target)));
+        String found;
+        if (candidates.match() == Match.ANY) {
+            found = batch.materialize(any(target));
+        } else {
+            BinaryOperator<String> byKey = joinByKey(target);
+            found = ifKeysUnique(target, byKey).orElseGet(() -> batch.materialize(oneToOne(target, byKey)));
+        }
         return candidates.settle(unpairedWithoutKey(found), target);
+    }
+
+    /** Makes the query that compares some or all of the source's rows with the target's of the same key. */
+    private BinaryOperator<String> joinByKey(String target) {
+        BinaryOperator<String> whole = (sources, targets) -> compare(sources, "FULL", targets, keyNames);
+        boolean numbered = !sourceKey.isEmpty() && sourceKey.get(0).content().integers();
+        Optional<KeyRanges> ranges =
+                numbered ? KeyRanges.of(batch, tables.source.rows(), source, target) : Optional.empty();
+        return ranges.isEmpty() ? whole : (sources, targets) -> ranges.get().join(sources, targets, whole);
     }
 
     /** Without a key nothing is changed: rows that faced each other and differ are missing and extra. */
@@ -140,7 +154,7 @@ final class Pairing {
      * The usual case costs one join. With unique source keys each target row is in one pair at most, so a target key
      * that matters repeats exactly if more target rows have a partner than source rows do.
      */
-    private Optional<String> ifKeysUnique(String target) {
+    private Optional<String> ifKeysUnique(String target, BinaryOperator<String> byKey) {
         if (sourceKey.isEmpty()
                 || Repeats.in(
                                 batch,
@@ -149,7 +163,7 @@ final class Pairing {
                         .any()) {
             return Optional.empty();
         }
-        String found = batch.materialize(compare(source, "FULL", target, keyNames));
+        String found = batch.materialize(byKey.apply(source, target));
         long[] unpaired = new long[2];
         batch.engine.query(
                 "SELECT count(*) - count(tid), count(*) - count(sid) FROM " + found,
@@ -160,9 +174,9 @@ final class Pairing {
     }
 
     /** A key that each side has at most once needs only a join. Repeated keys take the long way. */
-    private String oneToOne(String target) {
+    private String oneToOne(String target, BinaryOperator<String> byKey) {
         Repeats repeats = new Repeats(batch, keyNames, List.of(source, target));
-        String simple = compare(repeats.besides(source), "FULL", repeats.besides(target), keyNames);
+        String simple = byKey.apply(repeats.besides(source), repeats.besides(target));
         if (!repeats.any()) {
             return simple;
         }
