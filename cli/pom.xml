@@ -234,6 +234,19 @@
                 </configuration>
               </execution>
               <execution>
+                <!-- The tests that run bin/dq would otherwise race to build it and its class archive. -->
+                <id>launcher</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${maven.multiModuleProjectDirectory}/bin/dq</executable>
+                  <commandlineArgs>--version</commandlineArgs>
+                  <skip>${skipTests}</skip>
+                </configuration>
+              </execution>
+              <execution>
                 <id>completion</id>
                 <phase>package</phase>
                 <goals>

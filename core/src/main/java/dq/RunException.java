@@ -1,10 +1,12 @@
 package dq;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import org.jspecify.annotations.Nullable;
 
 /** The run could not finish, because of a file, a server or the machine. The message is complete. */
@@ -31,6 +33,12 @@ public final class RunException extends RuntimeException {
         }
         if (cause instanceof FileAlreadyExistsException exists) {
             return exists.getFile() + " is a file, not a folder";
+        }
+        if (cause instanceof NotDirectoryException) {
+            return "part of that path is a file, not a folder";
+        }
+        if (cause instanceof EOFException && cause.getMessage() == null) {
+            return "it is cut short";
         }
         String reason = cause instanceof FileSystemException failure ? failure.getReason() : cause.getMessage();
         return reason == null ? cause.getClass().getSimpleName() : reason;

@@ -1,11 +1,14 @@
 package dq;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
@@ -34,46 +37,73 @@ public final class Scratch implements AutoCloseable {
         OPEN.add(folder);
     }
 
-    /** Locks the folder for as long as this process lives. The file gets its name only once it is locked. */
-    private static FileChannel claim(Path folder) throws IOException {
-        sweepOnce(folder);
-        Path fresh = folder.resolve("new");
-        FileChannel channel = FileChannel.open(fresh, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        channel.lock();
-        Files.move(fresh, folder.resolve(LOCK));
-        return channel;
-    }
-
-    /** Removes the folders of processes that were killed. It runs before this process holds a lock, since closing a channel drops them all. */
-    private static synchronized void sweepOnce(Path own) throws IOException {
-        if (swept) {
-            return;
-        }
-        swept = true;
-        try (DirectoryStream<Path> siblings = Files.newDirectoryStream(own.resolve(".."), PREFIX + "[0-9]*")) {
-            for (Path sibling : siblings) {
-                try (FileChannel channel =
-                        FileChannel.open(sibling.resolve(LOCK), StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
-                    if (Files.getOwner(sibling, LinkOption.NOFOLLOW_LINKS).equals(Files.getOwner(own))
-                            && channel.tryLock() != null) {
-                        remove(sibling);
+    /**
+     * Makes a folder, and locks a file in it for as long as this process lives. Until the lock is held another process may
+     * take the folder for abandoned and remove it, and then this one starts again.
+     */
+    public static synchronized Scratch create() {
+        try {
+            while (true) {
+                Path folder = Files.createTempDirectory(PREFIX);
+                try {
+                    FileChannel lock = FileChannel.open(
+                            folder.resolve(LOCK), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+                    lock.lock();
+                    if (Files.exists(folder.resolve(LOCK))) {
+                        Scratch scratch = new Scratch(folder, lock);
+                        sweepOnce(folder);
+                        return scratch;
                     }
-                } catch (IOException notOurs) {
-                    // Another user's, or just being made or removed.
+                    lock.close();
+                } catch (NoSuchFileException removed) {
+                    // The loop makes another.
                 }
             }
-        }
-    }
-
-    public static Scratch create() {
-        try {
-            Path folder = Files.createTempDirectory(PREFIX);
-            return new Scratch(folder, claim(folder));
         } catch (IOException e) {
             throw RunException.of(
                     "create a temporary folder in " + System.getProperty("java.io.tmpdir") + " (TMPDIR names another)",
                     e);
         }
+    }
+
+    /** Removes the folders of processes that were killed. It runs only once, since closing a channel drops this process's locks. */
+    private static void sweepOnce(Path own) throws IOException {
+        if (swept) {
+            return;
+        }
+        swept = true;
+        try (DirectoryStream<Path> siblings = Files.newDirectoryStream(
+                requireNonNull(own.toAbsolutePath().getParent()),
+                path -> String.valueOf(path.getFileName()).matches(PREFIX + "\\d{12,}")
+                        && !path.endsWith(own.getFileName()))) {
+            for (Path sibling : siblings) {
+                try {
+                    if (Files.isDirectory(sibling, LinkOption.NOFOLLOW_LINKS)
+                            && Files.getOwner(sibling).equals(Files.getOwner(own))) {
+                        removeIfAbandoned(sibling);
+                    }
+                } catch (IOException notOurs) {
+                    // It holds something else, or is just being made or removed.
+                }
+            }
+        }
+    }
+
+    private static void removeIfAbandoned(Path folder) throws IOException {
+        try (FileChannel channel =
+                FileChannel.open(folder.resolve(LOCK), StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
+            if (channel.tryLock() != null) {
+                remove(folder);
+            }
+        } catch (NoSuchFileException noLock) {
+            // The lock file comes first and goes last, so such a folder of dq's is empty.
+            Files.delete(folder);
+        }
+    }
+
+    /** Has a file elsewhere removed too, if it is still there when the process ends. */
+    public static void removeAtExit(Path file) {
+        OPEN.add(file);
     }
 
     /** Removes every open folder. For the end of the process, when other threads may still be writing. */
@@ -121,7 +151,11 @@ public final class Scratch implements AutoCloseable {
     private static void remove(Path folder) {
         for (int attempt = 0; attempt < ATTEMPTS && Files.exists(folder); attempt++) {
             try (Stream<Path> paths = Files.walk(folder)) {
-                for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+                // The lock file goes last, so that the next run knows the folder if this one is killed meanwhile.
+                Comparator<Path> order = Comparator.comparing((Path path) -> path.equals(folder))
+                        .thenComparing(path -> path.endsWith(LOCK))
+                        .thenComparing(Comparator.reverseOrder());
+                for (Path path : paths.sorted(order).toList()) {
                     Files.deleteIfExists(path);
                 }
             } catch (IOException | UncheckedIOException raced) {

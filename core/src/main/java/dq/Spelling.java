@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** Finds the word that a user probably meant. */
 public final class Spelling {
-    private static final int MOST_LISTED = 20;
+    private static final int MOST_LISTED = 25;
 
     private Spelling() {}
 
@@ -32,9 +32,17 @@ public final class Spelling {
 
     /** The end of a message about an unknown word: the nearest known one, or else all of them. */
     public static String hint(String word, Collection<String> known) {
-        return nearest(word, known)
-                .map(near -> "; did you mean \"" + near + "\"?")
-                .orElse(known.isEmpty() ? "" : "; use one of " + list(known));
+        return suggestion(word, known).orElse(known.isEmpty() ? "" : "; use one of " + list(known));
+    }
+
+    /** The question "; did you mean …?", if a known word is near. One that only looks the same is spelled out. */
+    public static Optional<String> suggestion(String word, Collection<String> known) {
+        return known.stream()
+                .flatMap(name -> Lookalikes.of(word, name).stream())
+                .findFirst()
+                .map(both -> "; did you mean \"%s\"? It looks the same as \"%s\" (%s)."
+                        .formatted(both.second(), both.first(), both.cause()))
+                .or(() -> nearest(word, known).map(near -> "; did you mean \"" + near + "\"?"));
     }
 
     /**

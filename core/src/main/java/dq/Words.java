@@ -60,8 +60,16 @@ public final class Words {
         return value == null ? "null" : '"' + shortened(value) + '"';
     }
 
-    /** "a" → "b". Of long values it shows the stretch where they part. */
+    /** "a" → "b". Of long values it shows the stretch where they part, and it spells out a difference that cannot be seen. */
     public static String change(@Nullable String before, @Nullable String after) {
+        return before == null || after == null
+                ? whereTheyPart(before, after)
+                : Lookalikes.of(before, after)
+                        .map(both -> whereTheyPart(both.first(), both.second()) + " (" + both.cause() + ")")
+                        .orElseGet(() -> whereTheyPart(before, after));
+    }
+
+    private static String whereTheyPart(@Nullable String before, @Nullable String after) {
         if (before == null || after == null || Math.max(before.length(), after.length()) <= LONGEST_VALUE) {
             return quoted(before) + " → " + quoted(after);
         }

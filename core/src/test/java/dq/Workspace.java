@@ -40,6 +40,14 @@ public final class Workspace implements AutoCloseable {
 
     private OptionalLong memory = OptionalLong.empty();
 
+    private Progress progress = Progress.NONE;
+
+    /** Has the runs that follow tell how far they have read. */
+    public Workspace progress(Progress listener) {
+        progress = listener;
+        return this;
+    }
+
     /** Limits the engine of the runs that follow. */
     public Workspace memory(long bytes) {
         memory = OptionalLong.of(bytes);
@@ -80,8 +88,7 @@ public final class Workspace implements AutoCloseable {
 
     /** The result itself, for what its JSON leaves out, such as samples. */
     public Result result(String rules) {
-        Inputs inputs =
-                new Inputs(InputStream.nullInputStream(), new KafkaSettings("127.0.0.1:1", Map.of()), Progress.NONE);
+        Inputs inputs = new Inputs(InputStream.nullInputStream(), new KafkaSettings("127.0.0.1:1", Map.of()), progress);
         RunOptions options = new RunOptions(inputs, Clock.fixed(NOW, ZoneOffset.UTC), memory, true, path("bad"));
         return BatchRun.run(job(rules), options, result -> {});
     }

@@ -10,9 +10,11 @@ import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.time.ZoneOffset;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TimeZone;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -102,6 +104,7 @@ public final class Dq {
                 command.usage(command.getErr());
                 return MISUSED;
             }
+            refuseRepeatedSource(parsed.subcommand());
             return ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(terminal);
         } catch (CommandLine.ParameterException e) {
             return dq.explain(e);
@@ -125,10 +128,21 @@ public final class Dq {
                 .setErr(new PrintWriter(new OutputStreamWriter(terminal.stderr(), UTF_8), true))
                 .setColorScheme(CommandLine.Help.defaultColorScheme(
                         terminal.outPaint() == Paint.COLOUR ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
-                .setExpandAtFiles(false)
-                .setOverwrittenOptionsAllowed(true);
+                .setExpandAtFiles(false);
         Flags.register(command, terminal.folder());
         return command;
+    }
+
+    /** {@code --source} repeats, but a second address for one name would leave the first unchecked. */
+    private static void refuseRepeatedSource(CommandLine.ParseResult parsed) {
+        Set<String> names = new HashSet<>();
+        CommandLine.Model.OptionSpec option = parsed.matchedOption("--source");
+        for (String pair : option == null ? List.<String>of() : option.originalStringValues()) {
+            String name = pair.split("=", 2)[0];
+            if (!names.add(name)) {
+                throw new UsageException("--source gives " + name + " two addresses. Give it one, or a glob.");
+            }
+        }
     }
 
     private int explain(CommandLine.ParameterException mistake) {
@@ -143,6 +157,11 @@ public final class Dq {
                     .findFirst()
                     .map(near -> "; did you mean " + near + "?")
                     .orElse("");
+        }
+        if (mistake instanceof CommandLine.OverwrittenOptionException repeated
+                && repeated.getOverwritten() instanceof CommandLine.Model.OptionSpec option) {
+            terminal.say(option.longestName() + " is given twice, but it does not repeat. Give it once.");
+            return MISUSED;
         }
         terminal.say(String.valueOf(mistake.getMessage())
                         .replaceFirst("^Unmatched arguments? (at|from) index \\d+", "Unknown argument")

@@ -10,6 +10,7 @@ import dq.job.Job;
 import dq.job.JobReader;
 import dq.result.Result;
 import dq.result.StoredResult;
+import dq.result.Track;
 import dq.rule.Variables;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -22,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -100,7 +102,10 @@ final class HistoryCommand implements Subcommand {
                     terminal,
                     plan,
                     Objects.requireNonNullElse(name, job.name()),
-                    job.watch().zone());
+                    job.watch().zone(),
+                    track -> job.thresholdsOf(track)
+                            .filter(rules -> rules.names(track.metric()))
+                            .isPresent());
         } else {
             HistoryPlan plan = named(address, terminal.folder());
             List<String> jobs = name == null ? plan.open().jobs() : List.of(name);
@@ -109,7 +114,7 @@ final class HistoryCommand implements Subcommand {
             }
             for (String job : jobs) {
                 terminal.print(output == Flags.Listing.TEXT && !job.equals(jobs.get(0)) ? "\n" : "");
-                list(terminal, plan, job, ZoneOffset.UTC);
+                list(terminal, plan, job, ZoneOffset.UTC, track -> false);
             }
         }
         return Dq.PASSED;
@@ -130,7 +135,7 @@ final class HistoryCommand implements Subcommand {
         }
     }
 
-    private void list(Terminal terminal, HistoryPlan plan, String job, ZoneId zone) {
+    private void list(Terminal terminal, HistoryPlan plan, String job, ZoneId zone, Predicate<Track> underThreshold) {
         History history = plan.open();
         if (history.json(job, Long.MAX_VALUE, 1).isEmpty()) {
             List<String> others = history.jobs();
@@ -140,7 +145,8 @@ final class HistoryCommand implements Subcommand {
             List<Result> results =
                     new ArrayList<>(history.results(job, Long.MAX_VALUE, last == null ? LISTED : last.intValue()));
             Collections.reverse(results);
-            terminal.print(new HistoryReport(terminal.outPaint(), terminal.outWidth(), zone, metrics).of(results));
+            terminal.print(new HistoryReport(terminal.outPaint(), terminal.outWidth(), zone, metrics, underThreshold)
+                    .of(results));
         } else if (last != null) {
             List<String> lines = new ArrayList<>(history.json(job, Long.MAX_VALUE, last.intValue()));
             Collections.reverse(lines);

@@ -13,13 +13,15 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * A job's results for people: a sparkline for each source and measure, then a line for each run.
  *
- * @param chosen the metrics to draw, or none for each measure's main ones
+ * @param chosen the metrics to draw; without any, each measure's main ones and those under a threshold
+ * @param underThreshold whether the rule file has a threshold on a metric
  */
-record HistoryReport(Paint paint, int width, ZoneId zone, List<String> chosen) {
+record HistoryReport(Paint paint, int width, ZoneId zone, List<String> chosen, Predicate<Track> underThreshold) {
     private static final int LONGEST_SPARKLINE = 40;
 
     /** The results are the oldest first, and at least one. */
@@ -70,10 +72,15 @@ record HistoryReport(Paint paint, int width, ZoneId zone, List<String> chosen) {
                                 all.stream().map(Track::metric).distinct().toList()));
             }
         }
+        // Without a rule file, the stored reasons tell which metrics have a threshold.
+        Predicate<Track> watched = underThreshold.or(track -> results.stream()
+                .flatMap(result -> result.measure(track.owner()).stream())
+                .anyMatch(measure ->
+                        track.kind() == Track.Kind.MEASURE && measure.verdict().isAbout(track.metric())));
         return Columns.aligned(
                 all.stream()
                         .filter(track -> chosen.isEmpty()
-                                ? track.main()
+                                ? track.main() || watched.test(track)
                                 : chosen.stream().anyMatch(track.metric()::equalsIgnoreCase))
                         .map(track -> row(track, results.stream().map(track::in).toList()))
                         .toList(),

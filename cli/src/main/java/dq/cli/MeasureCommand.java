@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dq.Address;
 import dq.ClosedPipe;
+import dq.Failures;
 import dq.Stop;
 import dq.UsageException;
 import dq.job.Job;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -161,41 +163,70 @@ final class MeasureCommand implements Subcommand {
                                     : "--format junit prints at the end")
                     + ", so with a stream it needs --once");
         }
-        if (reportFile == null) {
-            return run(job, terminal, firing, began, null);
-        }
-        if (!reportFile.toString().matches("(?is).*\\.html?")) {
+        if (reportFile != null && !reportFile.toString().matches("(?is).*\\.html?")) {
             throw new UsageException("--report writes a page, so its name must end in .html; not " + reportFile);
         }
-        Job reported = job.with(job.watch().reported());
-        Report report = new Report(reportFile, reported);
-        try {
-            return run(reported, terminal, firing, began, report);
-        } catch (RuntimeException | OutOfMemoryError e) {
-            report.fail(e);
-            throw e;
-        } finally {
-            report.write();
+        Job watched = reportFile == null ? job : job.with(job.watch().reported());
+        Report report = reportFile == null ? null : new Report(reportFile, watched);
+        StreamPrinter printer =
+                new StreamPrinter(terminal, output, badRecords, report == null ? result -> {} : report::add);
+        List<Result> junit = printer.collected();
+        Failures failures = new Failures();
+        int exit = Dq.UNFINISHED;
+        try (printer) {
+            exit = job.stream() != null
+                    ? stream(watched, terminal, printer)
+                    : batch(watched, terminal, firing, report, result -> {
+                        result.warnings().forEach(terminal::warn);
+                        junit.add(result);
+                        print(terminal, result, Duration.ofNanos(System.nanoTime() - began));
+                    });
+        } catch (RuntimeException | Error e) {
+            failures.add(e);
         }
+        if (output == Output.JUNIT) {
+            List<Result> suites = failures.isEmpty() ? junit : withFailure(job, junit, failures.describe());
+            failures.attempt(() -> print(terminal, JunitReport.of(suites, leastFailure())));
+        }
+        if (report != null) {
+            if (!failures.isEmpty()) {
+                report.fail(failures.describe());
+            }
+            if (!failures.isEmpty() || job.stream() != null) {
+                failures.attempt(report::write);
+            }
+        }
+        failures.throwIfAny();
+        return exit;
     }
 
-    private int run(Job job, Terminal terminal, Instant firing, long began, @Nullable Report report) {
-        if (job.stream() != null) {
-            return stream(job, terminal, report);
+    /** A CI server that reads only the report must see why the run failed, also if no measure is to blame. */
+    private static List<Result> withFailure(Job job, List<Result> results, String cause) {
+        List<Result> all = new ArrayList<>(results);
+        if (all.isEmpty()) {
+            return List.of(
+                    Result.unfinished(job.name(), Instant.now(), job.watch().slice(), cause));
         }
+        all.add(all.remove(all.size() - 1).failedBy(cause));
+        return all;
+    }
+
+    private int batch(Job job, Terminal terminal, Instant firing, @Nullable Report report, Consumer<Result> print) {
         try (ProgressBar progress = new ProgressBar(terminal)) {
             WatchedRun run = new WatchedRun(job, options(terminal, progress));
             // A signal ends the process, so nothing requests this stop.
             Stop never = new Stop();
             run.awaitFiles(firing, never, terminal::say);
-            Optional<Turn> turn = Optional.ofNullable(job.watch().schedule())
-                    .flatMap(schedule -> Turn.await(schedule, never, terminal::say));
+            Optional<Turn> turn = run.awaitTurn(never, terminal::say);
             try {
                 return exitCode(run.run(report == null ? Inspection.NONE : report.inspection(), result -> {
                             progress.finish();
-                            print(terminal, result, Duration.ofNanos(System.nanoTime() - began));
                             if (report != null) {
                                 report.add(result);
+                            }
+                            print.accept(result);
+                            if (report != null) {
+                                report.write();
                             }
                         })
                         .status());
@@ -205,36 +236,40 @@ final class MeasureCommand implements Subcommand {
         }
     }
 
-    private int stream(Job job, Terminal terminal, @Nullable Report report) {
+    private int stream(Job job, Terminal terminal, StreamPrinter printer) {
         Stop stop = terminal.signals().finishFirst(once ? Signals.Work.BOUNDED : Signals.Work.ENDLESS);
-        StreamPrinter printer =
-                new StreamPrinter(terminal, output, badRecords, report == null ? result -> {} : report::add);
-        try (printer) {
+        try {
             StreamRun.run(
                     job, options(terminal, Progress.NONE), once ? Reach.PRESENT_END : Reach.FOR_EVER, stop, printer);
         } catch (ClosedPipe unread) {
             // Windows are left unmeasured, which is no pass for a run that should have measured them all.
-            return once ? Dq.UNFINISHED : Dq.PASSED;
-        } finally {
-            if (output == Output.JUNIT) {
-                terminal.print(JunitReport.of(printer.collected(), leastFailure()));
-            }
+            return !once ? Dq.PASSED : exitCode(printer.worst()) == Dq.FAILED ? Dq.FAILED : Dq.UNFINISHED;
         }
         return once ? exitCode(printer.worst()) : Dq.PASSED;
     }
 
     private void print(Terminal terminal, Result result, Duration took) {
-        result.warnings().forEach(terminal::warn);
+        switch (output) {
+            case TEXT -> {
+                // When no source could be read, the failure's own message says all that there is to say.
+                if (!result.sources().isEmpty()) {
+                    print(
+                            terminal,
+                            new TextReport(terminal.outPaint(), terminal.outWidth(), badRecords).of(result, took));
+                }
+            }
+            case JSON -> print(terminal, ResultJson.of(result) + "\n");
+            case JUNIT -> {
+                // It is printed at the end, when the sinks have had their say too.
+            }
+        }
+    }
+
+    private static void print(Terminal terminal, String text) {
         try {
-            terminal.print(
-                    switch (output) {
-                        case TEXT ->
-                            new TextReport(terminal.outPaint(), terminal.outWidth(), badRecords).of(result, took);
-                        case JSON -> ResultJson.of(result) + "\n";
-                        case JUNIT -> JunitReport.of(List.of(result), leastFailure());
-                    });
+            terminal.print(text);
         } catch (ClosedPipe unread) {
-            // The sinks must still get it, and the exit code tell the truth.
+            // The sinks must still get the result, and the exit code must tell the truth.
         }
     }
 
@@ -276,12 +311,7 @@ final class MeasureCommand implements Subcommand {
 
     /** Griffin's console sink must not break into output that a program reads. */
     private void console(Terminal terminal, String text) {
-        try {
-            text.lines()
-                    .forEach(output == Output.TEXT ? line -> terminal.print(Paint.safe(line) + "\n") : terminal::say);
-        } catch (ClosedPipe unread) {
-            // The other sinks must still get the result.
-        }
+        text.lines().forEach(output == Output.TEXT ? line -> print(terminal, Paint.safe(line) + "\n") : terminal::say);
     }
 
     private Status leastFailure() {

@@ -31,6 +31,9 @@ record TextReport(Paint paint, int width, @Nullable Path badRecords) {
             if (finding.status() != Status.PASS) {
                 lines.add("");
                 lines.addAll(explanation(finding));
+            } else if (finding.samples().isPreview()) {
+                lines.addAll(List.of("", Paint.safe(finding.name()) + ":"));
+                lines.addAll(explanation(finding));
             }
         }
         lines.add("");

@@ -20,6 +20,7 @@ final class ValidateCommand implements Subcommand {
     @Override
     public int run(Terminal terminal) {
         Job job = rules.job(terminal, null, Instant.now(), terminal::say);
+        job.warnings().forEach(terminal::warn);
         terminal.print(Paint.safe(rules.file(terminal) + " is valid: "
                         + Words.count(job.sources().size(), "source") + ", "
                         + Words.count(job.checks().size(), "measure"))

@@ -4,7 +4,6 @@ import dq.Spelling;
 import dq.Words;
 import dq.http.Endpoint;
 import dq.job.Job;
-import dq.measure.Check;
 import dq.result.MeasureResult;
 import dq.result.Metric;
 import dq.result.MetricJson;
@@ -18,7 +17,6 @@ import dq.result.Verdict;
 import dq.rule.Threshold;
 import dq.rule.Thresholds;
 import dq.rule.Trend;
-import dq.source.Source;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -68,11 +66,8 @@ final class Charts {
     /** Whether it sums its owner up, has a threshold in the rule file, or has a default one and is not always 0. */
     boolean matters(Track track) {
         return track.main()
-                || thresholds(track)
-                        .filter(thresholds -> Stream.concat(
-                                                thresholds.given().stream().map(Threshold::metric),
-                                                thresholds.trends().stream().map(Trend::metric))
-                                        .anyMatch(track.metric()::equalsIgnoreCase)
+                || job.thresholdsOf(track)
+                        .filter(thresholds -> thresholds.names(track.metric())
                                 || (thresholds.watches(track.metric())
                                         && drawn().stream()
                                                 .flatMap(result -> track.in(result).stream())
@@ -84,26 +79,14 @@ final class Charts {
         return results.subList(first, results.size());
     }
 
-    private Optional<Thresholds> thresholds(Track track) {
-        return track.kind() == Track.Kind.SOURCE
-                ? job.sources().stream()
-                        .filter(source -> source.name().equals(track.owner()))
-                        .map(Source::thresholds)
-                        .findAny()
-                : job.checks().stream()
-                        .filter(check -> check.name().equals(track.owner()))
-                        .map(Check::thresholds)
-                        .findAny();
-    }
-
     private Stream<Threshold> fixed(Track track, Status status) {
-        return thresholds(track).stream()
+        return job.thresholdsOf(track).stream()
                 .flatMap(thresholds -> thresholds.level(status).fixed().stream())
                 .filter(threshold -> threshold.metric().equalsIgnoreCase(track.metric()));
     }
 
     private Stream<Trend> trends(Track track, Status status) {
-        return thresholds(track).stream()
+        return job.thresholdsOf(track).stream()
                 .flatMap(thresholds -> thresholds.level(status).trends().stream())
                 .filter(trend -> trend.metric().equalsIgnoreCase(track.metric()));
     }
@@ -125,8 +108,14 @@ final class Charts {
             });
             trends(track, status).forEach(trend -> {
                 limits.add(new Chart.Limit(status.label(), trend.words()));
-                lines.add(line(status, axis.plot(i -> expected(track, trend, i).map(Trend.Range::low))));
-                lines.add(line(status, axis.plot(i -> expected(track, trend, i).map(Trend.Range::high))));
+                if (trend.direction() != Trend.Direction.RISES) {
+                    lines.add(line(
+                            status, axis.plot(i -> expected(track, trend, i).map(Trend.Range::low))));
+                }
+                if (trend.direction() != Trend.Direction.FALLS) {
+                    lines.add(line(
+                            status, axis.plot(i -> expected(track, trend, i).map(Trend.Range::high))));
+                }
             });
         }
         ZoneId zone = job.watch().zone().normalized();

@@ -38,7 +38,7 @@ record RecordTable(String count, List<String> fields, List<Row> rows, List<Strin
         List<Excerpt> excerpts = samples.excerpts();
         List<String> lines = excerpts.isEmpty() ? samples.lines() : List.of();
         long shown = (long) excerpts.size() + lines.size();
-        if (shown == 0 && samples.total() == 0) {
+        if (samples.total() == 0) {
             return Optional.empty();
         }
         List<String> all = excerpts.stream()

@@ -18,7 +18,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The file that {@code --report} writes. */
@@ -39,7 +38,12 @@ public final class Report {
     public Report(Path file, Job job) {
         this.file = file.toAbsolutePath();
         this.job = job;
-        write(notice("No result yet", "The run is under way, or it was stopped."));
+        try {
+            write(notice("No result yet", "The run is under way, or it was stopped."));
+        } catch (RunException unwritable) {
+            // The run goes on and prints its result, and the last write reports the failure. Removing needs no space.
+            this.file.toFile().delete();
+        }
     }
 
     /** Takes the histograms of a batch's columns. */
@@ -53,8 +57,8 @@ public final class Report {
     }
 
     /** Notes why the run could not finish. */
-    public void fail(Throwable failure) {
-        this.failure = RunException.describe(failure);
+    public void fail(String cause) {
+        failure = cause;
     }
 
     /** Shows the last of the worst results, and the trends that lead up to the latest. */
@@ -81,21 +85,13 @@ public final class Report {
     /** A failure after the measuring, as of a sink, is shown beside what was measured. */
     private Result shown() {
         Optional<Result> worst = results.stream().max(Comparator.comparing(Result::status));
-        if (failure == null) {
+        String cause = failure;
+        if (cause == null) {
             return worst.orElseThrow();
         }
-        Result unfinished =
-                Result.unfinished(job.name(), Instant.now(), job.watch().slice(), failure);
-        return worst.map(result -> new Result(
-                        result.job(),
-                        result.time(),
-                        result.window(),
-                        result.slice(),
-                        result.sources(),
-                        Stream.concat(result.measures().stream(), unfinished.measures().stream())
-                                .toList(),
-                        result.warnings()))
-                .orElse(unfinished);
+        return worst.map(result -> result.failedBy(cause))
+                .orElseGet(() ->
+                        Result.unfinished(job.name(), Instant.now(), job.watch().slice(), cause));
     }
 
     private List<Chart> charts() {

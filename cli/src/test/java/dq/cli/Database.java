@@ -24,6 +24,11 @@ record Database(String url) {
         return on("jdbc:mariadb://127.0.0.1:" + DatabaseServers.mariaDb() + "/", "");
     }
 
+    /** Its account is a default one, which can log in only over TLS. */
+    static Database mySql() throws Exception {
+        return on("jdbc:mysql://127.0.0.1:" + DatabaseServers.mySql() + "/", "");
+    }
+
     private static Database on(String server, String existing) throws SQLException {
         String name = "test" + MADE.incrementAndGet();
         new Database(server + existing).execute("create database " + name);
@@ -36,7 +41,8 @@ record Database(String url) {
     }
 
     Connection connect() throws SQLException {
-        return DriverManager.getConnection(url, USER, PASSWORD);
+        return DriverManager.getConnection(
+                url.replaceFirst("^jdbc:mysql:(.*)", "jdbc:mariadb:$1?sslMode=trust"), USER, PASSWORD);
     }
 
     Database execute(String... statements) throws SQLException {

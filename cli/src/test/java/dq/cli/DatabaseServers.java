@@ -11,12 +11,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Starts the installed PostgreSQL and MariaDB, each once, in a temporary folder. */
+/** Starts the installed PostgreSQL, MariaDB and MySQL, each once, in a temporary folder. */
 final class DatabaseServers {
     private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
     private static int postgres;
     private static int mariaDb;
+    private static int mySql;
 
     private DatabaseServers() {}
 
@@ -46,6 +47,22 @@ final class DatabaseServers {
             mariaDb = port;
         }
         return mariaDb;
+    }
+
+    /** The server is the program that {@code MYSQLD} names.  */
+    static synchronized int mySql() throws Exception {
+        if (mySql == 0) {
+            int port = ServerProcess.freePort();
+            start("""
+                "$MYSQLD" --no-defaults --initialize-insecure --datadir="$PWD/data"
+                echo "create user '$LOGIN'@'127.0.0.1' identified by '$PASSWORD';
+                grant all on *.* to '$LOGIN'@'127.0.0.1';" > init.sql
+                "$MYSQLD" --no-defaults --datadir="$PWD/data" --bind-address=127.0.0.1 --port="$PORT" \\
+                    --socket="$PWD/socket" --mysqlx=OFF --init-file="$PWD/init.sql" --skip-name-resolve &
+                """, "TERM", port, "jdbc:mysql://127.0.0.1:" + port + "/");
+            mySql = port;
+        }
+        return mySql;
     }
 
     /** The script waits for its standard input to close, which happens however this JVM ends, and then cleans up. */

@@ -192,4 +192,25 @@ class ElasticsearchHttpTest extends InShell {
         context.init(managers.getKeyManagers(), null, null);
         return context;
     }
+
+    @Test
+    void aSourceAsksForVectorsAndReleasesItsScrollWhenAShardFails() throws IOException {
+        List<String> requests = new CopyOnWriteArrayList<>();
+        server.removeContext("/");
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                requests.add(exchange.getRequestMethod() + " "
+                        + new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+                exchange.sendResponseHeaders(200, 0);
+                exchange.getResponseBody().write("{\"_scroll_id\":\"s1\",\"_shards\":{\"failed\":1}}".getBytes(UTF_8));
+            }
+        });
+        Shell.Ran ran = shell.file(
+                        "dq.yaml",
+                        "{sources: {s: 'elasticsearch+http://${HOST}/docs'}, measures: [{type: completeness}]}")
+                .dq("measure");
+        assertThat(ran.err()).contains("1 shard failed");
+        assertThat(requests).hasSize(2).endsWith("DELETE {\"scroll_id\":\"s1\"}");
+        assertThat(requests.get(0)).contains("\"_source\":{\"exclude_vectors\":false}");
+    }
 }

@@ -198,4 +198,13 @@ class ElasticsearchTest extends InShell {
         assertThat(missing.exit()).isEqualTo(3);
         assertThat(missing.err()).contains(index + "-not").doesNotContain("hush-word");
     }
+
+    @Test
+    void aQuerysObjectUnderTheNameOfACountDoesNotGetTheResultRefused() throws Exception {
+        try (Sink sink = sink()) {
+            sink.send(result(1, "", "\"age\":{\"min\":1},\"total\":[{\"n\":2}],\"bad.x\":3,\"slow\":4"));
+        }
+        assertThat(search("{\"term\":{\"measures.metrics.slow\":4}}"))
+                .contains("\"_age\":{\"min\":1},\"_total\":[{\"n\":2}],\"_bad.x\":3");
+    }
 }

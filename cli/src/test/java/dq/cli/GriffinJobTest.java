@@ -178,7 +178,6 @@ class GriffinJobTest extends InShell {
             dq.yaml  | s.id = t.id       | s.id = frobnicate(t.id)            | frobnicate
             dq.yaml  | dq.type: accuracy | dq.type: acuracy                   | did you mean "accuracy"?
             dq.yaml  | dq.type: accuracy | dsl.type: df-ops                   | only from_json
-            dq.yaml  | rules: [          | rules: [{dsl.type: spark-sql, rule: SELECT nope FROM s}, | nope
             dq.yaml  | type: file        | type: text-dir                     | "text-dir" is not supported
             dq.yaml  | nullValue         | comment                            | "comment" is not supported
             dq.yaml  | type: 'int'       | type: 'array<int>'                 | "array<int>" is not supported
@@ -204,5 +203,15 @@ class GriffinJobTest extends InShell {
         shell.file("dq.yaml", "{sources: {s: s.csv}, measures: [{type: profiling}]}");
         assertThat(shell.dq("measure --env env.yaml").err()).contains("--env goes with a Griffin job");
         assertThat(shell.dq("convert").err()).contains("is no Griffin job");
+    }
+
+    @Test
+    void aRuleOnAMissingColumnDoesNotHideTheOthers() throws IOException {
+        accuracy("1");
+        replace("dq.yaml", "rules: [", "rules: [{dsl.type: spark-sql, rule: SELECT nope FROM s},");
+        Shell.Ran ran = shell.dq(GriffinFiles.RUN);
+        assertThat(ran.exit()).isEqualTo(2);
+        assertThat(ran.err()).contains("nope");
+        assertThat(ran.out()).contains("% matched");
     }
 }

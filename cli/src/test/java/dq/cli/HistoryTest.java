@@ -54,9 +54,10 @@ class HistoryTest extends HistoryContract {
         assertThat(shell.dq("history").out()).isEqualTo("""
                 dq  2 results · times in UTC
 
-                s             rows  ▇█  7  (6 to 7)
-                completeness  bad   ▁▁  0
-                sql           n     █▆  2  (2 to 3)
+                s             rows   ▇█  7  (6 to 7)
+                completeness  total  ▇█  7  (6 to 7)
+                completeness  bad    ▁▁  0
+                sql           n      █▆  2  (2 to 3)
 
                 pass  2026-01-01 00:00:00  6 rows
                 FAIL  2026-01-02 00:00:00  7 rows  completeness: for color=r, total rose 66.7% from 3 to 5, a change above 50%; expected 2 to 4 (and 2 more)

@@ -30,7 +30,7 @@ class LauncherIT extends InShell {
 
     @Test
     void aClosedPipeEndsQuietlyAndAFullDiskDoesNot() throws Exception {
-        Bash.run(shell, "dq --version");
+
         Shell.Ran closed = Bash.run(shell, "set -o pipefail; dq gen --count 9000000000 | dq transform | head -1");
         assertThat(closed.err()).isEmpty();
         assertThat(closed.exit()).isZero();
@@ -80,5 +80,34 @@ class LauncherIT extends InShell {
                 ls "$TMPDIR" | grep -c .
                 """);
         assertThat(ran.out()).as(ran.err()).isEqualTo("1\n0\n");
+    }
+
+    /** A kill can come before the lock file is made, and a folder that only has a similar name is not dq's. */
+    @Test
+    void andAlsoAFolderThatWasKilledBeforeItHadALock() throws Exception {
+        Shell.Ran ran = Bash.run(shell, """
+            mkdir "$TMPDIR"/dq-{1234567890123456789,2026,9234567890123456789}
+            touch "$TMPDIR"/dq-9234567890123456789/mine
+            dq gen | dq measure - --check '{type: profiling}' > /dev/null
+            ls "$TMPDIR"
+            """);
+        assertThat(ran.out()).as(ran.err()).isEqualTo("dq-2026\ndq-9234567890123456789\n");
+    }
+
+    /** Root ignores permissions until it gives up its capabilities. */
+    @Test
+    void aHistoryIsReadFromAReadOnlyFolder() throws Exception {
+        shell.file("a.csv", "id\n1\n")
+                .file("dq.yaml", "{sources: {a: a.csv}, measures: [{type: duplication}], history: kept/h.db}");
+        Shell.Ran ran = Bash.run(shell, """
+            dq measure > /dev/null
+            chmod -R a-w kept
+            [ "$(id -u)" = 0 ] && restricted='setpriv --bounding-set=-dac_override'
+            $restricted touch kept/probe 2> /dev/null
+            $restricted dq history --format json
+            chmod -R u+w kept
+            """);
+        assertThat(ran.each("status")).as(ran.err()).containsExactly("pass");
+        assertThat(shell.folder.resolve("kept").toFile().list()).containsExactly("h.db");
     }
 }

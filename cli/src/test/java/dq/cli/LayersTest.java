@@ -30,7 +30,7 @@ class LayersTest {
             measure, value result rule engine sql
             http, rule
             decode, value rule http
-            table, rule http decode
+            table, value rule http decode
             source, value result rule engine sql kafka store decode table
             sink, value result rule kafka store http
             schedule, value result rule store

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dq.broker.Broker;
 import java.nio.file.Path;
 import java.security.Security;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
@@ -49,15 +50,41 @@ class OwnBrokerTest extends InShell {
         }
     }
 
+    @Test
+    void aStreamAndATransformWaitForABrokerThatIsAwayWhenTheyStart() throws Exception {
+        shell.file(
+                        "dq.yaml",
+                        "{sources: {t: 'kafka:t'}, measures: [{type: completeness}], stream: {window: 1s, grace: 1s, start: earliest}}")
+                .file("k.properties", "default.api.timeout.ms=2000");
+        Path data = shell.folder.resolve("kafka");
+        Broker broker = Broker.start(0, data, Map.of());
+        shell.environment.put("DQ_BOOTSTRAP_SERVER", broker.servers());
+        shell.dq("gen --count 3 --to kafka:t");
+        broker.close();
+        try (Shell.Running copy = shell.start("transform copy --from kafka:t --kafka-config k.properties");
+                Shell.Running live = shell.start("measure --format json --kafka-config k.properties")) {
+            Shell.eventually(() -> live.soFar().err().contains("still trying")
+                    && copy.soFar().err().contains("still trying"));
+            broker = Broker.start(broker.port(), data, Map.of());
+            Shell.eventually(() -> copy.soFar().out().lines().count() == 3
+                    && live.soFar().each("m.total").stream()
+                                    .mapToLong(Long::parseLong)
+                                    .sum()
+                            == 3);
+            assertThat(List.of(live.stop().exit(), copy.stop().exit())).containsOnly(0);
+        } finally {
+            broker.close();
+        }
+    }
+
     /** It takes the minute for which a broker is waited. */
     @Test
     @Tag("servers")
-    void aBatchWhoseBrokerGoesMidwayGivesNoResult() throws Exception {
+    void aBatchWhoseBrokerGoesMidwayGivesNoCount() throws Exception {
         shell.file("dq.yaml", """
                 sources:
                   s: {from: 'kafka:s', properties: {max.partition.fetch.bytes: 1, interceptor.classes: %s}}
                 measures: [{type: completeness}]
-                sinks: [out]
                 """.formatted(AfterFirstRecords.class.getName()));
         try (Broker broker = Broker.start(0, shell.folder.resolve("kafka"), Map.of())) {
             shell.environment.put("DQ_BOOTSTRAP_SERVER", broker.servers());
@@ -66,11 +93,7 @@ class OwnBrokerTest extends InShell {
             Shell.Ran ran = shell.dq("measure --format json");
             assertThat(ran.err()).contains("still to read; the broker is down");
             assertThat(ran.exit()).isEqualTo(3);
-            assertThat(ran.out()).isEmpty();
-            assertThat(shell.folder.resolve("out"))
-                    .satisfiesAnyOf(
-                            out -> assertThat(out).doesNotExist(),
-                            out -> assertThat(out).isEmptyDirectory());
+            assertThat(ran.each("status m.total sources.s")).containsExactly("error - -");
         }
     }
 

@@ -21,6 +21,7 @@ final class Receiver implements AutoCloseable {
     final List<Post> accepted = new CopyOnWriteArrayList<>();
     final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
     volatile Answer usual = new Answer(200, "{\"errcode\":0,\"errmsg\":\"ok\"}");
+    volatile String retryAfter = "0";
     private final HttpServer server;
 
     Receiver() throws IOException {
@@ -34,6 +35,7 @@ final class Receiver implements AutoCloseable {
                         exchange.getRequestHeaders().getFirst("Authorization"),
                         body));
             }
+            exchange.getResponseHeaders().set("Retry-After", retryAfter);
             exchange.sendResponseHeaders(answer.status(), 0);
             exchange.getResponseBody().write(answer.body().getBytes(UTF_8));
             exchange.close();

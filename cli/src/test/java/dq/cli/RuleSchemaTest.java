@@ -60,6 +60,7 @@ class RuleSchemaTest extends InShell {
             accuracyMeasure/properties/match/anyOf/0/enum | measures: {type: accuracy, match: ?}
             accuracyMeasure/properties/nulls/anyOf/0/enum | measures: {type: accuracy, nulls: ?}
             completenessMeasure/properties/blank/anyOf/0/enum | measures: {type: completeness, blank: ?}
+            sqlMeasure/properties/expect/anyOf/0/enum | measures: {type: sql, expect: ?}
             sink/properties | sinks: {to: out/, ?: 1}
             sink/properties | sinks: {to: 'kafka:r', ?: 1}
             sink/properties | sinks: {to: 'elasticsearch+https://localhost:1/i', ?: 1}

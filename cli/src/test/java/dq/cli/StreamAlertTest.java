@@ -3,9 +3,17 @@ package dq.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.Pipe;
 import java.time.Instant;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamAlertTest extends OnKafka {
     private static final long START = Instant.parse("2026-01-01T00:00:00Z").toEpochMilli();
@@ -69,5 +77,76 @@ class StreamAlertTest extends OnKafka {
                 "dq.yaml",
                 "{sources: {s: '${S}'}, measures: [{type: profiling, fail: columns.n.max changes > 5}], stream: {window: 1m}, history: h.db}");
         assertThat(windows(1, "1", "6", "12", "12").each("status")).containsExactly("pass", "pass", "fail", "pass");
+    }
+
+    @Test
+    void aSourceCanTypeAKafkaColumnThatNoMeasureNames() throws Exception {
+        shell.file(
+                "dq.yaml",
+                "{sources: {s: {from: '${S}', types: {_offset: bigint}}}, measures: [{type: completeness, columns: [n]}], stream: {window: 1m}}");
+        assertThat(windows(1, "1").each("m.complete")).containsExactly("1");
+    }
+
+    /** Runs to the present end with a standard output that fails in this way. */
+    private int runWithOutputThat(Callable<?> fails, String... more) {
+        OutputStream out = new OutputStream() {
+            @Override
+            public void write(int b) throws IOException {
+                try {
+                    fails.call();
+                } catch (IOException | RuntimeException e) {
+                    throw e;
+                } catch (Exception e) {
+                    throw new AssertionError(e);
+                }
+            }
+        };
+        Terminal terminal = new Terminal(
+                InputStream.nullInputStream(),
+                out,
+                OutputStream.nullOutputStream(),
+                shell.environment,
+                shell.folder,
+                Terminal.Screen.NONE);
+        return Dq.run(
+                terminal,
+                Stream.concat(Stream.of("measure", "--once"), Stream.of(more)).toArray(String[]::new));
+    }
+
+    private void failingJob() throws Exception {
+        shell.file(
+                "dq.yaml",
+                "{sources: {s: '${S}'}, measures: [{type: completeness}], stream: {window: 1m}, alerts: [{to: '%s', when: error}]}"
+                        .formatted(receiver.url()));
+        send(source, 0, START, "{\"n\":null}");
+    }
+
+    @Test
+    void aCrashOfAnyKindSendsAnAlert() throws Exception {
+        failingJob();
+        assertThat(runWithOutputThat(() -> {
+                    throw new IllegalStateException("unforeseen");
+                }))
+                .isEqualTo(3);
+        assertThat(receiver.each("text")).singleElement().asString().contains("dq has a bug", "unforeseen");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"junit", "json"})
+    void failingDataExitsWithOneAlthoughNobodyReadsTheOutput(String format) throws Exception {
+        failingJob();
+        Pipe pipe = Pipe.open();
+        pipe.source().close();
+        try (Pipe.SinkChannel sink = pipe.sink()) {
+            assertThat(runWithOutputThat(() -> sink.write(ByteBuffer.allocate(1)), "--format", format))
+                    .isEqualTo(1);
+        }
+        assertThat(receiver.accepted).isEmpty();
+    }
+
+    @Test
+    void aStreamThatCannotStartIsAnErrorInItsJunitReport() throws Exception {
+        shell.file("dq.yaml", "{sources: {s: '${S}'}, measures: [{type: completeness}], stream: {window: 1m}}");
+        assertThat(shell.dq("measure --once --format junit").out()).contains("errors=\"1\"", "There is no topic");
     }
 }

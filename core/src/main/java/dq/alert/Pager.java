@@ -3,6 +3,7 @@ package dq.alert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dq.Failures;
 import dq.RunException;
 import dq.Words;
 import dq.result.Finding;
@@ -77,12 +78,15 @@ public final class Pager implements Sink {
         for (Line line : lines) {
             news |= compose(line, parcel);
         }
+        // On a full disk nothing can be saved, and that is when the message must still go out.
+        Failures failures = new Failures();
         if (news) {
-            save();
+            failures.attempt(this::save);
         }
         lines.stream()
                 .filter(line -> line.trouble.isEmpty() || System.nanoTime() - line.failedAt > REST.toNanos())
-                .forEach(this::flush);
+                .forEach(line -> failures.attempt(() -> flush(line)));
+        failures.throwIfAny();
     }
 
     /** Returns whether there is a new message. */

@@ -21,6 +21,7 @@ import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -96,8 +97,8 @@ final class Webhook implements Channel {
                 .POST(HttpRequest.BodyPublishers.ofString(MetricJson.text(body(alert))));
         headers.forEach(request::setHeader);
         try {
-            Endpoint.Reply reply = endpoint.persist(request.build(), patience);
-            if (!reply.isSuccess() || (format == Format.DINGTALK && !isAccepted(reply.body()))) {
+            Endpoint.Reply reply = endpoint.persist(request.build(), patience, "", this::busy);
+            if (!reply.isSuccess() || (format == Format.DINGTALK && !hasCode(reply, 0))) {
                 String words = Words.shortened(withoutSecrets(reply.body()).strip(), 200);
                 throw endpoint.failure("status " + reply.status() + (words.isEmpty() ? "" : ", " + words));
             }
@@ -106,9 +107,17 @@ final class Webhook implements Channel {
         }
     }
 
-    /** DingTalk answers 200 whatever it makes of a message. */
-    private static boolean isAccepted(String answer) {
-        return Pattern.compile("\"errcode\"\\s*:\\s*\"?0\\b").matcher(answer).find();
+    private Optional<String> busy(Endpoint.Reply reply) {
+        return format == Format.DINGTALK && hasCode(reply, -1)
+                ? Optional.of("DingTalk is busy (errcode -1)")
+                : Endpoint.busy(reply);
+    }
+
+    /** DingTalk answers 200 whatever it makes of a message, and gives its verdict as {@code errcode}. */
+    private static boolean hasCode(Endpoint.Reply reply, int code) {
+        return Pattern.compile("\"errcode\"\\s*:\\s*\"?" + code + "\\b")
+                .matcher(reply.body())
+                .find();
     }
 
     private Metrics body(Alert alert) {

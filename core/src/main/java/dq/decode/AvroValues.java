@@ -1,11 +1,17 @@
 package dq.decode;
 
+import dq.value.StoredType;
+import dq.value.ValueText;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.SystemLimitException;
@@ -40,17 +46,38 @@ public final class AvroValues {
                 : List.of("value");
     }
 
-    /** Whether the column, unless it is null, is a timestamp. */
-    public static boolean isTimestamp(Schema schema, String column) {
-        Schema type =
-                schema.getType() == Schema.Type.RECORD ? schema.getField(column).schema() : schema;
-        return (type.isUnion() ? type.getTypes() : List.of(type))
-                .stream()
+    /** The type of one of the {@link #columns}. */
+    public static StoredType storedType(Schema schema, String column) {
+        return storedType(
+                schema.getType() == Schema.Type.RECORD ? schema.getField(column).schema() : schema, new HashSet<>());
+    }
+
+    /** A record may hold itself, so those on the way here are not entered again. */
+    private static StoredType storedType(Schema schema, Set<String> enclosing) {
+        String logical = logicalType(schema);
+        Optional<StoredType> decoded = logical == null ? Optional.empty() : LogicalTypes.storedType(logical);
+        return decoded.orElseGet(() -> switch (schema.getType()) {
+            case UNION -> {
+                List<StoredType> branches = schema.getTypes().stream()
                         .filter(branch -> branch.getType() != Schema.Type.NULL)
-                        .map(branch -> LogicalTypes.isTimestamp(String.valueOf(logicalType(branch))))
+                        .map(branch -> storedType(branch, enclosing))
                         .distinct()
-                        .toList()
-                        .equals(List.of(true));
+                        .toList();
+                yield branches.size() == 1 ? branches.get(0) : StoredType.Scalar.UNKNOWN;
+            }
+            case ARRAY -> new StoredType.ListOf(storedType(schema.getElementType(), enclosing));
+            case MAP -> StoredType.map(storedType(schema.getValueType(), enclosing));
+            case RECORD -> {
+                Map<String, StoredType> members = new HashMap<>();
+                if (enclosing.add(schema.getFullName())) {
+                    schema.getFields()
+                            .forEach(field -> members.put(field.name(), storedType(field.schema(), enclosing)));
+                    enclosing.remove(schema.getFullName());
+                }
+                yield StoredType.struct(members);
+            }
+            default -> StoredType.named(schema.getType().getName());
+        });
     }
 
     /** The values of {@link #columns}. */
@@ -90,7 +117,7 @@ public final class AvroValues {
             case LONG -> in.readLong();
             case FLOAT -> in.readFloat();
             case DOUBLE -> in.readDouble();
-            case STRING -> Values.text(in.readBytes(null));
+            case STRING -> ValueText.of(in.readBytes(null));
             case BYTES -> bytes(in.readBytes(null));
             case FIXED -> fixed(schema, in);
             case ENUM -> schema.getEnumSymbols().get(in.readEnum());
@@ -140,7 +167,7 @@ public final class AvroValues {
         Map<String, @Nullable Object> members = new LinkedHashMap<>();
         for (long block = in.readMapStart(); block > 0; block = in.mapNext()) {
             for (long i = 0; i < block; i++) {
-                members.put(Values.text(in.readBytes(null)), read(schema.getValueType(), in, depth));
+                members.put(ValueText.of(in.readBytes(null)), read(schema.getValueType(), in, depth));
             }
         }
         return members;

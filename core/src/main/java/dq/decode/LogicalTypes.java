@@ -4,6 +4,8 @@ import static java.time.temporal.ChronoUnit.MICROS;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.time.temporal.ChronoUnit.NANOS;
 
+import dq.value.StoredType;
+import dq.value.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -19,6 +21,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 
 /** What a stored number, string or bytes stand for, by the name that Avro, Kafka Connect or Debezium gives its type. */
@@ -56,8 +59,18 @@ final class LogicalTypes {
         }
     }
 
-    static boolean isTimestamp(String type) {
-        return type.matches("(local-)?timestamp-.*|(io.debezium.time|org.apache.kafka.connect.data)\\.\\w*Timestamp");
+    static Optional<StoredType> storedType(String type) {
+        if (type.matches("(local-)?timestamp-.*|(io.debezium.time|org.apache.kafka.connect.data)\\.\\w*Timestamp")) {
+            return Optional.of(StoredType.Scalar.TIMESTAMP);
+        } else if (type.matches("time-.*|(io.debezium.time|org.apache.kafka.connect.data)\\.\\w*Time")) {
+            return Optional.of(StoredType.Scalar.TIME);
+        } else if (type.matches("decimal|(io.debezium|org.apache.kafka.connect).data.\\w*Decimal")) {
+            return Optional.of(StoredType.Scalar.NUMBER);
+        }
+        return type.equals("io.debezium.data.Json")
+                ? Optional.of(StoredType.Scalar.JSON)
+                : Optional.<StoredType>of(StoredType.Scalar.UNKNOWN)
+                        .filter(other -> type.matches("date|uuid|.*\\.\\w*Date"));
     }
 
     private static Object ofNumber(String type, long number) {
@@ -103,7 +116,7 @@ final class LogicalTypes {
     /** MySQL's TIME is a length of time, from -838 to 838 hours. */
     private static String time(long count, ChronoUnit unit) {
         Duration length = Duration.of(count, unit).abs();
-        String minutes = Values.text(LocalTime.MIDNIGHT.plus(length)).substring(2);
+        String minutes = ValueText.of(LocalTime.MIDNIGHT.plus(length)).substring(2);
         return (count < 0 ? "-" : "") + (length.toHours() < 10 ? "0" : "") + length.toHours() + minutes;
     }
 }

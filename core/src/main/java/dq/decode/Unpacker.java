@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dq.RunException;
 import dq.UsageException;
+import dq.value.ValueText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -122,7 +123,7 @@ public final class Unpacker {
 
     /** A key as text. */
     public String key(byte[] key) throws Unreadable {
-        return Values.text(identity(key));
+        return ValueText.of(identity(key));
     }
 
     /** Bytes that are equal for equal keys. One that is framed, or has Kafka Connect's schema around it, is the same under any schema. */
@@ -144,6 +145,6 @@ public final class Unpacker {
                 ? bytes
                 : decoded instanceof Map<?, ?> members
                         ? values.object(members)
-                        : Values.text(decoded).getBytes(UTF_8);
+                        : ValueText.of(decoded).getBytes(UTF_8);
     }
 }

@@ -2,6 +2,7 @@ package dq.engine;
 
 import dq.Spelling;
 import dq.value.ColumnType;
+import dq.value.StoredType;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param root the top-level column that it is, or lies in
  * @param sql its name in the table's relation
  * @param everyElement whether it holds a list of texts, not one text
+ * @param stored its type in the source's own schema
+ * @param sqlWithNulls the name of the same column in which objects have kept their null members; null if they are lost
  */
 public record Column(
         String name,
@@ -21,11 +24,13 @@ public record Column(
         String sql,
         @Nullable ColumnType type,
         boolean everyElement,
-        Content content)
+        Content content,
+        StoredType stored,
+        @Nullable String sqlWithNulls)
         implements Serializable {
     /** A column of whose values nothing is known. */
     public Column(String name, String path, String root, String sql, @Nullable ColumnType type, boolean everyElement) {
-        this(name, path, root, sql, type, everyElement, Content.UNKNOWN);
+        this(name, path, root, sql, type, everyElement, Content.UNKNOWN, StoredType.Scalar.UNKNOWN, null);
     }
 
     /** Whether the source has it. If not, it is null in every row. */
@@ -39,7 +44,30 @@ public record Column(
     }
 
     public Column typed(@Nullable ColumnType other) {
-        return new Column(name, path, root, sql, other, everyElement, content);
+        return new Column(name, path, root, sql, other, everyElement, content, stored, sqlWithNulls);
+    }
+
+    /**
+     * The column as it is compared with another. Asked from both sides, it gives types under which equal values have
+     * equal forms. Declared types come before stored ones, except that a stored float has no more digits to compare.
+     */
+    public Column against(Column other) {
+        ColumnType common = ColumnType.against(type, other.type);
+        StoredType inSchemas = stored.against(other.stored);
+        boolean floating = inSchemas == StoredType.Scalar.FLOAT || inSchemas == StoredType.Scalar.DOUBLE;
+        if ((type == null && other.type == null) || (floating && common != null && common.numeric())) {
+            common = ColumnType.ofStored(stored, other.stored);
+        }
+        String text = common == ColumnType.Simple.JSON && sqlWithNulls != null && other.sqlWithNulls != null
+                ? sqlWithNulls
+                : sql;
+        return new Column(name, path, root, text, common, everyElement, content, StoredType.Scalar.UNKNOWN, null);
+    }
+
+    /** An expression that is the same for the rows whose values in this column are equal. */
+    public String comparable(Dialect dialect) {
+        Column compared = against(this);
+        return dialect.on(compared).comparable(compared.sql, compared.type);
     }
 
     /** A column that is null in every row. */

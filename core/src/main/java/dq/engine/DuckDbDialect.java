@@ -2,8 +2,10 @@ package dq.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import dq.value.Canonical;
 import dq.value.ColumnType;
 import dq.value.Decimals;
+import dq.value.StoredType;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
 import java.util.List;
@@ -65,8 +67,14 @@ final class DuckDbDialect implements Dialect {
         return switch (type.kind()) {
             case STRING -> text;
             case INT, BIGINT -> ifFits(text, type, integer(text) + "::VARCHAR");
-            case DOUBLE -> "coalesce((%s + 0.0)::VARCHAR, %s)".formatted(number(text), text);
-            case BOOLEAN -> ifFits(text, type, "lower(" + text + ")");
+            case DOUBLE -> """
+        coalesce((%s + 0.0)::VARCHAR,
+                 CASE WHEN lower(%2$s) IN ('nan', 'inf', '-inf', 'infinity', '-infinity') THEN %3$s ELSE %2$s END)""".formatted(number(text), text, canonical(text, StoredType.Scalar.DOUBLE));
+            case BOOLEAN ->
+                "CASE WHEN lower(%1$s) IN ('%2$s') THEN 'true' WHEN lower(%1$s) IN ('%3$s') THEN 'false' ELSE %1$s END"
+                        .formatted(text, String.join("', '", Canonical.TRUE), String.join("', '", Canonical.FALSE));
+            case JSON -> canonical(text, StoredType.Scalar.JSON);
+            case STORED -> byStoredType(text, ((ColumnType.Stored) type).type());
             case DECIMAL -> ifFits(text, type, """
                     CASE WHEN regexp_matches(%1$s, '[1-9]')
                          THEN regexp_replace(%1$s, '^(?:\\+|(-))?0*([0-9]*)(?:(\\.[0-9]*[1-9])0*|\\.0*)?$', '\\1\\2\\3')
@@ -77,6 +85,25 @@ final class DuckDbDialect implements Dialect {
         };
     }
 
+    /** For the types that most columns have, a cheap test keeps nearly all values away from Java. */
+    private String byStoredType(String text, StoredType type) {
+        String respelled = canonical(text, type);
+        if (type == StoredType.Scalar.NUMBER) {
+            return content.plain()
+                    ? comparable(text, null)
+                    : "CASE WHEN contains(%1$s, 'e') OR contains(%1$s, 'E') THEN %2$s ELSE %3$s END"
+                            .formatted(text, respelled, comparable(text, null));
+        }
+        String test = type == StoredType.Scalar.CHAR
+                ? "ends_with(%s, ' ')"
+                : type == StoredType.Scalar.BINARY ? "starts_with(%s, '\\x')" : "%s IS NOT NULL";
+        return "CASE WHEN %s THEN %s ELSE %s END".formatted(test.formatted(text), respelled, text);
+    }
+
+    private String canonical(String text, StoredType type) {
+        return "dq_canonical(%s, %s)".formatted(text, functions.numberOf(type));
+    }
+
     private String ifFits(String text, ColumnType type, String form) {
         return "CASE WHEN %s THEN %s ELSE %s END".formatted(fits(text, type), form, text);
     }
@@ -84,7 +111,8 @@ final class DuckDbDialect implements Dialect {
     @Override
     public String fits(String text, ColumnType type) {
         return switch (type.kind()) {
-            case STRING -> "true";
+            case STRING, STORED -> "true";
+            case JSON -> "dq_is_json(" + text + ")";
             case INT -> "coalesce(%s BETWEEN -2147483648 AND 2147483647, false)".formatted(integer(text));
             case BIGINT -> "(" + integer(text) + " IS NOT NULL)";
             case DOUBLE -> "(" + number(text) + " IS NOT NULL)";

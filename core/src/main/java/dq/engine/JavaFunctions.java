@@ -1,6 +1,9 @@
 package dq.engine;
 
+import dq.value.Canonical;
 import dq.value.Decimals;
+import dq.value.JsonValue;
+import dq.value.StoredType;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -26,14 +29,15 @@ import org.jspecify.annotations.Nullable;
  * and decimals of any length. They are slow beside DuckDB's, so the dialect keeps common values away from them.
  */
 final class JavaFunctions {
-    private final List<TimeFormat> formats = new CopyOnWriteArrayList<>();
+    /** The time formats and stored types that queries name by their place here. */
+    private final List<Object> constants = new CopyOnWriteArrayList<>();
 
-    /** The number by which {@code dq_instant} knows a format. */
-    synchronized int numberOf(TimeFormat format) {
-        if (!formats.contains(format)) {
-            formats.add(format);
+    /** The number by which {@code dq_instant} knows a {@link TimeFormat}, or {@code dq_canonical} a {@link StoredType}. */
+    synchronized int numberOf(Object constant) {
+        if (!constants.contains(constant)) {
+            constants.add(constant);
         }
-        return formats.indexOf(format);
+        return constants.indexOf(constant);
     }
 
     void register(Connection connection) throws SQLException {
@@ -43,6 +47,8 @@ final class JavaFunctions {
         register(connection, "dq_compare", JavaFunctions::compare, integer, text, text);
         register(connection, "dq_within", JavaFunctions::within, DuckDBColumnType.BOOLEAN, text, text, text);
         register(connection, "dq_plain", JavaFunctions::plain, text, text);
+        register(connection, "dq_canonical", this::canonical, text, text, integer);
+        register(connection, "dq_is_json", JavaFunctions::isJson, DuckDBColumnType.BOOLEAN, text);
     }
 
     private static void register(
@@ -100,7 +106,7 @@ final class JavaFunctions {
             if (!Objects.equals(text, previous)) {
                 Instant instant = text == null
                         ? null
-                        : formats.get(in.vector(1).getInt(row)).read(text);
+                        : ((TimeFormat) constants.get(in.vector(1).getInt(row))).read(text);
                 nanos = instant == null ? null : TimeFormat.nanos(instant);
                 previous = text;
             }
@@ -109,6 +115,25 @@ final class JavaFunctions {
             } else {
                 out.setHugeInt(row, nanos);
             }
+        }
+    }
+
+    private void canonical(DuckDBDataChunkReader in, DuckDBWritableVector out) {
+        for (long row = 0; row < in.rowCount(); row++) {
+            String text = in.vector(0).getString(row);
+            if (text == null) {
+                out.setNull(row);
+            } else {
+                out.setString(row, Canonical.of(text, (StoredType)
+                        constants.get(in.vector(1).getInt(row))));
+            }
+        }
+    }
+
+    private static void isJson(DuckDBDataChunkReader in, DuckDBWritableVector out) {
+        for (long row = 0; row < in.rowCount(); row++) {
+            String text = in.vector(0).getString(row);
+            out.setBoolean(row, text != null && JsonValue.parse(text).isPresent());
         }
     }
 

@@ -13,6 +13,7 @@ import dq.table.JdbcLogin;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -62,7 +63,7 @@ public final class History implements Sink {
         } catch (IOException e) {
             throw RunException.of("write the history " + plan, e);
         }
-        try (Connection connection = connect()) {
+        try (Connection connection = connect("")) {
             if (!hasTables(connection)) {
                 tables.create(connection);
             }
@@ -152,7 +153,7 @@ public final class History implements Sink {
         if (plan.to() instanceof Address.File file && Files.notExists(file.path())) {
             return found;
         }
-        try (Connection connection = connect()) {
+        try (Connection connection = connect(isFrozen() ? "?immutable=1" : "")) {
             if (hasTables(connection)) {
                 try (PreparedStatement statement = connection.prepareStatement(sql);
                         ResultSet rows = bound(statement, parameters).executeQuery()) {
@@ -189,7 +190,19 @@ public final class History implements Sink {
         return version > 0;
     }
 
-    private Connection connect() throws SQLException {
+    /**
+     * Whether it is a SQLite file that nobody is writing, in a folder where this user cannot. To read a file in WAL mode,
+     * SQLite creates two more beside it unless it is told that the file will not change.
+     */
+    private boolean isFrozen() {
+        return plan.to() instanceof Address.File file
+                && !(Files.isWritable(
+                                requireNonNull(file.path().toAbsolutePath().getParent()))
+                        && Files.isWritable(file.path()))
+                && Files.notExists(Path.of(file.path() + "-wal"));
+    }
+
+    private Connection connect(String sqliteParameters) throws SQLException {
         if (login != null) {
             return login.connect();
         }
@@ -198,7 +211,7 @@ public final class History implements Sink {
         settings.putAll(plan.properties());
         // As a URI, since the driver takes what follows a question mark for settings.
         return JDBC.createConnection(
-                JDBC.PREFIX + ((Address.File) plan.to()).path().toUri(), settings);
+                JDBC.PREFIX + ((Address.File) plan.to()).path().toUri() + sqliteParameters, settings);
     }
 
     private RunException failure(String verb, SQLException cause) {

@@ -14,22 +14,34 @@ import java.nio.channels.UnresolvedAddressException;
 import java.security.cert.CertPathBuilderException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.Collections;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP server. Calls block, and fail with a {@link RunException}. For one thread. */
 public final class Endpoint {
     private static final long FIRST_PAUSE_MS = 100;
     private static final long LONGEST_PAUSE_MS = 5000;
+
+    /** A server that asks for more must not silence a stream's alerts for days. */
+    private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
+
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
 
-    public record Reply(int status, String body) {
+    /** A server's answer, with the pause that its {@code Retry-After} header asks for, or none. */
+    public record Reply(int status, String body, Duration retryAfter) {
         public boolean isSuccess() {
             return status / 100 == 2;
         }
@@ -39,6 +51,9 @@ public final class Endpoint {
     private final Access access;
     private final String action;
     private @Nullable HttpClient http;
+
+    /** The {@link System#nanoTime} before which the server has asked to be left alone. It outlasts a call. */
+    private long notBefore = System.nanoTime();
 
     /** The action follows "Cannot" in messages. */
     public Endpoint(URI server, Access access, String action) {
@@ -65,26 +80,40 @@ public final class Endpoint {
 
     /** Repeats the request for that long while the server is away or busy, so it must be safe to repeat. */
     public Reply persist(HttpRequest request, Duration patience) {
-        return persist(request, patience, "");
+        return persist(request, patience, "", Endpoint::busy);
     }
 
-    /** Likewise, with words to add when it gives up. */
-    public Reply persist(HttpRequest request, Duration patience, String givingUp) {
+    /** Why the answer is worth another try, if it is. */
+    public static Optional<String> busy(Reply reply) {
+        return Optional.of(reply).filter(any -> !any.isSuccess()).flatMap(IndexAnswer::busy);
+    }
+
+    /**
+     * Likewise for a server that has its own ways to say that it is busy.
+     *
+     * @param givingUp words to add to the message when the time is over
+     */
+    public Reply persist(
+            HttpRequest request, Duration patience, String givingUp, Function<Reply, Optional<String>> busy) {
         long began = System.nanoTime();
+        String trouble = "the server was busy";
         try {
             for (long pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
-                String trouble;
+                long asked = TimeUnit.NANOSECONDS.toMillis(notBefore - System.nanoTime());
+                if (asked > 0
+                        && asked
+                                > patience.minusNanos(System.nanoTime() - began).toMillis()) {
+                    throw failure(trouble + ", and asks to be left alone for longer than dq waits" + givingUp);
+                }
+                TimeUnit.NANOSECONDS.sleep(notBefore - System.nanoTime());
                 try {
                     Reply reply = exchange(request);
-                    // Only a bulk request can be turned away inside a success.
-                    if (reply.isSuccess() && !request.uri().getPath().endsWith("/_bulk")) {
+                    Optional<String> why = busy.apply(reply);
+                    if (why.isEmpty()) {
                         return reply;
                     }
-                    IndexAnswer answer = IndexAnswer.read(reply);
-                    if (!answer.isTemporary()) {
-                        return reply;
-                    }
-                    trouble = answer.describe();
+                    trouble = why.get();
+                    notBefore = System.nanoTime() + reply.retryAfter().toNanos();
                 } catch (TimeoutException e) {
                     trouble = "the server does not answer";
                 } catch (ExecutionException e) {
@@ -102,12 +131,30 @@ public final class Endpoint {
         }
     }
 
+    /** Reads {@code Retry-After}, which is a number of seconds or an HTTP date. */
+    static Duration retryAfter(String header, Instant now) {
+        try {
+            Duration asked = header.matches("\\d{1,9}")
+                    ? Duration.ofSeconds(Long.parseLong(header))
+                    : Duration.between(now, DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
+            return asked.isNegative() ? Duration.ZERO : Collections.min(List.of(asked, LONGEST_RETRY_AFTER));
+        } catch (DateTimeParseException neither) {
+            return Duration.ZERO;
+        }
+    }
+
     /** A request's own timeout ends with the headers, and would let a stalled body hang for ever. */
     private Reply exchange(HttpRequest request) throws ExecutionException, InterruptedException, TimeoutException {
         Future<HttpResponse<String>> pending = http().sendAsync(request, HttpResponse.BodyHandlers.ofString());
         try {
             HttpResponse<String> response = pending.get(ANSWER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
-            return new Reply(response.statusCode(), response.body());
+            return new Reply(
+                    response.statusCode(),
+                    response.body(),
+                    response.headers()
+                            .firstValue("Retry-After")
+                            .map(header -> retryAfter(header, Instant.now()))
+                            .orElse(Duration.ZERO));
         } finally {
             pending.cancel(true);
         }

@@ -6,6 +6,7 @@ import dq.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What an index's server said. A bulk request answers 200 even when it refuses its item, so the item's status stands in.
@@ -39,8 +40,11 @@ public record IndexAnswer(int status, boolean ofItem, String reason) {
         return status / 100 == 2;
     }
 
-    boolean isTemporary() {
-        return status == 429 || status >= 500;
+    /** Why the request is worth another try, if it or its item was turned away for the moment. */
+    public static Optional<String> busy(Endpoint.Reply reply) {
+        return Optional.of(read(reply))
+                .filter(answer -> answer.status == 429 || answer.status >= 500)
+                .map(IndexAnswer::describe);
     }
 
     public String describe() {

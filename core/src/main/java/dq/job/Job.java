@@ -7,6 +7,7 @@ import dq.measure.Check;
 import dq.result.BadRecord;
 import dq.result.Result;
 import dq.result.StoredResult;
+import dq.result.Track;
 import dq.rule.Thresholds;
 import dq.sink.Parcel;
 import dq.sink.SinkPlan;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +33,7 @@ public record Job(
     public Map<String, Selection> selections() {
         Map<String, Selection> selections = new LinkedHashMap<>();
         sources.forEach(source -> selections.put(source.name(), new Selection()));
-        sources.forEach(source -> source.shaping().select(requireNonNull(selections.get(source.name()))));
+        sources.forEach(source -> source.select(requireNonNull(selections.get(source.name()))));
         checks.forEach(check -> check.select(name -> requireNonNull(selections.get(name))));
         if (watch.wholeRecords() > 0) {
             selections.values().forEach(selection -> selection.add(Selection.Extra.RECORDS));
@@ -58,6 +60,27 @@ public record Job(
     public Stream<Thresholds> thresholds() {
         return Stream.concat(
                 sources.stream().map(Source::thresholds), checks.stream().map(Check::thresholds));
+    }
+
+    /** Those of the source or measure that a metric belongs to, if the job still has it. */
+    public Optional<Thresholds> thresholdsOf(Track track) {
+        return track.kind() == Track.Kind.SOURCE
+                ? sources.stream()
+                        .filter(source -> source.name().equals(track.owner()))
+                        .map(Source::thresholds)
+                        .findAny()
+                : checks.stream()
+                        .filter(check -> check.name().equals(track.owner()))
+                        .map(Check::thresholds)
+                        .findAny();
+    }
+
+    /** A warning for each rule that could not fail, whatever the data. */
+    public List<String> warnings() {
+        return Stream.concat(
+                        thresholds().flatMap(thresholds -> thresholds.warnings().stream()),
+                        checks.stream().flatMap(check -> check.warning().stream()))
+                .toList();
     }
 
     /** All that keep its results: the history, then the sinks. */

@@ -1,6 +1,7 @@
 package dq.kafka;
 
 import dq.RunException;
+import dq.Stop;
 import dq.UsageException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -49,6 +51,26 @@ public final class Cluster {
                 "request.timeout.ms",
                 String.valueOf(Math.min(Math.min(millis, stated("default.api.timeout.ms", millis)) / 2, 15_000)));
         return new Cluster(servers, merged);
+    }
+
+    /** Returns once a broker answers, and fails if none has within that time or a stop is requested. */
+    public void awaitBroker(Duration timeout, Stop stop, Consumer<String> notices) {
+        long began = System.nanoTime();
+        for (int attempt = 0; ; attempt++) {
+            try (Topics topics = topics()) {
+                topics.clusterId();
+                return;
+            } catch (RunException e) {
+                if (!(e.getCause() instanceof TimeoutException)
+                        || System.nanoTime() - began > timeout.toNanos()
+                        || stop.requested()) {
+                    throw e;
+                }
+                if (attempt == 0) {
+                    notices.accept("still trying: " + e.getMessage());
+                }
+            }
+        }
     }
 
     /** How often offsets that stand still are committed again. The broker forgets them after seven days by default. */

@@ -12,8 +12,6 @@ import dq.rule.MetricNames;
 import dq.rule.Section;
 import dq.rule.Value;
 import dq.value.ColumnType;
-import dq.value.Decimals;
-import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,7 +32,7 @@ final class Accuracy implements Measure {
     private final List<ColumnRef> ignore;
     private final List<ColumnRef> by;
     private final Map<ColumnRef, ColumnRef> renames;
-    private final Map<ColumnRef, BigDecimal> tolerances;
+    private final Map<ColumnRef, Tolerance> tolerances;
     private final Pairing.Match match;
     private final Nulls nulls;
 
@@ -61,7 +59,7 @@ final class Accuracy implements Measure {
         by = section.columns("by");
         renames = keys.renames();
         tolerances = section.get("tolerance")
-                .map(value -> value.byColumn(each -> each.as(Accuracy::tolerance)))
+                .map(value -> value.byColumn(each -> each.as(Tolerance::parse)))
                 .orElse(Map.of());
         match = section.get("match")
                 .flatMap(value -> value.choice(Pairing.Match.class))
@@ -75,11 +73,9 @@ final class Accuracy implements Measure {
         }
     }
 
-    private static BigDecimal tolerance(String text) {
-        return Decimals.parse(text)
-                .filter(number -> number.signum() >= 0)
-                .orElseThrow(() -> new IllegalArgumentException(
-                        "a tolerance is a number from 0 up, such as 0.01, not " + Words.quoted(text)));
+    @Override
+    public Optional<String> mirror() {
+        return Optional.of(target).filter(same -> renames.isEmpty());
     }
 
     @Override
@@ -87,6 +83,9 @@ final class Accuracy implements Measure {
         MetricNames names = MetricNames.counting(
                         "miss", "matched", "changed", "missing", "extra", "matchedFraction", "changedColumns.NAME")
                 .over(compare);
+        if (key.isEmpty() || (!compareRest && compare.isEmpty())) {
+            names = names.alwaysZero("a row can be changed only with a key and a column to compare", "changed");
+        }
         return match == Pairing.Match.ONE_TO_ONE ? names.alsoFailing("extra > 0") : names;
     }
 
@@ -123,7 +122,7 @@ final class Accuracy implements Measure {
                         .flatMap(List::stream)
                         .map(Pair::source)
                         .toList());
-        List<Pairing.Compared> compared = withTolerances(table, values);
+        List<Pairing.Compared> compared = withTolerances(table, values, batch);
         Pairing pairing = new Pairing(
                 batch, counterparts, keys, compared, new Candidates(batch, counterparts, name, match), nulls);
         return new AccuracyReading(
@@ -175,8 +174,8 @@ final class Accuracy implements Measure {
                 .toList();
     }
 
-    private List<Pairing.Compared> withTolerances(Table table, List<Pair> values) {
-        Map<String, BigDecimal> byPath = new HashMap<>();
+    private List<Pairing.Compared> withTolerances(Table table, List<Pair> values, Batch batch) {
+        Map<String, Pairing.Compared> byPath = new HashMap<>();
         tolerances.forEach((column, tolerance) -> {
             String path = table.column(column).path();
             Optional<Pair> pair = values.stream()
@@ -186,15 +185,16 @@ final class Accuracy implements Measure {
                 throw new UsageException(column.location()
                         .says("tolerance has " + Words.quoted(column.name()) + ", which is not a compared column"));
             }
-            ColumnType type = pair.map(found -> found.source().type()).orElse(null);
-            if (type != null && !type.numeric()) {
+            ColumnType type = table.column(column).type();
+            if (type != null && !type.numeric() && !(type instanceof ColumnType.Time)) {
                 throw new UsageException(column.location()
-                        .says("a tolerance is for numbers, and " + column.name() + " is a " + type.label()));
+                        .says("a tolerance is for numbers and times, and " + column.name() + " is a " + type.label()));
             }
-            byPath.put(path, tolerance);
+            pair.ifPresent(found ->
+                    byPath.put(path, new Pairing.Compared(tolerance.bind(found, column, table, batch), tolerance)));
         });
         return values.stream()
-                .map(pair -> new Pairing.Compared(pair, byPath.get(pair.source().path())))
+                .map(pair -> byPath.getOrDefault(pair.source().path(), new Pairing.Compared(pair, null)))
                 .toList();
     }
 }

@@ -1,5 +1,7 @@
 package dq.measure;
 
+import static java.util.stream.Collectors.joining;
+
 import dq.RunException;
 import dq.Spelling;
 import dq.UsageException;
@@ -16,6 +18,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A query's answer as metrics: one row's columns, or else {@code rows}. */
 final class AnswerReading implements Reading {
@@ -23,6 +27,9 @@ final class AnswerReading implements Reading {
 
     private static final String ROWS = "rows";
     private static final int MOST_REASONS = 5;
+
+    private static final int PREVIEW_ROWS = 10;
+    private static final int PREVIEW_COLUMNS = 12;
 
     private final Translator.Answer answer;
 
@@ -64,6 +71,34 @@ final class AnswerReading implements Reading {
         return Words.bare(value instanceof Metric.Undefined ? null : value.toString());
     }
 
+    /** The first rows of a list, starting with those that a threshold holds for. One row is in the summary. */
+    @Override
+    public List<String> preview(Thresholds thresholds) {
+        int size = answer.rows().size();
+        if (size < 2) {
+            return List.of();
+        }
+        Map<Status, List<Metrics>> byStatus = answer.rows().stream()
+                .collect(Collectors.groupingBy(row -> verdictOf(row, thresholds).status()));
+        Stream<String> rows = Stream.of(Status.FAIL, Status.WARN, Status.PASS)
+                .flatMap(status -> byStatus.getOrDefault(status, List.of()).stream())
+                .limit(PREVIEW_ROWS)
+                .map(row -> row.entries().entrySet().stream()
+                        .limit(PREVIEW_COLUMNS)
+                        .map(cell -> cell.getKey() + "=" + shown(cell.getValue()))
+                        .collect(joining(" ")));
+        return Stream.concat(
+                        rows,
+                        Stream.of("… " + Words.number(size - PREVIEW_ROWS) + " more; --format json has them all")
+                                .filter(more -> size > PREVIEW_ROWS))
+                .toList();
+    }
+
+    private Verdict verdictOf(Metrics row, Thresholds thresholds) {
+        Metrics judged = judged(row);
+        return thresholds.judge(judged, judged.count("total"));
+    }
+
     @Override
     public boolean yieldsRecords() {
         return false;
@@ -79,10 +114,7 @@ final class AnswerReading implements Reading {
     public Verdict verdict(Metrics metrics, Thresholds thresholds) {
         thresholds.given().forEach(this::requireCheckable);
         List<Verdict> verdicts = (answer.rows().isEmpty() ? List.of(new Metrics()) : answer.rows())
-                .stream()
-                        .map(this::judged)
-                        .map(row -> thresholds.judge(row, row.count("total")))
-                        .toList();
+                .stream().map(row -> verdictOf(row, thresholds)).toList();
         Status worst = verdicts.stream()
                 .map(Verdict::status)
                 .max(Comparator.naturalOrder())

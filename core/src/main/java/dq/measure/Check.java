@@ -131,6 +131,13 @@ public final class Check {
         return location;
     }
 
+    /** Says so if the measure sets its source against itself, which cannot fail. */
+    public Optional<String> warning() {
+        return measure.mirror()
+                .filter(source::equals)
+                .map(target -> location.says(name + " compares " + source + " with itself, so every row is found"));
+    }
+
     /** Whether it needs the Kafka timestamps themselves. */
     public boolean needsArrivalTimes() {
         return measure.needsArrivalTimes();

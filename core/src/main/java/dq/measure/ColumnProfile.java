@@ -117,11 +117,7 @@ final class ColumnProfile {
                 .put("min", numeric ? Metric.of(numbers.min(row)) : time(row, earliest))
                 .put("max", numeric ? Metric.of(numbers.max(row)) : time(row, latest))
                 .put("sum", Metric.of(sum))
-                .put(
-                        "mean",
-                        sum == null
-                                ? Metric.UNDEFINED
-                                : Metric.of(numbers.centre(row).doubleValue()));
+                .put("mean", sum == null ? Metric.UNDEFINED : Metric.of(numbers.rounded(numbers.centre(row), row)));
         Stream.of("stddev", "variance", "kurtosis", "p50", "p95", "p99")
                 .forEach(name -> metrics.put(name, Metric.UNDEFINED));
         return metrics;

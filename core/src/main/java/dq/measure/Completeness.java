@@ -4,6 +4,7 @@ import dq.engine.Column;
 import dq.engine.Dialect;
 import dq.engine.Selection;
 import dq.engine.Table;
+import dq.result.Verdict;
 import dq.rule.ColumnRef;
 import dq.rule.MetricNames;
 import dq.sql.Condition;
@@ -35,7 +36,9 @@ final class Completeness implements Measure {
 
     @Override
     public MetricNames metricNames() {
-        return MetricNames.counting("incomplete", "complete", "columns.NAME").over(columns);
+        return hasColumns()
+                ? MetricNames.counting("incomplete", "complete", "columns.NAME").over(columns)
+                : MetricNames.counting("incomplete", "complete");
     }
 
     @Override
@@ -66,7 +69,8 @@ final class Completeness implements Measure {
                 bound.stream()
                         .map(column -> new RowCheck.Rule(column, faults(column, batch.dialect)))
                         .toList(),
-                require);
+                require,
+                Verdict.PASS);
     }
 
     private List<RowCheck.Fault> faults(Column column, Dialect dialect) {

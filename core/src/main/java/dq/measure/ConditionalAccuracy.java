@@ -35,7 +35,8 @@ final class ConditionalAccuracy implements Measure {
 
     @Override
     public MetricNames metricNames() {
-        return MetricNames.counting("miss", "matched", "changed", "missing", "extra", "matchedFraction");
+        return MetricNames.counting("miss", "matched", "changed", "missing", "extra", "matchedFraction")
+                .alwaysZero("a row that meets no condition counts as missing", "changed");
     }
 
     @Override
@@ -51,9 +52,16 @@ final class ConditionalAccuracy implements Measure {
         Counterparts tables = new Counterparts(table, batch.table(target).withCounterparts(), Map.of());
         Translator.Unmatched unmatched =
                 batch.translator.unmatched(table, tables.target, condition.orElseThrow(), batch.sources(table));
+        // A target row is not extra if it answers for a row that the measure's where has left out.
+        Table whole = batch.table(table.source());
+        String extra = whole.rows() == table.rows()
+                ? unmatched.targets()
+                : batch.translator
+                        .unmatched(whole, tables.target, condition.orElseThrow(), batch.sources(table))
+                        .targets();
         String query =
                 "SELECT %1$s AS sid, CAST(NULL AS BIGINT) AS tid FROM (%2$s) UNION ALL SELECT NULL, %1$s FROM (%3$s)"
-                        .formatted(Table.ID, unmatched.sources(), unmatched.targets());
+                        .formatted(Table.ID, unmatched.sources(), extra);
         Candidates candidates = new Candidates(batch, tables, name, Pairing.Match.ANY);
         List<Counterparts.Pair> grouped = by.stream()
                 .flatMap(column -> tables.optionalPair(column).stream())

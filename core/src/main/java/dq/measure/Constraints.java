@@ -133,7 +133,9 @@ record Constraints(
                     .map(value -> dialect.comparable(dialect.literal(value), meant))
                     .toList());
             faults.add(unless(
-                    text -> dialect.comparable(text, meant) + " IN (" + allowed + ")",
+                    // Comparisons take "t" and "1" for true, and a schema does not.
+                    text -> (meant == ColumnType.Simple.BOOLEAN ? dialect.fits(text, meant) + " AND " : "")
+                            + dialect.comparable(text, meant) + " IN (" + allowed + ")",
                     "is not one of " + Phrases.few(values, ", ")));
         }
         return faults;

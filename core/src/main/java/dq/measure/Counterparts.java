@@ -7,7 +7,7 @@ import dq.engine.Selection;
 import dq.engine.Table;
 import dq.rule.ColumnRef;
 import dq.rule.Location;
-import dq.value.ColumnType;
+import dq.rule.YamlText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,9 +19,9 @@ final class Counterparts {
     /** A column of the source and its counterpart, typed so that their comparable forms can be compared. */
     record Pair(Column source, Column target) {
         Pair {
-            ColumnType own = source.type();
-            source = source.typed(ColumnType.against(own, target.type()));
-            target = target.typed(ColumnType.against(target.type(), own));
+            Column own = source;
+            source = own.against(target);
+            target = target.against(own);
         }
     }
 
@@ -59,8 +59,8 @@ final class Counterparts {
         try {
             return new Pair(column, target.column(name));
         } catch (UsageException e) {
-            throw new UsageException(e.getMessage() + "\n  (rename: {" + column.name() + ": NAME} gives its name in "
-                    + target.source() + ")");
+            throw new UsageException(e.getMessage() + "\n  (rename: {" + YamlText.key(column.name())
+                    + ": NAME} gives its name in " + target.source() + ")");
         }
     }
 

@@ -12,11 +12,9 @@ import dq.result.MeasureResult;
 import dq.result.Metrics;
 import dq.result.Samples;
 import dq.result.Status;
-import dq.result.Summary;
 import dq.sql.Catalog;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -47,77 +45,67 @@ public record Evaluation(
             Check check, Reading reading, Supplier<Map<Group, Metrics>> whole, Supplier<Map<Group, Metrics>> groups) {}
 
     /**
-     * Measures the tables. A measure that hits an error gets that status and does not stop the others.
+     * What the measures found.
      *
-     * @throws UsageException naming every column that a table lacks
+     * @param mistakes the messages of the rules that do not fit the tables, as when a column is missing
      */
-    public List<MeasureResult> run(List<Check> checks, Catalog tables) {
+    public record Outcome(List<MeasureResult> measures, Set<String> mistakes) {}
+
+    /** Measures the tables. A measure that hits an error, or does not fit them, gets that status and stops no other. */
+    public Outcome run(List<Check> checks, Catalog tables) {
+        Outcome outcome = new Outcome(new ArrayList<>(), new LinkedHashSet<>());
         try (Batch batch = new Batch(engine, tables, now, claims, warnings)) {
-            List<MeasureResult> results = new ArrayList<>();
-            Map<Check, RunException> failed = new HashMap<>();
-            Map<Check, Planned> plans = plan(checks, batch, failed);
-            for (Check check : checks) {
+            List<Supplier<Planned>> plans =
+                    checks.stream().map(check -> planOrFailure(check, batch)).toList();
+            for (int i = 0; i < checks.size(); i++) {
+                Check check = checks.get(i);
+                Planned planned = null;
                 try {
-                    results.add(
-                            failed.containsKey(check)
-                                    ? error(check, failed.get(check))
-                                    : evaluate(requireNonNull(plans.get(check))));
-                } catch (RunException e) {
+                    planned = plans.get(i).get();
+                    outcome.measures().add(evaluate(planned));
+                } catch (RunException | UsageException e) {
                     if (badRecords != null) {
                         badRecords.discard(check.name());
                     }
                     // The fault may be another measure's, in a shared scan; alone, it shares none.
-                    results.add(checks.size() > 1 ? run(List.of(check), tables).get(0) : error(check, e));
+                    Outcome alone = e instanceof RunException && planned != null && checks.size() > 1
+                            ? run(List.of(check), tables)
+                            : error(check, e);
+                    outcome.measures().addAll(alone.measures());
+                    outcome.mistakes().addAll(alone.mistakes());
                 }
                 batch.dropWorkingTables();
             }
-            return results;
         }
+        return outcome;
     }
 
-    /** Runs one measure, for which a rule that does not fit the tables is an error like any other. */
-    public MeasureResult runAlone(Check check, Catalog tables) {
+    private static Outcome error(Check check, RuntimeException cause) {
+        String message = String.valueOf(cause.getMessage());
+        return new Outcome(
+                List.of(MeasureResult.error(check.name(), check.type, message)),
+                cause instanceof UsageException ? Set.of(message) : Set.of());
+    }
+
+    /** Plans a measure now, since all must plan before any computes, and keeps a failure for when its turn comes. */
+    private static Supplier<Planned> planOrFailure(Check check, Batch batch) {
         try {
-            return run(List.of(check), tables).get(0);
-        } catch (UsageException e) {
-            return error(check, e);
+            Table whole = batch.table(check.source);
+            Table table = check.measure.subject(
+                    check.where
+                            .map(where -> batch.translator.filter(whole, where, batch::table))
+                            .orElse(whole),
+                    batch);
+            Grouping by = Grouping.of(check.by.stream().map(table::column).toList(), batch.dialect);
+            Reading reading = check.measure.bind(table, by, batch);
+            Planned planned =
+                    new Planned(check, reading, reading.plan(Grouping.NONE), by.isWhole() ? Map::of : reading.plan(by));
+            return () -> planned;
+        } catch (RunException | UsageException e) {
+            return () -> {
+                throw e;
+            };
         }
-    }
-
-    private static MeasureResult error(Check check, RuntimeException cause) {
-        return MeasureResult.error(check.name(), check.type, String.valueOf(cause.getMessage()));
-    }
-
-    private static Map<Check, Planned> plan(List<Check> checks, Batch batch, Map<Check, RunException> failed) {
-        Map<Check, Planned> plans = new HashMap<>();
-        Set<String> mistakes = new LinkedHashSet<>();
-        for (Check check : checks) {
-            try {
-                Table whole = batch.table(check.source);
-                Table table = check.measure.subject(
-                        check.where
-                                .map(where -> batch.translator.filter(whole, where, batch::table))
-                                .orElse(whole),
-                        batch);
-                Grouping by = Grouping.of(check.by.stream().map(table::column).toList(), batch.dialect);
-                Reading reading = check.measure.bind(table, by, batch);
-                plans.put(
-                        check,
-                        new Planned(
-                                check,
-                                reading,
-                                reading.plan(Grouping.NONE),
-                                by.isWhole() ? Map::of : reading.plan(by)));
-            } catch (UsageException e) {
-                mistakes.add(String.valueOf(e.getMessage()));
-            } catch (RunException e) {
-                failed.put(check, e);
-            }
-        }
-        if (!mistakes.isEmpty()) {
-            throw new UsageException(String.join("\n", mistakes));
-        }
-        return plans;
     }
 
     private MeasureResult evaluate(Planned planned) {
@@ -126,6 +114,13 @@ public record Evaluation(
         Metrics whole = requireNonNull(planned.whole().get().get(Group.WHOLE));
         Map<Group, Metrics> groups = planned.groups().get();
         Judgement judgement = new Judgement(check, reading, whole, groups, whenEmpty);
+        check.thresholds.requireTrendsIn(whole);
+        if (judgement.verdict.status() == Status.PASS && !Judgement.isEmpty(whole)) {
+            check.thresholds
+                    .undefinedIn(whole)
+                    .forEach(metric -> warnings.accept(
+                            check.name() + ": " + metric + " has no value, so its threshold was not checked"));
+        }
         if (badRecords != null && reading.yieldsRecords()) {
             try (BadRecords.Writer writer = badRecords.open(check.name())) {
                 if (reading.badRecordCount(whole) > 0) {
@@ -136,10 +131,15 @@ public record Evaluation(
         int wanted = Math.max(kept, samples && judgement.verdict.status() != Status.PASS ? Samples.SHOWN : 0);
         Samples shown =
                 wanted > 0 ? sample(reading, whole, new Reading.Pick(judgement.culprit, wanted), groups) : Samples.NONE;
-        Summary summary = Judgement.isEmpty(whole) && reading.badRecordCount(whole) == 0
-                ? Summary.of("no rows")
-                : reading.summary(whole);
-        return new MeasureResult(check.name(), check.type, judgement.verdict, whole, judgement.groups, summary, shown);
+        List<String> preview = wanted > 0 || samples ? reading.preview(check.thresholds) : List.of();
+        return new MeasureResult(
+                check.name(),
+                check.type,
+                judgement.verdict,
+                whole,
+                judgement.groups,
+                judgement.summary(),
+                preview.isEmpty() ? shown : new Samples(preview, 0));
     }
 
     private static Samples sample(Reading reading, Metrics whole, Reading.Pick pick, Map<Group, Metrics> groups) {

@@ -22,7 +22,7 @@ final class Frequencies {
     /** Puts {@code distinct} and {@code top} into each group's profile of the column. */
     static void add(Batch batch, Table table, Grouping grouping, Column column, Map<Group, Metrics> profiles) {
         String text = column.sql();
-        String form = batch.dialect.on(column).comparable(text, column.type());
+        String form = column.comparable(batch.dialect);
         String groups = Sql.more(Sql.aliased(grouping.forms(), "g"));
         // Most values are their own form; keeping only the other spellings spares an aggregate over every string.
         String frequencies = Repeats.knownAbsent(batch, table, List.of(form))

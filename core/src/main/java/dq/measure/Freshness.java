@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class Freshness implements Measure {
     private static final Duration CLOCK_SKEW = Duration.ofHours(1);
 
+    /** A time further ahead than this is a placeholder such as 9999-12-31, not a matter of zones or clocks. */
+    private static final Duration FUTURE = Duration.ofDays(1);
+
     private final Location location;
     private final @Nullable ColumnRef column;
     private final @Nullable String within;
@@ -48,12 +51,8 @@ final class Freshness implements Measure {
 
     @Override
     public MetricNames metricNames() {
-        return new MetricNames(
-                List.of("total", "age", "unreadable"),
-                List.of(),
-                null,
-                List.of(),
-                within == null ? List.of() : List.of("age > " + within));
+        MetricNames names = MetricNames.of("total", "age", "unreadable", "future");
+        return within == null ? names : names.alsoFailing("age > " + within);
     }
 
     @Override
@@ -91,13 +90,15 @@ final class Freshness implements Measure {
             Scan scan = batch.scan(table, grouping);
             String time = scan.let(0, instant);
             int total = scan.count();
-            int latest = scan.add("max(" + time + ")");
+            String ahead = time + " > " + TimeFormat.nanos(batch.now.plus(FUTURE));
+            int latest = scan.add("max(CASE WHEN NOT (%s) THEN %s END)".formatted(ahead, time));
+            int future = scan.countIf(ahead);
             int unreadable = scan.countIf(value + " IS NOT NULL AND " + time + " IS NULL");
             return () -> scan.read((group, row) -> {
                 BigDecimal nanos = row.decimal(latest);
                 Instant newest = nanos == null ? null : TimeFormat.ofNanos(nanos.toBigInteger());
                 if (grouping.isWhole() && newest != null) {
-                    warn(newest, row.count(unreadable));
+                    warn(newest, row.count(unreadable), row.count(future));
                 }
                 return new Metrics()
                         .put("total", row.count(total))
@@ -108,11 +109,16 @@ final class Freshness implements Measure {
                                         ? Metric.UNDEFINED
                                         : Metric.of(Duration.between(newest, batch.now)
                                                 .toMillis()))
-                        .put("unreadable", row.count(unreadable));
+                        .put("unreadable", row.count(unreadable))
+                        .put("future", row.count(future));
             });
         }
 
-        private void warn(Instant newest, long unreadable) {
+        private void warn(Instant newest, long unreadable, long future) {
+            if (future > 0) {
+                batch.warnings.accept(table.source() + ": " + name + " has " + Words.count(future, "time")
+                        + " more than a day ahead, which freshness leaves out");
+            }
             if (newest.isAfter(batch.now.plus(CLOCK_SKEW))) {
                 batch.warnings.accept(table.source() + ": " + name + " has " + newest
                         + ", which lies ahead and hides how old the rest is");
@@ -130,8 +136,11 @@ final class Freshness implements Measure {
             return ageless && (thresholds.watches("age") || thresholds.keepsDefaultOn("age"))
                     ? new Verdict(
                             Status.FAIL,
-                            List.of("no row has a time in " + name
-                                    + "; if it is not ISO 8601, give its format under the source's types"))
+                            List.of(
+                                    metrics.count("future") > 0
+                                            ? "every time in " + name + " is more than a day ahead"
+                                            : "no row has a time in " + name
+                                                    + "; if it is not ISO 8601, give its format under the source's types"))
                     : Verdict.PASS;
         }
 

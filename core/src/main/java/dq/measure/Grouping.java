@@ -16,9 +16,7 @@ record Grouping(List<String> forms, List<String> labels) {
 
     static Grouping of(List<Column> columns, Dialect dialect) {
         return new Grouping(
-                columns.stream()
-                        .map(column -> dialect.on(column).comparable(column.sql(), column.type()))
-                        .toList(),
+                columns.stream().map(column -> column.comparable(dialect)).toList(),
                 columns.stream().map(Column::sql).toList());
     }
 

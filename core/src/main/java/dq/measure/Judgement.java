@@ -5,11 +5,13 @@ import dq.result.MeasureResult;
 import dq.result.Metric;
 import dq.result.Metrics;
 import dq.result.Status;
+import dq.result.Summary;
 import dq.result.Verdict;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +27,17 @@ final class Judgement {
 
     private final Check check;
     private final Reading reading;
+    private final Metrics whole;
 
     Judgement(Check check, Reading reading, Metrics whole, Map<Group, Metrics> byGroup, Status whenEmpty) {
         this.check = check;
         this.reading = reading;
-        Verdict overall = judge(whole);
-        if (isEmpty(whole) && !check.allowEmpty && check.thresholds.keepsDefaultOn("total")) {
+        this.whole = whole;
+        Verdict overall = judge(whole).and(reading.caveats());
+        if (isEmpty(whole)
+                && !reading.expectsNoRows()
+                && !check.allowEmpty
+                && check.thresholds.keepsDefaultOn("total")) {
             overall = overall.and(new Verdict(
                     whenEmpty, List.of("total is 0, below 1; allow-empty: true accepts a source without rows")));
         }
@@ -52,6 +59,30 @@ final class Judgement {
         }
         culprit = worstGroup;
         verdict = overall.and(new Verdict(worst, reasons(notPassed)));
+    }
+
+    /** The measure's line. It leads with what failed, and says so if nothing could have. */
+    Summary summary() {
+        boolean hasBadRecords = reading.badRecordCount(whole) > 0;
+        if (isEmpty(whole) && !hasBadRecords) {
+            return Summary.NO_ROWS;
+        }
+        Summary summary = reading.summary(whole);
+        if (verdict.status() == Status.PASS) {
+            return check.measure.describesOnly() || check.thresholds.canHoldFor(whole)
+                    ? summary
+                    : summary.noting("no threshold");
+        }
+        Optional<String> metric = check.thresholds.metricBehind(verdict);
+        if (metric.isPresent()) {
+            return hasBadRecords && !metric.get().equals("total") ? summary : summary.under(whole, metric.get());
+        }
+        long raised = groups.stream()
+                .filter(group -> group.verdict().status() != Status.PASS)
+                .count();
+        return hasBadRecords || raised == 0
+                ? summary
+                : summary.under(Words.number(raised) + " of " + Words.count(groups.size(), "group"));
     }
 
     /** Whether the metrics have a {@code total}, and it is 0. */

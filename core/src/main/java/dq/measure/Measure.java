@@ -37,6 +37,16 @@ interface Measure {
         return false;
     }
 
+    /** Whether it is meant to describe the data, so that a rule without a threshold is no oversight. */
+    default boolean describesOnly() {
+        return false;
+    }
+
+    /** The source in which it looks for each row's own values, if it has one. */
+    default Optional<String> mirror() {
+        return Optional.empty();
+    }
+
     default Optional<Claims.Owner> claimant() {
         return Optional.empty();
     }

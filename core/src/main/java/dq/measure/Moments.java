@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -48,17 +49,24 @@ final class Moments {
         if (numeric.isEmpty()) {
             return;
         }
+        boolean exactly = numeric.values().stream()
+                        .allMatch(row ->
+                                numbers.whole(row) && numbers.magnitude(row).compareTo(PAST_DECIMAL) < 0)
+                && numeric.values().stream()
+                        .anyMatch(row -> numbers.magnitude(row).compareTo(COARSE) > 0);
         Scan scan = new Scan(
                 batch.engine,
-                deviations(batch, table, grouping, numbers, tallies),
+                deviations(batch, table, grouping, numbers, tallies, exactly),
                 new Grouping(grouping.names(), grouping.names()));
         List<Integer> powers = Stream.of("z", "z * z", "z * z * z", "z * z * z * z")
                 .map(power -> scan.add("sum(" + power + ")"))
                 .toList();
-        List<Integer> cuts = (quantiles == Quantiles.EXACT
-                        ? batch.dialect.quantiles("x", SHARES)
-                        : batch.dialect.estimatedQuantiles("x", SHARES))
+        Function<String, List<Integer>> cutsOf = number -> (quantiles == Quantiles.EXACT
+                        ? batch.dialect.quantiles(number, SHARES)
+                        : batch.dialect.estimatedQuantiles(number, SHARES))
                 .stream().map(scan::add).toList();
+        List<Integer> cuts = cutsOf.apply("x");
+        List<Integer> cutsFromCentre = exactly ? cutsOf.apply("z * scale") : List.of();
         numeric.forEach((group, tally) -> {
             Row row = requireNonNull(scan.rows().get(group));
             Metrics profile = requireNonNull(profiles.get(group));
@@ -70,7 +78,13 @@ final class Moments {
             putSpread(
                     profile, raw, n, numbers.min(tally).compareTo(numbers.max(tally)) == 0 ? 0 : scale(numbers, tally));
             for (int i = 0; i < NAMES.size(); i++) {
-                profile.put(NAMES.get(i), Metric.of(row.decimal(cuts.get(i))));
+                BigDecimal cut = row.decimal(cuts.get(i));
+                BigDecimal offset = exactly ? row.decimal(cutsFromCentre.get(i)) : null;
+                // Of two doubles, the smaller has lost fewer digits.
+                if (cut != null && offset != null && offset.abs().compareTo(cut.abs()) < 0) {
+                    cut = new BigDecimal(numbers.centre(tally).toBigInteger()).add(offset);
+                }
+                profile.put(NAMES.get(i), Metric.of(cut == null ? null : numbers.rounded(cut, tally)));
             }
             if (quantiles == Quantiles.ESTIMATED) {
                 profile.put("quantilesEstimated", new Metric.Flag(true));
@@ -100,13 +114,12 @@ final class Moments {
 
     /** Each number {@code x}, and its deviation {@code z} from its group's centre. */
     private static String deviations(
-            Batch batch, Table table, Grouping grouping, NumberTally numbers, Map<Group, Row> tallies) {
-        List<Row> rows =
-                tallies.values().stream().filter(row -> numbers.count(row) > 0).toList();
-        boolean exactly = rows.stream()
-                        .allMatch(row ->
-                                numbers.whole(row) && numbers.magnitude(row).compareTo(PAST_DECIMAL) < 0)
-                && rows.stream().anyMatch(row -> numbers.magnitude(row).compareTo(COARSE) > 0);
+            Batch batch,
+            Table table,
+            Grouping grouping,
+            NumberTally numbers,
+            Map<Group, Row> tallies,
+            boolean exactly) {
         String type = exactly ? "DECIMAL(38, 0)" : "DOUBLE";
         List<String> centres = new ArrayList<>();
         tallies.forEach((group, row) -> {
@@ -131,7 +144,7 @@ final class Moments {
                 ? "CASE WHEN x IS NOT NULL THEN CAST(CAST(text AS DECIMAL(38, 0)) - centre AS DOUBLE) END"
                 : "x - centre";
         return """
-                (SELECT s.*, (%s) / scale AS z
+                (SELECT s.*, scale, (%s) / scale AS z
                  FROM (SELECT %s AS text, %s AS x%s FROM %s) s
                  JOIN (VALUES %s) t(centre, scale%s) ON %s)""".formatted(
                         deviation,

@@ -5,8 +5,10 @@ import dq.engine.Dialect;
 import dq.engine.Row;
 import dq.engine.Table;
 import dq.value.ColumnType;
+import dq.value.Decimals;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * exactly, so integers of any length and everyday decimals add up without rounding; only the rest are doubles.
  */
 final class NumberTally {
+    private static final int DOUBLE_DIGITS = 15;
+
     private record Kind(int count, int min, int max, int sum) {
         Kind(Scan scan, String value) {
             this(scan, value, function -> function + "(" + value + ")");
@@ -120,6 +124,17 @@ final class NumberTally {
         return sum == null
                 ? min(row).add(max(row)).divide(BigDecimal.valueOf(2), digits)
                 : sum.divide(BigDecimal.valueOf(count(row)), digits);
+    }
+
+    /**
+     * A mean or a quantile with the digits of a double, and with more where a double could not tell neighbouring
+     * integers apart. Rounding never takes it out of the numbers' range.
+     */
+    BigDecimal rounded(BigDecimal statistic, Row row) {
+        BigDecimal near = statistic.precision() - statistic.scale() > DOUBLE_DIGITS && whole(row)
+                ? statistic.setScale(2, RoundingMode.HALF_EVEN)
+                : Decimals.shortest(statistic.doubleValue());
+        return near.max(min(row)).min(max(row));
     }
 
     /** The narrowest type of the numbers. */

@@ -6,12 +6,12 @@ import dq.engine.Table;
 import dq.measure.Counterparts.Pair;
 import dq.rule.ColumnRef;
 import dq.rule.Location;
-import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -30,7 +30,7 @@ final class Pairing {
         ANY
     }
 
-    record Compared(Pair pair, @Nullable BigDecimal tolerance) {}
+    record Compared(Pair pair, @Nullable Tolerance tolerance) {}
 
     /** The columns that name a row in samples: the key, or without one all that are compared. */
     final List<Pair> identity;
@@ -49,6 +49,9 @@ final class Pairing {
     private final List<String> valueNames;
     private final String source;
     private final String allTargets;
+
+    /** The source's side for the rows that the measure's {@code where} has left out; null if it has left out none. */
+    private final @Nullable String leftOut;
 
     Pairing(
             Batch batch,
@@ -77,14 +80,19 @@ final class Pairing {
         valueNames = Sql.names("v", values.size());
         this.tables = tables;
         sourceKey = joined.stream().map(Pair::source).toList();
-        if (nulls == Nulls.EQUAL || joined.isEmpty()) {
-            source = side(tables.source, joined, Pair::source);
-            allTargets = side(tables.target, joined, Pair::target);
-        } else {
-            source = sideWith(nulls, tables.source, sourceKey, 0);
-            allTargets = sideWith(
-                    nulls, tables.target, joined.stream().map(Pair::target).toList(), 1);
-        }
+        boolean plain = nulls == Nulls.EQUAL || joined.isEmpty();
+        Function<Table, String> sourceSide =
+                rows -> plain ? side(rows, joined, Pair::source) : sideWith(nulls, rows, sourceKey, 0);
+        source = sourceSide.apply(tables.source);
+        allTargets = plain
+                ? side(tables.target, joined, Pair::target)
+                : sideWith(
+                        nulls, tables.target, joined.stream().map(Pair::target).toList(), 1);
+        Table whole = batch.table(tables.source.source());
+        leftOut = whole.rows() == tables.source.rows()
+                ? null
+                : "(SELECT * FROM %s s ANTI JOIN %s t ON %s)"
+                        .formatted(sourceSide.apply(whole), source, Sql.same(List.of(Table.ID)));
     }
 
     /** One side of a comparison of whole rows, in which nulls have another meaning. The source's is number 0. */
@@ -131,7 +139,30 @@ final class Pairing {
             BinaryOperator<String> byKey = joinByKey(target);
             found = ifKeysUnique(target, byKey).orElseGet(() -> batch.materialize(oneToOne(target, byKey)));
         }
-        return candidates.settle(unpairedWithoutKey(found), target);
+        return candidates.settle(withoutExcused(unpairedWithoutKey(found), target), target);
+    }
+
+    /**
+     * A target row is not extra if its key belongs to a source row that {@code where} left out. In a stream it is then
+     * claimed like any partner. A row from after the window must also be equal, or it may be a later row's partner.
+     */
+    private String withoutExcused(String found, String target) {
+        if (leftOut == null) {
+            return found;
+        }
+        String unpaired = "(SELECT * FROM %s s SEMI JOIN (SELECT tid FROM %s WHERE sid IS NULL) t ON s.%s = t.tid)"
+                .formatted(target, found, Table.ID);
+        String others = leftOut;
+        BiFunction<List<String>, String, String> partners =
+                (on, where) -> "SELECT %s FROM %s s SEMI JOIN %s t ON %s WHERE %s"
+                        .formatted(Table.ID, unpaired, others, Sql.same(on), where);
+        List<String> wholeRow = Sql.concat(keyNames, valueNames);
+        List<String> key = keyed ? keyNames : wholeRow;
+        String excused = tables.target.isWindow()
+                ? partners.apply(key, "NOT " + Table.MARGIN) + " UNION ALL " + partners.apply(wholeRow, Table.MARGIN)
+                : partners.apply(key, "true");
+        return batch.materialize(
+                "SELECT * FROM %s s ANTI JOIN (%s) t ON s.tid = t.%s".formatted(found, excused, Table.ID));
     }
 
     /** Makes the query that compares some or all of the source's rows with the target's of the same key. */
@@ -272,10 +303,10 @@ final class Pairing {
 
     private String alike(int value) {
         String same = Sql.same(List.of("v" + value));
-        BigDecimal tolerance = values.get(value).tolerance();
+        Tolerance tolerance = values.get(value).tolerance();
         return tolerance == null
                 ? same
                 : "CASE WHEN %s THEN true ELSE %s END"
-                        .formatted(same, batch.dialect.within("s.v" + value, "t.v" + value, tolerance));
+                        .formatted(same, tolerance.holds("s.v" + value, "t.v" + value, batch.dialect));
     }
 }

@@ -52,7 +52,12 @@ final class Profiling implements Measure {
         List<String> names = Sql.concat(
                 List.of("total"),
                 NUMERIC_METRICS.stream().map(name -> "columns.NAME." + name).toList());
-        return new MetricNames(names, columns, null, List.of(), List.of());
+        return MetricNames.of(names.toArray(String[]::new)).over(columns);
+    }
+
+    @Override
+    public boolean describesOnly() {
+        return true;
     }
 
     @Override

@@ -6,6 +6,7 @@ import dq.result.Metrics;
 import dq.result.Summary;
 import dq.result.Verdict;
 import dq.rule.Thresholds;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -50,6 +51,21 @@ interface Reading {
 
     /** Hands over bad records in the order of their positions. Called after the metrics were computed. */
     default void badRecords(Pick pick, Consumer<BadRecord> records) {}
+
+    /** What is wrong with the rule itself on these tables. It is said once, not for each group. */
+    default Verdict caveats() {
+        return Verdict.PASS;
+    }
+
+    /** Whether a {@code total} of 0 is the answer that the rule hopes for. */
+    default boolean expectsNoRows() {
+        return false;
+    }
+
+    /** Lines that show people an answer which has no bad records. */
+    default List<String> preview(Thresholds thresholds) {
+        return List.of();
+    }
 
     default long badRecordCount(Metrics metrics) {
         return metrics.count("bad");

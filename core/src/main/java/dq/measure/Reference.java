@@ -14,6 +14,7 @@ import dq.rule.ColumnRef;
 import dq.rule.MetricNames;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -34,6 +35,11 @@ final class Reference implements Measure {
     @Override
     public MetricNames metricNames() {
         return MetricNames.counting("orphans", "nullKeys");
+    }
+
+    @Override
+    public Optional<String> mirror() {
+        return Optional.of(target).filter(name -> renames.isEmpty());
     }
 
     @Override

@@ -10,6 +10,7 @@ import dq.result.Metrics;
 import dq.result.Position;
 import dq.result.Positions;
 import dq.result.Summary;
+import dq.result.Verdict;
 import dq.sql.Condition;
 import dq.sql.Translator;
 import java.util.ArrayList;
@@ -51,12 +52,18 @@ final class RowCheck implements Reading {
     /** The columns that the condition names. */
     private final List<Column> concerned;
 
-    RowCheck(Table table, Grouping by, Batch batch, Names names, List<Rule> rules) {
-        this(table, by, batch, names, rules, Optional.empty());
-    }
+    private final Verdict caveats;
 
     /** With a condition that a good row also meets, the table has {@link Translator#HOLDS} for it. */
-    RowCheck(Table table, Grouping by, Batch batch, Names names, List<Rule> rules, Optional<Condition> required) {
+    RowCheck(
+            Table table,
+            Grouping by,
+            Batch batch,
+            Names names,
+            List<Rule> rules,
+            Optional<Condition> required,
+            Verdict caveats) {
+        this.caveats = caveats;
         unmet = required.map(condition -> "NOT " + Translator.HOLDS).orElse("false");
         concerned = required.map(condition -> condition.columns(table)).orElse(List.of());
         this.table = table;
@@ -100,6 +107,11 @@ final class RowCheck implements Reading {
                     .put(names.bad(), row.count(bad))
                     .put("columns", columns);
         });
+    }
+
+    @Override
+    public Verdict caveats() {
+        return caveats;
     }
 
     @Override

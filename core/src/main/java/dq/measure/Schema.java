@@ -4,6 +4,8 @@ import dq.engine.Column;
 import dq.engine.Dialect;
 import dq.engine.Selection;
 import dq.engine.Table;
+import dq.result.Status;
+import dq.result.Verdict;
 import dq.rule.ColumnRef;
 import dq.rule.MetricNames;
 import dq.rule.Value;
@@ -61,10 +63,19 @@ final class Schema implements Measure {
     @Override
     public Reading bind(Table table, Grouping by, Batch batch) {
         List<RowCheck.Rule> rules = new ArrayList<>();
+        List<String> unchecked = new ArrayList<>();
         columns.forEach((name, constraints) -> {
             Column column = table.column(name);
             if (!column.present() && table.rows() > 0) {
-                batch.warnings.accept(table.lacks(name));
+                // A window may lack a rare field, and types may declare one. Otherwise the name is probably misspelled.
+                boolean passesUnseen = !table.hasSchema() && !constraints.required();
+                if (passesUnseen && !table.isWindow() && column.type() == null) {
+                    unchecked.add(
+                            table.lacks(name)
+                                    + ". Nothing was checked there; if the field is only rare, declare it under the source's types");
+                } else {
+                    batch.warnings.accept(table.lacks(name));
+                }
             }
             if (column.present()) {
                 rules.add(new RowCheck.Rule(column, constraints.faults(column, batch.dialect)));
@@ -82,7 +93,14 @@ final class Schema implements Measure {
             rules.addAll(
                     otherFields(table, rules.stream().map(RowCheck.Rule::column).toList(), batch.dialect));
         }
-        return new RowCheck(table, by, batch, new RowCheck.Names("conforming", "nonConforming"), rules);
+        return new RowCheck(
+                table,
+                by,
+                batch,
+                new RowCheck.Names("conforming", "nonConforming"),
+                rules,
+                Optional.empty(),
+                unchecked.isEmpty() ? Verdict.PASS : new Verdict(Status.WARN, unchecked));
     }
 
     /** The innermost {@code [*]} on the way to a field that no element has, under the field's name. */

@@ -9,6 +9,7 @@ import dq.result.Summary;
 import dq.rule.ColumnRef;
 import dq.rule.MetricNames;
 import dq.rule.Section;
+import dq.rule.Value;
 import dq.sql.Condition;
 import dq.sql.Query;
 import dq.sql.Translator;
@@ -21,8 +22,14 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Runs a query of the user's. With {@code bad} it counts the answer's rows; without, the answer is the metrics. */
+/** Runs a query of the user's. With {@code bad} or {@code expect} it counts the answer's rows; otherwise the answer is the metrics. */
 final class SqlMeasure implements Measure {
+    /** What the query should give. */
+    private enum Expect {
+        EMPTY
+    }
+
+    private final boolean expectsEmpty;
     private final Optional<Query> query;
     private final Optional<Condition> bad;
     private final boolean counts;
@@ -32,13 +39,26 @@ final class SqlMeasure implements Measure {
     SqlMeasure(MeasureKeys keys) {
         Section section = keys.section();
         query = section.require("query").flatMap(value -> Query.read(value, keys.sources()));
-        bad = keys.condition("bad");
-        counts = section.get("bad").isPresent();
+        Optional<Value> expect = section.get("expect");
+        expectsEmpty = expect.flatMap(value -> value.choice(Expect.class)).isPresent();
+        bad = expectsEmpty ? expect.map(Condition::always) : keys.condition("bad");
+        counts = expect.isPresent() || section.get("bad").isPresent();
+        if (expect.isPresent()) {
+            section.refuse("cannot go with expect, under which every row of the answer is bad", "bad");
+            Stream.of("warn", "fail")
+                    .flatMap(key -> section.get(key).stream())
+                    .flatMap(level -> level.items().stream())
+                    .filter(item -> item.text()
+                            .filter(text -> text.matches("\\s*bad\\s*[<>!=].*%\\s*"))
+                            .isPresent())
+                    .forEach(item -> item.problem(
+                            "under expect, every row of the answer is bad, so limit their number and not their share"));
+        }
         by = section.columns("by");
         needsSource = section.get("where").isPresent()
                 || query.filter(Query::readsThis).isPresent();
         if (!counts) {
-            section.refuse("goes with bad; without it, use GROUP BY in the query", "by");
+            section.refuse("goes with bad or expect; without them, use GROUP BY in the query", "by");
         }
     }
 
@@ -64,6 +84,9 @@ final class SqlMeasure implements Measure {
 
     @Override
     public Table subject(Table table, Batch batch) {
+        if (expectsEmpty && table.rows() == 0 && !table.isWindow()) {
+            batch.warnings.accept(table.source() + " has no rows, so expect: empty has nothing to find");
+        }
         Selection groups = new Selection();
         groups.add(by);
         return bad.map(condition ->
@@ -74,12 +97,12 @@ final class SqlMeasure implements Measure {
     @Override
     public Reading bind(Table table, Grouping groups, Batch batch) {
         return counts
-                ? new Counted(table, groups, batch)
+                ? new Counted(table, groups, batch, expectsEmpty)
                 : new AnswerReading(batch.translator.answer(
                         table, query.orElseThrow(), AnswerReading.MOST_ROWS + 1, batch.sources(table)));
     }
 
-    private record Counted(Table table, Grouping by, Batch batch) implements Reading {
+    private record Counted(Table table, Grouping by, Batch batch, boolean expectsNoRows) implements Reading {
         @Override
         public Supplier<Map<Group, Metrics>> plan(Grouping grouping) {
             Scan scan = batch.scan(table, grouping);
@@ -94,7 +117,7 @@ final class SqlMeasure implements Measure {
             long bad = metrics.count("bad");
             return new Summary(
                     bad == 0 ? "no bad rows" : Words.count(bad, "bad row"),
-                    List.of("of " + Words.number(metrics.count("total"))));
+                    expectsNoRows ? List.of() : List.of("of " + Words.number(metrics.count("total"))));
         }
 
         @Override

@@ -47,9 +47,10 @@ final class Timeliness implements Measure {
 
     @Override
     public MetricNames metricNames() {
-        return MetricNames.counting(
+        MetricNames names = MetricNames.counting(
                         "slow", Sql.concat(STATISTICS, List.of("untimed")).toArray(String[]::new))
                 .alsoWarning("untimed > 0");
+        return within.isPresent() ? names : names.alwaysZero("no row is slow without within", "bad");
     }
 
     @Override

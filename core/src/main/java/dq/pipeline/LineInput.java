@@ -59,7 +59,10 @@ final class LineInput implements Input {
         };
         RecordReader records = framing == Framing.JSON ? RecordReader.ofJson(in) : RecordReader.ofLines(in);
         while (records.next()) {
-            gathered.add(Message.of(records));
+            // A stray comma in a JSON array is a record without bytes, so there is nothing to pass on.
+            if (records.end() > records.start()) {
+                gathered.add(Message.of(records));
+            }
         }
     }
 

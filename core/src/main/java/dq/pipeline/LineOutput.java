@@ -5,55 +5,77 @@ import static java.util.Objects.requireNonNull;
 import dq.Address;
 import dq.ClosedPipe;
 import dq.RunException;
-import dq.Spelling;
 import dq.UsageException;
-import java.io.BufferedOutputStream;
+import dq.source.Compression;
+import dq.source.Format;
+import java.io.ByteArrayOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
 
-/** Writes each record's value as a line of a file or of standard output. */
+/**
+ * Writes each record's value as a line of a file or of standard output. A compressed file is a series of gzip members or
+ * zstd frames that each hold whole lines, so a run that was killed leaves a file that the next can append to.
+ */
 final class LineOutput implements Output {
-    private static final int BUFFER = 1 << 16;
+    private static final int PLAIN_BUFFER = 1 << 16;
+    private static final int COMPRESSED_BUFFER = 1 << 20;
 
     private final Address address;
     private final OutputStream out;
+    private final Compression compression;
+    private final ByteArrayOutputStream lines = new ByteArrayOutputStream();
 
-    private LineOutput(Address address, OutputStream out) {
+    /** The file, if it is one that can be synced. A pipe or a device is not. */
+    private final @Nullable FileDescriptor file;
+
+    private LineOutput(Address address, OutputStream out, Compression compression, @Nullable FileDescriptor file) {
         this.address = address;
-        this.out = new BufferedOutputStream(out, BUFFER);
+        this.out = out;
+        this.compression = compression;
+        this.file = file;
     }
 
     /**
-     * A name that ends in {@code .gz} is packed.
+     * Opens a file or standard output. A name that ends in {@code .gz} or {@code .zst} is compressed.
      *
      * @param existing what becomes of a file that is there: it is truncated or appended to
      */
     static LineOutput open(Address address, OutputStream stdout, StandardOpenOption existing) {
         if (address instanceof Address.Standard) {
-            return new LineOutput(address, stdout);
+            return new LineOutput(address, stdout, Compression.NONE, null);
         }
         if (!(address instanceof Address.File file)) {
             throw new UsageException(
                     "Records cannot be written to " + address + "; use a local file, a topic, iceberg:PATH or -");
+        }
+        if (!Format.mayHoldLines(file)) {
+            throw new UsageException("Records are written as lines of text, which " + file
+                    + " would not be by its name; end it in .jsonl, .jsonl.gz or .jsonl.zst");
         }
         try {
             Path folder = file.path().getParent();
             if (folder != null && !Files.isDirectory(folder)) {
                 Files.createDirectories(folder);
             }
-            boolean packed = Spelling.fold(file.toString()).endsWith(".gz");
-            boolean cutOff = existing == StandardOpenOption.APPEND && !packed && endsMidLine(file.path());
-            OutputStream out =
-                    Files.newOutputStream(file.path(), StandardOpenOption.CREATE, StandardOpenOption.WRITE, existing);
+            Compression compression = Compression.of(file.toString());
+            boolean append = existing == StandardOpenOption.APPEND;
+            boolean cutOff = append && compression == Compression.NONE && endsMidLine(file.path());
+            FileOutputStream out = new FileOutputStream(file.path().toFile(), append);
+            boolean regular = Files.isRegularFile(file.path());
             if (cutOff) {
                 out.write('\n');
+            } else if (compression != Compression.NONE && (!regular || Files.size(file.path()) == 0)) {
+                // A file without bytes is no valid gzip.
+                out.write(compression.pack(new byte[0]));
             }
-            return new LineOutput(address, packed ? new GZIPOutputStream(out, BUFFER, true) : out);
+            return new LineOutput(address, out, compression, regular ? out.getFD() : null);
         } catch (IOException e) {
             throw RunException.of("write " + file, e);
         }
@@ -74,26 +96,42 @@ final class LineOutput implements Output {
     @Override
     public void write(Message message) {
         byte[] value = requireNonNull(message.value);
-        try {
-            int from = 0;
-            for (int i = 0; i < value.length; i++) {
-                if (value[i] == '\n' || value[i] == '\r') {
-                    out.write(value, from, i - from);
-                    out.write(' ');
-                    from = i + 1;
-                }
+        int from = 0;
+        for (int i = 0; i < value.length; i++) {
+            if (value[i] == '\n' || value[i] == '\r') {
+                lines.write(value, from, i - from);
+                lines.write(' ');
+                from = i + 1;
             }
-            out.write(value, from, value.length - from);
-            out.write('\n');
+        }
+        lines.write(value, from, value.length - from);
+        lines.write('\n');
+        if (lines.size() >= (compression == Compression.NONE ? PLAIN_BUFFER : COMPRESSED_BUFFER)) {
+            flush();
+        }
+    }
+
+    @Override
+    public void flush() {
+        byte[] held = lines.toByteArray();
+        lines.reset();
+        try {
+            if (held.length > 0) {
+                out.write(compression.pack(held));
+            }
+            out.flush();
         } catch (IOException e) {
             throw failure(e);
         }
     }
 
     @Override
-    public void flush() {
+    public void sync() {
+        flush();
         try {
-            out.flush();
+            if (file != null) {
+                file.sync();
+            }
         } catch (IOException e) {
             throw failure(e);
         }
@@ -102,10 +140,9 @@ final class LineOutput implements Output {
     @Override
     public void close() {
         try {
+            flush();
             if (address instanceof Address.File) {
                 out.close();
-            } else {
-                out.flush();
             }
         } catch (IOException e) {
             throw failure(e);

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dq.source.Compression;
 import dq.source.RecordReader;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,7 +17,6 @@ import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
-import java.util.zip.GZIPInputStream;
 
 /** One file of a log, held open so that a rename or removal does not take it away. It may grow or shrink meanwhile. */
 final class LogFile implements Closeable {
@@ -49,7 +49,7 @@ final class LogFile implements Closeable {
         try {
             if (entry.packed()) {
                 try (InputStream packed = Files.newInputStream(entry.path());
-                        InputStream in = new GZIPInputStream(packed, CHUNK)) {
+                        InputStream in = Compression.GZIP.unpack(packed)) {
                     in.transferTo(Channels.newOutputStream(file.channel));
                 }
             }

@@ -11,6 +11,11 @@ interface Output extends AutoCloseable {
     /** Returns once everything that was written has arrived. */
     void flush();
 
+    /** Like {@link #flush}, and what was written also survives a loss of power. Call it before a position is stored. */
+    default void sync() {
+        flush();
+    }
+
     /** Whether it would rather not be flushed until that much later. */
     default boolean gathers(Duration longer) {
         return false;

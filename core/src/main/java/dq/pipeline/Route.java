@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dq.Address;
 import dq.UsageException;
 import dq.kafka.Cluster;
+import dq.kafka.Reach;
 import dq.kafka.Topics;
 import dq.source.Format;
 import java.nio.file.Files;
@@ -14,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +48,14 @@ final class Route implements AutoCloseable {
 
     void open() {
         Follow follow = transform.follow();
+        if (transform.reach() == Reach.FOR_EVER && (follow != null || transform.from() instanceof Address.Topic)) {
+            // A live transform is often started together with its broker.
+            Stream.of(transform.from(), transform.to())
+                    .filter(Address.Topic.class::isInstance)
+                    .map(topic -> channels.cluster((Address.Topic) topic))
+                    .forEach(cluster ->
+                            cluster.awaitBroker(Duration.ofMinutes(1), channels.stop(), channels.warnings()));
+        }
         boolean resumed = false;
         if (transform.from() instanceof Address.Topic topic) {
             resumed = openTopic(topic);
@@ -228,12 +239,13 @@ final class Route implements AutoCloseable {
     }
 
     private void advance(@Nullable Bookmark reached) {
-        if (deadLetters != null) {
-            deadLetters.flush();
-        }
         Bookmark moved = Objects.equals(reached, committed) ? null : reached;
+        Consumer<Output> finish = moved == null ? Output::flush : Output::sync;
+        if (deadLetters != null) {
+            finish.accept(deadLetters);
+        }
         if (table == null) {
-            output().flush();
+            finish.accept(output());
         } else if (!table.commit(moved)) {
             return;
         }

@@ -62,7 +62,7 @@ public final class TableWorker implements AutoCloseable {
     /** Ends the files of the records since the last call, if there were any. */
     public Optional<Parcel> handOver() {
         if (deadLetters != null) {
-            deadLetters.flush();
+            deadLetters.sync();
         }
         markers.pass(lanes.values());
         List<Lane.Stretch> stretches =

@@ -69,8 +69,7 @@ final class CandidateKey {
 
     private static long distinct(Engine engine, Table table, List<Column> columns) {
         String forms = columns.stream()
-                .map(column ->
-                        engine.dialect().comparable(column.sql(), column.type()) + " AS k" + columns.indexOf(column))
+                .map(column -> column.comparable(engine.dialect()) + " AS k" + columns.indexOf(column))
                 .collect(joining(", "));
         return engine.count("(SELECT DISTINCT " + forms + " FROM " + table.relation() + ")");
     }

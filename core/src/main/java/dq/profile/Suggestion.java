@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 
 /**
  * Writes a rule file that passes on the data that it came from. It makes sure by running each measure that it suggests,
- * and gives one that fails a threshold just above what it found.
+ * and gives one that fails a threshold just above what it found, unless most of the rows fail it.
  */
 public final class Suggestion {
     /** A measure without thresholds, as lines of YAML. */
@@ -114,7 +114,8 @@ public final class Suggestion {
         text = file(
                 profile,
                 new Evaluation(engine, profile.time(), Status.FAIL, Claims.none(), false, 0, null, warning -> {})
-                        .run(draft.checks(), tables));
+                        .run(draft.checks(), tables)
+                        .measures());
     }
 
     private void add(String comment, String type, List<String> keys) {
@@ -211,25 +212,29 @@ public final class Suggestion {
         return file.toString();
     }
 
-    /** The lines that let these counts pass, with a quarter to spare; none if all are 0. */
+    /**
+     * The lines that let these counts pass, with a quarter to spare; none if all are 0. A fault in most of the rows gets
+     * no threshold, since one above it could hardly fail.
+     */
     private static List<String> allowance(Metrics metrics, long whole, List<String> names) {
         List<String> found =
                 names.stream().filter(name -> metrics.count(name) > 0).toList();
         if (found.isEmpty()) {
             return List.of();
         }
+        String already = found.stream()
+                .map(name -> Words.number(metrics.count(name)) + " " + name + " ("
+                        + Words.percent(metrics.count(name), whole) + ")")
+                .collect(joining(" and ", "# Found already: ", "."));
+        if (found.stream().anyMatch(name -> 2 * metrics.count(name) > whole)) {
+            return List.of(already + " That is too much to allow, so this fails until it is mended.");
+        }
         List<String> limits = new ArrayList<>();
         for (String name : found) {
             BigDecimal share = BigDecimal.valueOf(metrics.count(name) * 125)
                     .divide(BigDecimal.valueOf(whole), new MathContext(2, RoundingMode.CEILING));
-            limits.add(name + " > "
-                    + (name.equals("extra") ? share : share.min(BigDecimal.valueOf(100))).toPlainString() + "%");
+            limits.add(name + " > " + share.toPlainString() + "%");
         }
-        return List.of(
-                found.stream()
-                        .map(name -> Words.number(metrics.count(name)) + " " + name + " ("
-                                + Words.percent(metrics.count(name), whole) + ")")
-                        .collect(joining(" and ", "# Found already: ", ". Remove the next line to fail on any.")),
-                "fail: [" + String.join(", ", limits) + "]");
+        return List.of(already + " Remove the next line to fail on any.", "fail: [" + String.join(", ", limits) + "]");
     }
 }

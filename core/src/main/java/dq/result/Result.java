@@ -1,6 +1,9 @@
 package dq.result;
 
+import static java.util.stream.Collectors.joining;
+
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -32,8 +35,32 @@ public record Result(
 
     /** Stands for a run that could not finish. It has no sources, and one measure that says why. */
     public static Result unfinished(String job, Instant time, @Nullable Window slice, String cause) {
-        return new Result(
-                job, time, null, slice, List.of(), List.of(MeasureResult.error("run", "run", cause)), List.of());
+        return new Result(job, time, null, slice, List.of(), List.of(), List.of()).failedBy(cause);
+    }
+
+    /** The same result with one more measure. */
+    public Result with(MeasureResult more) {
+        List<MeasureResult> all = new ArrayList<>(measures);
+        all.add(more);
+        return new Result(job, time, window, slice, sources, all, warnings);
+    }
+
+    /**
+     * The same result as an error, for a run that failed after it had measured, as when a sink is down. Lines of the cause
+     * that a measure already gives are not repeated.
+     */
+    public Result failedBy(String cause) {
+        List<String> told = measures.stream()
+                .flatMap(measure -> measure.verdict().reasons().stream())
+                .flatMap(String::lines)
+                .toList();
+        String untold = cause.lines().filter(line -> !told.contains(line)).collect(joining("\n"));
+        return untold.isEmpty() && !told.isEmpty() ? this : with(MeasureResult.error("run", "run", untold));
+    }
+
+    /** Whether at least one measure gave an answer. */
+    public boolean hasAnswers() {
+        return measures.stream().anyMatch(measure -> measure.verdict().status() != Status.ERROR);
     }
 
     /** The window or the slice. */

@@ -29,6 +29,11 @@ public record Samples(List<String> lines, long total, List<Excerpt> excerpts) {
                 first(excerpts, SHOWN).stream().map(Excerpt::description).toList(), total, excerpts);
     }
 
+    /** Whether the lines show a query's answer, and are no bad records. */
+    public boolean isPreview() {
+        return total == 0 && !lines.isEmpty();
+    }
+
     /** With no more than that many records of each reason. */
     Samples atMost(int most) {
         return excerpts.isEmpty()

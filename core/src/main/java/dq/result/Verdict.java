@@ -12,4 +12,9 @@ public record Verdict(Status status, List<String> reasons) {
                 status.worse(other.status),
                 Stream.concat(reasons.stream(), other.reasons.stream()).toList());
     }
+
+    /** Whether one of the reasons is a condition on that metric. */
+    public boolean isAbout(String metric) {
+        return reasons.stream().anyMatch(reason -> reason.regionMatches(true, 0, metric + " ", 0, metric.length() + 1));
+    }
 }

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A condition on one metric, such as {@code bad > 1%}. It is compared exactly, never rounded first. */
 public record Threshold(
@@ -62,7 +63,7 @@ public record Threshold(
         if (!form.matches()) {
             throw new IllegalArgumentException(Words.quoted(text)
                     + " is no threshold; write a metric, one of < <= > >= = != and a value, as in bad > 1%;"
-                    + " or, with a history, total changes > 20% or total is anomalous");
+                    + " or, with a history, total changes > 20%, total falls > 20% or total is anomalous");
         }
         Operator operator = Stream.of(Operator.values())
                 .filter(candidate -> candidate.symbol.equals(form.group(2)))
@@ -92,6 +93,14 @@ public record Threshold(
                 : Optional.empty();
     }
 
+    /** Whether it holds for any value from 0 up to a greatest one, which is given in the limit's unit if it is known. */
+    boolean canHoldUpTo(@Nullable BigDecimal greatest) {
+        int atGreatest = greatest == null ? 1 : greatest.compareTo(limit);
+        return operator.holds(-limit.signum())
+                || operator.holds(atGreatest)
+                || (limit.signum() >= 0 && atGreatest >= 0 && operator.holds(0));
+    }
+
     /** The limit in the metric's own unit. */
     public BigDecimal bound(long whole) {
         return unit == Unit.PERCENT ? limit.multiply(BigDecimal.valueOf(whole)).movePointLeft(2) : limit;
@@ -111,5 +120,10 @@ public record Threshold(
     /** The condition without its metric: "> 1%". */
     public String words() {
         return operator.symbol + " " + limitText;
+    }
+
+    @Override
+    public String toString() {
+        return metric + " " + words();
     }
 }

@@ -88,6 +88,50 @@ public final class Thresholds {
         return given;
     }
 
+    /** The metrics of the conditions that the rule states. */
+    private Stream<String> stated() {
+        return Stream.concat(
+                given.stream().map(Threshold::metric), trends().stream().map(Trend::metric));
+    }
+
+    /** Whether the rule states a condition on this metric. */
+    public boolean names(String metric) {
+        return stated().anyMatch(metric::equalsIgnoreCase);
+    }
+
+    /** The metric of the first stated condition that led to a verdict. Each reason starts with its metric's name. */
+    public Optional<String> metricBehind(Verdict verdict) {
+        return stated().filter(verdict::isAbout).findFirst();
+    }
+
+    /** A warning for each stated condition that no data could make hold. */
+    public List<String> warnings() {
+        return given.stream()
+                .flatMap(threshold -> names
+                        .whyNeverHolds(threshold)
+                        .map(why -> threshold.location().says("\"" + threshold + "\" can never hold, since " + why))
+                        .stream())
+                .toList();
+    }
+
+    /** Whether any condition could have held for a measure with these metrics. Warnings by default do not count. */
+    public boolean canHoldFor(Metrics metrics) {
+        return !trends().isEmpty()
+                || Stream.concat(
+                                given.stream(),
+                                fail.fixed().stream()
+                                        .filter(standard ->
+                                                metrics.find(standard.metric()).isPresent()))
+                        .anyMatch(threshold -> names.whyNeverHolds(threshold).isEmpty());
+    }
+
+    /** The metrics that the rule states a condition on, and that have no value here. */
+    public List<String> undefinedIn(Metrics metrics) {
+        return stated().distinct()
+                .filter(name -> metrics.find(name).orElse(null) instanceof Metric.Undefined)
+                .toList();
+    }
+
     /** Whether a default on this metric still holds. */
     public boolean keepsDefaultOn(String metric) {
         return defaults && !named.contains(names.canonical(metric));

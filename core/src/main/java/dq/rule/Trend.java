@@ -1,5 +1,6 @@
 package dq.rule;
 
+import dq.Spelling;
 import dq.Words;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -22,6 +23,16 @@ public sealed interface Trend {
 
     Location location();
 
+    /** How many earlier values it uses, if the history has that many. */
+    default int valuesNeeded() {
+        return MEMORY;
+    }
+
+    /** Which ends of its {@link #expected} range apply. */
+    default Direction direction() {
+        return Direction.CHANGES;
+    }
+
     /** The condition without its metric: "changes > 20%". */
     String words();
 
@@ -32,16 +43,17 @@ public sealed interface Trend {
      */
     Optional<String> check(BigDecimal value, List<BigDecimal> earlier);
 
-    /** What it lets pass after those values, if that is one range. */
+    /** What it lets pass after those values, if that is one range. One end may be open: see {@link #direction}. */
     Optional<Range> expected(BigDecimal value, List<BigDecimal> earlier);
 
     /**
-     * Reads {@code METRIC is anomalous} or {@code METRIC changes OP VALUE}; empty if the text has neither form.
+     * Reads {@code METRIC is anomalous}, or {@code METRIC changes OP VALUE} and the same with {@code falls} or
+     * {@code rises}. It gives nothing if the text has none of these forms.
      *
      * @throws IllegalArgumentException with a message for the user
      */
     static Optional<Trend> parse(String text, Location location) {
-        Matcher form = Pattern.compile("(.*\\S)\\s+(?:is\\s+anomalous|changes\\s*([<>!=].*))")
+        Matcher form = Pattern.compile("(.*\\S)\\s+(?:is\\s+anomalous|(changes|falls|rises)\\s*([<>!=].*))")
                 .matcher(text.strip());
         if (!form.matches()) {
             return Optional.empty();
@@ -49,11 +61,44 @@ public sealed interface Trend {
         return Optional.of(
                 form.group(2) == null
                         ? new Anomaly(form.group(1), location)
-                        : new Change(Threshold.parse(form.group(1) + " " + form.group(2), location)));
+                        : new Change(
+                                Spelling.choice("word", form.group(2), Direction.class),
+                                Threshold.parse(form.group(1) + " " + form.group(3), location)));
     }
 
-    /** The distance from the previous value, up or down. A percentage is of that value. */
-    record Change(Threshold limit) implements Trend {
+    /** Which way a move counts. */
+    enum Direction {
+        CHANGES("change"),
+        FALLS("fall"),
+        RISES("rise");
+
+        private final String noun;
+
+        Direction(String noun) {
+            this.noun = noun;
+        }
+
+        /** The size of a move in this direction. A move the other way has size 0. */
+        BigDecimal distance(BigDecimal move) {
+            return this == CHANGES ? move.abs() : BigDecimal.ZERO.max(this == RISES ? move : move.negate());
+        }
+    }
+
+    /** The distance from the previous value. A percentage is of that value. */
+    record Change(Direction direction, Threshold limit) implements Trend {
+        public Change {
+            if (limit.limit().signum() < 0 || !limit.canHoldUpTo(null)) {
+                String size = limit.limitText().replaceFirst("^-", "");
+                throw new IllegalArgumentException("the size of a change is never below 0; for a drop, write "
+                        + limit.metric() + " falls > " + size);
+            }
+        }
+
+        @Override
+        public int valuesNeeded() {
+            return 1;
+        }
+
         @Override
         public String metric() {
             return limit.metric();
@@ -66,7 +111,7 @@ public sealed interface Trend {
 
         @Override
         public String words() {
-            return "changes " + limit.operator().symbol + " " + limit.limitText();
+            return Spelling.fold(direction.name()) + " " + limit.words();
         }
 
         @Override
@@ -75,19 +120,25 @@ public sealed interface Trend {
                 return Optional.empty();
             }
             BigDecimal previous = earlier.get(0);
-            BigDecimal distance = value.subtract(previous).abs();
+            BigDecimal move = value.subtract(previous);
+            BigDecimal distance = direction.distance(move);
             // From 0 to 0 is 0%, and from 0 to anything else is beyond every percentage.
             int comparison = distance.signum() == 0 ? -limit.limit().signum() : distance.compareTo(reach(previous));
             if (!limit.operator().holds(comparison)) {
                 return Optional.empty();
             }
-            String how = distance.signum() == 0
+            String how = move.signum() == 0
                     ? " stayed at " + Words.amount(value)
-                    : (value.compareTo(previous) > 0 ? " rose" : " fell") + size(distance, previous) + " from "
+                    : (value.compareTo(previous) > 0 ? " rose" : " fell") + size(move.abs(), previous) + " from "
                             + Words.amount(previous) + " to " + Words.amount(value);
-            return Optional.of(metric() + how + ", a change " + limit.operator().words + limit.limitText()
+            return Optional.of(metric() + how + ", a " + direction.noun + " " + limit.operator().words
+                    + limit.limitText()
                     + expected(value, earlier)
-                            .map(range -> describe(range, value))
+                            .map(range -> switch (direction) {
+                                case CHANGES -> describe(range, value);
+                                case FALLS -> "; expected at least " + Words.amount(range.low());
+                                case RISES -> "; expected at most " + Words.amount(range.high());
+                            })
                             .orElse(""));
         }
 

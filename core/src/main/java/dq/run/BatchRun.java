@@ -3,8 +3,11 @@ package dq.run;
 import static java.util.Objects.requireNonNull;
 
 import dq.Address;
+import dq.Failures;
+import dq.RunException;
 import dq.Scratch;
 import dq.Tasks;
+import dq.UsageException;
 import dq.engine.Engine;
 import dq.engine.Selection;
 import dq.job.Job;
@@ -13,10 +16,9 @@ import dq.measure.Evaluation;
 import dq.result.BadRecords;
 import dq.result.MeasureResult;
 import dq.result.Result;
+import dq.result.SourceResult;
 import dq.result.Status;
 import dq.sink.BadRecordFiles;
-import dq.sink.Sink;
-import dq.sink.SinkPlan;
 import dq.source.Load;
 import dq.source.Source;
 import dq.sql.Catalog;
@@ -29,13 +31,14 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletionService;
-import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
@@ -54,6 +57,9 @@ public final class BatchRun {
     private final @Nullable BadRecords badRecords;
     private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
 
+    /** The sources that could not be read, and the rules that do not fit theirs. */
+    private final Failures failures = new Failures();
+
     private BatchRun(Job job, RunOptions options, Scratch scratch, Engine engine, @Nullable SpreadRecords spread) {
         this.spread = spread;
         this.job = job;
@@ -66,7 +72,8 @@ public final class BatchRun {
     }
 
     /**
-     * Runs the job, and leaves no temporary file behind.
+     * Runs the job, and leaves no temporary file behind. A missing source or column is an error of the measures that need
+     * it. The others run and every output is written, and only then is that failure thrown.
      * @param report sees the result before the sinks do, so that a sink that is down does not lose it
      * @throws UsageException if a source lacks a column that the job names
      * @throws RunException if a source cannot be read, the bad records cannot be written, or a sink refuses
@@ -83,36 +90,46 @@ public final class BatchRun {
                 SpreadRecords spread = SpreadRecords.of(job, options, engine)) {
             BatchRun run = new BatchRun(job, options, scratch, engine, spread);
             Result result = Trends.judge(job, run.run(inspection));
-            report.accept(result);
-            run.send(result);
+            run.deliver(result, report);
             return result;
         }
     }
 
-    private void send(Result result) {
-        List<SinkPlan> plans = new ArrayList<>(job.keepers());
-        plans.addAll(job.alertSinks());
-        if (spread != null) {
-            plans.replaceAll(spread::completing);
+    private void deliver(Result result, Consumer<Result> report) {
+        Delivery delivery = new Delivery(job, options, result, failures);
+        Path folder = options.badRecords();
+        if (files != null && folder != null) {
+            delivery.write(() -> files.publish(folder, job.badRecordNames()));
         }
-        if (!plans.isEmpty()) {
-            try (Sink sinks = SinkPlan.open(plans, options.inputs().kafka())) {
-                sinks.send(job.parcel(result, files == null ? new TreeMap<>() : files.files()));
-            }
-        }
+        delivery.write(() -> report.accept(result));
+        delivery.send(
+                spread == null
+                        ? job.sinks()
+                        : job.sinks().stream().map(spread::completing).toList(),
+                files == null ? new TreeMap<>() : files.files());
+        delivery.finish();
     }
 
     private Result run(Inspection inspection) {
-
+        warnings.addAll(job.warnings());
         Map<String, Selection> selections = job.selections();
-        List<Load.Loaded> loaded = loadAll(selections);
+        Map<String, Future<Load.Loaded>> loads = loadAll(selections);
         // Its tables go with the engine.
         Catalog tables = new Catalog(Translator.of(engine, now, new InferredTypes(Map.of()), warnings::add));
-        for (int i = 0; i < loaded.size(); i++) {
-            Source source = job.sources().get(i);
-            tables.add(loaded.get(i).table(), source.shaping(), requireNonNull(selections.get(source.name())));
+        List<SourceResult> sources = new ArrayList<>();
+        Map<String, RuntimeException> unread = new LinkedHashMap<>();
+        for (Source source : job.sources()) {
+            try {
+                Load.Loaded loaded = Tasks.await(requireNonNull(loads.get(source.name())));
+                tables.add(loaded.table(), source.shaping(), requireNonNull(selections.get(source.name())));
+                sources.add(loaded.result());
+            } catch (RunException | UsageException e) {
+                tables.addUnreadable(source.name(), e);
+                unread.put(source.name(), e);
+                failures.add(e);
+            }
         }
-        List<MeasureResult> measures = new Evaluation(
+        Evaluation.Outcome outcome = new Evaluation(
                         engine,
                         now,
                         Status.FAIL,
@@ -122,50 +139,59 @@ public final class BatchRun {
                         badRecords,
                         warnings::add)
                 .run(job.checks(), tables);
-        Path folder = options.badRecords();
-        if (files != null && folder != null) {
-            files.publish(folder, job.badRecordNames());
-        }
+        outcome.mistakes().forEach(mistake -> failures.add(new UsageException(mistake)));
         Result result = new Result(
                 job.name(),
                 now,
                 null,
                 job.watch().slice(),
-                loaded.stream().map(Load.Loaded::result).toList(),
-                measures,
+                sources,
+                withUntold(outcome.measures(), unread),
                 List.copyOf(warnings));
-        inspection.inspect(engine, tables, result);
+        if (failures.isEmpty()) {
+            inspection.inspect(engine, tables, result);
+        }
         return result;
     }
 
+    /** Adds an error for each unread source whose failure no measure has reported. */
+    private static List<MeasureResult> withUntold(List<MeasureResult> measures, Map<String, RuntimeException> unread) {
+        List<MeasureResult> all = new ArrayList<>(measures);
+        unread.forEach((source, failure) -> {
+            String cause = RunException.describe(failure);
+            if (measures.stream()
+                    .noneMatch(measure -> measure.verdict().reasons().contains(cause))) {
+                all.add(MeasureResult.error("source " + source, "source", cause));
+            }
+        });
+        return all;
+    }
+
     /**
-     * Reads the sources side by side, and stops at the first that fails. Files wait for standard input to end, since in
-     * a pipeline an earlier command may still be writing them.
+     * Reads the sources side by side, and returns when each has ended, well or badly, so that no reader outlives the
+     * engine. Files wait for standard input to end, since in a pipeline an earlier command may still be writing them.
      */
-    private List<Load.Loaded> loadAll(Map<String, Selection> selections) {
-        Map<String, Load.Loaded> loaded = new HashMap<>();
+    private Map<String, Future<Load.Loaded>> loadAll(Map<String, Selection> selections) {
+        Map<String, Future<Load.Loaded>> loads = new HashMap<>();
         ExecutorService readers = Tasks.pool("read", job.sources().size());
         try {
-            CompletionService<Load.Loaded> done = new ExecutorCompletionService<>(readers);
             Map<Boolean, List<Source>> turns =
                     job.sources().stream().collect(Collectors.partitioningBy(BatchRun::isPipe));
             for (boolean pipes : List.of(true, false)) {
-                List<Future<Load.Loaded>> reading = requireNonNull(turns.get(pipes)).stream()
-                        .map(source -> done.submit(() -> load(source, requireNonNull(selections.get(source.name())))))
-                        .toList();
-                for (int i = 0; i < reading.size(); i++) {
-                    Load.Loaded next = Tasks.await(done.take());
-                    loaded.put(next.result().name(), next);
-                }
+                List<Source> turn = requireNonNull(turns.get(pipes));
+                Iterator<Future<Load.Loaded>> ended = readers.invokeAll(turn.stream()
+                                .<Callable<Load.Loaded>>map(
+                                        source -> () -> load(source, requireNonNull(selections.get(source.name()))))
+                                .toList())
+                        .iterator();
+                turn.forEach(source -> loads.put(source.name(), ended.next()));
             }
         } catch (InterruptedException e) {
             throw Tasks.interrupted(e);
         } finally {
             readers.shutdownNow();
         }
-        return job.sources().stream()
-                .map(source -> requireNonNull(loaded.get(source.name())))
-                .toList();
+        return loads;
     }
 
     private static boolean isPipe(Source source) {

@@ -1,8 +1,8 @@
 package dq.run;
 
 import dq.RunException;
-import dq.UsageException;
 import dq.Words;
+import dq.history.History;
 import dq.history.HistoryPlan;
 import dq.job.Job;
 import dq.measure.Check;
@@ -12,6 +12,7 @@ import dq.result.Metrics;
 import dq.result.Result;
 import dq.result.SourceResult;
 import dq.result.Status;
+import dq.result.Track;
 import dq.result.Verdict;
 import dq.rule.Thresholds;
 import dq.rule.Trend;
@@ -27,26 +28,20 @@ import java.util.Set;
 
 /** Judges a result by the conditions that need the job's earlier results. */
 public final class Trends {
-    /** Some of them may have no value. */
-    private static final int RESULTS_READ = 2 * Trend.MEMORY;
+    private static final int PAGE = 2 * Trend.MEMORY;
 
     private static final int GROUP_REASONS = 5;
 
-    private final Result result;
     private final List<Result> earlier;
     private final Set<String> warnings;
 
     private Trends(Result result, List<Result> earlier) {
-        this.result = result;
+
         this.earlier = earlier;
         warnings = new LinkedHashSet<>(result.warnings());
     }
 
-    /**
-     * The result, with the verdicts of those conditions added. Without its history they are in error.
-     *
-     * @throws UsageException if, in a batch, one names a metric that is no number
-     */
+    /** The result, with the verdicts of those conditions added. Without its history they are in error. */
     public static Result judge(Job job, Result result) {
         HistoryPlan history = job.watch().history();
         if (history == null
@@ -55,13 +50,9 @@ public final class Trends {
         }
         List<Result> earlier;
         try {
-            earlier = history.open().results(job.name(), result.epoch() - 1, RESULTS_READ).stream()
-                    .filter(other -> (other.window() == null) == (result.window() == null))
-                    .toList();
+            earlier = earlier(job, result, history.open());
         } catch (RunException e) {
-            List<MeasureResult> measures = new ArrayList<>(result.measures());
-            measures.add(MeasureResult.error("history", "history", String.valueOf(e.getMessage())));
-            return with(result, result.sources(), measures, result.warnings());
+            return result.with(MeasureResult.error("history", "history", String.valueOf(e.getMessage())));
         }
         Trends trends = new Trends(result, earlier);
         List<SourceResult> sources = new ArrayList<>();
@@ -72,12 +63,49 @@ public final class Trends {
         for (Check check : job.checks()) {
             result.measure(check.name()).ifPresent(measure -> measures.add(trends.judge(measure, check.thresholds())));
         }
-        return with(result, sources, measures, List.copyOf(trends.warnings));
+        return new Result(
+                result.job(),
+                result.time(),
+                result.window(),
+                result.slice(),
+                sources,
+                measures,
+                List.copyOf(trends.warnings));
     }
 
-    private static Result with(
-            Result result, List<SourceResult> sources, List<MeasureResult> measures, List<String> warnings) {
-        return new Result(result.job(), result.time(), result.window(), result.slice(), sources, measures, warnings);
+    /**
+     * The results before this one, the latest first. It reads back until each condition has the values that it needs,
+     * however many errors lie between.
+     */
+    private static List<Result> earlier(Job job, Result result, History history) {
+        Map<Track, Integer> lacking = new HashMap<>();
+        for (Track track : Track.allIn(List.of(result))) {
+            job.thresholdsOf(track).stream()
+                    .flatMap(thresholds -> thresholds.trends().stream())
+                    .filter(trend -> trend.metric().equalsIgnoreCase(track.metric()))
+                    .forEach(trend -> lacking.merge(track, trend.valuesNeeded(), Math::max));
+        }
+        List<Result> earlier = new ArrayList<>();
+        List<Result> page = history.results(job.name(), result.epoch() - 1, PAGE);
+        while (true) {
+            for (Result other : page) {
+                if ((other.window() == null) != (result.window() == null)) {
+                    continue;
+                }
+                List<Track> given = lacking.keySet().stream()
+                        .filter(track -> track.in(other).isPresent())
+                        .toList();
+                given.forEach(track -> lacking.computeIfPresent(track, (same, left) -> left > 1 ? left - 1 : null));
+                // The latest results are all kept, for the groups that only some of them have.
+                if (earlier.size() < PAGE || !given.isEmpty()) {
+                    earlier.add(other);
+                }
+            }
+            if (lacking.isEmpty() || page.size() < PAGE) {
+                return earlier;
+            }
+            page = history.results(job.name(), page.get(PAGE - 1).epoch() - 1, PAGE);
+        }
     }
 
     private SourceResult judge(SourceResult source, Thresholds thresholds) {
@@ -99,14 +127,6 @@ public final class Trends {
                 .filter(other -> other.verdict().status() != Status.ERROR)
                 .toList();
         List<Metrics> wholes = past.stream().map(MeasureResult::metrics).toList();
-        try {
-            thresholds.requireTrendsIn(measure.metrics());
-        } catch (UsageException e) {
-            if (result.window() == null) {
-                throw e;
-            }
-            return MeasureResult.error(measure.name(), measure.type(), String.valueOf(e.getMessage()));
-        }
         noteHoldingOff(measure.name(), thresholds, wholes);
         Verdict verdict = measure.verdict().and(thresholds.judge(measure.metrics(), wholes));
 
@@ -135,7 +155,13 @@ public final class Trends {
                 verdict.and(worstOf(raised)),
                 measure.metrics(),
                 groups,
-                measure.summary(),
+                thresholds
+                        .metricBehind(verdict)
+                        .filter(metric -> measure.verdict().status() == Status.PASS)
+                        .filter(metric ->
+                                metric.equals("total") || measure.metrics().count("bad") == 0)
+                        .map(metric -> measure.summary().under(measure.metrics(), metric))
+                        .orElse(measure.summary()),
                 measure.samples());
     }
 

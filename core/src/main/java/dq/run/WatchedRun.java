@@ -1,21 +1,14 @@
 package dq.run;
 
-import dq.RunException;
+import dq.Failures;
 import dq.Stop;
-import dq.UsageException;
-import dq.history.History;
-import dq.history.HistoryPlan;
 import dq.job.Job;
 import dq.result.Result;
 import dq.schedule.Schedule;
 import dq.schedule.Turn;
-import dq.sink.Sink;
-import dq.sink.SinkPlan;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -40,6 +33,12 @@ public final class WatchedRun {
         return schedule == null || watched(() -> Turn.awaitFiles(schedule, firing, stop, notices));
     }
 
+    /** Waits until no other run of a scheduled job is under way. The caller closes what it gets. */
+    public Optional<Turn> awaitTurn(Stop stop, Consumer<String> notices) {
+        return Optional.ofNullable(job.watch().schedule())
+                .flatMap(schedule -> watched(() -> Turn.await(schedule, stop, notices)));
+    }
+
     /** Like {@link BatchRun#run}. A scheduled job's caller holds its {@link Turn}. */
     public Result run(Inspection inspection, Consumer<Result> report) {
         return watched(() -> BatchRun.run(job, options, inspection, result -> {
@@ -51,45 +50,16 @@ public final class WatchedRun {
     private <T> T watched(Supplier<T> work) {
         try {
             return work.get();
-        } catch (RuntimeException | OutOfMemoryError e) {
-            if (reported || !job.watch().isKept()) {
-                throw e;
-            }
-            String cause = RunException.describe(e);
-            try {
-                tell(Result.unfinished(
-                        job.name(),
-                        options.clock().instant().truncatedTo(ChronoUnit.MILLIS),
-                        job.watch().slice(),
-                        cause));
-            } catch (RunException untold) {
-                String both = cause + "\n" + untold.getMessage();
-                throw e instanceof UsageException ? new UsageException(both) : new RunException(both, e);
+        } catch (RuntimeException | Error e) {
+            if (!reported) {
+                Failures causes = new Failures();
+                causes.add(e);
+                Instant now = options.clock().instant().truncatedTo(ChronoUnit.MILLIS);
+                Result unfinished =
+                        Result.unfinished(job.name(), now, job.watch().slice(), causes.describe());
+                new Delivery(job, options, unfinished, causes).finish();
             }
             throw e;
         }
-    }
-
-    private void tell(Result unfinished) {
-        List<SinkPlan> plans = new ArrayList<>(job.alertSinks());
-        HistoryPlan history = job.watch().history();
-        if (history != null) {
-            plans.add(0, SinkPlan.ofResults(() -> unlessMeasured(history.open())));
-        }
-        try (Sink sinks = SinkPlan.open(plans, options.inputs().kafka())) {
-            sinks.send(job.parcel(unfinished, new TreeMap<>()));
-        }
-    }
-
-    /** A slice that was measured keeps its result when a later run of it cannot finish. */
-    private static Sink unlessMeasured(History history) {
-        return parcel -> {
-            if (history.find(parcel.job(), parcel.epoch())
-                    .map(Result::sources)
-                    .orElse(List.of())
-                    .isEmpty()) {
-                history.send(parcel);
-            }
-        };
     }
 }

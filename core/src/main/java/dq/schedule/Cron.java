@@ -5,14 +5,19 @@ import com.cronutils.model.definition.CronDefinitionBuilder;
 import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
 import dq.Words;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * When a job fires. The library only matches local times, and changes of the clock are settled here: a job of every
@@ -29,13 +34,26 @@ final class Cron {
             "@monthly",
             "0 0 1 * *",
             "@yearly",
-            "0 0 1 1 *");
+            "0 0 1 1 *",
+            "@annually",
+            "0 0 1 1 *",
+            "@midnight",
+            "0 0 * * *");
+
+    private static final List<CronField> UNIX =
+            List.of(CronField.SIXTY, CronField.HOUR, CronField.DAY, CronField.MONTH, CronField.UNIX_WEEKDAY);
+    private static final List<CronField> QUARTZ = List.of(
+            CronField.SIXTY, CronField.SIXTY, CronField.HOUR, CronField.DAY, CronField.MONTH, CronField.QUARTZ_WEEKDAY);
 
     /** Whether it fires in every hour of the days on which it does. */
     final boolean hourly;
 
     private final String text;
     private final ExecutionTime times;
+
+    /** The weekdays that a day must also be one of. */
+    private final Set<DayOfWeek> weekdays = EnumSet.allOf(DayOfWeek.class);
+
     private final ZoneId zone;
 
     /** Throws {@link IllegalArgumentException} with a message for the user. */
@@ -47,10 +65,23 @@ final class Cron {
         if (fields.length < 5 || fields.length > 7) {
             throw new IllegalArgumentException(Words.quoted(text) + " is no cron expression" + form);
         }
+        boolean unix = fields.length == 5;
+        // Vixie cron takes a day that fits either day field, unless one of them starts with a star: then it must fit
+        // both.
+        boolean bothDays = unix && (fields[2].startsWith("*") || fields[4].startsWith("*"));
+        List<CronField> kinds = unix ? UNIX : QUARTZ;
+        for (int i = 0; i < kinds.size(); i++) {
+            fields[i] = kinds.get(i).expand(fields[i]);
+        }
+        if (bothDays && fields[4].matches("[0-6](,[0-6])*")) {
+            String listed = fields[4];
+            weekdays.removeIf(day -> !listed.contains(String.valueOf(day.getValue() % 7)));
+            fields[4] = "*";
+        }
         try {
-            times = ExecutionTime.forCron(new CronParser(CronDefinitionBuilder.instanceDefinitionFor(
-                            fields.length == 5 ? CronType.UNIX : CronType.QUARTZ))
-                    .parse(String.join(" ", fields)));
+            times = ExecutionTime.forCron(
+                    new CronParser(CronDefinitionBuilder.instanceDefinitionFor(unix ? CronType.UNIX : CronType.QUARTZ))
+                            .parse(String.join(" ", fields)));
         } catch (IllegalArgumentException e) {
             String reason = String.valueOf(e.getMessage())
                     .replaceFirst("^Failed to parse [^.]*\\. ", "")
@@ -58,7 +89,7 @@ final class Cron {
             throw new IllegalArgumentException(
                     Words.quoted(text) + " is no cron expression (" + reason + ")" + form, e);
         }
-        hourly = fields[fields.length == 5 ? 1 : 2].matches("\\*|[*0]/1|0-23");
+        hourly = fields[unix ? 1 : 2].matches("\\*|(\\d+,){23}23");
         if (match(LocalDateTime.of(2000, 1, 1, 0, 0)).isEmpty()) {
             throw new IllegalArgumentException(Words.quoted(text) + " never fires");
         }
@@ -88,7 +119,10 @@ final class Cron {
     }
 
     private Optional<LocalDateTime> match(LocalDateTime after) {
-        return times.nextExecution(after.withNano(0).atZone(ZoneOffset.UTC)).map(ZonedDateTime::toLocalDateTime);
+        return times.nextExecution(after.withNano(0).atZone(ZoneOffset.UTC))
+                .map(ZonedDateTime::toLocalDateTime)
+                .flatMap(next ->
+                        weekdays.contains(next.getDayOfWeek()) ? Optional.of(next) : match(next.with(LocalTime.MAX)));
     }
 
     /** The first moment at which the clock shows that time, or a later one. */

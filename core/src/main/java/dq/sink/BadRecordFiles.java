@@ -13,6 +13,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -123,6 +126,7 @@ public final class BadRecordFiles implements BadRecords {
     public void publish(Path into, Collection<String> names) {
         try {
             Files.createDirectories(into);
+            removeAbandoned(into);
             for (String name : names) {
                 Path file = folder.resolve(fileName(name));
                 Path target = into.resolve(fileName(name));
@@ -131,8 +135,14 @@ public final class BadRecordFiles implements BadRecords {
                     continue;
                 }
                 Path partial = into.resolve("." + ProcessHandle.current().pid() + ".partial");
-                try {
-                    Files.copy(file, partial, StandardCopyOption.REPLACE_EXISTING);
+                Scratch.removeAtExit(partial);
+                try (FileChannel out = FileChannel.open(
+                        partial,
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.WRITE,
+                        StandardOpenOption.TRUNCATE_EXISTING)) {
+                    out.lock();
+                    Files.copy(file, Channels.newOutputStream(out));
                     Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
                 } finally {
                     Files.deleteIfExists(partial);
@@ -140,6 +150,21 @@ public final class BadRecordFiles implements BadRecords {
             }
         } catch (IOException e) {
             throw RunException.of("write bad records in " + into, e);
+        }
+    }
+
+    /** Removes the copies that killed runs left unfinished. A run that is still writing holds a lock on its own. */
+    private static void removeAbandoned(Path folder) throws IOException {
+        try (DirectoryStream<Path> partials = Files.newDirectoryStream(folder, ".[0-9]*.partial")) {
+            for (Path partial : partials) {
+                try (FileChannel channel = FileChannel.open(partial, StandardOpenOption.WRITE)) {
+                    if (channel.tryLock() != null) {
+                        Files.delete(partial);
+                    }
+                } catch (IOException notOurs) {
+                    // Another user's, or it has just been moved into place.
+                }
+            }
         }
     }
 }

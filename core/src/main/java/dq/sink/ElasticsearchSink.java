@@ -28,7 +28,7 @@ final class ElasticsearchSink implements Sink {
             mappingRefused = !map(IndexField.of(parcel.json()));
         }
         String action = "{\"index\":" + Json.objectOf(List.of("_id"), new String[] {parcel.id()}) + "}";
-        IndexAnswer answer = index.bulk(action + "\n" + parcel.json() + "\n");
+        IndexAnswer answer = index.bulk(action + "\n" + IndexField.indexable(parcel.json()) + "\n");
         if (!answer.isSuccess()) {
             throw index.failure(answer.describe() + remedy(answer));
         }

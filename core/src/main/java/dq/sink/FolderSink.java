@@ -3,6 +3,7 @@ package dq.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.Address;
+import dq.RunException;
 import dq.store.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +19,8 @@ final class FolderSink implements Sink {
         RESULTS,
         BAD_RECORDS
     }
+
+    private static final String RESULT = "result.json";
 
     private final Address address;
     private final Layout layout;
@@ -37,7 +40,12 @@ final class FolderSink implements Sink {
         }
         String folder = (layout == Layout.BAD_RECORDS ? "" : FileNames.of(parcel.job()) + "/") + parcel.epoch();
         Map<String, Path> files = layout == Layout.RESULTS ? Map.of() : parcel.badRecords();
-        for (String earlier : store.list(folder)) {
+        List<String> held = held(store, folder);
+        if (held.contains(RESULT) && layout != Layout.BAD_RECORDS) {
+            // An earlier run's result must not stand beside this run's bad records.
+            store.delete(folder + "/" + RESULT);
+        }
+        for (String earlier : held) {
             if (earlier.endsWith(BadRecordFiles.SUFFIX) && !files.containsKey(earlier)) {
                 store.delete(folder + "/" + earlier);
             }
@@ -49,7 +57,16 @@ final class FolderSink implements Sink {
             store.join(file.getValue(), folder + "/" + file.getKey());
         }
         if (layout != Layout.BAD_RECORDS) {
-            store.write(folder + "/result.json", out -> out.write((parcel.json() + "\n").getBytes(UTF_8)));
+            store.write(folder + "/" + RESULT, out -> out.write((parcel.json() + "\n").getBytes(UTF_8)));
+        }
+    }
+
+    /** To the user, a folder that cannot be listed is a sink that cannot be written. */
+    private static List<String> held(Store store, String folder) {
+        try {
+            return store.list(folder);
+        } catch (RunException e) {
+            throw new RunException(String.valueOf(e.getMessage()).replaceFirst("^Cannot read ", "Cannot write in "), e);
         }
     }
 

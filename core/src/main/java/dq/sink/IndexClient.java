@@ -43,6 +43,9 @@ final class IndexClient {
                 .method(method, HttpRequest.BodyPublishers.ofString(body))
                 .build();
         return IndexAnswer.read(server.persist(
-                request, patience, "; gave up after " + Durations.roughly(patience.toMillis()) + " (retry-for)"));
+                request,
+                patience,
+                "; gave up after " + Durations.roughly(patience.toMillis()) + " (retry-for)",
+                IndexAnswer::busy));
     }
 }

@@ -4,10 +4,14 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dq.Json;
+import dq.result.Metric;
+import dq.result.MetricJson;
+import dq.result.Metrics;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -82,6 +86,32 @@ record IndexField(String name, Type type, List<IndexField> children) {
             throw new UncheckedIOException(e);
         }
         return names;
+    }
+
+    /**
+     * The result as the index can take it. A query's column may bear a count's name and hold an object, which
+     * {@code ignore_malformed} does not cover. Such a column gets an underscore before its name.
+     */
+    static String indexable(String result) {
+        Metrics parsed = MetricJson.read(result);
+        List<String> numbers = List.of((COUNTS + " matchedFraction").split(" ", -1));
+        boolean renamed = false;
+        for (Metrics measure : parsed.series("measures")) {
+            Metrics metrics = new Metrics();
+            for (Map.Entry<String, Metric> column :
+                    measure.nested("metrics").entries().entrySet()) {
+                String name = column.getKey();
+                // A dot in a name makes an object too.
+                boolean clashes = numbers.contains(name.split("\\.", -1)[0])
+                        && (name.contains(".")
+                                || column.getValue() instanceof Metrics
+                                || column.getValue() instanceof Metric.Series);
+                metrics.put(clashes ? "_" + name : name, column.getValue());
+                renamed |= clashes;
+            }
+            measure.put("metrics", metrics);
+        }
+        return renamed ? MetricJson.text(parsed) : result;
     }
 
     /** This field as a plain object with only those children. */

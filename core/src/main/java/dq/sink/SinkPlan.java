@@ -1,10 +1,7 @@
 package dq.sink;
 
-import static java.util.stream.Collectors.joining;
-
 import dq.Address;
-import dq.RunException;
-import dq.UsageException;
+import dq.Failures;
 import dq.http.Access;
 import dq.kafka.KafkaSettings;
 import dq.rule.Section;
@@ -16,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -114,32 +112,37 @@ public final class SinkPlan {
         return badRecords;
     }
 
+    /** Opens the sink, gives it one parcel, and closes it. */
+    public void sendOnce(Parcel parcel, KafkaSettings kafka) {
+        try (Sink sink = opener.apply(kafka)) {
+            sink.send(parcel);
+        }
+    }
+
     /** One sink for all. Each gets the parcel even if another fails. */
     public static Sink open(List<SinkPlan> plans, KafkaSettings kafka) {
-        List<Sink> sinks = plans.stream().map(plan -> plan.opener.apply(kafka)).toList();
+        List<Sink> sinks = new ArrayList<>();
+        Failures unopened = new Failures();
+        plans.forEach(plan -> unopened.attempt(() -> sinks.add(plan.opener.apply(kafka))));
+        if (!unopened.isEmpty()) {
+            sinks.forEach(sink -> unopened.attempt(sink::close));
+            unopened.throwIfAny();
+        }
         return new Sink() {
             @Override
             public void send(Parcel parcel) {
-                List<RuntimeException> failures = new ArrayList<>();
-                for (Sink sink : sinks) {
-                    try {
-                        sink.send(parcel);
-                    } catch (RunException | UsageException e) {
-                        failures.add(e);
-                    }
-                }
-                if (!failures.isEmpty()) {
-                    String message =
-                            failures.stream().map(Throwable::getMessage).collect(joining("\n"));
-                    throw failures.stream().anyMatch(UsageException.class::isInstance)
-                            ? new UsageException(message)
-                            : new RunException(message, failures.get(0));
-                }
+                each(sink -> sink.send(parcel));
             }
 
             @Override
             public void close() {
-                sinks.forEach(Sink::close);
+                each(Sink::close);
+            }
+
+            private void each(Consumer<Sink> step) {
+                Failures failures = new Failures();
+                sinks.forEach(sink -> failures.attempt(() -> step.accept(sink)));
+                failures.throwIfAny();
             }
         };
     }

@@ -18,6 +18,9 @@ final class ChangeFile {
                     intake.addTooLong(id, records.bytes(), records.start());
                     continue;
                 }
+                if (records.fault != null) {
+                    throw new Unreadable(records.fault);
+                }
                 Unpacker.Change change =
                         unpacker.unpack(Arrays.copyOfRange(records.bytes(), records.start(), records.end()));
                 if (change.effect() != Unpacker.Effect.ADDS) {

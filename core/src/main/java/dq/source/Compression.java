@@ -1,29 +1,50 @@
 package dq.source;
 
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import com.github.luben.zstd.Zstd;
 import dq.Spelling;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.zip.GZIPInputStream;
+import java.io.OutputStream;
+import java.util.zip.GZIPOutputStream;
+import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
-/** How a file is packed, by the end of its name. */
-enum Compression {
+/** How a file is compressed, by the end of its name. */
+public enum Compression {
     NONE,
     GZIP,
     ZSTD;
 
     static final String SUFFIX = "\\.(gz|gzip|zst|zstd)$";
 
-    static Compression of(String name) {
+    public static Compression of(String name) {
         String folded = Spelling.fold(name);
         return folded.matches("(?s).*\\.(gz|gzip)") ? GZIP : folded.matches("(?s).*\\.zstd?") ? ZSTD : NONE;
     }
 
-    InputStream unpack(InputStream in) throws IOException {
+    /** Reading fails at any damage. The JDK's gzip reader would take a damaged later member for the end of the file. */
+    public InputStream unpack(InputStream in) throws IOException {
         return switch (this) {
             case NONE -> in;
-            case GZIP -> new GZIPInputStream(in, 1 << 16);
-            case ZSTD -> new ZstdInputStreamNoFinalizer(in);
+            case GZIP ->
+                GzipCompressorInputStream.builder()
+                        .setInputStream(new BufferedInputStream(in, 1 << 16))
+                        .setDecompressConcatenated(true)
+                        .get();
+            case ZSTD -> new StrictZstdInputStream(in);
         };
+    }
+
+    /** The bytes as one gzip member or zstd frame. A file may hold any number of them. */
+    public byte[] pack(byte[] bytes) throws IOException {
+        if (this != GZIP) {
+            return this == NONE ? bytes : Zstd.compress(bytes);
+        }
+        ByteArrayOutputStream member = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(member)) {
+            out.write(bytes);
+        }
+        return member.toByteArray();
     }
 }

@@ -34,9 +34,9 @@ final class CountedStream extends FilterInputStream {
         return read;
     }
 
-    /** A gzip reader looks for a further member only if it is told that there are more bytes. */
+    /** A buffered reader asks, and Java 17 fails when a named pipe is asked. */
     @Override
     public int available() {
-        return 1;
+        return 0;
     }
 }

@@ -28,6 +28,11 @@ final class CsvIntake {
 
     private final Load load;
     private final CsvOptions options;
+    private final CsvEdgeRows edges = new CsvEdgeRows();
+
+    /** Rows that were read and not yet spooled. Those that are left at the end are the footer. */
+    private final Deque<CsvRow> ahead = new ArrayDeque<>();
+
     private long merged;
     private String firstMerged = "";
 
@@ -70,11 +75,18 @@ final class CsvIntake {
             }
             load.schemaNote = " (read with delimiter %s; the keys delimiter, quote, skip and header say otherwise)"
                     .formatted(layout.delimiter() == '\t' ? "tab" : Words.quoted(String.valueOf(layout.delimiter())));
-            spool(columnNames(first), options.header() ? nextRecord(rows) : first, rows, layout);
+            for (int row = 1; row < Objects.requireNonNullElse(options.headerRows(), 1); row++) {
+                nextRecord(rows);
+            }
+            if (!options.header()) {
+                ahead.add(first);
+            }
+            spool(columnNames(first), rows, layout);
             warnOfMergedRows(layout);
+            warnOfEdgeRows();
         } else if (!options.columns().isEmpty()) {
             load.schemaNote = "";
-            spool(options.columns(), null, rows, layout);
+            spool(options.columns(), rows, layout);
         }
     }
 
@@ -97,6 +109,33 @@ final class CsvIntake {
             row = rows.next();
         }
         return row;
+    }
+
+    /** The next record above the footer. */
+    private @Nullable CsvRow nextData(CsvRows rows) throws IOException {
+        while (ahead.size() <= Objects.requireNonNullElse(options.footerRows(), 0)) {
+            CsvRow row = nextRecord(rows);
+            if (row == null) {
+                return null;
+            }
+            ahead.add(row);
+        }
+        return ahead.remove();
+    }
+
+    private void warnOfEdgeRows() {
+        if (options.header() && options.headerRows() == null) {
+            edges.unitsRow()
+                    .ifPresent(row ->
+                            load.warnOfFile("read " + Words.quoted(row) + " as data, though it looks like a row of"
+                                    + " units; header-rows: 2 skips it, and header-rows: 1 says that it is data"));
+        }
+        if (options.footerRows() == null) {
+            edges.totalsRow()
+                    .ifPresent(row ->
+                            load.warnOfFile("read " + Words.quoted(row) + " as data, though it looks like a row of"
+                                    + " totals; footer-rows: 1 skips it, and footer-rows: 0 says that it is data"));
+        }
     }
 
     private boolean pads() {
@@ -125,7 +164,7 @@ final class CsvIntake {
         return List.copyOf(names);
     }
 
-    private void spool(List<String> names, @Nullable CsvRow first, CsvRows rows, CsvLayout layout) throws IOException {
+    private void spool(List<String> names, CsvRows rows, CsvLayout layout) throws IOException {
         Fields fields = load.fields;
         List<Field> columns = load.declare(names);
         RowBuffer buffer = new RowBuffer(fields, BUFFER);
@@ -134,7 +173,7 @@ final class CsvIntake {
                 .map(column -> load.doubts.of(column, layout.delimiter()))
                 .toList();
         long id = load.firstId() - 1;
-        for (CsvRow row = first; row != null; row = nextRecord(rows)) {
+        for (CsvRow row = nextData(rows); row != null; row = nextData(rows)) {
             id++;
             if (row.fault != null || (row.cells.length != names.size() && !pads())) {
                 String ragged = Words.count(row.cells.length, "cell") + " where " + names.size() + " belong";
@@ -144,6 +183,7 @@ final class CsvIntake {
             if (row.lines.size() > 1) {
                 noteIfMerged(row, "row " + Words.number(id - load.firstId() + 1), layout);
             }
+            edges.add(row);
             buffer.begin();
             @Nullable
             String[] cells = row.cells.length == names.size() ? row.cells : Arrays.copyOf(row.cells, names.size());

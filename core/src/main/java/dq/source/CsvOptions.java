@@ -16,6 +16,8 @@ record CsvOptions(
         @Nullable Character quote,
         boolean header,
         @Nullable Integer skip,
+        @Nullable Integer headerRows,
+        @Nullable Integer footerRows,
         Set<String> nullValues,
         @Nullable Character decimalSeparator,
         @Nullable Character escape,
@@ -32,7 +34,7 @@ record CsvOptions(
     static final char NO_QUOTE = '\uFFFF';
 
     static final CsvOptions DETECTED =
-            new CsvOptions(null, null, true, null, Set.of(), null, null, List.of(), Ragged.MALFORMED);
+            new CsvOptions(null, null, true, null, null, null, Set.of(), null, null, List.of(), Ragged.MALFORMED);
 
     static CsvOptions read(Section section, Format format) {
         if (!format.delimited()) {
@@ -42,6 +44,8 @@ record CsvOptions(
                     "quote",
                     "header",
                     "skip",
+                    "header-rows",
+                    "footer-rows",
                     "null-values",
                     "decimal-separator",
                     "escape",
@@ -58,11 +62,19 @@ record CsvOptions(
         if (Objects.equals(delimiter, quote == null ? '"' : quote)) {
             section.problem("the delimiter and the quote must differ");
         }
+        boolean header = section.get("header").flatMap(Value::flag).orElse(true);
+        Integer headerRows = section.get("header-rows").flatMap(Value::count).orElse(null);
+        if (headerRows != null && (headerRows == 0 || !header)) {
+            section.problem(
+                    "header-rows counts the header too, so it is 1 or more; without a header, write only header: false");
+        }
         return new CsvOptions(
                 delimiter,
                 quote,
-                section.get("header").flatMap(Value::flag).orElse(true),
+                header,
                 section.get("skip").flatMap(Value::count).orElse(null),
+                headerRows,
+                section.get("footer-rows").flatMap(Value::count).orElse(null),
                 section.get("null-values").map(Value::items).orElse(List.of()).stream()
                         .flatMap(item -> item.text().stream())
                         .collect(Collectors.toSet()),

@@ -19,8 +19,13 @@ import java.util.List;
 final class ElementReader extends RecordReader {
     private static final int LOOK_AHEAD = 1 << 16;
 
+    private static final byte ELEMENT = 0;
+
     private boolean inArray;
     private long records;
+
+    /** The last of "[", "," and an element that was met in the array. */
+    private byte last;
 
     private ElementReader(InputStream in) {
         super(in);
@@ -80,9 +85,21 @@ final class ElementReader extends RecordReader {
                 return false;
             }
             byte next = buffer[position];
+            if (inArray && ((next == ',' && last != ELEMENT) || (next == ']' && last == ','))) {
+                // Where an element belongs there is none, so one may have been lost.
+                fault = "not JSON: an array has a comma with no element " + (next == ',' ? "before it" : "after it");
+                last = ELEMENT;
+                end = start;
+                return true;
+            }
             if (next == (inArray ? ']' : '[')) {
                 inArray = !inArray;
-            } else if (!isSpace(next) && next != ',') {
+                last = next;
+            } else if (next == ',') {
+                last = next;
+            } else if (!isSpace(next)) {
+                fault = inArray && last == ELEMENT ? "not JSON: the comma before this element is missing" : null;
+                last = ELEMENT;
                 element();
                 records++;
                 return true;

@@ -18,6 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Field {
     static final String EVERY = "[*]";
+
+    /**
+     * The name of a member that no record has. Its slot holds its parent's text with the null members kept, in the rows
+     * that have any. Only a comparison as {@code json} reads it.
+     */
+    static final String WITH_NULLS = "\uFFFFwith nulls";
+
     static final int NO_SLOT = -1;
 
     final String name;

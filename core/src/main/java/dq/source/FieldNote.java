@@ -2,6 +2,7 @@ package dq.source;
 
 import dq.engine.Content;
 import dq.value.ColumnType;
+import dq.value.StoredType;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +21,8 @@ record FieldNote(
         boolean arraySeen,
         int cell,
         Content content,
-        @Nullable ColumnType storedType,
+        @Nullable ColumnType impliedType,
+        @Nullable StoredType storedType,
         Map<String, FieldNote> members,
         Map<String, FieldNote> elements)
         implements Serializable {
@@ -38,6 +40,7 @@ record FieldNote(
                 field.arraySeen,
                 cell,
                 load.contents.getOrDefault(field, Content.UNKNOWN),
+                load.impliedTypes.get(field),
                 load.storedTypes.get(field),
                 of(field.members, load, cells),
                 of(field.elements, load, cells));

@@ -75,7 +75,8 @@ final class Fields {
         if (known != null) {
             return known;
         }
-        List<String> rests = new ArrayList<>(all && parent == root ? List.of("") : List.of());
+        List<String> rests =
+                new ArrayList<>((all && parent == root) || name.equals(Field.WITH_NULLS) ? List.of("") : List.of());
         for (String tail : parent.tails) {
             if (tail.startsWith(".")) {
                 String path = tail.substring(1);

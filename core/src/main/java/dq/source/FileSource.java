@@ -94,8 +94,10 @@ public final class FileSource {
     }
 
     private void decode(Volume volume, Volume.Entry entry, Rows.Decoder decoder) {
-        try (InputStream in = Compression.of(entry.name()).unpack(new CountedStream(volume.open(entry)))) {
+        FileGuard guard = new FileGuard(volume, entry);
+        try (InputStream in = Compression.of(entry.name()).unpack(guard.open())) {
             decoder.read(entry.name(), in, new RowIntake(load, progress));
+            verify(guard);
         } catch (IOException e) {
             throw RunException.of("read " + volume.addressOf(entry), e);
         }
@@ -152,6 +154,7 @@ public final class FileSource {
                                 RecordReader.ofLines(new LineRange(in, slice.start(), slice.endExclusive())),
                                 load.firstId());
             }
+            new FileGuard(volume, entry).requireUnchanged();
         } catch (IOException e) {
             throw RunException.of("read " + file.address(), e);
         }
@@ -221,12 +224,45 @@ public final class FileSource {
         long before = done;
         CountedStream.Listener count =
                 (read, all) -> progress.advance(load.source.name(), before + read, total == 0 ? all : total);
-        formats.read(
-                volume.addressOf(entry),
-                format,
-                () -> compression.unpack(new CountedStream(volume.open(entry), entry.size(), count)),
-                compression == Compression.NONE ? volume.local(entry).orElse(null) : null);
+        FileGuard guard = new FileGuard(volume, entry);
+        try {
+            Compression outer = format.binary() && isBare(volume, entry, compression) ? Compression.NONE : compression;
+            Path inPlace = format.binary() && outer == Compression.NONE
+                    ? volume.local(entry).orElse(null)
+                    : null;
+            formats.read(
+                    volume.addressOf(entry),
+                    format,
+                    () -> outer.unpack(new CountedStream(guard.open(), entry.size(), count)),
+                    inPlace);
+            if (inPlace == null) {
+                verify(guard);
+            } else {
+                load.readInPlace.add(guard);
+            }
+        } catch (IOException e) {
+            throw RunException.of("read " + volume.addressOf(entry), e);
+        }
         done += entry.size();
+    }
+
+    /** Whether a name such as {@code a.parquet.gzip} only tells the codec that the format uses inside. */
+    private static boolean isBare(Volume volume, Volume.Entry entry, Compression named) throws IOException {
+        if (named == Compression.NONE || entry.kind() != Volume.Kind.FILE) {
+            return false;
+        }
+        try (InputStream in = volume.open(entry)) {
+            byte[] head = in.readNBytes(FileSignature.LENGTH);
+            return FileSignature.of(head, 0, head.length)
+                    .filter(signature -> !signature.name().equals(named.name()))
+                    .isPresent();
+        }
+    }
+
+    private void verify(FileGuard guard) throws IOException {
+        if (guard.verify()) {
+            load.warnOfFile("the file grew while it was read, so its writer may not have finished");
+        }
     }
 
     /** What changes when the files do; empty if that cannot be told. A pipe can be read only once, so it never changes. */

@@ -39,13 +39,26 @@ public enum Format {
                 });
     }
 
+    /** Whether a file of that name could be lines of text, compressed or not. */
+    public static boolean mayHoldLines(Address.File file) {
+        try {
+            return of(file.toString()).filter(Format::binary).isEmpty();
+        } catch (IllegalArgumentException unsupported) {
+            return false;
+        }
+    }
+
     /** That of a path; in lower case, and before any {@code .gz} or {@code .zst}. */
     public static String extension(Address address) {
         return address instanceof Address.File || address instanceof Address.Hdfs ? extension(address.toString()) : "";
     }
 
     private static String extension(String path) {
-        String name = Spelling.fold(path).replaceFirst("/+$", "").replaceFirst(Compression.SUFFIX, "");
+        // Writers also name the codec inside a Parquet file that way.
+        String name = Spelling.fold(path)
+                .replaceFirst("/+$", "")
+                .replaceFirst("(?<=\\.parquet)\\.(snappy|lz4|br|brotli)$", "")
+                .replaceFirst(Compression.SUFFIX, "");
         int dot = name.lastIndexOf('.');
         return dot > name.lastIndexOf('/') ? name.substring(dot + 1) : "";
     }

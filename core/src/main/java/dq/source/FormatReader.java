@@ -8,11 +8,13 @@ import dq.table.OrcFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Hands one file's or pipe's bytes to the intake for their format and encoding. */
@@ -29,7 +31,15 @@ final class FormatReader {
 
     /** With {@code inPlace}, a format that needs a file is read there, and not from a copy. */
     void read(String name, Format format, Bytes bytes, @Nullable Path inPlace) {
-        try (InputStream in = bytes.open()) {
+        try (PushbackInputStream in = new PushbackInputStream(bytes.open(), FileSignature.LENGTH)) {
+            byte[] head = in.readNBytes(FileSignature.LENGTH);
+            in.unread(head);
+            Optional<FileSignature> other = FileSignature.of(head, 0, head.length)
+                    .filter(signature -> !signature.name().equals(format.name()));
+            if (other.isPresent()) {
+                throw new RunException(
+                        "Cannot read " + name + " as " + format.label() + ": it is " + other.get().description);
+            }
             if (format.binary()) {
                 readBinary(name, format, inPlace == null ? copy(in) : inPlace);
             } else if (load.source.encoding().equals(UTF_8)) {

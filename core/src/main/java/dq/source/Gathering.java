@@ -114,7 +114,8 @@ final class Gathering {
             field.arraySeen = true;
         }
         load.contents.merge(field, note.content(), Content::and);
-        Optional.ofNullable(note.storedType()).ifPresent(type -> load.storedTypes.put(field, type));
+        Optional.ofNullable(note.impliedType()).ifPresent(type -> load.impliedTypes.put(field, type));
+        Optional.ofNullable(note.storedType()).ifPresent(type -> load.storeAs(field, type));
         note.members().forEach((name, member) -> merge(member, load.fields.member(field, name), shift, own));
         field.elements.forEach(
                 (index, element) -> merge(requireNonNull(note.elements().get(index)), element, shift, own));

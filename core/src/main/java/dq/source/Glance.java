@@ -10,6 +10,7 @@ import dq.Json;
 import dq.Spelling;
 import dq.Words;
 import dq.decode.Unreadable;
+import dq.value.JsonValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
@@ -92,7 +93,7 @@ public final class Glance {
             throw new Unreadable(source.misencoded());
         }
         if (!Utf8.isValid(utf8, 0, utf8.length)) {
-            throw new Unreadable(Utf8.COMPLAINT);
+            throw new Unreadable(Utf8.complaint(value, 0, value.length));
         }
         if (source.format() == Format.TEXT) {
             return Json.objectOf(List.of("value"), new String[] {new String(utf8, UTF_8)})
@@ -114,7 +115,7 @@ public final class Glance {
                 json.nextToken();
                 String bare = name.strip();
                 if (outer.regionMatches(true, 0, bare, 0, bare.length())) {
-                    members.put(name, JsonValue.read(json, JsonValue.Fractions.DOUBLE));
+                    members.put(name, JsonValue.read(json));
                 } else {
                     json.skipChildren();
                 }

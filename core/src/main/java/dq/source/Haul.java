@@ -94,6 +94,7 @@ public final class Haul implements Iterator<Part>, AutoCloseable {
             } catch (RunException e) {
                 throw load.failure(e);
             }
+            load.readInPlace.forEach(FileGuard::requireUnchanged);
             summary = new Part.Summary(slice.number, load, fields, cells.size(), rowsLeft, checksum(blob), warnings);
         }
         rejects = new DataInputStream(open(rejected));

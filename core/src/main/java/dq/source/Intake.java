@@ -24,7 +24,6 @@ final class Intake {
     private record Decoded(RecordBlock block, RowBuffer rows) {}
 
     private final Format format;
-    private final JsonValue.Fractions fractions;
     private final Fields fields;
     private final Spool spool;
     private final Rejects rejects;
@@ -32,8 +31,7 @@ final class Intake {
     private RecordBlock block = new RecordBlock();
     private Extras extras = Extras.NONE;
 
-    Intake(Format format, JsonValue.Fractions fractions, Fields fields, Spool spool, Rejects rejects) {
-        this.fractions = fractions;
+    Intake(Format format, Fields fields, Spool spool, Rejects rejects) {
         this.format = format;
         this.fields = fields;
         this.spool = spool;
@@ -85,6 +83,8 @@ final class Intake {
         for (long id = firstId; records.next(); id++) {
             if (records.cut()) {
                 addTooLong(id, records.bytes(), records.start());
+            } else if (records.fault != null) {
+                addMalformed(id, records.bytes(), records.start(), records.end(), records.fault);
             } else {
                 add(id, NO_TIME, records.bytes(), records.start(), records.end());
             }
@@ -112,7 +112,7 @@ final class Intake {
         RowBuffer rows = new RowBuffer(fields, records.size());
         records.checkEncoding();
         if (format == Format.JSON) {
-            JsonDecoder.decode(fields, records, rows, fractions);
+            JsonDecoder.decode(fields, records, rows);
         } else {
             decodeText(records, rows);
         }

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dq.Json;
+import dq.value.JsonValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -26,7 +27,6 @@ final class JsonDecoder {
     private final Fields fields;
     private final RecordBlock block;
     private final RowBuffer row;
-    private final JsonValue.Fractions fractions;
 
     /** The fields of the record being read; they count as seen only if it proves well-formed. */
     private final List<Field> met = new ArrayList<>();
@@ -35,16 +35,15 @@ final class JsonDecoder {
     private final String[] recentNames = new String[256];
     private final Field[] recentFields = new Field[256];
 
-    private JsonDecoder(Fields fields, RecordBlock block, RowBuffer row, JsonValue.Fractions fractions) {
+    private JsonDecoder(Fields fields, RecordBlock block, RowBuffer row) {
         this.fields = fields;
         this.block = block;
         this.row = row;
-        this.fractions = fractions;
     }
 
     /** Commits a row for each well-formed record, and rejects the others in the block. */
-    static void decode(Fields fields, RecordBlock block, RowBuffer rows, JsonValue.Fractions fractions) {
-        JsonDecoder decoder = new JsonDecoder(fields, block, rows, fractions);
+    static void decode(Fields fields, RecordBlock block, RowBuffer rows) {
+        JsonDecoder decoder = new JsonDecoder(fields, block, rows);
         try {
             // Where the shapes keep changing, ever longer stretches go to the parser.
             int stretch = 1;
@@ -97,7 +96,10 @@ final class JsonDecoder {
     /** Returns what is wrong with the record, if anything. */
     private @Nullable String decodeOne(JsonParser json, int base, int record) throws IOException {
         if (block.bytes()[block.start(record)] != '{') {
-            return block.start(record) == block.end(record) ? "the value is empty" : "not a JSON object";
+            return block.start(record) == block.end(record)
+                    ? "the value is empty"
+                    : FileSignature.describeRecord(block.bytes(), block.start(record), block.end(record))
+                            .orElse("not a JSON object");
         }
         try {
             readObject(json);
@@ -147,14 +149,14 @@ final class JsonDecoder {
             if (!field.tails.isEmpty()) {
                 // Of two members with one name, the last counts.
                 clear(field);
-                walk(field, JsonValue.read(json, fractions));
+                walk(field, JsonValue.read(json));
             } else if (field.slot == Field.NO_SLOT) {
                 json.skipChildren();
             } else if (token == JsonToken.VALUE_STRING || token == JsonToken.VALUE_NUMBER_INT) {
                 row.put(field.slot, json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
             } else {
-                row.clear(field.slot);
-                store(field, JsonValue.read(json, fractions));
+                clear(field);
+                store(field, JsonValue.read(json));
             }
         }
     }
@@ -173,7 +175,7 @@ final class JsonDecoder {
     private void clear(Field field) {
         row.clear(field.slot);
         row.clear(field.lengthSlot);
-        if (!field.tails.isEmpty()) {
+        if (!field.tails.isEmpty() || !field.members.isEmpty()) {
             field.members.values().forEach(this::clear);
             field.elements.values().forEach(this::clear);
         }
@@ -185,6 +187,9 @@ final class JsonDecoder {
             row.append(field.slot, text);
         } else if (text != null) {
             row.put(field.slot, text);
+            if (value.hasNullMember()) {
+                row.put(fields.member(field, Field.WITH_NULLS).slot, value.withNulls());
+            }
         }
     }
 

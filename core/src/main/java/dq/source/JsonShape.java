@@ -20,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class JsonShape {
     private static final int NO_MATCH = -1;
 
-    /** Up to this many characters, a fraction is the shortest spelling of its own double. */
-    private static final int LONGEST_FRACTION = 16;
-
     private static final byte[] NULL = padded("null".getBytes(UTF_8));
     private static final byte[] TRUE = padded("true".getBytes(UTF_8));
     private static final byte[] FALSE = padded("false".getBytes(UTF_8));
@@ -126,6 +123,6 @@ final class JsonShape {
         }
         int end = Bytes.skipDigits(bytes, point + 1, bytes.length);
         boolean shortest = bytes[end - 1] != '0' || (end == point + 2 && (whole == start || bytes[whole] != '0'));
-        return end > point + 1 && end - start <= LONGEST_FRACTION && shortest ? end : NO_MATCH;
+        return end > point + 1 && shortest ? end : NO_MATCH;
     }
 }

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dq.Spelling;
 import dq.decode.Unpacker;
 import dq.decode.Unreadable;
-import dq.decode.Values;
 import dq.engine.Selection;
+import dq.value.ValueText;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ final class KafkaColumns {
             throws Unreadable {
         return switch (Spelling.fold(name)) {
             case KEY -> record.key() == null ? null : unpacker.key(record.key());
-            case TIMESTAMP -> record.timestamp() < 0 ? null : Values.text(Instant.ofEpochMilli(record.timestamp()));
+            case TIMESTAMP -> record.timestamp() < 0 ? null : ValueText.of(Instant.ofEpochMilli(record.timestamp()));
             case "_partition" -> Integer.toString(record.partition());
             case "_offset" -> Long.toString(record.offset());
             default -> header(name.strip().substring(HEADER.length()), record);
@@ -51,7 +51,7 @@ final class KafkaColumns {
                 found = header.key().equalsIgnoreCase(name) ? header : found;
             }
         }
-        return found == null || found.value() == null ? null : Values.text(found.value());
+        return found == null || found.value() == null ? null : ValueText.of(found.value());
     }
 
     /** Puts the values before a row, so that both wait for their window as one array. */

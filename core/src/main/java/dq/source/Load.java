@@ -21,9 +21,9 @@ import dq.result.Positions;
 import dq.result.Samples;
 import dq.result.SourceResult;
 import dq.result.Verdict;
-import dq.source.JsonValue.Fractions;
 import dq.table.ServerTable;
 import dq.value.ColumnType;
+import dq.value.StoredType;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
@@ -63,8 +63,11 @@ public final class Load {
     final CsvDoubts doubts = new CsvDoubts(this);
     final Map<String, OffsetRange> offsets = new LinkedHashMap<>();
 
-    /** The types that a file's own schema gives. */
-    final Map<Field, ColumnType> storedTypes = new HashMap<>();
+    /** The top-level columns' types in the source's own schema. */
+    final Map<Field, StoredType> storedTypes = new HashMap<>();
+
+    /** The types that hold as if {@code types} declared them. */
+    final Map<Field, ColumnType> impliedTypes = new HashMap<>();
 
     /** What the decoder saw of each field. One that did not pass through it has no entry. */
     final Map<Field, Content> contents = new HashMap<>();
@@ -91,6 +94,9 @@ public final class Load {
     /** The Kafka records that {@code since} or {@code until} left out for having no timestamp. */
     long timeless;
 
+    /** The files that must not change until the engine has loaded the table, since it opens them itself. */
+    final List<FileGuard> readInPlace = new ArrayList<>();
+
     final List<Heading> headings = new ArrayList<>();
     final Consumer<String> warnings;
     private final FileIds files = new FileIds();
@@ -105,12 +111,12 @@ public final class Load {
         this.scratch = scratch;
         engine = outputs.engine();
         warnings = outputs.warnings();
-        selection.add(source.types().keySet());
+
         format = source.format();
         fields = new Fields(source.name(), selection, source.columnsOnRequest(selection));
         fields.onRequest.stream()
                 .filter(field -> Spelling.fold(field.name).equals(KafkaColumns.TIMESTAMP))
-                .forEach(field -> storedTypes.put(field, ColumnType.Time.TIMESTAMP));
+                .forEach(field -> impliedTypes.put(field, ColumnType.Time.TIMESTAMP));
         headers = new Headers(fields);
         spool = new Spool(outputs.scratch(), fields);
         rejects = new Rejects(this::position, outputs.malformed());
@@ -182,6 +188,14 @@ public final class Load {
         return headers.declare(names, files.label(), firstId());
     }
 
+    /** Notes a column's type in the current file or table. Where files disagree, the column has none. */
+    void storeAs(Field column, StoredType type) {
+        storedTypes.merge(column, type, (one, other) -> one.equals(other) ? one : StoredType.Scalar.UNKNOWN);
+        if (type == StoredType.Scalar.TIMESTAMP) {
+            impliedTypes.put(column, ColumnType.Time.TIMESTAMP);
+        }
+    }
+
     /** What a file's column is called, or null if its table has dropped it. Hive once named columns by their places. */
     @Nullable
     String nameInTable(String stored) {
@@ -212,17 +226,13 @@ public final class Load {
 
     /** What takes the source's own JSON or text. */
     Intake intake() {
-        if (intake != null) {
-            return intake;
-        }
-        boolean typed = source.packing().avro() || source.packing().envelope() != null;
-        return intake(format == Format.TEXT ? Format.TEXT : Format.JSON, typed ? Fractions.EXACT : Fractions.DOUBLE);
+        return intake(format == Format.TEXT ? Format.TEXT : Format.JSON);
     }
 
     /** A load has one intake, so the first call settles how it decodes. */
-    Intake intake(Format records, Fractions fractions) {
+    Intake intake(Format records) {
         if (intake == null) {
-            intake = new Intake(records, fractions, fields, spool, rejects);
+            intake = new Intake(records, fields, spool, rejects);
             intake.attach(extras);
             schemaNote = records == Format.TEXT ? "" : schemaNote;
         }
@@ -295,6 +305,8 @@ public final class Load {
                     : database().load(query, spool.files());
         } catch (RunException e) {
             throw failure(e);
+        } finally {
+            readInPlace.forEach(FileGuard::requireUnchanged);
         }
     }
 

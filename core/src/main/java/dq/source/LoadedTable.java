@@ -1,5 +1,6 @@
 package dq.source;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dq.Address;
@@ -12,6 +13,7 @@ import dq.engine.Table;
 import dq.result.Positions;
 import dq.rule.ColumnRef;
 import dq.value.ColumnType;
+import dq.value.StoredType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,8 +35,15 @@ class LoadedTable implements Table {
         this.rows = rows;
         String nothing = load.engine.dialect().literal(null);
         String noRecord = load.fields.recordSlot == Field.NO_SLOT ? ", " + nothing + " AS " + RECORD : "";
-        relation = "(SELECT *, %s AS %s%s FROM %s)".formatted(nothing, NOTHING, noRecord, stored);
-        types = new HashMap<>(load.storedTypes);
+        String withNulls = load.fields
+                .root
+                .tree()
+                .filter(field -> field.name.equals(Field.WITH_NULLS))
+                .map(field -> ", coalesce(%s, %s) AS n%s"
+                        .formatted(columnOf(field), columnOf(requireNonNull(field.parent)), field.slot))
+                .collect(joining());
+        relation = "(SELECT *, %s AS %s%s%s FROM %s)".formatted(nothing, NOTHING, noRecord, withNulls, stored);
+        types = new HashMap<>(load.impliedTypes);
         load.source.types().forEach(this::declare);
     }
 
@@ -131,6 +140,7 @@ class LoadedTable implements Table {
     }
 
     private Column bind(String name, Field field) {
+        Field withNulls = field.members.get(Field.WITH_NULLS);
         ColumnType undeclared = load.source.infer == Source.Infer.NONE ? ColumnType.Simple.STRING : null;
         return new Column(
                 name,
@@ -139,7 +149,18 @@ class LoadedTable implements Table {
                 columnOf(field),
                 types.getOrDefault(field, undeclared),
                 field.repeated,
-                load.contents.getOrDefault(field, Content.UNKNOWN));
+                load.contents.getOrDefault(field, Content.UNKNOWN),
+                storedType(field),
+                withNulls == null ? columnOf(field) : "n" + withNulls.slot);
+    }
+
+    private StoredType storedType(Field field) {
+        Field parent = field.parent;
+        if (parent == null || parent.parent == null) {
+            return load.storedTypes.getOrDefault(field, StoredType.Scalar.UNKNOWN);
+        }
+        StoredType whole = storedType(parent);
+        return whole instanceof StoredType.ListOf ? whole.element() : whole.member(field.name);
     }
 
     @Override
@@ -177,8 +198,7 @@ class LoadedTable implements Table {
     }
 
     private String nearest(ColumnRef column) {
-        return Spelling.nearest(column.name(), FieldLookup.known(load.fields.root))
-                .map(name -> "; did you mean " + Words.quoted(name) + "?")
+        return Spelling.suggestion(column.name(), FieldLookup.known(load.fields.root))
                 .orElse("");
     }
 

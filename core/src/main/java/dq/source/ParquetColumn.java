@@ -1,79 +1,87 @@
 package dq.source;
 
+import static java.util.Objects.requireNonNull;
+
+import dq.engine.Dialect;
 import dq.engine.DuckDb;
-import java.util.regex.Matcher;
+import dq.engine.Row;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-/** A column of the Parquet scan {@code p}, with its type as DuckDB names it, and the SQL that turns it into text. */
-record ParquetColumn(String name, String type) {
-    /** A quoted name, which is passed over, or a number's type inside a nested type. */
-    private static final Pattern NESTED_NUMBER =
-            Pattern.compile("\"[^\"]*\"|\\b(?:(?<float>FLOAT)(?=[,)\\[])|DECIMAL\\([0-9]+, ?(?<scale>[0-9]+)\\))");
-
-    String sql() {
-        return "p." + DuckDb.identifier(name);
+/**
+ * A column of the Parquet scan {@code p}.
+ *
+ * @param name its name in the file
+ * @param alias DuckDB's name for it, which differs where two names differ only by case: {@code QTY_1} beside {@code qty}
+ */
+record ParquetColumn(String name, String alias, ParquetType type) {
+    /** The columns of a file, given as an SQL literal, that the query scans. */
+    static List<ParquetColumn> describe(DuckDb database, String file, String scan) {
+        List<Row> described = new ArrayList<>();
+        database.query("DESCRIBE SELECT * FROM " + scan, described::add);
+        boolean renamed =
+                described.stream().anyMatch(row -> (row.text(0) + " " + row.text(1)).matches("(?s).*_\\d+\"? .*"));
+        List<List<String>> groups = renamed ? siblings(database, file) : List.of();
+        UnaryOperator<List<String>> restore = aliases -> groups.stream()
+                .filter(names -> areAliases(aliases, names))
+                .findFirst()
+                .orElse(aliases);
+        List<String> aliases =
+                described.stream().map(row -> requireNonNull(row.text(0))).toList();
+        List<String> names = restore.apply(aliases);
+        return IntStream.range(0, names.size())
+                .mapToObj(i -> new ParquetColumn(
+                        names.get(i),
+                        aliases.get(i),
+                        ParquetType.parse(requireNonNull(described.get(i).text(1)), restore)))
+                .toList();
     }
 
-    boolean nested() {
-        return type.endsWith("]") || type.matches("(?s)(STRUCT|TUPLE|MAP|UNION|VARIANT|JSON).*");
+    /** The names in each group of the file's schema that has two which differ only by case. */
+    private static List<List<String>> siblings(DuckDb database, String file) {
+        List<Row> schema = new ArrayList<>();
+        database.query("SELECT name, num_children FROM parquet_schema(" + file + ") ORDER BY column_id", schema::add);
+        List<List<String>> groups = new ArrayList<>();
+        readGroup(schema.iterator(), groups);
+        groups.removeIf(names -> names.stream()
+                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .count()
+                == names.stream().distinct().count());
+        return groups;
+    }
+
+    /** The schema lists each element before its children. Returns the name of the next one. */
+    private static String readGroup(Iterator<Row> schema, List<List<String>> groups) {
+        Row element = schema.next();
+        List<String> children = new ArrayList<>();
+        while (children.size() < element.count(1)) {
+            children.add(readGroup(schema, groups));
+        }
+        groups.add(children);
+        return requireNonNull(element.text(0));
+    }
+
+    private static boolean areAliases(List<String> aliases, List<String> names) {
+        return aliases.size() == names.size()
+                && IntStream.range(0, names.size())
+                        .allMatch(i -> aliases.get(i).matches(Pattern.quote(names.get(i)) + "(_\\d+)*"));
     }
 
     String text() {
-        if (type.equals("DOUBLE") || type.equals("FLOAT")) {
-            return DuckDb.fractionText(sql());
-        }
-        if (type.equals("TIMESTAMP WITH TIME ZONE")) {
-            return "replace(make_timestamp(epoch_us(%s))::VARCHAR, ' ', 'T') || 'Z'".formatted(sql());
-        }
-        if (type.matches("DECIMAL\\(([0-9]+), ?\\1\\)")) {
-            // With no room for a digit before the point, DuckDB writes .5.
-            return "regexp_replace(%s::VARCHAR, '^(-?)\\.', '\\10.')".formatted(sql());
-        }
-        if (type.equals("BLOB")) {
-            // Older writers store strings as plain binary.
-            return "coalesce(try(decode(%1$s)), %1$s::VARCHAR)".formatted(sql());
-        }
-        return type.startsWith("TIMESTAMP") ? "replace(%s::VARCHAR, ' ', 'T')".formatted(sql()) : sql() + "::VARCHAR";
+        return type.text("p." + DuckDb.identifier(alias));
     }
 
-    boolean nestsDecimals() {
-        return nested() && type.matches("(?s).*(DECIMAL|VARIANT).*");
+    String json(Dialect dialect) {
+        return type.json("p." + DuckDb.identifier(alias), dialect);
     }
 
-    /** Its value as JSON text, or null: numbers stay numbers where JSON's are exact. */
-    String json() {
-        if (!nested()) {
-            boolean exact = type.matches("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|BOOLEAN");
-            return "to_json(%s)::VARCHAR".formatted(exact ? sql() : text());
-        }
-        // A number must read as it would in a flat column. DuckDB writes a narrow DECIMAL through a double, and a
-        // FLOAT with the noise of its widening, which a detour through text avoids.
-        String wide = withFloatsAs("DOUBLE");
-        String value = wide.equals(type) ? sql() : "%s::%s::%s".formatted(sql(), withFloatsAs("VARCHAR"), wide);
-        String json = "to_json(%s)::VARCHAR".formatted(value);
-        // Outside strings, DuckDB writes .5, NaN and Infinity, which JSON does not allow. Mark them, then mend
-        // them.
-        if (nestsDecimals()) {
-            json = """
-                        regexp_replace(%s, '("(?:[^"\\\\]|\\\\.)*"|[0-9]\\.)|(\\.)', '\\1' || chr(1) || '\\2' || chr(1), 'g')
-                            .replace(chr(1) || chr(1), '').replace(chr(1) || '.' || chr(1), '0.')""".formatted(json);
-        }
-        if (type.matches("(?s).*(DOUBLE|FLOAT|VARIANT).*")) {
-            json = """
-                        regexp_replace(%s, '("(?:[^"\\\\]|\\\\.)*")|(NaN|-?Infinity)', '\\1' || chr(1) || '\\2' || chr(1), 'g')
-                            .replace(chr(1) || chr(1), '').replace(chr(1), '"')""".formatted(json);
-        }
-        return json;
-    }
-
-    /** The type, with its decimals at their widest and that in place of FLOAT. */
-    private String withFloatsAs(String other) {
-        Matcher number = NESTED_NUMBER.matcher(type);
-        return number.replaceAll(found -> {
-            String scale = number.group("scale");
-            return scale != null
-                    ? "DECIMAL(38," + scale + ")"
-                    : number.group("float") != null ? other : Matcher.quoteReplacement(found.group());
-        });
+    boolean nested() {
+        return type.nested();
     }
 }

@@ -6,8 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dq.Json;
 import dq.Words;
 import dq.engine.Table;
-import dq.source.JsonValue.Fractions;
-import dq.value.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -42,11 +40,8 @@ final class ParquetIntake {
     /** Takes the load's current file, which must stay until the load is stored. */
     void add(Path path) throws IOException {
         File file = new File(load.database().file(path), load.firstId(), load.attached());
-        List<ParquetColumn> stored = new ArrayList<>();
-        load.database()
-                .query(
-                        "DESCRIBE SELECT * FROM " + from(List.of(file)),
-                        row -> stored.add(new ParquetColumn(requireNonNull(row.text(0)), requireNonNull(row.text(1)))));
+        List<ParquetColumn> stored =
+                new ArrayList<>(ParquetColumn.describe(load.database(), file.literal(), from(List.of(file))));
         // A stored column of such a name hides the number that DuckDB supplies.
         boolean hidden = stored.stream().anyMatch(column -> column.name().matches("(?i)file_row_number|file_index"));
         stored.removeIf(column -> load.nameInTable(column.name()) == null);
@@ -59,9 +54,7 @@ final class ParquetIntake {
             if (fields.get(i).isSelected() || load.fields.recordSlot != Field.NO_SLOT) {
                 columns.put(fields.get(i), stored.get(i));
             }
-            if (stored.get(i).type().matches("TIMESTAMP[A-Z_ ]*")) {
-                load.storedTypes.put(fields.get(i), ColumnType.Time.TIMESTAMP);
-            }
+            load.storeAs(fields.get(i), stored.get(i).type().stored());
         }
         refuseWideDecimals(file, stored, columns);
         if (columns.entrySet().stream()
@@ -79,7 +72,7 @@ final class ParquetIntake {
             throws IOException {
         List<ParquetColumn> doubles = columns.entrySet().stream()
                 .filter(column ->
-                        column.getKey().isSelected() && column.getValue().type().contains("DOUBLE"))
+                        column.getKey().isSelected() && column.getValue().type().hasDouble())
                 .map(Map.Entry::getValue)
                 .toList();
         if (doubles.isEmpty()) {
@@ -161,7 +154,7 @@ final class ParquetIntake {
                                 load.database()
                                         .dialect()
                                         .literal(Json.text(json -> json.writeString(column.getKey().name)) + ":"),
-                                column.getValue().json()))
+                                column.getValue().json(load.database().dialect())))
                 .collect(joining(", ',', ", "concat('{', ", ", '}')"));
     }
 
@@ -175,7 +168,7 @@ final class ParquetIntake {
                                         from(List.of(file)),
                                         load.database().dialect().literal(lines.toString())));
         try (InputStream in = Files.newInputStream(lines, StandardOpenOption.DELETE_ON_CLOSE)) {
-            load.intake(Format.JSON, Fractions.EXACT).addAll(RecordReader.ofLines(in), file.firstId());
+            load.intake(Format.JSON).addAll(RecordReader.ofLines(in), file.firstId());
         }
     }
 }

@@ -10,6 +10,7 @@ import dq.sql.InferredTypes;
 import dq.sql.Translator;
 import dq.table.Rows;
 import dq.value.ColumnType;
+import dq.value.StoredType;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,9 @@ final class Pruning {
             Load load = new Load(
                     whole.source, selection, new Load.Outputs(database, scratch, bad -> {}, warning -> {}), scratch);
             RowIntake rows = new RowIntake(load, Progress.NONE);
-            rows.declare(keys.stream().map(key -> new Rows.Column(key, false)).toList());
+            rows.declare(keys.stream()
+                    .map(key -> new Rows.Column(key, StoredType.Scalar.UNKNOWN))
+                    .toList());
             declareStrings(load, keys, partitions);
             partitions.forEach(values -> rows.add(values.toArray()));
             String stored = load.store();
@@ -74,7 +77,7 @@ final class Pruning {
         for (int i = 0; i < keys.size(); i++) {
             int place = i;
             if (partitions.stream().anyMatch(values -> values.get(place) instanceof String)) {
-                load.storedTypes.put(load.fields.member(load.fields.root, keys.get(i)), ColumnType.Simple.STRING);
+                load.impliedTypes.put(load.fields.member(load.fields.root, keys.get(i)), ColumnType.Simple.STRING);
             }
         }
     }

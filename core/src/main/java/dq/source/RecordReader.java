@@ -3,6 +3,7 @@ package dq.source;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Splits a byte stream into records without parsing them, so that a broken one cannot spoil its neighbours. The current
@@ -23,6 +24,10 @@ public abstract class RecordReader {
     int limit;
     int start;
     int end;
+    /** What is wrong with the current record's place among the others, if anything. */
+    @Nullable
+    String fault;
+
     private boolean cut;
     private boolean exhausted;
 
@@ -42,6 +47,7 @@ public abstract class RecordReader {
 
     /** Moves to the next record, if there is one. */
     public final boolean next() throws IOException {
+        fault = null;
         cut = false;
         return split();
     }

@@ -8,9 +8,7 @@ import dq.UsageException;
 import dq.Words;
 import dq.decode.Values;
 import dq.engine.Column;
-import dq.source.JsonValue.Fractions;
 import dq.table.Rows;
-import dq.value.ColumnType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -50,7 +48,7 @@ final class RowIntake implements Rows {
             String name = load.nameInTable(stored.get(i).name());
             if (name != null) {
                 places.add(i);
-                columns.add(new Column(name, stored.get(i).timestamp()));
+                columns.add(new Column(name, stored.get(i).type()));
             }
         }
         return declareOwn(columns).stream().map(places::get).toList();
@@ -67,9 +65,7 @@ final class RowIntake implements Rows {
         List<Field> fields = load.declare(columns.stream().map(Column::name).toList());
         load.schemaNote = "";
         for (int i = 0; i < columns.size(); i++) {
-            if (columns.get(i).timestamp()) {
-                load.storedTypes.put(fields.get(i), ColumnType.Time.TIMESTAMP);
-            }
+            load.storeAs(fields.get(i), columns.get(i).type());
         }
         List<Integer> places = IntStream.range(0, fields.size())
                 .filter(i ->
@@ -82,7 +78,7 @@ final class RowIntake implements Rows {
 
     @Override
     public void add(@Nullable Object[] values) {
-        addBytes(json.object(needed, values), Fractions.EXACT);
+        addBytes(json.object(needed, values));
     }
 
     @Override
@@ -92,17 +88,17 @@ final class RowIntake implements Rows {
                 load.fields.onRequest.stream()
                         .<@Nullable String>map(field -> onRequest.get(Spelling.fold(field.name)))
                         .toList()));
-        addBytes(object.getBytes(UTF_8), Fractions.DOUBLE);
+        addBytes(object.getBytes(UTF_8));
     }
 
-    private void addBytes(byte[] object, Fractions fractions) {
-        load.intake(Format.JSON, fractions).add(nextId(), Intake.NO_TIME, object, 0, object.length);
+    private void addBytes(byte[] object) {
+        load.intake(Format.JSON).add(nextId(), Intake.NO_TIME, object, 0, object.length);
     }
 
     @Override
     public void addMalformed(String text, String cause) {
         byte[] bytes = text.getBytes(UTF_8);
-        load.intake(Format.JSON, Fractions.EXACT).addMalformed(nextId(), bytes, 0, bytes.length, cause);
+        load.intake(Format.JSON).addMalformed(nextId(), bytes, 0, bytes.length, cause);
     }
 
     private long nextId() {

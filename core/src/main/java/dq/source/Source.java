@@ -30,12 +30,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A source as a rule file describes it. */
 public final class Source {
-    private static final MetricNames METRICS = new MetricNames(
-            List.of("rows", "malformed", "tombstones", "late"),
-            List.of(),
-            null,
-            List.of("late > 0"),
-            List.of("malformed > 0", "late > 1%"));
+    private static final MetricNames METRICS = MetricNames.of("rows", "malformed", "tombstones", "late")
+            .alsoWarning("late > 0")
+            .alsoFailing("malformed > 0")
+            .alsoFailing("late > 1%");
 
     /** An address from the command line, with the format that {@code --input-format} gives it. */
     public record Given(Address address, @Nullable Format format) {}
@@ -72,7 +70,8 @@ public final class Source {
         }
         decoding = table == null ? Decoding.read(address, format, keys, base) : Decoding.OF_TABLE;
         topicOptions = TopicOptions.read(address, keys);
-        thresholds = Thresholds.read(keys, METRICS);
+        thresholds = Thresholds.read(
+                keys, address instanceof Address.Topic ? METRICS : METRICS.alwaysZero("it is no topic", "late"));
         types = keys.get("types").map(value -> value.byColumn(Types::read)).orElse(Map.of());
         infer = keys.get("infer").flatMap(value -> value.choice(Infer.class)).orElse(Infer.MOST);
         time = keys.get("time").flatMap(value -> TimeField.read(value, types)).orElse(null);
@@ -119,6 +118,12 @@ public final class Source {
 
     public Thresholds thresholds() {
         return thresholds;
+    }
+
+    /** Adds the columns that its own keys name. A reader fixes its columns when it starts, so this comes first. */
+    public void select(Selection selection) {
+        selection.add(types.keySet());
+        shaping.select(selection);
     }
 
     /** Its {@code where} and {@code prepare}. */

@@ -14,6 +14,11 @@ public final class Utf8 {
 
     private Utf8() {}
 
+    /** What to say of a record that is not UTF-8. Advice about the encoding is only for one that could be text. */
+    static String complaint(byte[] bytes, int start, int end) {
+        return FileSignature.describeRecord(bytes, start, end).orElse(COMPLAINT);
+    }
+
     public static boolean isValid(byte[] bytes, int start, int end) {
         long all = 0;
         int i = start;

@@ -25,6 +25,13 @@ public final class Catalog implements AutoCloseable {
         sources.put(loaded.source(), () -> shaping.apply(loaded, selection, translator));
     }
 
+    /** Adds a source that could not be read. Each measure that asks for it fails with that cause. */
+    public void addUnreadable(String source, RuntimeException cause) {
+        sources.put(source, () -> {
+            throw cause;
+        });
+    }
+
     public Table table(String source) {
         return shaped.computeIfAbsent(
                 source, name -> requireNonNull(sources.get(name)).get());

@@ -29,6 +29,11 @@ public final class Condition {
         mentions = parsed.mentions();
     }
 
+    /** The condition that every row meets, as if it were written at that place. */
+    public static Condition always(Value place) {
+        return new Condition("true", place, Set.of());
+    }
+
     Expr tree() {
         return requireNonNull(tree);
     }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dq.Words;
 import dq.engine.Dialect;
 import dq.engine.Engine;
+import dq.rule.YamlText;
 import dq.value.ColumnType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -111,7 +112,7 @@ final class Inference {
                     column,
                     fits,
                     kind.numeric() ? "a number" : kind == InferredTypes.Kind.BOOLEAN ? "a boolean" : "an array",
-                    "; types: {" + column.path() + ": string} keeps the text");
+                    "; types: {" + YamlText.key(column.path()) + ": string} keeps the text");
         }
         return Optional.of(new Finding(kind, pure));
     }

@@ -120,7 +120,7 @@ final class PreparedTable implements Table {
         long spread = answer.spread;
         if (spread == 0) {
             String name = "SQL on " + source();
-            return id -> new Position.InFile(name, "", id);
+            return id -> new Position.InFile(name, "answer", id);
         }
         Positions origins = answer.query.origin().orElseThrow().table().positions();
         return id -> origins.of(id / spread);

@@ -12,6 +12,7 @@ import dq.engine.Dialect;
 import dq.engine.Table;
 import dq.sql.SqlType.Decimal;
 import dq.value.ColumnType;
+import dq.value.StoredType;
 import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,13 +59,18 @@ record SourceValues(
                         column.sql(),
                         whole.relation(),
                         translation.inference.engine.dialect().nesting()),
-                column.type(),
+                declaredFor(column),
                 column.content());
+    }
+
+    /** SQL has no type for JSON, so such a column is typed by its values like an undeclared one. */
+    private static @Nullable ColumnType declaredFor(Column column) {
+        return column.type() == ColumnType.Simple.JSON ? null : column.type();
     }
 
     /** A column that its source lacks. */
     static Typed absent(Column column) {
-        ColumnType type = column.type();
+        ColumnType type = declaredFor(column);
         return type == null ? Typed.NULL : Typed.nullOf(typeOf(type));
     }
 
@@ -82,8 +88,9 @@ record SourceValues(
     }
 
     private SourceValues inner(String step, Texts values) {
-        ColumnType type =
-                table.find(translation.column(path + step)).map(Column::type).orElse(null);
+        ColumnType type = table.find(translation.column(path + step))
+                .map(SourceValues::declaredFor)
+                .orElse(null);
         return new SourceValues(translation, table, path + step, values, type, Content.UNKNOWN);
     }
 
@@ -92,7 +99,11 @@ record SourceValues(
     }
 
     Dialect dialect() {
-        return translation.inference.engine.dialect().on(new Column(path, path, path, "v", declared, false, content));
+        return translation
+                .inference
+                .engine
+                .dialect()
+                .on(new Column(path, path, path, "v", declared, false, content, StoredType.Scalar.UNKNOWN, null));
     }
 
     @Override

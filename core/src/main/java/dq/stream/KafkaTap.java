@@ -32,7 +32,12 @@ final class KafkaTap implements Tap {
         this.topic = topic;
         this.remedy = remedy;
         topics = cluster.topics();
-        consumer = cluster.consumer(null);
+        try {
+            consumer = cluster.consumer(null);
+        } catch (RuntimeException e) {
+            topics.close();
+            throw e;
+        }
     }
 
     @Override
@@ -117,7 +122,8 @@ final class KafkaTap implements Tap {
 
     @Override
     public void close() {
-        topics.close();
-        consumer.close(CloseOptions.timeout(Duration.ZERO));
+        try (topics) {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
     }
 }

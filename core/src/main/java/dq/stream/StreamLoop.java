@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 final class StreamLoop {
     private static final Duration BUSY_WAIT = Duration.ofMillis(5);
     private static final Duration IDLE_WAIT = Duration.ofMillis(20);
-    private static final Duration LONGEST_STALL = Duration.ofSeconds(60);
+    static final Duration LONGEST_STALL = Duration.ofSeconds(60);
 
     private final Setting setting;
     private final List<Inflow> inflows;

@@ -3,6 +3,8 @@ package dq.stream;
 import static java.util.Objects.requireNonNull;
 
 import dq.Address;
+import dq.ClosedPipe;
+import dq.Failures;
 import dq.RunException;
 import dq.Scratch;
 import dq.Stop;
@@ -21,6 +23,8 @@ import dq.source.Source;
 import dq.store.Store;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -30,6 +34,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
+import org.apache.kafka.common.errors.RetriableException;
 
 /** A job with a {@code stream}: a result for each window, from where its checkpoint left off. */
 public final class StreamRun {
@@ -39,7 +44,10 @@ public final class StreamRun {
     private final StreamListener listener;
     private final List<Inflow> inflows = new ArrayList<>();
 
-    private StreamRun(Setting setting, Reach reach, Stop stop, StreamListener listener) {
+    private final Pager pager;
+
+    private StreamRun(Setting setting, Reach reach, Stop stop, StreamListener listener, Pager pager) {
+        this.pager = pager;
         this.setting = setting;
         this.reach = reach;
         this.stop = stop;
@@ -74,17 +82,26 @@ public final class StreamRun {
             Job job = setting.job();
             Pager pager = new Pager(job.watch().alerts(), store, listener::notice);
             plans.add(SinkPlan.ofResults(() -> pager));
+            StreamRun run = new StreamRun(setting, reach, stop, listener, pager);
             try {
-                new StreamRun(setting, reach, stop, listener).run(ledger, plans, taps);
-            } catch (RunException | UsageException e) {
-                pager.send(job.parcel(
-                        Result.unfinished(
-                                job.name(), setting.options().clock().instant(), null, RunException.describe(e)),
-                        new TreeMap<>()));
-                throw e;
+                run.run(ledger, plans, taps);
+            } catch (ClosedPipe unread) {
+                throw unread;
+            } catch (RuntimeException | Error e) {
+                Failures failures = new Failures();
+                failures.add(e);
+                failures.attempt(() -> run.alert(e));
+                failures.throwIfAny();
             }
             pager.finish();
         }
+    }
+
+    private void alert(Throwable failure) {
+        Job job = setting.job();
+        Instant now = setting.options().clock().instant();
+        pager.send(
+                job.parcel(Result.unfinished(job.name(), now, null, RunException.describe(failure)), new TreeMap<>()));
     }
 
     private void run(Ledger ledger, List<SinkPlan> plans, Function<Source, Tap> taps) {
@@ -131,8 +148,38 @@ public final class StreamRun {
         return saved;
     }
 
+    /**
+     * Waits for a broker that is away at the start: without limit when live, and otherwise for a minute. The alerts hear
+     * of it at once, since the address may be wrong. It gives nothing if a stop is requested meanwhile.
+     */
+    private Optional<Sampler.Taken> firstSample(Sampler sampler) {
+        long began = System.nanoTime();
+        for (int attempt = 0; ; attempt++) {
+            try {
+                return Optional.of(sampler.take());
+            } catch (RunException e) {
+                boolean overdue =
+                        reach != Reach.FOR_EVER && System.nanoTime() - began > StreamLoop.LONGEST_STALL.toNanos();
+                if (overdue || !(e.getCause() instanceof RetriableException)) {
+                    throw e;
+                }
+                listener.status("still trying: " + e.getMessage());
+                if (attempt == 0) {
+                    listener.notice("still trying: " + e.getMessage());
+                    alert(e);
+                }
+                if (stop.sleep(Duration.ofSeconds(1))) {
+                    return Optional.empty();
+                }
+            }
+        }
+    }
+
     private void read(Optional<Checkpoint> saved, Ledger ledger, Reporter reporter, Sampler sampler) {
-        Sampler.Taken first = sampler.take();
+        Sampler.Taken first = firstSample(sampler).orElse(null);
+        if (first == null) {
+            return;
+        }
         for (Inflow inflow : inflows) {
             String name = inflow.source.name();
             inflow.open(

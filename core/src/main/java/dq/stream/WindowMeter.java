@@ -54,6 +54,7 @@ final class WindowMeter {
             InferredTypes types,
             @Nullable BadRecordFiles badRecords,
             Set<String> warnings) {
+        warnings.addAll(setting.job().warnings());
         Map<String, Table> tables = new HashMap<>();
         List<SourceResult> sources = new ArrayList<>();
         Instant now = setting.options().clock().instant().truncatedTo(ChronoUnit.MILLIS);
@@ -126,15 +127,10 @@ final class WindowMeter {
      * One that has worked is in error for this window alone.
      */
     private List<MeasureResult> evaluate(Evaluation evaluation, Catalog tables) {
-        try {
-            return evaluation.run(setting.job().checks(), tables);
-        } catch (UsageException e) {
-            if (!measuredBefore) {
-                throw e;
-            }
-            return setting.job().checks().stream()
-                    .map(check -> evaluation.runAlone(check, tables))
-                    .toList();
+        Evaluation.Outcome outcome = evaluation.run(setting.job().checks(), tables);
+        if (!measuredBefore && !outcome.mistakes().isEmpty()) {
+            throw new UsageException(String.join("\n", outcome.mistakes()));
         }
+        return outcome.measures();
     }
 }

@@ -27,7 +27,7 @@ public final class AvroFile {
                 DataFileReader<@Nullable Object[]> records = new DataFileReader<>(in, new RowReader())) {
             Schema schema = records.getSchema();
             List<Integer> needed = rows.declare(AvroValues.columns(schema).stream()
-                    .map(name -> new Rows.Column(name, AvroValues.isTimestamp(schema, name)))
+                    .map(name -> new Rows.Column(name, AvroValues.storedType(schema, name)))
                     .toList());
             @Nullable Object[] values = new Object[needed.size()];
             while (records.hasNext()) {

@@ -8,32 +8,32 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** One answer of a scroll. Each document is passed on as the text that was indexed, so its numbers keep their digits. */
+/** The latest answer of a scroll. Each document is passed on as the text that was indexed, so its numbers keep their digits. */
 final class IndexPage {
     String scroll = "";
     long total = -1;
     int hits;
 
-    private final String body;
     private final Rows rows;
+    private String body = "";
 
-    private IndexPage(String body, Rows rows) {
-        this.body = body;
+    IndexPage(Rows rows) {
         this.rows = rows;
     }
 
-    /** Fails unless every shard has answered. */
-    static IndexPage read(String body, Rows rows) throws IOException {
-        IndexPage page = new IndexPage(body, rows);
+    /** Takes the next answer, and fails unless every shard has answered. The scroll's id is kept even then. */
+    void read(String answer) throws IOException {
+        body = answer;
+        total = -1;
+        hits = 0;
         try (JsonParser json = Json.FACTORY.createParser(body)) {
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
-                page.take(token, json);
+                take(token, json);
             }
         }
-        if (page.total < 0) {
+        if (total < 0) {
             throw new IOException("the answer is not that of a search");
         }
-        return page;
     }
 
     private void take(JsonToken token, JsonParser json) throws IOException {

@@ -23,6 +23,8 @@ import java.util.List;
 final class IndexTable implements ServerTable {
     private static final int PAGE = 2000;
     private static final String KEEP = "5m";
+    private static final String WITH_VECTORS = "{\"exclude_vectors\":false}";
+    private static final int BAD_REQUEST = 400;
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
     private final Address.Index index;
@@ -53,27 +55,40 @@ final class IndexTable implements ServerTable {
         String search =
                 "/%s/_search?scroll=%s&allow_no_indices=false&allow_partial_search_results=false&rest_total_hits_as_int=true"
                         .formatted(Endpoint.encoded(index.name()), KEEP);
-        IndexPage page = page(server, server.persist(post(server, search, firstRequest()), PATIENCE), rows);
-        long total = page.total;
-        long read = page.hits;
-        rows.expect(total);
-        while (page.hits > 0 && read < total) {
-            String next = Json.objectOf(List.of("scroll", "scroll_id"), new String[] {KEEP, page.scroll});
-            page = page(server, server.persist(post(server, "/_search/scroll", next), Duration.ZERO), rows);
-            read += page.hits;
+        // Elasticsearch 9.2 leaves vectors out of _source unless it is asked, and other servers refuse the question.
+        Endpoint.Reply first = server.persist(post(server, search, firstRequest(WITH_VECTORS)), PATIENCE);
+        if (first.status() == BAD_REQUEST) {
+            first = server.persist(post(server, search, firstRequest("true")), PATIENCE);
         }
-        release(server, page.scroll);
-        if (read != total) {
-            throw server.failure(
-                    "it sent " + Words.number(read) + " of " + Words.count(total, "document") + "; run again");
+        IndexPage page = new IndexPage(rows);
+        try {
+            read(server, first, page);
+            long total = page.total;
+            long read = page.hits;
+            rows.expect(total);
+            while (page.hits > 0 && read < total) {
+                String next = Json.objectOf(List.of("scroll", "scroll_id"), new String[] {KEEP, page.scroll});
+                read(server, server.persist(post(server, "/_search/scroll", next), Duration.ZERO), page);
+                read += page.hits;
+            }
+            if (read != total) {
+                throw server.failure(
+                        "it sent " + Words.number(read) + " of " + Words.count(total, "document") + "; run again");
+            }
+        } finally {
+            if (!page.scroll.isEmpty()) {
+                release(server, page.scroll);
+            }
         }
     }
 
-    private String firstRequest() {
+    private String firstRequest(String source) {
         return Json.text(json -> {
             json.writeStartObject();
             json.writeNumberField("size", PAGE);
             json.writeStringField("sort", "_doc");
+            json.writeFieldName("_source");
+            json.writeRawValue(source);
             if (!query.isBlank()) {
                 json.writeObjectFieldStart("query");
                 json.writeObjectFieldStart("query_string");
@@ -89,12 +104,12 @@ final class IndexTable implements ServerTable {
                 .build();
     }
 
-    private static IndexPage page(Endpoint server, Endpoint.Reply reply, Rows rows) {
+    private static void read(Endpoint server, Endpoint.Reply reply, IndexPage page) {
         if (!reply.isSuccess()) {
             throw server.failure(IndexAnswer.read(reply).describe());
         }
         try {
-            return IndexPage.read(reply.body(), rows);
+            page.read(reply.body());
         } catch (IOException e) {
             throw server.failure(
                     e instanceof JsonProcessingException

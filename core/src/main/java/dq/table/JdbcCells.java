@@ -2,9 +2,12 @@ package dq.table;
 
 import dq.Spelling;
 import dq.decode.JsonText;
+import dq.value.StoredType;
+import dq.value.ValueText;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -64,13 +67,50 @@ enum JdbcCells {
         return cells;
     }
 
+    /** Runs a query whose rows come in pages of that size. Its statement ends with the connection. */
+    ResultSet query(Connection connection, String sql, int fetchSize) throws SQLException {
+        // MySQL's text protocol cuts a FLOAT to six digits, and only a prepared statement uses the binary one.
+        Statement statement = this == MYSQL ? connection.prepareStatement(sql) : connection.createStatement();
+        // PostgreSQL pages only inside a transaction, and both it and MariaDB only with a fetch size.
+        statement.setFetchSize(fetchSize);
+        return statement instanceof PreparedStatement prepared && this == MYSQL
+                ? prepared.executeQuery()
+                : statement.executeQuery(sql);
+    }
+
     List<Rows.Column> columns(ResultSetMetaData answer) throws SQLException {
         List<Rows.Column> columns = new ArrayList<>();
         for (int i = 1; i <= answer.getColumnCount(); i++) {
-            columns.add(new Rows.Column(
-                    answer.getColumnLabel(i), isInstant(answer, i) || answer.getColumnType(i) == Types.TIMESTAMP));
+            columns.add(new Rows.Column(answer.getColumnLabel(i), storedType(answer, i)));
         }
         return columns;
+    }
+
+    private StoredType storedType(ResultSetMetaData answer, int column) throws SQLException {
+        String name = Spelling.fold(answer.getColumnTypeName(column));
+        if (isInstant(answer, column)) {
+            return StoredType.Scalar.TIMESTAMP;
+        }
+        if (name.matches("jsonb?|money")) {
+            return StoredType.named(name);
+        }
+        return switch (answer.getColumnType(column)) {
+            case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.NUMERIC, Types.DECIMAL ->
+                StoredType.Scalar.NUMBER;
+            case Types.REAL -> StoredType.Scalar.FLOAT;
+            case Types.FLOAT, Types.DOUBLE -> StoredType.Scalar.DOUBLE;
+            case Types.BOOLEAN -> StoredType.Scalar.BOOLEAN;
+            case Types.BIT -> answer.getPrecision(column) <= 1 ? StoredType.Scalar.BOOLEAN : StoredType.Scalar.UNKNOWN;
+            case Types.TIME, Types.TIME_WITH_TIMEZONE -> StoredType.Scalar.TIME;
+            case Types.TIMESTAMP -> StoredType.Scalar.TIMESTAMP;
+            case Types.CHAR, Types.NCHAR -> StoredType.Scalar.CHAR;
+            case Types.VARCHAR, Types.NVARCHAR, Types.LONGVARCHAR, Types.LONGNVARCHAR, Types.CLOB, Types.NCLOB ->
+                StoredType.Scalar.TEXT;
+            case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> StoredType.Scalar.BINARY;
+            // PostgreSQL names an array's type after that of its elements, as in _int4.
+            case Types.ARRAY -> new StoredType.ListOf(StoredType.named(name.replaceFirst("^_", "")));
+            default -> StoredType.Scalar.UNKNOWN;
+        };
     }
 
     private boolean isInstant(ResultSetMetaData answer, int column) throws SQLException {
@@ -114,6 +154,7 @@ enum JdbcCells {
             case Types.TIME -> time(column, LocalTime.class, LocalTime.MAX, LocalTime.MAX);
             case Types.TIMESTAMP -> time(column, LocalDateTime.class, LocalDateTime.MIN, LocalDateTime.MAX);
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> row -> row.getBytes(column);
+            case Types.CHAR, Types.NCHAR -> text(column, ValueText::unpadded);
             case Types.ARRAY -> row -> elements(row.getArray(column));
             default -> row -> row.getString(column);
         };

@@ -2,6 +2,7 @@ package dq.table;
 
 import dq.Address;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.DirectoryStream;
@@ -11,6 +12,7 @@ import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +24,15 @@ import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Connects to a database, and keeps its password out of what is said about it. */
 public final class JdbcLogin {
     private static final int PATIENCE_SECONDS = 10;
+
+    /** How long a server may send nothing. It is long, since a query may sort a whole table before its first row. */
+    private static final Duration LONGEST_SILENCE = Duration.ofMinutes(30);
+
     private static final Pattern USER =
             Pattern.compile("(?s)(jdbc:(?:postgresql|mariadb|mysql)://)([^:/?@]*):([^?]*)@([^@]*)");
     private static final Pattern SECRET =
@@ -48,9 +55,12 @@ public final class JdbcLogin {
         if (url.matches("jdbc:(mariadb|mysql):.*")) {
             // TINYINT(1) can hold 2, and a YEAR is no date.
             properties.putAll(Map.of("tinyInt1isBit", "false", "yearIsDateType", "false", "allowLocalInfile", "false"));
+            properties.put("useServerPrepStmts", "true");
+            properties.put("socketTimeout", Long.toString(LONGEST_SILENCE.toMillis()));
         }
         if (url.startsWith("jdbc:postgresql:")) {
             properties.put("tcpKeepAlive", "true");
+            properties.put("socketTimeout", Long.toString(LONGEST_SILENCE.toSeconds()));
             properties.put("loginTimeout", Integer.toString(PATIENCE_SECONDS));
         }
         properties.putAll(given);
@@ -72,7 +82,9 @@ public final class JdbcLogin {
         for (String spelling : List.of(url, url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"))) {
             for (Driver driver : Drivers.ALL) {
                 if (driver.acceptsURL(spelling)) {
-                    return driver.connect(spelling, properties);
+                    return spelling.startsWith("jdbc:mariadb:")
+                            ? preferTls(driver, spelling)
+                            : driver.connect(spelling, properties);
                 }
             }
         }
@@ -80,6 +92,27 @@ public final class JdbcLogin {
                 url.startsWith("jdbc:postgresql:")
                         ? "the address is jdbc:postgresql://HOST:PORT/DATABASE, with %XX for signs in its parameters"
                         : "no driver knows this address; put the driver's jar into " + Drivers.FOLDER);
+    }
+
+    /**
+     * Uses TLS where the server offers it, as MySQL's own client does: a default MySQL 8 account cannot log in without.
+     * MariaDB's driver has no such mode, so the plain connection is a second try. A user's own setting is left alone.
+     */
+    private Connection preferTls(Driver driver, String address) throws SQLException {
+        if ((address + properties.keySet()).matches("(?is).*\\b(sslMode|useSsl|localSocket|pipe)\\b.*")) {
+            return driver.connect(address, properties);
+        }
+        Properties encrypted = new Properties();
+        encrypted.putAll(properties);
+        encrypted.put("sslMode", "trust");
+        try {
+            return driver.connect(address, encrypted);
+        } catch (SQLException e) {
+            if (!(e.getMessage() + " " + e.getCause()).matches("(?is).*(\\bssl\\b|javax\\.net\\.ssl).*")) {
+                throw e;
+            }
+            return driver.connect(address, properties);
+        }
     }
 
     /** The driver's words on one line. */
@@ -92,6 +125,10 @@ public final class JdbcLogin {
             reason = secret.isEmpty()
                     ? reason
                     : reason.replaceAll("(?<!\\w)" + Pattern.quote(secret) + "(?!\\w)", "***");
+        }
+        if (Stream.iterate((Throwable) failure, Objects::nonNull, Throwable::getCause)
+                .anyMatch(SocketTimeoutException.class::isInstance)) {
+            reason += " (the server was silent for too long; the driver's socketTimeout property sets how long)";
         }
         return reason.strip().replaceAll("\\s*\\R\\s*", "; ").replaceFirst("^(ERROR: |FATAL: |\\(conn=\\d+\\) )", "");
     }

@@ -8,7 +8,6 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -68,15 +67,10 @@ final class JdbcTable implements ServerTable {
     public void read(Rows rows) {
         try (Connection connection = login.connect()) {
             JdbcCells cells = JdbcCells.prepare(connection);
-            try (Statement statement =
-                    connection.createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY)) {
-                // PostgreSQL pages only inside a transaction, and both it and MariaDB only with a fetch size.
-                statement.setFetchSize(FETCH_SIZE);
-                if (table == null) {
-                    readQuery(statement, cells, rows);
-                } else {
-                    readTable(table, statement, cells, rows);
-                }
+            if (table == null) {
+                readQuery(connection, cells, rows);
+            } else {
+                readTable(table, connection, cells, rows);
             }
             connection.rollback();
         } catch (SQLException e) {
@@ -86,18 +80,18 @@ final class JdbcTable implements ServerTable {
         }
     }
 
-    private void readQuery(Statement statement, JdbcCells cells, Rows rows) throws SQLException {
-        try (ResultSet answer = statement.executeQuery(query)) {
+    private void readQuery(Connection connection, JdbcCells cells, Rows rows) throws SQLException {
+        try (ResultSet answer = cells.query(connection, query, FETCH_SIZE)) {
             copy(answer, rows.declare(cells.columns(answer.getMetaData())), cells, rows);
         }
     }
 
-    private static void readTable(String table, Statement statement, JdbcCells cells, Rows rows) throws SQLException {
-        DatabaseMetaData database = statement.getConnection().getMetaData();
+    private static void readTable(String table, Connection connection, JdbcCells cells, Rows rows) throws SQLException {
+        DatabaseMetaData database = connection.getMetaData();
         String from = quoted(table, database, UnaryOperator.identity());
         List<Rows.Column> columns;
         try {
-            columns = describe(from, statement, cells);
+            columns = describe(from, connection, cells);
         } catch (SQLException notAsSpelled) {
             // The database's own SQL would fold a name that is not in quotes.
             UnaryOperator<String> upper = name -> name.toUpperCase(Locale.ROOT);
@@ -108,22 +102,24 @@ final class JdbcTable implements ServerTable {
             if (folded.equals(from) || database.supportsMixedCaseIdentifiers()) {
                 throw notAsSpelled;
             }
-            statement.getConnection().rollback();
+            connection.rollback();
             from = folded;
-            columns = describe(from, statement, cells);
+            columns = describe(from, connection, cells);
         }
         List<String> selected = new ArrayList<>();
         for (int place : rows.declare(columns)) {
             selected.add(identifier(columns.get(place).name(), database));
         }
-        try (ResultSet answer = statement.executeQuery(
-                "SELECT " + (selected.isEmpty() ? "1" : String.join(", ", selected)) + " FROM " + from)) {
+        try (ResultSet answer = cells.query(
+                connection,
+                "SELECT " + (selected.isEmpty() ? "1" : String.join(", ", selected)) + " FROM " + from,
+                FETCH_SIZE)) {
             copy(answer, IntStream.range(0, selected.size()).boxed().toList(), cells, rows);
         }
     }
 
-    private static List<Rows.Column> describe(String from, Statement statement, JdbcCells cells) throws SQLException {
-        try (ResultSet nothing = statement.executeQuery("SELECT * FROM " + from + " WHERE 1 = 0")) {
+    private static List<Rows.Column> describe(String from, Connection connection, JdbcCells cells) throws SQLException {
+        try (ResultSet nothing = cells.query(connection, "SELECT * FROM " + from + " WHERE 1 = 0", FETCH_SIZE)) {
             return cells.columns(nothing.getMetaData());
         }
     }

@@ -1,6 +1,7 @@
 package dq.table;
 
-import dq.decode.Values;
+import dq.value.StoredType;
+import dq.value.ValueText;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -14,12 +15,14 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.orc.OrcConf;
 import org.apache.orc.Reader;
 import org.apache.orc.RecordReader;
 import org.apache.orc.TypeDescription;
@@ -54,6 +57,11 @@ public final class OrcFile {
                     .convertToProlepticGregorian(true);
             try (Reader reader =
                     org.apache.orc.OrcFile.createReader(new org.apache.hadoop.fs.Path(file.toUri()), options)) {
+                // Only the Java library has ever written Julian dates. Other writers do not name their calendar.
+                OrcConf.PROLEPTIC_GREGORIAN_DEFAULT.setBoolean(
+                        settings,
+                        reader.getWriterVersion().getWriterImplementation()
+                                != org.apache.orc.OrcFile.WriterImplementation.ORC_JAVA);
                 read(reader, rows);
             }
         } catch (IllegalArgumentException
@@ -73,8 +81,7 @@ public final class OrcFile {
             throw new IOException("it holds the changes of a transactional Hive table, not its rows");
         }
         List<Integer> needed = rows.declare(IntStream.range(0, names.size())
-                .mapToObj(i -> new Rows.Column(
-                        names.get(i), types.get(i).getCategory().getName().startsWith("timestamp")))
+                .mapToObj(i -> new Rows.Column(names.get(i), storedType(types.get(i))))
                 .toList());
         boolean[] included = new boolean[schema.getMaximumId() + 1];
         included[0] = true;
@@ -92,6 +99,31 @@ public final class OrcFile {
                 }
             }
         }
+    }
+
+    /** The type that is written so in ORC or in Hive, such as {@code array<char(5)>}. */
+    public static StoredType storedType(String name) {
+        try {
+            return storedType(TypeDescription.fromString(name));
+        } catch (IllegalArgumentException hivesOwn) {
+            return StoredType.Scalar.UNKNOWN;
+        }
+    }
+
+    private static StoredType storedType(TypeDescription type) {
+        List<TypeDescription> parts = type.getChildren();
+        return switch (type.getCategory()) {
+            case LIST -> new StoredType.ListOf(storedType(parts.get(0)));
+            case MAP -> StoredType.map(storedType(parts.get(1)));
+            case STRUCT -> {
+                Map<String, StoredType> members = new HashMap<>();
+                for (int i = 0; i < parts.size(); i++) {
+                    members.put(type.getFieldNames().get(i), storedType(parts.get(i)));
+                }
+                yield StoredType.struct(members);
+            }
+            default -> StoredType.named(type.getCategory().getName());
+        };
     }
 
     private static @Nullable Object value(TypeDescription type, ColumnVector vector, int place) {
@@ -112,7 +144,8 @@ public final class OrcFile {
                                 .getHiveDecimal()
                                 .bigDecimalValue(),
                         type);
-            case STRING, VARCHAR, CHAR, BINARY -> bytes((BytesColumnVector) vector, row);
+            case CHAR -> ValueText.unpadded(ValueText.of(bytes((BytesColumnVector) vector, row)));
+            case STRING, VARCHAR, BINARY -> bytes((BytesColumnVector) vector, row);
             case TIMESTAMP -> LocalDateTime.ofInstant(instant((TimestampColumnVector) vector, row), ZoneOffset.UTC);
             case TIMESTAMP_INSTANT -> instant((TimestampColumnVector) vector, row);
             case LIST -> list(type, (ListColumnVector) vector, row);
@@ -136,8 +169,10 @@ public final class OrcFile {
                 : ByteBuffer.wrap(vector.vector[row], vector.start[row], vector.length[row]);
     }
 
+    /** Before 1970, Arrow writes the following second and a negative fraction, which the library has added in already. */
     private static Instant instant(TimestampColumnVector vector, int row) {
-        return Instant.ofEpochSecond(Math.floorDiv(vector.time[row], 1000), vector.nanos[row]);
+        int nanos = vector.nanos[row];
+        return Instant.ofEpochSecond(Math.floorDiv(vector.time[row] - Math.min(0, nanos / 1_000_000), 1000), nanos);
     }
 
     private static Object list(TypeDescription type, ListColumnVector vector, int row) {
@@ -153,7 +188,7 @@ public final class OrcFile {
         for (int i = 0; i < vector.lengths[row]; i++) {
             int at = (int) vector.offsets[row] + i;
             members.put(
-                    Values.text(value(type.getChildren().get(0), vector.keys, at)),
+                    ValueText.of(value(type.getChildren().get(0), vector.keys, at)),
                     value(type.getChildren().get(1), vector.values, at));
         }
         return members;

@@ -1,6 +1,7 @@
 package dq.table;
 
 import dq.Address;
+import dq.value.StoredType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
@@ -11,8 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes the rows of one table or file, from one thread. Adding waits while the engine is behind. */
 public interface Rows {
-    /** A timestamp column is compared by instants, as if {@code types} declared it. */
-    record Column(String name, boolean timestamp) implements Serializable {}
+    /** A column with its type in the table's schema, which decides how it is compared. */
+    record Column(String name, StoredType type) implements Serializable {}
 
     /**
      * Names the columns, before any row is added.

@@ -20,7 +20,9 @@ public sealed interface ColumnType extends Serializable {
         DOUBLE,
         DECIMAL,
         BOOLEAN,
-        TIME
+        JSON,
+        TIME,
+        STORED
     }
 
     Kind kind();
@@ -38,7 +40,8 @@ public sealed interface ColumnType extends Serializable {
         INT,
         BIGINT,
         DOUBLE,
-        BOOLEAN;
+        BOOLEAN,
+        JSON;
 
         @Override
         public Kind kind() {
@@ -78,6 +81,40 @@ public sealed interface ColumnType extends Serializable {
         }
     }
 
+    /** Has a column compared by the type in its counterpart's schema, or its own. No rule file can declare it. */
+    record Stored(StoredType type) implements ColumnType {
+        @Override
+        public Kind kind() {
+            return Kind.STORED;
+        }
+
+        @Override
+        public String label() {
+            return "stored type";
+        }
+    }
+
+    /**
+     * The type by which a column is compared with its counterpart when no rule declares one. It is null where the
+     * rules for a column without a type already give the right answer, since those cost least.
+     */
+    static @Nullable ColumnType ofStored(StoredType own, StoredType other) {
+        StoredType common = own.against(other);
+        if (!(common instanceof StoredType.Scalar scalar)) {
+            return own.equals(other) && !own.hasTime() ? null : new Stored(common);
+        }
+        return switch (scalar) {
+            case UNKNOWN -> null;
+            case TEXT -> Simple.STRING;
+            case JSON -> Simple.JSON;
+            case DOUBLE -> own == other ? null : Simple.DOUBLE;
+            case BOOLEAN -> own == other ? null : Simple.BOOLEAN;
+            case TIMESTAMP -> new Time(TimeFormat.of(TimeFormat.Shape.EITHER));
+            case FLOAT, NUMBER -> own.equals(common) ? null : new Stored(common);
+            case TIME, CHAR, BINARY -> new Stored(common);
+        };
+    }
+
     /**
      * Reads a type's name, in any case.
      *
@@ -86,7 +123,14 @@ public sealed interface ColumnType extends Serializable {
     static ColumnType named(String text) {
         String name = Spelling.fold(text);
         List<ColumnType> plain = List.of(
-                Simple.STRING, Simple.INT, Simple.BIGINT, Simple.DOUBLE, Simple.BOOLEAN, Time.DATE, Time.TIMESTAMP);
+                Simple.STRING,
+                Simple.INT,
+                Simple.BIGINT,
+                Simple.DOUBLE,
+                Simple.BOOLEAN,
+                Simple.JSON,
+                Time.DATE,
+                Time.TIMESTAMP);
         for (ColumnType type : plain) {
             if (type.label().equals(name)) {
                 return type;

@@ -10,9 +10,6 @@ public final class Decimals {
     /** Any decimal number. The exponent is kept short, so that exact arithmetic on it is cheap. */
     public static final String NUMBER = "[+-]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?";
 
-    /** A decimal of this many digits survives a trip through a double. */
-    private static final int EXACT_DIGITS = 15;
-
     private static final Pattern NUMBER_PATTERN = Pattern.compile(NUMBER);
 
     private Decimals() {}
@@ -26,20 +23,23 @@ public final class Decimals {
         return new BigDecimal(NumberOutput.toString(value, true));
     }
 
-    /** A fraction as its double's plain decimal, with a digit after the point: 2.50 is 2.5, and 1e3 is 1000.0. */
+    /**
+     * A JSON fraction as a plain decimal with every digit, and at least one after the point: 2.50 is 2.5, and 1e3 is
+     * 1000.0. One with an exponent of four digits stays as it is, since it could stand for more digits than memory holds.
+     */
     public static String plainFraction(String text) {
-        int end = text.length();
-        if (end <= EXACT_DIGITS + 1 && text.indexOf('e') < 0 && text.indexOf('E') < 0) {
-            while (text.charAt(end - 1) == '0' && text.charAt(end - 2) != '.') {
-                end--;
+        String plain = text;
+        if (text.indexOf('e') >= 0 || text.indexOf('E') >= 0) {
+            if (!NUMBER_PATTERN.matcher(text).matches()) {
+                return text;
             }
-            return text.substring(0, end);
+            BigDecimal decimal = new BigDecimal(text);
+            plain = decimal.setScale(Math.max(1, decimal.scale())).toPlainString();
         }
-        double value = Double.parseDouble(text);
-        if (Double.isInfinite(value)) {
-            return text;
+        int end = plain.length();
+        while (plain.charAt(end - 1) == '0' && plain.charAt(end - 2) != '.') {
+            end--;
         }
-        BigDecimal decimal = shortest(value).stripTrailingZeros();
-        return decimal.setScale(Math.max(1, decimal.scale())).toPlainString();
+        return plain.substring(0, end);
     }
 }

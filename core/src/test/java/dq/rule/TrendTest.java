@@ -22,6 +22,11 @@ class TrendTest {
             total changes = 0    | 7    | 7        | total stayed at 7, a change equal to 0
             min changes > 10%    | -12  | -10      | min fell 20% from -10 to -12, a change above 10%; expected -11 to -9
             total changes > 20%  | 5    |          |
+            total falls > 30%    | 699  | 1000     | total fell 30.1% from 1,000 to 699, a fall above 30%; expected at least 700
+            total falls > 30%    | 5000 | 1000     |
+            total rises > 30%    | 1    | 1000     |
+            total rises >= 10    | 20   | 10       | total rose from 10 to 20, a rise at or above 10; expected at most 20
+            total rises < 1      | 7    | 9        | total fell from 9 to 7, a rise below 1
             total is anomalous   | 0    | 9 9 9 9 9 9 9 |
             total is anomalous   | 9    | 9 9 9 9 9 9 9 9 |
             total is anomalous   | 980  | 1000 1000 1000 1000 1000 1000 1000 1000 |

@@ -12,9 +12,12 @@ import dq.rule.Variables;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +51,17 @@ class ScheduleTest {
             0 6 2 * 1     | 2026-01-01T00:00:00Z | 02T05:00 05T05:00 12T05:00
             0 0 6 L * ?   | 2026-01-01T00:00:00Z | 31T05:00 28T05:00 31T04:00
             @weekly       | 2026-01-01T00:00:00Z | 03T23:00 10T23:00 17T23:00
+            @midnight     | 2026-01-01T00:00:00Z | 01T23:00 02T23:00 03T23:00
+            */60 * * * *  | 2026-01-01T00:00:00Z | 01T01:00 01T02:00 01T03:00
+            0 0 22-2 * * ? | 2026-01-01T22:30:00Z | 01T23:00 02T00:00 02T01:00
+            0 0 22-2/2 * * ? | 2026-01-01T12:00:00Z | 01T21:00 01T23:00 02T01:00
+            0 0 6 25-5 * ? | 2026-02-27T00:00:00Z | 27T05:00 28T05:00 01T05:00
+            0 0 6 1 NOV-FEB ? | 2026-01-15T00:00:00Z | 01T05:00 01T05:00 01T05:00
+            0 0 6 ? * FRI-MON | 2026-01-03T12:00:00Z | 04T05:00 05T05:00 09T05:00
+            0 6 * * SUN-THU | 2026-01-01T00:00:00Z | 01T05:00 04T05:00 05T05:00
+            0 6 * * 6-7   | 2026-01-01T00:00:00Z | 03T05:00 04T05:00 10T05:00
+            0 6 */2 * 1   | 2026-01-01T00:00:00Z | 05T05:00 19T05:00 09T05:00
+            0 6 1-31/2 * 1 | 2026-01-08T00:00:00Z | 09T05:00 11T05:00 12T05:00
             """)
     void firesOnceWhateverTheClockDoes(String cron, String after, String expected) {
         assertThat(firings(schedule("zone: Europe/Berlin, cron: '" + cron + "'"), after)
@@ -130,5 +144,46 @@ class ScheduleTest {
         assertThat(mornings.latest(due, Instant.parse("2026-01-31T08:00:00Z"))).isEqualTo("2026-01-30T09:59:59Z");
         assertThat(mornings.latest(due, due.plusMillis(999))).isEqualTo(due);
         assertThat(mornings.latest(due, due.plusSeconds(1))).isEqualTo(due.plusSeconds(1));
+    }
+
+    /** Vixie cron's own rule, applied to each day in turn. */
+    @Test
+    void firesOnTheDaysThatVixieCronWould() {
+        Map<String, IntPredicate> days = Map.of(
+                "*",
+                day -> true,
+                "*/10",
+                day -> day % 10 == 1,
+                "29-2",
+                day -> day >= 29 || day <= 2,
+                "31",
+                day -> day == 31);
+        Map<String, IntPredicate> weekdays = Map.of(
+                "*",
+                day -> true,
+                "*/3",
+                day -> day % 3 == 0,
+                "sat-mon",
+                day -> day == 6 || day <= 1,
+                "7",
+                day -> day == 0);
+        days.forEach((day, isDay) -> weekdays.forEach((weekday, isWeekday) -> {
+            boolean both = day.startsWith("*") || weekday.startsWith("*");
+            List<Instant> expected = LocalDate.of(2026, 1, 1)
+                    .datesUntil(LocalDate.of(2029, 1, 1))
+                    .filter(date -> date.getMonthValue() >= 11 || date.getMonthValue() <= 4)
+                    .filter(date -> {
+                        boolean byDay = isDay.test(date.getDayOfMonth());
+                        boolean byWeekday = isWeekday.test(date.getDayOfWeek().getValue() % 7);
+                        return both ? byDay && byWeekday : byDay || byWeekday;
+                    })
+                    .map(date -> date.atTime(6, 0).toInstant(ZoneOffset.UTC))
+                    .toList();
+            String cron = "0 6 " + day + " NOV-APR " + weekday;
+            assertThat(firings(schedule("cron: '" + cron + "'"), "2026-01-01T00:00:00Z")
+                            .limit(expected.size()))
+                    .as(cron)
+                    .containsExactlyElementsOf(expected);
+        }));
     }
 }

@@ -50,10 +50,8 @@ class CsvNumbersTest extends InWorkspace {
         String rules =
                 "{sources: {s: %s}, measures: [{type: profiling, columns: [amount], by: [id], fail: columns.amount.max > 100}]}";
         JsonNode unaided = work.run(rules.formatted("s.csv"));
-        assertThat(unaided.get("warnings")
-                        .get(unaided.get("warnings").size() - 1)
-                        .asText())
-                .contains("\"amount\"", warning, "decimal-separator");
+        assertThat(unaided.get("warnings"))
+                .anySatisfy(said -> assertThat(said.asText()).contains("\"amount\"", warning, "decimal-separator"));
         assertThat(pick(
                         work.run(rules.formatted("{from: s.csv, decimal-separator: '" + separator + "'}")),
                         "status measures.0.metrics.columns.amount.sum warnings.0"))
@@ -63,8 +61,8 @@ class CsvNumbersTest extends InWorkspace {
     @Test
     void profilingWarnsOfNumbersOutsideTheirTypeButNotOfText() {
         work.file("s.csv", "id,amount,day\n1,500.5,01.02.2026\n2,\"1,5\",2026-01-02\n");
-        assertThat(pick(profile("{from: s.csv, types: {amount: string}}"), "warnings.0"))
-                .isEqualTo("(absent)");
+        assertThat(pick(profile("{from: s.csv, types: {amount: string}}"), "warnings.0 warnings.1"))
+                .isEqualTo("profiling: columns.amount.max has no value, so its threshold was not checked (absent)");
         work.file("s.csv", "id,amount\n1,500.5\n2,1\n");
         assertThat(pick(profile("{from: s.csv, types: {amount: int}}"), "warnings.0"))
                 .contains("1 value like \"500.5\"", "types says int");

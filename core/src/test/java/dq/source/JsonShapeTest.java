@@ -25,7 +25,7 @@ class JsonShapeTest {
     }
 
     /** The records' pages, or that the last is malformed. */
-    private static String pages(JsonValue.Fractions fractions, String... records) throws IOException {
+    private static String pages(String... records) throws IOException {
         Fields fields = fields();
         fields.declare(List.of("a", "b"));
         RecordBlock block = new RecordBlock();
@@ -34,7 +34,7 @@ class JsonShapeTest {
             block.add(7, Intake.NO_TIME, Extras.NONE, bytes, 0, bytes.length);
         }
         RowBuffer rows = new RowBuffer(fields, 64);
-        JsonDecoder.decode(fields, block, rows, fractions);
+        JsonDecoder.decode(fields, block, rows);
         if (block.fault(records.length - 1) != null) {
             return "malformed";
         }
@@ -77,13 +77,12 @@ class JsonShapeTest {
     }
 
     @Property(tries = 3000, seed = "8")
-    void aRecordReadsTheSameAfterOneOfItsShape(
-            @ForAll("values") String a, @ForAll("values") String b, @ForAll JsonValue.Fractions fractions)
+    void aRecordReadsTheSameAfterOneOfItsShape(@ForAll("values") String a, @ForAll("values") String b)
             throws IOException {
         String record = RECORD.formatted(a, b);
         String model = RECORD.formatted("1", "\"é\\n\"");
         String ofAnotherShape = "{  " + model.substring(1);
-        assertThat(pages(fractions, model, record)).isEqualTo(pages(fractions, ofAnotherShape, record));
+        assertThat(pages(model, record)).isEqualTo(pages(ofAnotherShape, record));
     }
 
     @Test

@@ -13,7 +13,6 @@ import dq.job.Job;
 import dq.kafka.KafkaSettings;
 import dq.measure.Claims;
 import dq.measure.Evaluation;
-import dq.result.MeasureResult;
 import dq.result.Status;
 import dq.source.Inputs;
 import dq.source.Load;
@@ -61,12 +60,13 @@ public final class SqlFuzz {
                 new DuckDbTranslator(DATABASE, Workspace.NOW, new InferredTypes(Map.of()), warning -> {}))) {
             Job job = job(sql.matches("(?is)(select|with).*") ? sql : "select " + sql + " from t");
             catalog.add(TABLE, job.sources().get(0).shaping(), job.selections().get("t"));
-            MeasureResult result = new Evaluation(
+            Evaluation.Outcome outcome = new Evaluation(
                             DATABASE, Workspace.NOW, Status.FAIL, Claims.none(), false, 0, null, warning -> {})
-                    .run(job.checks(), catalog)
-                    .get(0);
-            assertThat(result.verdict().reasons().toString())
-                    .doesNotContain("syntax error", "No function matches", "Referenced column", "INTERNAL");
+                    .run(job.checks(), catalog);
+            if (outcome.mistakes().isEmpty()) {
+                assertThat(outcome.measures().get(0).verdict().reasons().toString())
+                        .doesNotContain("syntax error", "No function matches", "Referenced column", "INTERNAL");
+            }
         } catch (UsageException refused) {
             assertThat(refused.getMessage()).isNotBlank();
         }

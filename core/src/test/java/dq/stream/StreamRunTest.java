@@ -332,4 +332,17 @@ class StreamRunTest {
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining(complaint);
     }
+
+    @Test
+    void thePartnerOfARowThatWhereLeftOutIsNotExtraInTheNextWindow() {
+        try (Rehearsal stream = new Rehearsal(
+                "{sources: {s: 'kafka:s', t: 'kafka:t'}, measures: [{type: accuracy, source: s, target: t, key: [id], where: v = 1}], stream: {window: 1m, grace: 30s}}")) {
+            stream.add("s", 0, 10, "{'id':1,'v':1}").add("t", 0, 11, "{'id':1,'v':1}");
+            stream.add("s", 0, 58, "{'id':2,'v':0}").add("t", 0, 61, "{'id':2,'v':0}");
+            // The pipeline drops this one, and must not lose the key's next version to it.
+            stream.add("s", 0, 59, "{'id':3,'v':0}");
+            stream.add("s", 0, 62, "{'id':3,'v':1}").add("t", 0, 63, "{'id':3,'v':1}");
+            assertThat(stream.run(300, "m.matched m.bad m.extra")).containsExactly("1 0 0", "1 0 0");
+        }
+    }
 }

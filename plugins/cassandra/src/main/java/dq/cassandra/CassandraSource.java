@@ -10,15 +10,21 @@ import com.datastax.oss.driver.api.core.auth.AuthenticationException;
 import com.datastax.oss.driver.api.core.cql.ColumnDefinition;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.servererrors.InvalidQueryException;
-import com.datastax.oss.driver.api.core.type.DataTypes;
+import com.datastax.oss.driver.api.core.type.ContainerType;
+import com.datastax.oss.driver.api.core.type.DataType;
+import com.datastax.oss.driver.api.core.type.MapType;
+import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import dq.Address;
 import dq.RunException;
 import dq.Words;
 import dq.table.Connector;
 import dq.table.Rows;
+import dq.value.StoredType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,10 +68,26 @@ public final class CassandraSource implements Connector {
         return columns;
     }
 
+    private static StoredType storedType(DataType type) {
+        if (type instanceof UserDefinedType struct) {
+            Map<String, StoredType> members = new HashMap<>();
+            for (int i = 0; i < struct.getFieldNames().size(); i++) {
+                members.put(
+                        struct.getFieldNames().get(i).asInternal(),
+                        storedType(struct.getFieldTypes().get(i)));
+            }
+            return StoredType.struct(members);
+        } else if (type instanceof ContainerType list) {
+            return new StoredType.ListOf(storedType(list.getElementType()));
+        }
+        return type instanceof MapType map
+                ? StoredType.map(storedType(map.getValueType()))
+                : StoredType.named(type.asCql(false, true));
+    }
+
     private static void copy(CqlSession session, String table, List<ColumnDefinition> columns, Rows rows) {
         List<Integer> needed = rows.declare(columns.stream()
-                .map(column -> new Rows.Column(
-                        column.getName().asInternal(), column.getType().equals(DataTypes.TIMESTAMP)))
+                .map(column -> new Rows.Column(column.getName().asInternal(), storedType(column.getType())))
                 .toList());
         // With a column of the key, the answer has every row whatever else is asked for.
         String selected = Stream.concat(needed.stream(), Stream.of(0))

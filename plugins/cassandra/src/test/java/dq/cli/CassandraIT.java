@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -99,5 +102,38 @@ class CassandraIT extends InShell {
         assertFails(address("shop.fruit"), LOGIN + ", consistency: two", 3, "lower the consistency");
         assertFails(address("shop.fruit"), LOGIN + ", consistency: most", 2, "MOST");
         assertFails(address("shop.fruit"), "pasword: hunter2", 2, "did you mean \"password\"");
+    }
+
+    /** A list in Cassandra cannot hold the null that the matrix puts there. */
+    @Test
+    void everyTypeEqualsTheSameInEachFileFormat() throws Exception {
+        Map<String, String> types = TypeMatrix.names("""
+            bigint; decimal; double; float; boolean; string text; numeral text; char text; binary blob; date
+            timestamptz timestamp; time; uuid""");
+        List<TypeMatrix.Place> places = new ArrayList<>(new FilePlaces(shell.folder).all());
+        places.add(new TypeMatrix.Place(
+                "cassandra",
+                true,
+                column -> column.shape() != TypeMatrix.Shape.LIST && types.containsKey(column.type()),
+                (table, columns, second) -> {
+                    List<String> definitions = new ArrayList<>(List.of("id int PRIMARY KEY"));
+                    for (TypeMatrix.Column column : columns) {
+                        String type = types.get(column.type());
+                        if (column.shape() == TypeMatrix.Shape.STRUCT) {
+                            cassandra.execute("CREATE TYPE IF NOT EXISTS shop.of_%s (v %1$s)".formatted(type));
+                            type = "frozen<of_" + type + ">";
+                        }
+                        definitions.add(column.name() + " " + type);
+                    }
+                    cassandra.execute("CREATE TABLE shop.%s (%s)".formatted(table, String.join(", ", definitions)));
+                    for (int row = 0; row < 2; row++) {
+                        cassandra.execute("INSERT INTO shop.%s JSON '%s'"
+                                .formatted(
+                                        table,
+                                        FilePlaces.object(columns, second, row).replace("\\\\x", "0x")));
+                    }
+                    return "{from: '%s', properties: {%s}}".formatted(address("shop." + table), LOGIN);
+                }));
+        TypeMatrix.assertEveryPairAgrees(shell, places);
     }
 }

@@ -1,7 +1,7 @@
 package dq.hive;
 
 import dq.Address;
-import dq.decode.Values;
+import dq.value.ValueText;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,7 +44,7 @@ record PartitionName(String text, List<FieldSchema> keys) {
         List<@Nullable Object> values = values();
         Map<String, String> texts = new LinkedHashMap<>();
         for (int i = 0; i < keys.size(); i++) {
-            texts.put(keys.get(i).getName(), values.get(i) == null ? "" : Values.text(values.get(i)));
+            texts.put(keys.get(i).getName(), values.get(i) == null ? "" : ValueText.of(values.get(i)));
         }
         return texts;
     }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dq.Address;
 import dq.RunException;
+import dq.table.OrcFile;
 import dq.table.Rows;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,7 +25,7 @@ record Storage(Address.Plugged address, Table table, StorageDescriptor descripto
             "org.apache.hadoop.hive.ql.io.avro.AvroContainerInputFormat", "avro");
 
     static Rows.Column column(FieldSchema field) {
-        return new Rows.Column(field.getName(), field.getType().startsWith("timestamp"));
+        return new Rows.Column(field.getName(), OrcFile.storedType(field.getType()));
     }
 
     void read(Map<String, String> partition, Rows rows) {

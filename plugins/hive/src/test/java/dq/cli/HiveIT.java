@@ -2,6 +2,7 @@ package dq.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.cli.Hive.Stored;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.DriverManager;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.DeflaterOutputStream;
@@ -315,5 +317,40 @@ class HiveIT extends InShell {
         Shell.Ran ran = Bash.run(
                 shell, Installed.dq(shell, "hive") + " measure --format json --bad-records bad; cat bad/* >&2");
         assertThat(ran.each("status m.total")).as(ran.err()).containsExactly("pass 3");
+    }
+
+    /** Hive's Parquet, ORC and Avro tables are read as those files are, so this is its own text format. */
+    @Test
+    void everyTypeEqualsTheSameInEachFileFormat() throws Exception {
+        Map<String, String> types = TypeMatrix.names("""
+            bigint; decimal decimal(22,2); double; float; boolean; string; numeral varchar(9); char char(5); date
+            timestamp""");
+        List<String> shapes = List.of("%s", "array<%s>", "struct<v:%s>");
+        List<TypeMatrix.Place> places = new ArrayList<>(new FilePlaces(shell.folder).all());
+        places.add(new TypeMatrix.Place(
+                "hive", true, column -> types.containsKey(column.type()), (table, columns, second) -> {
+                    StringBuilder text = new StringBuilder();
+                    for (int row = 0; row < 2; row++) {
+                        text.append(row + 1);
+                        for (TypeMatrix.Column column : columns) {
+                            text.append('\1')
+                                    .append(column.texts(second).get(row).replaceFirst("(?<=\\d)T", " "));
+                            text.append(column.shape() == TypeMatrix.Shape.LIST ? "\2\\N" : "");
+                        }
+                        text.append('\n');
+                    }
+                    hive.create(
+                            table,
+                            columns.stream()
+                                    .map(column -> column.name() + " "
+                                            + column.shape().format(shapes, types.get(column.type())))
+                                    .collect(joining("; ", "id int; ", "")),
+                            "",
+                            Stored.text("lazy.LazySimpleSerDe", Map.of("serialization.format", "1")),
+                            holding(table, text.toString()),
+                            Map.of());
+                    return "'" + hive.address(table) + "'";
+                }));
+        TypeMatrix.assertEveryPairAgrees(shell, places);
     }
 }

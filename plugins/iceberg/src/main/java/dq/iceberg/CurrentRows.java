@@ -1,6 +1,7 @@
 package dq.iceberg;
 
 import dq.table.Rows;
+import dq.value.StoredType;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
@@ -41,7 +43,7 @@ final class CurrentRows {
         List<Types.NestedField> all = table.schema().columns();
         List<Types.NestedField> needed = rows
                 .declare(all.stream()
-                        .map(field -> new Rows.Column(field.name(), isTimestamp(field.type())))
+                        .map(field -> new Rows.Column(field.name(), storedType(field.type())))
                         .toList())
                 .stream()
                 .map(all::get)
@@ -114,8 +116,16 @@ final class CurrentRows {
         }
     }
 
-    private static boolean isTimestamp(Type type) {
-        return type.typeId() == Type.TypeID.TIMESTAMP || type.typeId() == Type.TypeID.TIMESTAMP_NANO;
+    private static StoredType storedType(Type type) {
+        if (type.isStructType()) {
+            return StoredType.struct(type.asStructType().fields().stream()
+                    .collect(Collectors.toMap(Types.NestedField::name, field -> storedType(field.type()))));
+        } else if (type.isListType()) {
+            return new StoredType.ListOf(storedType(type.asListType().elementType()));
+        }
+        return type.isMapType()
+                ? StoredType.map(storedType(type.asMapType().valueType()))
+                : StoredType.named(type.toString());
     }
 
     private static @Nullable Object plain(@Nullable Object value) {

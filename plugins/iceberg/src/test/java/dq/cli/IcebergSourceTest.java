@@ -19,6 +19,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -35,6 +36,7 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.deletes.PositionDelete;
 import org.apache.iceberg.mapping.MappingUtil;
 import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.variants.Variant;
 import org.apache.iceberg.variants.Variants;
@@ -268,5 +270,52 @@ class IcebergSourceTest extends InShell {
         Shell.Ran ran = measure("'iceberg:t'");
         assertThat(ran.exit()).isEqualTo(3);
         assertThat(ran.err()).contains("belongs to a catalog");
+    }
+
+    @Test
+    void everyTypeEqualsTheSameInEachFileFormat() throws Exception {
+        Map<String, String> types = TypeMatrix.names("""
+            bigint long; decimal decimal(22,2); double; float; boolean; string; numeral string; char string
+            binary; date; timestamp; timestamptz; time; timetz time; uuid""");
+        List<TypeMatrix.Place> places = new ArrayList<>(new FilePlaces(shell.folder).all());
+        places.add(new TypeMatrix.Place(
+                "iceberg", true, column -> types.containsKey(column.type()), (name, columns, second) -> {
+                    List<Types.NestedField> fields =
+                            new ArrayList<>(List.of(required(1, "id", Types.IntegerType.get())));
+                    for (TypeMatrix.Column column : columns) {
+                        Type type = Types.fromPrimitiveString(types.get(column.type()));
+                        int id = 2 * fields.size();
+                        fields.add(optional(
+                                id,
+                                column.name(),
+                                switch (column.shape()) {
+                                    case ALONE -> type;
+                                    case LIST -> Types.ListType.ofOptional(id + 1, type);
+                                    case STRUCT -> Types.StructType.of(optional(id + 1, "v", type));
+                                }));
+                    }
+                    Table table = Lake.create(shell, name, new Schema(fields), PartitionSpec.unpartitioned(), Map.of());
+                    for (int row = 0; row < 2; row++) {
+                        List<Object> values = new ArrayList<>(List.of(row + 1));
+                        for (TypeMatrix.Column column : columns) {
+                            Object value = column.typed(column.texts(second).get(row));
+                            values.add(
+                                    switch (column.shape()) {
+                                        case ALONE -> value;
+                                        case LIST -> Arrays.asList(value, null);
+                                        case STRUCT ->
+                                            Lake.row(
+                                                    table.schema()
+                                                            .findType(column.name())
+                                                            .asStructType()
+                                                            .asSchema(),
+                                                    value);
+                                    });
+                        }
+                        Lake.append(table, Lake.row(table.schema(), values.toArray()));
+                    }
+                    return "'iceberg:" + name + "'";
+                }));
+        TypeMatrix.assertEveryPairAgrees(shell, places);
     }
 }

@@ -1,7 +1,10 @@
 package dq.spark;
 
+import dq.value.Canonical;
 import dq.value.ColumnType;
 import dq.value.Decimals;
+import dq.value.JsonValue;
+import dq.value.StoredType;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -73,7 +76,8 @@ final class Strict {
     /** The value as Java has it, or null unless it is one of the type. */
     static @Nullable Object read(String text, ColumnType type) {
         return switch (type.kind()) {
-            case STRING -> text;
+            case STRING, STORED -> text;
+            case JSON -> JsonValue.parse(text).isPresent() ? text : null;
             case INT ->
                 Optional.ofNullable(integer(text))
                         .filter(number -> number == number.intValue())
@@ -105,6 +109,13 @@ final class Strict {
 
     /** The one spelling of a value of the type. One that does not fit is compared as text. */
     static String form(String text, ColumnType type) {
+        if (type instanceof ColumnType.Stored stored) {
+            return Canonical.of(text, stored.type());
+        } else if (type == ColumnType.Simple.JSON) {
+            return Canonical.of(text, StoredType.Scalar.JSON);
+        } else if (type == ColumnType.Simple.BOOLEAN) {
+            return Canonical.flag(text).map(String::valueOf).orElse(text);
+        }
         Object value = read(text, type);
         if (type instanceof ColumnType.Time) {
             return value instanceof Instant instant ? "i" + TimeFormat.nanos(instant) : "t" + text;
@@ -113,6 +124,6 @@ final class Strict {
         } else if (value instanceof Double number) {
             return Double.toString(number + 0.0);
         }
-        return value == null ? text : value.toString();
+        return value != null ? value.toString() : type == ColumnType.Simple.DOUBLE ? Canonical.nonFinite(text) : text;
     }
 }

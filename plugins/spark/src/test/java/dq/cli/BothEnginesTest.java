@@ -110,4 +110,34 @@ class BothEnginesTest extends InShell {
             }
         }
     }
+
+    @Test
+    void everyStoredTypeIsComparedAlike() throws Exception {
+        TypeMatrix.assertEveryPairAgrees(
+                shell,
+                new FilePlaces(shell.folder)
+                        .all().stream()
+                                .filter(place -> place.name().matches("csv|parquet|json"))
+                                .toList());
+        Twins.agree(shell, "measure");
+    }
+
+    @Test
+    void timeTolerancesFiltersAndEmptyAnswersAreAlike() throws IOException {
+        shell.file("a.csv", "id,t,j\n1,2026-01-01T00:00:00Z,[1]\n2,9999-12-31,{\n3,2026-01-01,1\n")
+                .file("b.csv", "id,t,j\n1,2026-01-01T00:00:04Z,[ 1 ]\n2,2026-01-01,{\n4,2026-01-01,1\n")
+                .file("dq.yaml", """
+            sources: {a: {from: a.csv, types: {j: json}}, b: b.csv}
+            measures:
+              - {type: accuracy, source: a, target: b, key: [id], tolerance: {t: 5s}, where: id != 2}
+              - {type: freshness, source: a, column: t, within: 1h}
+              - {type: schema, source: a, columns: {j: json}}
+              - {type: sql, query: SELECT id FROM a WHERE id > 1, expect: empty}
+            """);
+        assertThat(
+                        Twins.agree(shell, "measure")
+                                .each(
+                                        "m.matched m.extra measures.1.metrics.future measures.2.metrics.bad measures.3.metrics.bad"))
+                .containsExactly("1 1 1 1 2");
+    }
 }

@@ -1,19 +1,21 @@
-package dq.source;
+package dq.value;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dq.value.Decimals;
+import dq.Json;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A nested JSON value, for the fields that a selection reaches into or compares whole. */
-sealed interface JsonValue {
+public sealed interface JsonValue {
     /** A string, number or boolean by its text, or null. */
     record Scalar(@Nullable String text, JsonToken token) implements JsonValue {}
 
@@ -21,41 +23,35 @@ sealed interface JsonValue {
 
     record Elements(List<JsonValue> elements) implements JsonValue {}
 
-    /** What an unquoted fraction stands for. */
-    enum Fractions {
-        DOUBLE,
-        /** A decimal with all its digits, as in the JSON made of a table's rows. */
-        EXACT;
-
-        /** A short exponent can stand for more digits than memory holds. */
-        private static final int LONGEST_SCALE = 200_000;
-
-        private String plain(String text) {
-            if (this == DOUBLE) {
-                return Decimals.plainFraction(text);
-            }
-            BigDecimal decimal = new BigDecimal(text).stripTrailingZeros();
-            return Math.abs(decimal.scale()) > LONGEST_SCALE
-                    ? text
-                    : decimal.setScale(Math.max(1, decimal.scale())).toPlainString();
+    /** The one value that the text is, if it is JSON. */
+    static Optional<JsonValue> parse(String text) {
+        try (JsonParser json = Json.FACTORY.createParser(text)) {
+            return json.nextToken() == null ? Optional.empty() : lastOf(json);
+        } catch (IOException notJson) {
+            return Optional.empty();
         }
     }
 
-    /** Reads the value whose first token the parser is on. */
-    static JsonValue read(JsonParser json, Fractions fractions) throws IOException {
+    private static Optional<JsonValue> lastOf(JsonParser json) throws IOException {
+        JsonValue value = read(json);
+        return json.nextToken() == null ? Optional.of(value) : Optional.empty();
+    }
+
+    /** Reads the value whose first token the parser is on. A fraction keeps every digit. */
+    static JsonValue read(JsonParser json) throws IOException {
         JsonToken token = json.currentToken();
         if (token == JsonToken.START_OBJECT) {
             Map<String, JsonValue> members = new TreeMap<>();
             for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
                 json.nextToken();
-                members.put(name, read(json, fractions));
+                members.put(name, read(json));
             }
             return new Members(members);
         }
         if (token == JsonToken.START_ARRAY) {
             List<JsonValue> elements = new ArrayList<>();
             while (json.nextToken() != JsonToken.END_ARRAY) {
-                elements.add(read(json, fractions));
+                elements.add(read(json));
             }
             return new Elements(elements);
         }
@@ -63,7 +59,7 @@ sealed interface JsonValue {
             return new Scalar(null, token);
         }
         return new Scalar(
-                token == JsonToken.VALUE_NUMBER_FLOAT ? fractions.plain(json.getText()) : json.getText(), token);
+                token == JsonToken.VALUE_NUMBER_FLOAT ? Decimals.plainFraction(json.getText()) : json.getText(), token);
     }
 
     /**
@@ -72,25 +68,49 @@ sealed interface JsonValue {
      */
     default @Nullable String text() {
         StringBuilder text = new StringBuilder();
-        write(this, text);
+        write(this, member -> !member.isNull(), text);
         return text.toString();
     }
 
-    private static void write(JsonValue value, StringBuilder out) {
+    /** The value as JSON in that same spelling, but with its null members. */
+    default String withNulls() {
+        StringBuilder text = new StringBuilder();
+        write(this, member -> true, text);
+        return text.toString();
+    }
+
+    default boolean isNull() {
+        return this instanceof Scalar scalar && scalar.text() == null;
+    }
+
+    /** Whether an object in it has a null member. */
+    default boolean hasNullMember() {
+        Collection<JsonValue> parts = this instanceof Members object
+                ? object.members().values()
+                : this instanceof Elements array ? array.elements() : List.of();
+        for (JsonValue part : parts) {
+            if ((this instanceof Members && part.isNull()) || part.hasNullMember()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static void write(JsonValue value, Predicate<JsonValue> kept, StringBuilder out) {
         if (value instanceof Members object) {
             out.append('{');
             int empty = out.length();
             object.members().forEach((name, member) -> {
-                if (!(member instanceof Scalar scalar && scalar.text() == null)) {
+                if (kept.test(member)) {
                     writeString(name, out.append(out.length() > empty ? "," : ""));
-                    write(member, out.append(':'));
+                    write(member, kept, out.append(':'));
                 }
             });
             out.append('}');
         } else if (value instanceof Elements array) {
             out.append('[');
             for (int i = 0; i < array.elements().size(); i++) {
-                write(array.elements().get(i), out.append(i > 0 ? "," : ""));
+                write(array.elements().get(i), kept, out.append(i > 0 ? "," : ""));
             }
             out.append(']');
         } else if (value instanceof Scalar scalar) {
