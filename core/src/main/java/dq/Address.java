@@ -2,6 +2,7 @@ package dq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dq.store.FileSystems;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -63,25 +64,21 @@ public sealed interface Address {
         }
     }
 
-    /** A path on HDFS. Without a host, it is on the cluster that Hadoop's own settings name. */
-    record Hdfs(String uri) implements Address {
-        private static final Pattern FORM = Pattern.compile(
-                "hdfs://(?:(?:[A-Za-z0-9][A-Za-z0-9._-]*|\\[[0-9a-fA-F:]+])(?::(\\d{1,5}))?)?/[^:\\p{Cntrl}]*");
-
-        public Hdfs {
-            Matcher parts = FORM.matcher(uri);
-            if (!parts.matches()
-                    || (parts.group(1) != null && Integer.parseInt(parts.group(1)) > 65_535)
-                    || (uri + "/").contains("/../")) {
-                throw new IllegalArgumentException("an HDFS address is hdfs://HOST:PORT/PATH, hdfs://NAMESERVICE/PATH"
-                        + " or hdfs:///PATH, with no \":\" or \"..\" in the path");
-            }
+    /** A path on a file system other than the local disk, such as {@code hdfs://namenode/data}. */
+    record Remote(String uri) implements Address {
+        public Remote {
+            FileSystems.forUri(uri).orElseThrow().check(uri);
         }
 
         @Override
         public String toString() {
             return uri;
         }
+    }
+
+    /** Whether it names a file or a folder, on any file system. */
+    default boolean isPath() {
+        return this instanceof File || this instanceof Remote;
     }
 
     /** A user's name and password. */
@@ -132,7 +129,7 @@ public sealed interface Address {
     record Index(Web web, String name) implements Address {
         private static final Pattern FORM = Pattern.compile("elasticsearch\\+(.+)/([^@/?#]+)/?");
         private static final Pattern NAME = Pattern.compile("(?![-_+]|\\.\\.?$)[^\\p{Lu}\\p{Cntrl} \\\\\"<>|:]{1,255}");
-        private static final String NAME_RULE = "an index's name is in lower case, does not start with -, _ or +,"
+        public static final String NAME_RULE = "an index's name is in lower case, does not start with -, _ or +,"
                 + " and has no space and none of \\ * \" < > | , :";
 
         private static Index parse(String text) {
@@ -183,18 +180,12 @@ public sealed interface Address {
     record Plugged(String plugin, String text, Path base) implements Address {
         private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:]+])(?::\\d{1,5})?";
 
-        private static Plugged parse(String plugin, String text, Path base) {
-            if (plugin.equals("iceberg")
-                    ? text.matches("iceberg:\\s*")
-                    : !text.matches("(?s)\\w+://(?:.*@)?%1$s(?:,%1$s)*/[^./@]+\\.[^/@]+".formatted(HOST))) {
-                throw new IllegalArgumentException("a table's address is "
-                        + switch (plugin) {
-                            case "hive" -> "hive://HOST:PORT/DATABASE.TABLE";
-                            case "cassandra" -> "cassandra://HOST:PORT/KEYSPACE.TABLE";
-                            default -> "iceberg:PATH";
-                        });
+        /** Fails unless it has the form {@code SCHEME://HOST:PORT/DATABASE.TABLE}, which the methods below take apart. */
+        public void requireTable(String databaseWord) {
+            if (!text.matches("(?s)\\w+://(?:.*@)?%1$s(?:,%1$s)*/[^./@]+\\.[^/@]+".formatted(HOST))) {
+                throw new UsageException(
+                        "a table's address is %s://HOST:PORT/%s.TABLE".formatted(plugin, databaseWord));
             }
-            return new Plugged(plugin, text, base);
         }
 
         public Optional<Login> login() {
@@ -235,19 +226,6 @@ public sealed interface Address {
         }
     }
 
-    /** Like {@link #parse}, for a sink or a checkpoint. */
-    static Address parseStorage(String text, Path base) {
-        Address address = parse(text, base);
-        if (address instanceof Database || address instanceof Plugged) {
-            throw new IllegalArgumentException(text.substring(0, text.indexOf(':'))
-                    + ": addresses are not supported here; results go to a folder, hdfs://, a topic or an index");
-        }
-        if (address instanceof Index index && index.name().matches(".*[*,].*")) {
-            throw new IllegalArgumentException(Index.NAME_RULE);
-        }
-        return address;
-    }
-
     /**
      * Reads an address; a relative path starts at {@code base}.
      *
@@ -269,8 +247,8 @@ public sealed interface Address {
         }
 
         String scheme = text.substring(0, Math.max(0, text.indexOf(':')));
-        if (scheme.equals("hdfs")) {
-            return new Hdfs(text);
+        if (FileSystems.forUri(text).isPresent()) {
+            return new Remote(text);
         }
         if (scheme.matches("elasticsearch(\\+\\w+)?")) {
             return Index.parse(text);
@@ -278,8 +256,11 @@ public sealed interface Address {
         if (scheme.equals("jdbc")) {
             return new Database(text);
         }
-        if (scheme.matches("iceberg|hive|cassandra")) {
-            return Plugged.parse(scheme, text, base);
+        if (scheme.matches("[a-z][a-z0-9]+") && Plugins.exists(scheme)) {
+            if (text.substring(scheme.length() + 1).isBlank()) {
+                throw new IllegalArgumentException("the address has nothing after " + scheme + ":");
+            }
+            return new Plugged(scheme, text, base);
         }
         if (text.matches("(?s)[a-z][a-z0-9+]+://.*")) {
             throw new IllegalArgumentException(

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -22,18 +23,15 @@ import java.util.stream.Stream;
  * {@link RunException}.
  */
 public final class Plugins {
-    /** A service of a plugin. */
-    public interface Named {
-        /** The plugin's name, such as {@code iceberg}. */
-        String plugin();
-    }
+    /** The plugins that come with dq. A rule file that names one is valid even where it is not installed. */
+    private static final Set<String> SHIPPED = Set.of("iceberg", "hive", "cassandra");
 
     private static final Map<String, ClassLoader> LOADERS = new HashMap<>();
 
     private Plugins() {}
 
     /** Also makes the plugin's loader the calling thread's context loader, where its libraries look for their parts. */
-    public static <T extends Named> T find(Class<T> service, String name) {
+    public static <T extends Plugin> T find(Class<T> service, String name) {
         T found = search(service, name, Plugins.class.getClassLoader())
                 .or(() -> search(service, name, loader(name)))
                 .orElseThrow(() -> new RunException(
@@ -42,10 +40,24 @@ public final class Plugins {
         return found;
     }
 
-    private static <T extends Named> Optional<T> search(Class<T> service, String name, ClassLoader loader) {
-        return ServiceLoader.load(service, loader).stream()
-                .map(ServiceLoader.Provider::get)
-                .filter(found -> found.plugin().equals(name))
+    /** Like {@link #find}, but gives nothing if the plugin is not installed or does not provide that service. */
+    public static <T extends Plugin> Optional<T> lookUp(Class<T> service, String name) {
+        return search(service, name, Plugins.class.getClassLoader())
+                .or(() -> has(name) ? search(service, name, loader(name)) : Optional.empty());
+    }
+
+    /** Whether a plugin of that name comes with dq, is installed, or is on the class path. It loads no folder of jars. */
+    public static boolean exists(String name) {
+        return SHIPPED.contains(name)
+                || has(name)
+                || search(Plugin.class, name, Plugins.class.getClassLoader()).isPresent();
+    }
+
+    private static <T extends Plugin> Optional<T> search(Class<T> service, String name, ClassLoader loader) {
+        return ServiceLoader.load(Plugin.class, loader).stream()
+                .filter(provider -> service.isAssignableFrom(provider.type()))
+                .map(provider -> service.cast(provider.get()))
+                .filter(found -> found.name().equals(name))
                 .findFirst();
     }
 

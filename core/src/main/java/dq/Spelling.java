@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Finds the word that a user probably meant. */
 public final class Spelling {
@@ -51,8 +52,14 @@ public final class Spelling {
      * @throws IllegalArgumentException with a message for the user, about an unknown {@code what}
      */
     public static <E extends Enum<E>> E choice(String what, String word, Class<E> type) {
-        Map<String, E> choices = new LinkedHashMap<>();
-        EnumSet.allOf(type).forEach(choice -> choices.put(fold(choice.name()).replace('_', '-'), choice));
+        return choice(
+                what, word, EnumSet.allOf(type), choice -> fold(choice.name()).replace('_', '-'));
+    }
+
+    /** Likewise for a list of things with names. */
+    public static <T> T choice(String what, String word, Collection<T> all, Function<T, String> name) {
+        Map<String, T> choices = new LinkedHashMap<>();
+        all.forEach(choice -> choices.put(name.apply(choice), choice));
         return Optional.ofNullable(choices.get(fold(word)))
                 .orElseThrow(() -> new IllegalArgumentException(
                         "unknown " + what + " " + Words.quoted(word) + hint(word, choices.keySet())));

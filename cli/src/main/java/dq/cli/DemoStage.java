@@ -12,13 +12,13 @@ import dq.kafka.KafkaSettings;
 import dq.kafka.Reach;
 import dq.pipeline.Channels;
 import dq.pipeline.Faults;
+import dq.pipeline.Framing;
 import dq.pipeline.Generator;
 import dq.pipeline.Records;
 import dq.pipeline.Sample;
 import dq.pipeline.Transform;
 import dq.rule.Variables;
 import dq.run.RunOptions;
-import dq.source.Format;
 import dq.source.Inputs;
 import dq.source.Progress;
 import java.io.IOException;
@@ -44,7 +44,7 @@ record DemoStage(Terminal terminal, Narrator narrator, KafkaSettings kafka, Scra
                 from,
                 to,
                 null,
-                Format.JSON,
+                Framing.JSON,
                 new Faults(Records.FRUIT, "name", 0.2, 0, 0, null, null),
                 "dq-transform",
                 reach,

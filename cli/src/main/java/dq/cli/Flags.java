@@ -3,8 +3,10 @@ package dq.cli;
 import dq.Address;
 import dq.Spelling;
 import dq.Words;
+import dq.pipeline.Framing;
 import dq.pipeline.Sample;
-import dq.source.Format;
+import dq.source.FileFormats;
+import dq.spi.FileFormat;
 import dq.value.Decimals;
 import dq.value.Durations;
 import dq.value.TimeFormat;
@@ -48,7 +50,8 @@ final class Flags {
             }
             return Long.valueOf(text);
         });
-        registerChoice(command, Format.class);
+        register(command, FileFormat.class, FileFormats::named);
+        registerChoice(command, Framing.class);
         registerChoice(command, Listing.class);
         registerChoice(command, MeasureCommand.Output.class);
         registerChoice(command, MeasureCommand.FailOn.class);

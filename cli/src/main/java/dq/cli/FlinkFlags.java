@@ -3,7 +3,6 @@ package dq.cli;
 import dq.Plugins;
 import dq.UsageException;
 import dq.pipeline.Channels;
-import dq.pipeline.Launch;
 import dq.pipeline.Tally;
 import dq.pipeline.Transform;
 import dq.pipeline.TransformEngine;
@@ -64,9 +63,8 @@ final class FlinkFlags {
         TransformEngine.Placement placement = new TransformEngine.Placement(
                 cluster == null ? null : server(cluster),
                 parallelism == null ? OptionalInt.empty() : OptionalInt.of(parallelism));
-        // Before the plugin, which a checkout may take a minute to build.
-        Launch launch = new Launch(transform, channels, terminal::say);
-        return Plugins.find(TransformEngine.class, "flink").run(launch, placement);
+        TransformEngine.requireDistributable(transform);
+        return Plugins.find(TransformEngine.class, "flink").run(transform, channels, placement, terminal::say);
     }
 
     private static InetSocketAddress server(String text) {

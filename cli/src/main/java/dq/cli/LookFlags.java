@@ -1,13 +1,12 @@
 package dq.cli;
 
 import dq.Address;
-import dq.Spelling;
 import dq.UsageException;
 import dq.profile.Subject;
 import dq.run.RunOptions;
-import dq.source.Format;
 import dq.source.Inputs;
 import dq.source.Progress;
+import dq.spi.FileFormat;
 import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -27,7 +26,7 @@ final class LookFlags {
             paramLabel = "FORMAT",
             order = 10,
             description = "json, csv, tsv, text, parquet, avro or orc. Default: by extension, else json.")
-    private @Nullable Format format;
+    private @Nullable FileFormat format;
 
     @Option(
             names = "--set",
@@ -53,7 +52,7 @@ final class LookFlags {
     Subject subject(Terminal terminal, String name, String typed, Map<String, String> given) {
         Map<String, String> all = new LinkedHashMap<>(given);
         if (format != null) {
-            all.putIfAbsent("format", Spelling.fold(format.name()));
+            all.putIfAbsent("format", format.name());
         }
         try {
             return new Subject(name, typed, Address.parse(typed, terminal.folder()), all);

@@ -17,10 +17,11 @@ import dq.run.Inspection;
 import dq.run.RunOptions;
 import dq.run.WatchedRun;
 import dq.schedule.Turn;
-import dq.source.Format;
+import dq.source.FileFormats;
 import dq.source.Inputs;
 import dq.source.Progress;
 import dq.source.Source;
+import dq.spi.FileFormat;
 import dq.stream.StreamRun;
 import dq.web.Report;
 import java.nio.file.Path;
@@ -107,7 +108,7 @@ final class MeasureCommand implements Subcommand {
             paramLabel = "FORMAT",
             order = 22,
             description = "Of ADDRESS or --source: json, csv, tsv, text or parquet. Default: by extension, else json.")
-    private @Nullable Format format;
+    private @Nullable FileFormat format;
 
     @Option(
             names = "--at",
@@ -297,7 +298,7 @@ final class MeasureCommand implements Subcommand {
         }
         if (checks.isEmpty()) {
             throw new UsageException(
-                    Format.extension(address).matches("ya?ml")
+                    FileFormats.extension(address).matches("ya?ml")
                             ? "A rule file goes after --config: dq measure --config " + address
                             : "Say what to measure in " + address
                                     + ", as in --check '{type: profiling}'; a rule file goes after --config");
@@ -306,7 +307,11 @@ final class MeasureCommand implements Subcommand {
             throw new UsageException(
                     "ADDRESS and --check replace the rule file, so they cannot go with --config or --source");
         }
-        return JobReader.ofChecks(new Source.Given(address, format), checks, rules.variables(terminal), rules.sql());
+        return JobReader.ofChecks(
+                new Source.Given(address, format == null ? null : format.name()),
+                checks,
+                rules.variables(terminal),
+                rules.sql());
     }
 
     /** Griffin's console sink must not break into output that a program reads. */

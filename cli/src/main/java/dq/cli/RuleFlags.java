@@ -9,8 +9,8 @@ import dq.rule.Node;
 import dq.rule.Problems;
 import dq.rule.Value;
 import dq.rule.Variables;
-import dq.source.Format;
 import dq.source.Source;
+import dq.spi.FileFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -93,7 +93,7 @@ final class RuleFlags {
      * @param firing the time that settles a schedule's slice
      * @param console takes what a Griffin job's console sink prints
      */
-    Job job(Terminal terminal, @Nullable Format format, Instant firing, Consumer<String> console) {
+    Job job(Terminal terminal, @Nullable FileFormat format, Instant firing, Consumer<String> console) {
         Value file = Value.ofFile(file(terminal), variables(terminal), new Problems(sql()));
         if (GriffinJob.recognises(file.node())) {
             return griffin(terminal, file, format).job(firing, console);
@@ -115,7 +115,7 @@ final class RuleFlags {
     }
 
     /** A variable without a value stays text, since Griffin has {@code ${this}} for its own use. */
-    private GriffinJob griffin(Terminal terminal, Value file, @Nullable Format format) {
+    private GriffinJob griffin(Terminal terminal, Value file, @Nullable FileFormat format) {
         GriffinJob job = new GriffinJob(
                 file.node(),
                 companion(terminal, environment, "environment file"),
@@ -142,9 +142,10 @@ final class RuleFlags {
                 : Value.ofFile(file, variables(terminal), new Problems()).node();
     }
 
-    private Map<String, Source.Given> given(@Nullable Format format) {
+    private Map<String, Source.Given> given(@Nullable FileFormat format) {
         Map<String, Source.Given> given = new LinkedHashMap<>();
-        sources.forEach((name, address) -> given.put(name, new Source.Given(address, format)));
+        sources.forEach(
+                (name, address) -> given.put(name, new Source.Given(address, format == null ? null : format.name())));
         return given;
     }
 }

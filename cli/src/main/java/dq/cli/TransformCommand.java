@@ -6,9 +6,10 @@ import dq.UsageException;
 import dq.kafka.Reach;
 import dq.pipeline.Faults;
 import dq.pipeline.Follow;
+import dq.pipeline.Framing;
 import dq.pipeline.Records;
 import dq.pipeline.Transform;
-import dq.source.Format;
+import dq.source.FileFormats;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -133,7 +134,7 @@ final class TransformCommand implements Subcommand {
             paramLabel = "FORMAT",
             order = 13,
             description = "json (lines or an array) or text. With json, copy too sets broken records aside.")
-    private @Nullable Format format;
+    private @Nullable Framing format;
 
     @Mixin
     private FlinkFlags engine = new FlinkFlags();
@@ -147,7 +148,7 @@ final class TransformCommand implements Subcommand {
     @Override
     public int run(Terminal terminal) {
         check();
-        boolean json = kind == Kind.FRUIT || format == Format.JSON;
+        boolean json = kind == Kind.FRUIT || format == Framing.JSON;
         Faults faults = new Faults(
                 switch (kind) {
                     case FRUIT -> Records.FRUIT;
@@ -160,12 +161,12 @@ final class TransformCommand implements Subcommand {
                 duplicate.value(),
                 contains,
                 seed);
-        Format framing = json
+        Framing framing = json
                         || (format == null
                                 && kind == Kind.COPY
-                                && Format.extension(from).equals("json"))
-                ? Format.JSON
-                : Format.TEXT;
+                                && FileFormats.extension(from).equals("json"))
+                ? Framing.JSON
+                : Framing.TEXT;
         Transform transform = new Transform(
                 from,
                 to,
@@ -210,8 +211,8 @@ final class TransformCommand implements Subcommand {
                     + " no record, so it takes no --corrupt or --field; dq transform fruit does");
         }
         if (format != null
-                && !(format == Format.JSON && kind != Kind.NGINX)
-                && !(format == Format.TEXT && kind != Kind.FRUIT)) {
+                && !(format == Framing.JSON && kind != Kind.NGINX)
+                && !(format == Framing.TEXT && kind != Kind.FRUIT)) {
             throw new UsageException("--input-format is json for fruit, text for nginx, and either for copy");
         }
         if (group.isBlank()) {
@@ -233,14 +234,14 @@ final class TransformCommand implements Subcommand {
     }
 
     static void requireTextName(String flag, Address address) {
-        if (Format.extension(address).matches("parquet|pq|avro|orc")) {
+        if (FileFormats.extension(address).matches("parquet|pq|avro|orc")) {
             throw new UsageException(flag + " " + address + ": these records are lines of text, in no binary format");
         }
     }
 
     /** JSON under such a name would be misread by the next command. */
     static void requireJsonName(String flag, Address address) {
-        if (Format.extension(address).matches("csv|tsv|parquet|pq|avro|orc")) {
+        if (FileFormats.extension(address).matches("csv|tsv|parquet|pq|avro|orc")) {
             throw new UsageException(flag + " " + address + ": these records are JSON lines; use a .jsonl file");
         }
     }

@@ -11,6 +11,7 @@ import dq.rule.Variables;
 import dq.sink.Parcel;
 import dq.sink.Sink;
 import dq.sink.SinkPlan;
+import dq.sink.Sinks;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -54,7 +55,7 @@ class ElasticsearchTest extends InShell {
     private Sink sink() {
         Value entry = Value.ofFlag("sink", address, new Variables(Map.of(), Map.of()), new Problems());
         return SinkPlan.open(
-                List.of(SinkPlan.read(entry, shell.folder).orElseThrow()), new KafkaSettings("unused:1", Map.of()));
+                List.of(Sinks.read(entry, shell.folder).orElseThrow()), new KafkaSettings("unused:1", Map.of()));
     }
 
     private static Parcel result(int epoch, String sources, String metrics) {

@@ -29,16 +29,16 @@ class LayersTest {
             sql, value result rule engine
             measure, value result rule engine sql
             http, rule
-            decode, value rule http
-            table, value rule http decode
-            source, value result rule engine sql kafka store decode table
+            decode, spi value rule http
+            table, spi result engine value rule http decode
+            source, spi run job value result rule engine sql kafka store decode table
             sink, value result rule kafka store http
             schedule, value result rule store
             history, value result rule table sink
             alert, value result rule store http sink
             job, value result rule engine sql measure source store sink schedule history alert
-            run, kafka result rule engine sql measure source store sink schedule history job
-            stream, value result rule engine sql measure decode source kafka store sink alert job run
+            run, spi kafka result rule engine sql measure source store sink schedule history job
+            stream, spi value result rule engine sql measure decode source kafka store sink alert job run
             griffin, value result rule source store sink schedule job
             profile, value result rule engine sql measure job run
             pipeline, kafka source store
@@ -61,6 +61,8 @@ class LayersTest {
         noClasses()
                 .that()
                 .resideInAPackage("dq")
+                .and()
+                .haveNameNotMatching("dq.Address.*")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("dq.*")

@@ -53,7 +53,7 @@ class ManualIT extends OnKafka {
     @Test
     void everyWholeRuleFileInTheManualIsValid() throws IOException {
         List<String> files = new ArrayList<>();
-        try (Stream<Path> pages = Files.list(Bash.CHECKOUT.resolve("docs"))) {
+        try (Stream<Path> pages = Files.walk(Bash.CHECKOUT.resolve("docs"))) {
             for (Path page :
                     pages.filter(file -> file.toString().endsWith(".md")).toList()) {
                 blocks(page.toString(), "yaml").stream()

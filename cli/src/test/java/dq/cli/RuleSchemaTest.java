@@ -133,7 +133,7 @@ class RuleSchemaTest extends InShell {
     @Test
     void acceptsTheManualTheExamplesAndWhatDqWrites() throws IOException {
         List<String> files = new ArrayList<>();
-        try (Stream<Path> docs = Files.list(Bash.CHECKOUT.resolve("docs"));
+        try (Stream<Path> docs = Files.walk(Bash.CHECKOUT.resolve("docs"));
                 Stream<Path> examples = Files.walk(Bash.CHECKOUT.resolve("examples"))) {
             for (Path file : Stream.concat(docs, examples).toList()) {
                 if (file.toString().endsWith(".yaml")) {

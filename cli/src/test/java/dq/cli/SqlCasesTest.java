@@ -40,7 +40,7 @@ class SqlCasesTest extends InShell {
     @Test
     void everyFunctionInTheManualHasACase() throws IOException {
         String sql = SqlCases.all().stream().map(SqlCases.Case::sql).collect(joining("\n"));
-        String listed = Files.readString(Bash.CHECKOUT.resolve("docs/sql.md"))
+        String listed = Files.readString(Bash.CHECKOUT.resolve("docs/reference/sql.md"))
                 .replaceFirst("(?s).*?\n## Functions\n.*?\n(\\|.*?)\n\n.*", "$1");
 
         assertThat(Pattern.compile("`(\\w+)`").matcher(listed).results().map(name -> name.group(1)))

@@ -51,7 +51,7 @@ class HdfsStoreTest extends StoreContract {
                         .map(entry -> "<property><name>%s</name><value>%s</value></property>"
                                 .formatted(entry.getKey(), entry.getValue()))
                         .collect(joining("", "<configuration>", "</configuration>")));
-        return HdfsStore.open(new Address.Hdfs(address), site.toString());
+        return HdfsStore.open(new Address.Remote(address), site.toString());
     }
 
     private static String closedPort() throws IOException {

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dq.Address;
 import dq.RunException;
+import dq.sink.Sinks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -23,7 +23,7 @@ abstract class StoreContract {
     abstract String address();
 
     static Store open(String address) {
-        return Store.open(Address.parseStorage(address, Path.of(".")));
+        return Store.open(Sinks.address(address, Path.of(".")));
     }
 
     @BeforeEach

@@ -21,7 +21,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what Kafka Connect's JSON converter writes: a bare value, or {@code {schema, payload}}. */
-final class ConnectJson {
+public final class ConnectJson {
     private static final ObjectReader READER = JsonMapper.builder(Json.FACTORY.copy())
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
@@ -33,7 +33,7 @@ final class ConnectJson {
     private ConnectJson() {}
 
     /** The plain values that {@link Values} writes. */
-    static @Nullable Object read(byte[] bytes, int start) throws Unreadable {
+    public static @Nullable Object read(byte[] bytes, int start) throws Unreadable {
         JsonNode root;
         try {
             root = READER.readTree(UTF_8.newDecoder()

@@ -4,23 +4,31 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dq.Address;
 import dq.http.Access;
 import dq.http.Endpoint;
+import dq.rule.Section;
+import dq.spi.ValueDecoder;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** A schema registry with Confluent's REST API. An id never changes its schema, so each is asked for once. For one thread. */
-final class Registry {
+public final class Registry implements ValueDecoder {
+    public static final String KEY = "registry";
+
     /** A magic byte of 0, and the schema's id. */
     static final int FRAME = 1 + Integer.BYTES;
 
@@ -34,7 +42,12 @@ final class Registry {
     private final Endpoint server;
     private final Map<Integer, Optional<Entry>> entries = new HashMap<>();
 
-    Registry(URI address, Access access) {
+    private final String format;
+    private final boolean framedKeys;
+
+    private Registry(URI address, Access access, String format, boolean framedKeys) {
+        this.format = format;
+        this.framedKeys = framedKeys;
         server = new Endpoint(address, access, "get a schema from the registry at " + address);
     }
 
@@ -46,6 +59,53 @@ final class Registry {
         int id = ByteBuffer.wrap(framed).getInt(1);
         return entries.computeIfAbsent(id, this::fetch)
                 .orElseThrow(() -> new Unreadable("the registry has no schema with the id " + id));
+    }
+
+    /** Reads a source's {@code registry} key, if it has one. The schemas of its values must be of that format. */
+    public static Optional<Supplier<ValueDecoder>> configure(Section source, Path base, String format) {
+        String form =
+                "a registry's address is http://HOST:PORT or https://USER:PASSWORD@HOST:PORT, with %XX for signs in the password";
+        return source.get(KEY)
+                .flatMap(entry -> entry.asSectionWith("url").section(keys -> {
+                    Optional<Address.Web> address =
+                            keys.require("url").flatMap(value -> value.as(text -> Address.Web.parse(text, form)));
+                    if (address.isEmpty()) {
+                        keys.excuseRest();
+                    }
+                    return address.map(web -> {
+                        Access access = Access.read(web, keys, base);
+                        boolean framedKeys = keys.flag("keys");
+                        return () -> new Registry(web.server(), access, format, framedKeys);
+                    });
+                }));
+    }
+
+    @Override
+    public @Nullable Object decode(byte[] value) throws Unreadable {
+        return decode(entryOfValue(value), value);
+    }
+
+    private static @Nullable Object decode(Entry entry, byte[] framed) throws Unreadable {
+        Schema writer = entry.avro();
+        return writer == null ? ConnectJson.read(framed, FRAME) : AvroValues.whole(writer, framed, FRAME);
+    }
+
+    @Override
+    public byte @Nullable [] asJson(byte[] value) throws Unreadable {
+        return entryOfValue(value).avro() == null ? Arrays.copyOfRange(value, FRAME, value.length) : null;
+    }
+
+    @Override
+    public @Nullable Object decodeKey(byte[] key) throws Unreadable {
+        return framedKeys ? decode(entryOf(key), key) : key;
+    }
+
+    private Entry entryOfValue(byte[] value) throws Unreadable {
+        Entry entry = entryOf(value);
+        if (!entry.type().equalsIgnoreCase(format)) {
+            throw new Unreadable("its schema's type is " + entry.type() + ", and the source's format is " + format);
+        }
+        return entry;
     }
 
     private Optional<Entry> fetch(int id) {

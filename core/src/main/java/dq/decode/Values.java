@@ -33,7 +33,7 @@ public final class Values {
         return bytes.toByteArray();
     }
 
-    byte[] object(Map<?, ?> members) {
+    public byte[] object(Map<?, ?> members) {
         return object(
                 members.keySet().stream().map(String::valueOf).toList(),
                 members.values().toArray());

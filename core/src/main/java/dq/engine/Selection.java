@@ -32,12 +32,26 @@ public final class Selection implements Serializable {
     private final Set<String> formatted = new HashSet<>();
     private final Set<Extra> extras = EnumSet.noneOf(Extra.class);
     private Duration lookback = Duration.ZERO;
+    private volatile boolean frozen;
+
+    /** Refuses any later addition, which a reader that has started would miss. */
+    public void freeze() {
+        frozen = true;
+    }
+
+    private void requireOpen() {
+        if (frozen) {
+            throw new IllegalStateException("a column was asked for after the source's reader had started");
+        }
+    }
 
     public void add(Collection<ColumnRef> columns) {
+        requireOpen();
         columns.forEach(column -> paths.add(column.name()));
     }
 
     public void add(Extra extra) {
+        requireOpen();
         extras.add(extra);
     }
 

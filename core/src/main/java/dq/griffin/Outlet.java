@@ -3,6 +3,7 @@ package dq.griffin;
 import dq.Address;
 import dq.Spelling;
 import dq.Words;
+import dq.sink.Sinks;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -56,8 +57,8 @@ sealed interface Outlet {
     }
 
     private static Outlet folder(String path, Keys config, Path base) {
-        Address address = Address.parseStorage(path, base);
-        if (!(address instanceof Address.File || address instanceof Address.Hdfs)) {
+        Address address = Sinks.address(path, base);
+        if (!address.isPath()) {
             throw new IllegalArgumentException("the path of an HDFS sink is a folder, on hdfs:// or on local disk");
         }
         long most = whole(config, "max.persist.lines").orElse(-1L);
@@ -85,6 +86,6 @@ sealed interface Outlet {
                     "an api is supported only in Elasticsearch's form, http://HOST:PORT/INDEX/TYPE");
         }
         String path = "elasticsearch+" + parts.group(1);
-        return new Index(path, (Address.Index) Address.parseStorage(path, base), parts.group(2));
+        return new Index(path, (Address.Index) Sinks.address(path, base), parts.group(2));
     }
 }

@@ -18,6 +18,7 @@ import dq.schedule.Schedule;
 import dq.schedule.SliceVariables;
 import dq.sink.FileNames;
 import dq.sink.SinkPlan;
+import dq.sink.Sinks;
 import dq.source.Source;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -133,7 +134,7 @@ public final class JobReader {
             });
         }
         List<SinkPlan> sinks = keys.get("sinks").map(Value::items).orElse(List.of()).stream()
-                .flatMap(entry -> SinkPlan.read(entry, base).stream())
+                .flatMap(entry -> Sinks.read(entry, base).stream())
                 .toList();
         Address checkpoint = new Address.File(base.resolve(".dq").resolve(FileNames.of(name)));
         Optional<Value> stream = keys.get("stream");
@@ -234,7 +235,7 @@ public final class JobReader {
         if (address instanceof Address.Standard) {
             return "stdin";
         }
-        if (address instanceof Address.File || address instanceof Address.Hdfs) {
+        if (address.isPath()) {
             return stem(Path.of(address.toString().replaceFirst("/?[^/]*[*?].*", ""))
                     .toAbsolutePath()
                     .normalize());

@@ -121,7 +121,9 @@ public record StreamPlan(
             }
             if (check.needsArrivalTimes()
                     && job.sources().stream()
-                            .anyMatch(source -> source.name().equals(check.source()) && source.hasTimeColumn())) {
+                            .anyMatch(source -> source.name().equals(check.source())
+                                    && source.isWindowed()
+                                    && source.topic().time() != null)) {
                 problem.accept("timeliness needs end, since the time key of " + check.source()
                         + " takes the Kafka timestamp's place");
             }

@@ -30,10 +30,10 @@ sealed interface Bookmark {
             this(topicId, next, Map.of());
         }
 
-        Offsets after(Lane.Stretch stretch) {
+        Offsets after(int partition, long offset, String note) {
             Offsets moved = new Offsets(topicId, new HashMap<>(next), new HashMap<>(notes));
-            moved.next.put(stretch.partition(), stretch.endExclusive());
-            moved.notes.put(stretch.partition(), stretch.note());
+            moved.next.put(partition, offset);
+            moved.notes.put(partition, note);
             return moved;
         }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dq.Address;
 import dq.Stop;
-import dq.UsageException;
 import dq.kafka.KafkaSettings;
 import java.util.HashMap;
 import java.util.Map;
@@ -23,21 +22,9 @@ public final class Launch {
     private final Consumer<String> progress;
     private final String run = UUID.randomUUID().toString();
 
-    /** Refuses what workers on other machines cannot do. */
     public Launch(Transform transform, Channels channels, Consumer<String> progress) {
-        if (!(transform.from() instanceof Address.Topic topic)
-                || !(transform.to() instanceof Address.Topic || transform.to() instanceof Address.Plugged)) {
-            throw new UsageException("--engine flink goes from a topic to a topic or to iceberg:PATH;"
-                    + " the embedded engine takes files and pipes");
-        }
-        if (transform.deadLetters() != null && !(transform.deadLetters() instanceof Address.Topic)) {
-            throw new UsageException("with --engine flink, --dead-letter is a topic");
-        }
-        if (!transform.delay().isZero()) {
-            throw new UsageException("--engine flink takes no --delay; the embedded engine does");
-        }
         this.transform = transform;
-        this.from = topic;
+        this.from = (Address.Topic) transform.from();
         this.channels = channels;
         this.progress = progress;
     }

@@ -3,11 +3,14 @@ package dq.pipeline;
 import dq.Address;
 import dq.RunException;
 import dq.Tasks;
-import dq.source.FileSource;
+import dq.UsageException;
+import dq.source.Compression;
+import dq.source.CountedStream;
 import dq.source.RecordReader;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -19,12 +22,8 @@ import java.util.concurrent.TimeUnit;
 /** Reads a file or pipe on a thread of its own, so that a silent pipe holds up neither a flush nor a stop. */
 final class LineInput implements Input {
     /** How bytes are cut into records. */
-    enum Framing {
-        LINES,
-        JSON
-    }
-
     private final BlockingQueue<List<Message>> ready = new ArrayBlockingQueue<>(4);
+
     private final Future<Boolean> reading;
     private List<Message> gathered = new ArrayList<>();
 
@@ -32,7 +31,7 @@ final class LineInput implements Input {
     LineInput(Address address, InputStream stdin, Framing framing) {
         String action = "read " + (address instanceof Address.File ? address : "standard input");
         try {
-            InputStream in = FileSource.open(address, stdin);
+            InputStream in = open(address, stdin);
             reading = Tasks.start("read", () -> {
                 try (in) {
                     read(in, framing);
@@ -46,6 +45,21 @@ final class LineInput implements Input {
         } catch (IOException e) {
             throw RunException.of(action, e);
         }
+    }
+
+    /** Opens standard input or one local file, and unpacks it if its name says so. */
+    private static InputStream open(Address address, InputStream stdin) throws IOException {
+        if (address instanceof Address.Standard) {
+            return new CountedStream(stdin);
+        }
+        if (!(address instanceof Address.File file)) {
+            throw new UsageException(
+                    address + " can be measured, but not transformed; --from is a local file, a topic or -");
+        }
+        if (Files.isDirectory(file.path())) {
+            throw new IOException("it is a folder; name a file in it");
+        }
+        return Compression.of(file.toString()).unpack(new CountedStream(Files.newInputStream(file.path())));
     }
 
     private void read(InputStream source, Framing framing) throws IOException {

@@ -7,7 +7,7 @@ import dq.ClosedPipe;
 import dq.RunException;
 import dq.UsageException;
 import dq.source.Compression;
-import dq.source.Format;
+import dq.source.FileFormats;
 import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -55,7 +55,7 @@ final class LineOutput implements Output {
             throw new UsageException(
                     "Records cannot be written to " + address + "; use a local file, a topic, iceberg:PATH or -");
         }
-        if (!Format.mayHoldLines(file)) {
+        if (!FileFormats.mayHoldLines(file)) {
             throw new UsageException("Records are written as lines of text, which " + file
                     + " would not be by its name; end it in .jsonl, .jsonl.gz or .jsonl.zst");
         }

@@ -7,7 +7,6 @@ import dq.kafka.Cluster;
 import dq.kafka.KafkaSettings;
 import dq.kafka.Reach;
 import dq.kafka.Topics;
-import dq.source.Format;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
@@ -69,7 +68,7 @@ public record Plan(
                 new Address.Topic(null, topic),
                 Address.parse(to, Path.of("")),
                 deadLetters == null ? null : Address.parse(deadLetters, Path.of("")),
-                Format.TEXT,
+                Framing.TEXT,
                 faults,
                 group,
                 ends == null ? Reach.FOR_EVER : Reach.PRESENT_END,

@@ -7,7 +7,6 @@ import dq.UsageException;
 import dq.kafka.Cluster;
 import dq.kafka.Reach;
 import dq.kafka.Topics;
-import dq.source.Format;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
@@ -62,10 +61,7 @@ final class Route implements AutoCloseable {
         } else if (follow != null) {
             resumed = openLog(follow);
         } else {
-            read(new LineInput(
-                    transform.from(),
-                    channels.stdin(),
-                    transform.format() == Format.JSON ? LineInput.Framing.JSON : LineInput.Framing.LINES));
+            read(new LineInput(transform.from(), channels.stdin(), transform.format()));
             allOrNothing = openTable(null) != null
                     && transform.from() instanceof Address.File file
                     && Files.isRegularFile(file.path());

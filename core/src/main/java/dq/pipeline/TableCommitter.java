@@ -40,7 +40,7 @@ public final class TableCommitter implements AutoCloseable {
                 throw new RunException("Another transform with this --group and --from has written " + plan.to()
                         + ". Nothing is lost or doubled; the next run goes on from the table's last commit");
             }
-            reached = reached.after(stretch);
+            reached = reached.after(stretch.partition(), stretch.endExclusive(), stretch.note());
         }
         table.adopt(parcel.files);
     }

@@ -1,13 +1,13 @@
 package dq.pipeline;
 
 import dq.Address;
-import dq.Plugins;
+import dq.Plugin;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The service of a plugin whose tables a pipeline can add rows to. */
-public interface TableTarget extends Plugins.Named {
+public interface TableTarget extends Plugin {
     /** What a field of the records holds. */
     enum FieldType {
         TEXT,

@@ -77,7 +77,10 @@ public final class TopicWorker implements AutoCloseable {
                     .or(() -> renewing ? Optional.of(open.lane().standstill()) : Optional.empty())
                     .ifPresent(stretch -> {
                         open.outputs().forEach(Output::flush);
-                        group.commit(new Bookmark.Offsets(plan.topicId(), Map.of()).after(stretch), open.transaction());
+                        group.commit(
+                                new Bookmark.Offsets(plan.topicId(), Map.of())
+                                        .after(stretch.partition(), stretch.endExclusive(), stretch.note()),
+                                open.transaction());
                     });
         }
     }

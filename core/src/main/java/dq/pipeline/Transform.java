@@ -3,7 +3,6 @@ package dq.pipeline;
 import dq.Address;
 import dq.UsageException;
 import dq.kafka.Reach;
-import dq.source.Format;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -23,7 +22,7 @@ public record Transform(
         Address from,
         Address to,
         @Nullable Address deadLetters,
-        Format format,
+        Framing format,
         Faults faults,
         String group,
         Reach reach,

@@ -1,13 +1,16 @@
 package dq.pipeline;
 
-import dq.Plugins;
+import dq.Address;
+import dq.Plugin;
+import dq.UsageException;
 import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The service of a plugin that runs a transform on many cores or machines. It does so through {@link Plan}. */
-public interface TransformEngine extends Plugins.Named {
+/** The service of a plugin that runs a transform on many cores or machines. */
+public interface TransformEngine extends Plugin {
     /**
      * Where a transform runs.
      *
@@ -20,5 +23,20 @@ public interface TransformEngine extends Plugins.Named {
      *
      * @return nothing if the job was left running on its cluster
      */
-    Optional<Tally> run(Launch launch, Placement placement);
+    Optional<Tally> run(Transform transform, Channels channels, Placement placement, Consumer<String> progress);
+
+    /** Refuses what workers on other machines cannot do. It needs no plugin, which a checkout may take a minute to build. */
+    static void requireDistributable(Transform transform) {
+        if (!(transform.from() instanceof Address.Topic)
+                || !(transform.to() instanceof Address.Topic || transform.to() instanceof Address.Plugged)) {
+            throw new UsageException("--engine flink goes from a topic to a topic or to iceberg:PATH;"
+                    + " the embedded engine takes files and pipes");
+        }
+        if (transform.deadLetters() != null && !(transform.deadLetters() instanceof Address.Topic)) {
+            throw new UsageException("with --engine flink, --dead-letter is a topic");
+        }
+        if (!transform.delay().isZero()) {
+            throw new UsageException("--engine flink takes no --delay; the embedded engine does");
+        }
+    }
 }

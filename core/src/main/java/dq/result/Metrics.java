@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.hadoop.io.Text;
 
 /** Named metrics, in the order that they were put. Whoever computes them fills them; the rest only read. */
 public final class Metrics implements Metric {

@@ -25,6 +25,33 @@ public final class Section {
         this.problems = problems;
     }
 
+    /** A section without keys, for code that configures a source by its address alone. */
+    public static Section empty(Location location) {
+        return new Section(List.of(), location, new Problems());
+    }
+
+    /** Whether the key is there. Unlike {@link #get}, this does not make it a valid key. */
+    public boolean has(String key) {
+        return find(key).isPresent();
+    }
+
+    /** Whether it has a key that no reader has asked for so far. */
+    public boolean hasUnaskedKeys() {
+        return entries.stream().anyMatch(entry -> !asked.contains(entry.key()));
+    }
+
+    /** Like {@link #refuse}, but only for a key that has been neither asked for nor refused. */
+    public void refuseUnasked(String reason, String key) {
+        if (!asked.contains(key) && !excused.contains(key)) {
+            refuse(reason, key);
+        }
+    }
+
+    /** For keys that are read after the rest of the rule file: throws a {@link dq.UsageException} for their mistakes. */
+    public void throwIfAnyProblem() {
+        problems.throwIfAny();
+    }
+
     public Location location() {
         return location;
     }

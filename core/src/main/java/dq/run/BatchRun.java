@@ -19,11 +19,11 @@ import dq.result.Result;
 import dq.result.SourceResult;
 import dq.result.Status;
 import dq.sink.BadRecordFiles;
-import dq.source.Load;
+import dq.source.LoadedSource;
 import dq.source.Source;
+import dq.source.SourceLoader;
 import dq.sql.Catalog;
 import dq.sql.InferredTypes;
-import dq.sql.Translator;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -50,9 +50,9 @@ public final class BatchRun {
     private final Job job;
     private final RunOptions options;
     private final Scratch scratch;
-    private final Engine engine;
+    private final Backend backend;
     private final Instant now;
-    private final @Nullable SpreadRecords spread;
+    private final @Nullable RemoteBadRecords spread;
     private final @Nullable BadRecordFiles files;
     private final @Nullable BadRecords badRecords;
     private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
@@ -60,12 +60,12 @@ public final class BatchRun {
     /** The sources that could not be read, and the rules that do not fit theirs. */
     private final Failures failures = new Failures();
 
-    private BatchRun(Job job, RunOptions options, Scratch scratch, Engine engine, @Nullable SpreadRecords spread) {
+    private BatchRun(Job job, RunOptions options, Scratch scratch, Backend backend, @Nullable RemoteBadRecords spread) {
         this.spread = spread;
         this.job = job;
         this.options = options;
         this.scratch = scratch;
-        this.engine = engine;
+        this.backend = backend;
         now = options.clock().instant().truncatedTo(ChronoUnit.MILLIS);
         files = spread == null && options.keepsBadRecords(job) ? new BadRecordFiles(scratch.newPath("bad")) : null;
         badRecords = spread == null ? files : spread;
@@ -86,9 +86,9 @@ public final class BatchRun {
     public static Result run(Job job, RunOptions options, Inspection inspection, Consumer<Result> report) {
         options.checkBadRecords(job);
         try (Scratch scratch = Scratch.create();
-                Engine engine = options.engine(scratch);
-                SpreadRecords spread = SpreadRecords.of(job, options, engine)) {
-            BatchRun run = new BatchRun(job, options, scratch, engine, spread);
+                Backend backend = options.backend(scratch);
+                RemoteBadRecords spread = backend.remoteBadRecords(job, options).orElse(null)) {
+            BatchRun run = new BatchRun(job, options, scratch, backend, spread);
             Result result = Trends.judge(job, run.run(inspection));
             run.deliver(result, report);
             return result;
@@ -113,16 +113,17 @@ public final class BatchRun {
     private Result run(Inspection inspection) {
         warnings.addAll(job.warnings());
         Map<String, Selection> selections = job.selections();
-        Map<String, Future<Load.Loaded>> loads = loadAll(selections);
+        Engine engine = backend.engine();
+        Map<String, Future<LoadedSource>> loads = loadAll(selections);
         // Its tables go with the engine.
-        Catalog tables = new Catalog(Translator.of(engine, now, new InferredTypes(Map.of()), warnings::add));
+        Catalog tables = new Catalog(backend.translator(now, new InferredTypes(Map.of()), warnings::add));
         List<SourceResult> sources = new ArrayList<>();
         Map<String, RuntimeException> unread = new LinkedHashMap<>();
         for (Source source : job.sources()) {
             try {
-                Load.Loaded loaded = Tasks.await(requireNonNull(loads.get(source.name())));
-                tables.add(loaded.table(), source.shaping(), requireNonNull(selections.get(source.name())));
-                sources.add(loaded.result());
+                LoadedSource loaded = Tasks.await(requireNonNull(loads.get(source.name())));
+                tables.add(loaded.binder().get(), source.shaping(), requireNonNull(selections.get(source.name())));
+                sources.add(loaded.result(source.thresholds()));
             } catch (RunException | UsageException e) {
                 tables.addUnreadable(source.name(), e);
                 unread.put(source.name(), e);
@@ -171,16 +172,16 @@ public final class BatchRun {
      * Reads the sources side by side, and returns when each has ended, well or badly, so that no reader outlives the
      * engine. Files wait for standard input to end, since in a pipeline an earlier command may still be writing them.
      */
-    private Map<String, Future<Load.Loaded>> loadAll(Map<String, Selection> selections) {
-        Map<String, Future<Load.Loaded>> loads = new HashMap<>();
+    private Map<String, Future<LoadedSource>> loadAll(Map<String, Selection> selections) {
+        Map<String, Future<LoadedSource>> loads = new HashMap<>();
         ExecutorService readers = Tasks.pool("read", job.sources().size());
         try {
             Map<Boolean, List<Source>> turns =
                     job.sources().stream().collect(Collectors.partitioningBy(BatchRun::isPipe));
             for (boolean pipes : List.of(true, false)) {
                 List<Source> turn = requireNonNull(turns.get(pipes));
-                Iterator<Future<Load.Loaded>> ended = readers.invokeAll(turn.stream()
-                                .<Callable<Load.Loaded>>map(
+                Iterator<Future<LoadedSource>> ended = readers.invokeAll(turn.stream()
+                                .<Callable<LoadedSource>>map(
                                         source -> () -> load(source, requireNonNull(selections.get(source.name()))))
                                 .toList())
                         .iterator();
@@ -202,23 +203,25 @@ public final class BatchRun {
                         && !Files.isDirectory(file.path()));
     }
 
-    private Load.Loaded load(Source source, Selection selection) {
+    private LoadedSource load(Source source, Selection selection) {
         if (badRecords == null) {
-            return Load.read(
+            return backend.load(
                     source,
                     selection,
                     options.inputs(),
-                    new Load.Outputs(engine, scratch, record -> {}, warnings::add),
-                    now);
+                    now,
+                    new SourceLoader.Outputs(scratch, record -> {}),
+                    warnings::add);
         }
         selection.add(Selection.Extra.RECORDS);
         try (BadRecords.Writer malformed = badRecords.open(Job.malformedName(source))) {
-            return Load.read(
+            return backend.load(
                     source,
                     selection,
                     options.inputs(),
-                    new Load.Outputs(engine, scratch, malformed, warnings::add),
-                    now);
+                    now,
+                    new SourceLoader.Outputs(scratch, malformed),
+                    warnings::add);
         }
     }
 }

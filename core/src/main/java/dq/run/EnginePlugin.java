@@ -1,15 +1,14 @@
 package dq.run;
 
-import dq.Plugins;
-import dq.engine.Engine;
+import dq.Plugin;
 import java.util.OptionalLong;
 
-/** An engine other than the embedded one. It is also {@link dq.source.Workers} and a {@link dq.sql.Translator.Maker}. */
-public interface EnginePlugin extends Plugins.Named {
+/** An engine other than the embedded one. */
+public interface EnginePlugin extends Plugin {
     /**
-     * Starts the engine, or joins one that runs. Blocks.
+     * Starts the engine, or joins one that runs. It blocks.
      *
-     * @param memory the most bytes for a worker to hold while it reads a slice
+     * @param memory the most bytes for a worker to hold while it reads a split
      */
-    Engine open(OptionalLong memory);
+    Backend open(OptionalLong memory);
 }

@@ -6,7 +6,6 @@ import dq.RunException;
 import dq.Scratch;
 import dq.UsageException;
 import dq.engine.DuckDb;
-import dq.engine.Engine;
 import dq.job.Job;
 import dq.sink.BadRecordFiles;
 import dq.sink.SinkPlan;
@@ -41,9 +40,9 @@ public record RunOptions(
     }
 
     /** Opens the engine, which the caller closes. */
-    public Engine engine(Scratch scratch) {
+    public Backend backend(Scratch scratch) {
         return enginePlugin == null
-                ? new DuckDb(scratch, memory)
+                ? new EmbeddedBackend(new DuckDb(scratch, memory))
                 : Plugins.find(EnginePlugin.class, enginePlugin).open(memory);
     }
 

@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.Address;
 import dq.engine.BadRows;
-import dq.engine.Engine;
 import dq.engine.Row;
 import dq.job.Job;
 import dq.result.BadRecord;
-import dq.result.BadRecords;
 import dq.sink.BadRecordFiles;
 import dq.sink.SinkPlan;
 import dq.source.Workers;
@@ -26,31 +24,30 @@ import org.jspecify.annotations.Nullable;
  * Bad records that an engine's workers write side by side, as parts in a hidden folder of the sink that wants them. The
  * sink joins each name's parts into one file once the run has its result.
  */
-final class SpreadRecords implements BadRecords, AutoCloseable {
+public final class SpreadRecords implements RemoteBadRecords {
     private final Workers workers;
-    private final Address.Hdfs sink;
+    private final Address.Remote sink;
     private final String folder = ".dq-" + UUID.randomUUID();
     private final Map<String, List<String>> parts = new ConcurrentHashMap<>();
 
-    private SpreadRecords(Workers workers, Address.Hdfs sink) {
+    private SpreadRecords(Workers workers, Address.Remote sink) {
         this.workers = workers;
         this.sink = sink;
     }
 
     /** Null unless the one taker of the job's bad records is a folder that workers reach. */
-    static @Nullable SpreadRecords of(Job job, RunOptions options, Engine engine) {
+    public static @Nullable SpreadRecords of(Job job, RunOptions options, Workers workers) {
         List<SinkPlan> takers =
                 job.sinks().stream().filter(SinkPlan::takesBadRecords).toList();
-        return engine instanceof Workers workers
-                        && options.badRecords() == null
+        return options.badRecords() == null
                         && takers.size() == 1
-                        && takers.get(0).folder() instanceof Address.Hdfs sink
+                        && takers.get(0).folder() instanceof Address.Remote sink
                 ? new SpreadRecords(workers, sink)
                 : null;
     }
 
-    /** The same plan, or if it is that folder's, one that takes the parts. */
-    SinkPlan completing(SinkPlan plan) {
+    @Override
+    public SinkPlan completing(SinkPlan plan) {
         return plan.takesBadRecords() ? SinkPlan.ofParts(sink, parts) : plan;
     }
 

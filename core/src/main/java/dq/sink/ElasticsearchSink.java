@@ -1,7 +1,12 @@
 package dq.sink;
 
+import dq.Address;
 import dq.Json;
+import dq.http.Access;
 import dq.http.IndexAnswer;
+import dq.rule.Section;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -101,5 +106,26 @@ final class ElasticsearchSink implements Sink {
     @Override
     public void close() {
         // Java 17's HTTP client cannot be closed; its threads end once it is unreachable.
+    }
+
+    static final class Factory implements SinkFactory {
+        @Override
+        public String name() {
+            return "elasticsearch";
+        }
+
+        @Override
+        public boolean accepts(Address address) {
+            return address instanceof Address.Index;
+        }
+
+        @Override
+        public SinkPlan configure(Address address, Section keys, Path base) {
+            Address.Index index = (Address.Index) address;
+            keys.refuse("does not go with an index, which holds results only", "bad-records");
+            Access access = Access.read(index.web(), keys, base);
+            Duration patience = SinkPlan.patience(keys);
+            return new SinkPlan(false, kafka -> new ElasticsearchSink(new IndexClient(index, access, patience)));
+        }
     }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.Address;
 import dq.RunException;
+import dq.rule.Section;
+import dq.rule.Value;
 import dq.store.Store;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +20,27 @@ final class FolderSink implements Sink {
         ALL,
         RESULTS,
         BAD_RECORDS
+    }
+
+    static final class Factory implements SinkFactory {
+        @Override
+        public String name() {
+            return "folder";
+        }
+
+        @Override
+        public boolean accepts(Address address) {
+            return address.isPath();
+        }
+
+        @Override
+        public SinkPlan configure(Address address, Section keys, Path base) {
+            boolean badRecords = keys.get("bad-records").flatMap(Value::flag).orElse(true);
+            return new SinkPlan(
+                    badRecords,
+                    kafka -> new FolderSink(address, badRecords ? Layout.ALL : Layout.RESULTS, Map.of()),
+                    address);
+        }
     }
 
     private static final String RESULT = "result.json";

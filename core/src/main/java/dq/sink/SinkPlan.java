@@ -2,17 +2,14 @@ package dq.sink;
 
 import dq.Address;
 import dq.Failures;
-import dq.http.Access;
 import dq.kafka.KafkaSettings;
 import dq.rule.Section;
-import dq.rule.Value;
 import dq.value.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,48 +24,14 @@ public final class SinkPlan {
 
     private final @Nullable Address folder;
 
-    private SinkPlan(boolean badRecords, Function<KafkaSettings, Sink> opener) {
+    public SinkPlan(boolean badRecords, Function<KafkaSettings, Sink> opener) {
         this(badRecords, opener, null);
     }
 
-    private SinkPlan(boolean badRecords, Function<KafkaSettings, Sink> opener, @Nullable Address folder) {
+    SinkPlan(boolean badRecords, Function<KafkaSettings, Sink> opener, @Nullable Address folder) {
         this.folder = folder;
         this.badRecords = badRecords;
         this.opener = opener;
-    }
-
-    /** Reads an address, or keys. Standard output gets every result anyway, so {@code -} adds nothing. */
-    public static Optional<SinkPlan> read(Value entry, Path base) {
-        return entry.asSectionWith("to").section(keys -> {
-            Optional<Address> address =
-                    keys.require("to").flatMap(value -> value.as(text -> Address.parseStorage(text, base)));
-            if (address.isEmpty()) {
-                keys.excuseRest();
-            }
-            return address.filter(to -> !(to instanceof Address.Standard)).map(to -> read(to, keys, base));
-        });
-    }
-
-    private static SinkPlan read(Address to, Section keys, Path base) {
-        if (to instanceof Address.Index index) {
-            keys.refuse("does not go with an index, which holds results only", "bad-records");
-            Access access = Access.read(index.web(), keys, base);
-            Duration patience = patience(keys);
-            return new SinkPlan(false, kafka -> new ElasticsearchSink(new IndexClient(index, access, patience)));
-        }
-        if (to instanceof Address.Topic topic) {
-            boolean badRecords = keys.flag("bad-records");
-            Map<String, String> properties = keys.texts("properties");
-            Duration patience = patience(keys);
-            return new SinkPlan(
-                    badRecords,
-                    kafka -> new TopicSink(kafka.cluster(topic, properties), topic.name(), badRecords, patience));
-        }
-        boolean badRecords = keys.get("bad-records").flatMap(Value::flag).orElse(true);
-        return new SinkPlan(
-                badRecords,
-                kafka -> new FolderSink(to, badRecords ? FolderSink.Layout.ALL : FolderSink.Layout.RESULTS, Map.of()),
-                to);
     }
 
     /** Reads {@code retry-for}. */

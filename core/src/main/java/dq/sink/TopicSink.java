@@ -4,16 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
+import dq.Address;
 import dq.Json;
 import dq.RunException;
 import dq.kafka.Cluster;
 import dq.kafka.Topics;
+import dq.rule.Section;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -150,6 +153,29 @@ final class TopicSink implements Sink {
     public void close() {
         if (producer != null) {
             producer.close(Duration.ZERO);
+        }
+    }
+
+    static final class Factory implements SinkFactory {
+        @Override
+        public String name() {
+            return "kafka";
+        }
+
+        @Override
+        public boolean accepts(Address address) {
+            return address instanceof Address.Topic;
+        }
+
+        @Override
+        public SinkPlan configure(Address address, Section keys, Path base) {
+            Address.Topic topic = (Address.Topic) address;
+            boolean badRecords = keys.flag("bad-records");
+            Map<String, String> properties = keys.texts("properties");
+            Duration patience = SinkPlan.patience(keys);
+            return new SinkPlan(
+                    badRecords,
+                    kafka -> new TopicSink(kafka.cluster(topic, properties), topic.name(), badRecords, patience));
         }
     }
 }

@@ -23,8 +23,8 @@ public final class Block implements Part {
         TEXT,
         LIST;
 
-        static Kind of(Field field) {
-            return field.repeated ? LIST : TEXT;
+        static Kind of(boolean repeated) {
+            return repeated ? LIST : TEXT;
         }
     }
 
@@ -54,13 +54,13 @@ public final class Block implements Part {
         Placement(long idShift, Part.Summary summary, List<Place> places) {
             this.idShift = idShift;
             this.places = places.toArray(Place[]::new);
-            width = summary.width;
-            expected = summary.fingerprint;
+            width = summary.cells().size();
+            expected = summary.fingerprint();
         }
 
         /** A part's rows as the table has them. Fails if a worker has read the slice again, and found it changed. */
         public Iterator<@Nullable Object[]> rows(Part part, Values values) {
-            if (part instanceof Part.Summary summary && !summary.fingerprint.equals(expected)) {
+            if (part instanceof Part.Summary summary && !summary.fingerprint().equals(expected)) {
                 throw new RunException(
                         "A source was read again after its first reading was lost, and had changed; run again");
             }

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** Tells how many of a file's bytes have been read. */
-final class CountedStream extends FilterInputStream {
+public final class CountedStream extends FilterInputStream {
     /** A pipe's total is 0 until it ends. */
     interface Listener {
         void advance(long done, long total);
@@ -16,7 +16,7 @@ final class CountedStream extends FilterInputStream {
     private long done;
 
     /** For a file whose progress is not shown. */
-    CountedStream(InputStream source) {
+    public CountedStream(InputStream source) {
         this(source, 0, (done, total) -> {});
     }
 

@@ -1,6 +1,8 @@
 package dq.source;
 
+import dq.Spelling;
 import dq.Words;
+import dq.spi.ScanRequest;
 import dq.value.ColumnType;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -105,44 +107,42 @@ final class CsvDoubts {
         }
     }
 
-    private final Load load;
-    private final Map<Field, Cells> columns = new LinkedHashMap<>();
+    private final ScanRequest request;
+    private final CsvOptions options;
 
-    CsvDoubts(Load load) {
-        this.load = load;
+    /** By each column's name in lower case, since files may differ in that. */
+    private final Map<String, Map.Entry<String, Cells>> columns = new LinkedHashMap<>();
+
+    CsvDoubts(ScanRequest request, CsvOptions options) {
+        this.request = request;
+        this.options = options;
     }
 
     /** What takes a column's cells, in all of the source's files. */
-    Cells of(Field column, char delimiter) {
-        return columns.computeIfAbsent(column, unused -> new Cells(delimiter == ';'));
+    Cells of(String column, char delimiter) {
+        return columns.computeIfAbsent(Spelling.fold(column), unused -> Map.entry(column, new Cells(delimiter == ';')))
+                .getValue();
     }
 
     List<String> warnings() {
-        if (load.source.infer == Source.Infer.NONE) {
+        if (request.inference() == ScanRequest.Inference.NONE) {
             return List.of();
         }
-        return columns.entrySet().stream()
+        return columns.values().stream()
                 .flatMap(column -> doubt(column.getKey(), column.getValue()).stream()
-                        .map(doubt -> Words.quoted(column.getKey().name) + " has " + doubt))
+                        .map(doubt -> Words.quoted(column.getKey()) + " has " + doubt))
                 .limit(SHOWN)
                 .toList();
     }
 
-    private Optional<String> doubt(Field column, Cells cells) {
-        ColumnType type = load.source.types().entrySet().stream()
-                .filter(declared -> FieldLookup.find(
-                                load.fields.root, declared.getKey().name())
-                        .contains(column))
-                .map(Map.Entry::getValue)
-                .findAny()
-                .orElse(null);
-        if (type == ColumnType.Simple.STRING || load.selection.hasFormat(column.name)) {
+    private Optional<String> doubt(String column, Cells cells) {
+        ColumnType type = request.declaredType(column).orElse(null);
+        if (type == ColumnType.Simple.STRING || request.columns().hasFormat(column)) {
             return Optional.empty();
         }
         if (type instanceof ColumnType.Time time) {
             return time.format().isDefault() ? cells.dateDoubt() : Optional.empty();
         }
-        return cells.dateDoubt()
-                .or(() -> load.source.csv().decimalSeparator() == null ? cells.numberDoubt() : Optional.empty());
+        return cells.dateDoubt().or(() -> options.decimalSeparator() == null ? cells.numberDoubt() : Optional.empty());
     }
 }

@@ -49,11 +49,16 @@ record CsvLayout(char delimiter, char quote, int titles, boolean doubtful) {
      * @param names the columns that the rules name, which tell the header from a title
      */
     static CsvLayout detect(
-            CsvOptions options, Format format, List<Line> sample, Set<String> names, DuckDb database, Scratch scratch)
+            CsvOptions options,
+            char usualDelimiter,
+            List<Line> sample,
+            Set<String> names,
+            DuckDb database,
+            Scratch scratch)
             throws IOException {
 
         Set<Proposal> proposals = new LinkedHashSet<>();
-        proposals.add(new Proposal(format == Format.TSV ? '\t' : ',', '"', 0));
+        proposals.add(new Proposal(usualDelimiter, '"', 0));
         if (options.decimalSeparator() != null && options.decimalSeparator() == ',') {
             proposals.add(new Proposal(';', '"', 0));
         }

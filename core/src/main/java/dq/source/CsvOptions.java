@@ -4,6 +4,7 @@ import dq.Words;
 import dq.rule.ColumnRef;
 import dq.rule.Section;
 import dq.rule.Value;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -22,7 +23,21 @@ record CsvOptions(
         @Nullable Character decimalSeparator,
         @Nullable Character escape,
         List<String> columns,
-        Ragged ragged) {
+        Ragged ragged)
+        implements Serializable {
+    static final List<String> KEYS = List.of(
+            "delimiter",
+            "quote",
+            "header",
+            "skip",
+            "header-rows",
+            "footer-rows",
+            "null-values",
+            "decimal-separator",
+            "escape",
+            "columns",
+            "ragged");
+
     /** What becomes of a row with the wrong number of cells. */
     enum Ragged {
         MALFORMED,
@@ -33,26 +48,7 @@ record CsvOptions(
     /** Stands for {@code quote: ''}. No text file holds this noncharacter. */
     static final char NO_QUOTE = '\uFFFF';
 
-    static final CsvOptions DETECTED =
-            new CsvOptions(null, null, true, null, null, null, Set.of(), null, null, List.of(), Ragged.MALFORMED);
-
-    static CsvOptions read(Section section, Format format) {
-        if (!format.delimited()) {
-            section.refuse(
-                    "goes with format: csv or tsv",
-                    "delimiter",
-                    "quote",
-                    "header",
-                    "skip",
-                    "header-rows",
-                    "footer-rows",
-                    "null-values",
-                    "decimal-separator",
-                    "escape",
-                    "columns",
-                    "ragged");
-            return DETECTED;
-        }
+    static CsvOptions read(Section section) {
         Character delimiter = section.get("delimiter")
                 .flatMap(value -> value.as(CsvOptions::character))
                 .orElse(null);

@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -74,12 +75,9 @@ final class Field {
         }
     }
 
-    /** Takes over what another load saw of the same field. */
-    void seenAs(Field other) {
-        seen(other.firstId, other.firstIndex());
-        if (other.arraySeen) {
-            arraySeen = true;
-        }
+    /** The name of its column in the table. It must be {@linkplain #isStored stored}. */
+    String column() {
+        return "c" + (slot == NO_SLOT ? lengthSlot : slot);
     }
 
     /** Whether the job needs it, or something in it. */
@@ -110,6 +108,17 @@ final class Field {
                 .filter(Field::wasSeen)
                 .sorted(Comparator.<Field>comparingLong(field -> field.firstId).thenComparingInt(Field::firstIndex))
                 .toList();
+    }
+
+    /** This field if it is among those, or else the innermost {@code [*]} above it that is. Null if there is neither. */
+    @Nullable
+    Field nearestAmong(Set<Field> known) {
+        for (Field level = this; level != null; level = level.parent) {
+            if (known.contains(level) && (level == this || level.lengthSlot != NO_SLOT)) {
+                return level;
+            }
+        }
+        return null;
     }
 
     /** The member of the record that it is, or lies in. */

@@ -40,6 +40,11 @@ enum FileSignature {
                 .findFirst();
     }
 
+    /** Whether the format of that name is one of these. */
+    static boolean isKnown(String format) {
+        return Stream.of(values()).anyMatch(signature -> signature.name().equalsIgnoreCase(format));
+    }
+
     /** What a record is that is no text in any encoding; empty if it could be text. */
     static Optional<String> describeRecord(byte[] bytes, int start, int end) {
         String head = head(bytes, start, end);

@@ -13,7 +13,6 @@ import dq.decode.Unreadable;
 import dq.value.JsonValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.CharacterCodingException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -29,12 +28,12 @@ public final class Glance {
 
     private static final Pattern INDEX = Pattern.compile("\\[(\\d{1,9})]");
 
-    private final Source source;
+    private final KafkaSource source;
     private final @Nullable TimeField field;
     private @Nullable String lastText;
     private long lastTime;
 
-    public Glance(Source source) {
+    public Glance(KafkaSource source) {
         this.source = source;
         field = source.time();
     }
@@ -86,16 +85,11 @@ public final class Glance {
     }
 
     private byte[] json(byte[] value) throws Unreadable {
-        byte[] utf8;
-        try {
-            utf8 = source.encoding().equals(UTF_8) ? value : source.toUtf8(value, 0, value.length);
-        } catch (CharacterCodingException e) {
-            throw new Unreadable(source.misencoded());
-        }
+        byte[] utf8 = source.encoding().equals(UTF_8) ? value : source.toUtf8(value, 0, value.length);
         if (!Utf8.isValid(utf8, 0, utf8.length)) {
             throw new Unreadable(Utf8.complaint(value, 0, value.length));
         }
-        if (source.format() == Format.TEXT) {
+        if (source.text()) {
             return Json.objectOf(List.of("value"), new String[] {new String(utf8, UTF_8)})
                     .getBytes(UTF_8);
         }

@@ -8,7 +8,6 @@ import dq.Scratch;
 import dq.engine.DuckDb;
 import dq.engine.Selection;
 import dq.engine.Table;
-import dq.result.Samples;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -73,29 +72,37 @@ public final class Haul implements Iterator<Part>, AutoCloseable {
                         new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(rejected)))) {
             // The machine's other cores have slices of their own.
             database.expectRows(0);
-            Load load = new Load(
-                    slice.order.recipe().source(),
-                    slice.order.selection(),
-                    new Load.Outputs(database, spooled, record -> {}, warnings::add),
-                    spooled);
-            load.now = slice.order.now();
-            load.rejects.copyTo((id, text, cause) -> keep(out, id, text, cause));
-            slice.extent.read(load, slice.order);
-            String query = load.query();
-            List<Cell> cells = new ArrayList<>(fixedCells(load.fields));
-            FieldNote fields = FieldNote.of(load.fields.root, load, cells);
-            String row = cells.stream()
-                    .map(cell -> Block.cell(cell.column(), cell.kind()))
-                    .collect(joining(", "));
-            try {
-                rowsLeft = database.execute(
-                        "COPY (SELECT encode(strlen(r) || ':' || r) FROM (SELECT concat(%s) AS r FROM (%s))) TO %s (FORMAT blob)"
-                                .formatted(row, query, database.dialect().literal(blob.toString())));
-            } catch (RunException e) {
-                throw load.failure(e);
-            }
-            load.readInPlace.forEach(FileGuard::requireUnchanged);
-            summary = new Part.Summary(slice.number, load, fields, cells.size(), rowsLeft, checksum(blob), warnings);
+            List<Cell> cells = new ArrayList<>(fixedCells(slice.columns()));
+            ReadSummary read = SourceLoader.export(
+                    slice.request(warnings::add),
+                    slice.split(),
+                    database,
+                    spooled,
+                    reject -> keep(out, reject),
+                    export -> {
+                        // In the order of their names, so that a task that runs twice gives the same blocks.
+                        export.fields()
+                                .tree()
+                                .forEach(field -> Optional.ofNullable(field.column())
+                                        .ifPresent(column ->
+                                                cells.add(new Cell(column, Block.Kind.of(field.repeated())))));
+                        String row = cells.stream()
+                                .map(cell -> Block.cell(cell.column(), cell.kind()))
+                                .collect(joining(", "));
+                        rowsLeft = database.execute(
+                                "COPY (SELECT encode(strlen(r) || ':' || r) FROM (SELECT concat(%s) AS r FROM (%s))) TO %s (FORMAT blob)"
+                                        .formatted(
+                                                row,
+                                                export.query(),
+                                                database.dialect().literal(blob.toString())));
+                        return rowsLeft;
+                    });
+            summary = new Part.Summary(
+                    slice.number(),
+                    read,
+                    cells.stream().map(Cell::column).toList(),
+                    warnings,
+                    new Part.Fingerprint(rowsLeft, read.malformed(), checksum(blob)));
         }
         rejects = new DataInputStream(open(rejected));
         rows = open(blob);
@@ -109,27 +116,27 @@ public final class Haul implements Iterator<Part>, AutoCloseable {
     }
 
     /** The cells that every row starts with. */
-    static List<Cell> fixedCells(Fields fields) {
+    static List<Cell> fixedCells(Selection columns) {
         List<Cell> cells = new ArrayList<>(List.of(new Cell(Table.ID, Block.Kind.BIGINT)));
-        if (fields.recordSlot != Field.NO_SLOT) {
+        if (columns.has(Selection.Extra.RECORDS)) {
             cells.add(new Cell(Table.RECORD, Block.Kind.TEXT));
         }
-        if (fields.timeSlot != Field.NO_SLOT) {
+        if (columns.has(Selection.Extra.TIMES)) {
             cells.add(new Cell(Table.TIME, Block.Kind.BIGINT));
         }
-        if (fields.namesSlot != Field.NO_SLOT) {
+        if (columns.has(Selection.Extra.FIELD_NAMES)) {
             cells.add(new Cell(Table.NAMES, Block.Kind.LIST));
         }
         return cells;
     }
 
-    /** Unless bad records are wanted, a few are enough. */
-    private void keep(DataOutputStream out, long id, String text, String cause) {
-        if (rejectsLeft < Samples.SHOWN || slice.order.selection().has(Selection.Extra.RECORDS)) {
+    /** Unless bad records are wanted, the few in the summary are enough. */
+    private void keep(DataOutputStream out, Reject reject) {
+        if (slice.columns().has(Selection.Extra.RECORDS)) {
             rejectsLeft++;
             try {
-                out.writeLong(id);
-                for (String each : List.of(text, cause)) {
+                out.writeLong(reject.id());
+                for (String each : List.of(reject.text(), reject.cause())) {
                     byte[] bytes = each.getBytes(UTF_8);
                     out.writeInt(bytes.length);
                     out.write(bytes);
@@ -156,7 +163,7 @@ public final class Haul implements Iterator<Part>, AutoCloseable {
         try {
             if (rejectsLeft > 0) {
                 rejectsLeft--;
-                return new Part.Reject(slice.number, rejects.readLong(), text(), text());
+                return new Part.Malformed(slice.number(), new Reject(rejects.readLong(), text(), text()));
             }
             if (rowsLeft > 0) {
                 return block();
@@ -187,7 +194,7 @@ public final class Haul implements Iterator<Part>, AutoCloseable {
             }
             size += length;
         }
-        return new Block(slice.number, Arrays.copyOf(bytes, size));
+        return new Block(slice.number(), Arrays.copyOf(bytes, size));
     }
 
     @Override

@@ -131,7 +131,7 @@ final class JsonDecoder {
                     fields.recordSlot,
                     new String(block.bytes(), block.start(record), block.end(record) - block.start(record), UTF_8));
         }
-        Intake.commit(fields, block, record, row);
+        Intake.commit(fields, block.id(record), block.time(record), block.extras(record), row);
     }
 
     private void readObject(JsonParser json) throws IOException {

@@ -3,7 +3,6 @@ package dq.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.Spelling;
-import dq.decode.Unpacker;
 import dq.decode.Unreadable;
 import dq.engine.Selection;
 import dq.value.ValueText;
@@ -32,10 +31,10 @@ final class KafkaColumns {
                 .toList();
     }
 
-    static @Nullable String value(String name, ConsumerRecord<byte[], byte[]> record, Unpacker unpacker)
+    static @Nullable String value(String name, ConsumerRecord<byte[], byte[]> record, Messages decoder)
             throws Unreadable {
         return switch (Spelling.fold(name)) {
-            case KEY -> record.key() == null ? null : unpacker.key(record.key());
+            case KEY -> record.key() == null ? null : ValueText.of(decoder.identity(record.key()));
             case TIMESTAMP -> record.timestamp() < 0 ? null : ValueText.of(Instant.ofEpochMilli(record.timestamp()));
             case "_partition" -> Integer.toString(record.partition());
             case "_offset" -> Long.toString(record.offset());

@@ -1,203 +1,187 @@
 package dq.source;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.Address;
 import dq.RunException;
-import dq.Words;
-import dq.decode.Unpacker;
+import dq.Spelling;
+import dq.decode.Envelope;
 import dq.decode.Unreadable;
-import dq.engine.IdSet;
-import dq.kafka.BoundedRead;
+import dq.engine.Selection;
 import dq.kafka.Cluster;
 import dq.kafka.KafkaSettings;
 import dq.kafka.Topics;
 import dq.result.OffsetRange;
-import java.time.Instant;
-import java.util.HashMap;
+import dq.result.Position;
+import dq.result.Positions;
+import dq.spi.DataSource;
+import dq.spi.RowWriter;
+import dq.spi.ScanRequest;
+import dq.spi.Split;
+import dq.spi.StoredColumn;
+import dq.spi.ValueDecoder;
+import dq.value.StoredType;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiFunction;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a topic's committed records from its start to its present end. It joins no group and commits nothing. */
-final class KafkaSource {
-    private final Load load;
-    private final Messages messages;
-    private final long since;
-    private final long until;
-    private final @Nullable LatestKeys latest;
-    private long keyless;
+/**
+ * A topic with its keys read. A batch reads its committed records up to the present end, through {@link #splits}. A
+ * stream polls the topic itself, and uses only the {@link Messages} and {@link #write}.
+ *
+ * @param text whether each value is a text, and not a row in JSON once it is decoded
+ * @param time the column that holds each record's time in a stream, or null for the Kafka timestamp
+ * @param properties the source's own settings for Kafka's clients
+ */
+public record KafkaSource(
+        Address.Topic topic,
+        Supplier<ValueDecoder> decoders,
+        boolean text,
+        Charset encoding,
+        @Nullable Envelope envelope,
+        TopicOptions options,
+        @Nullable TimeField time,
+        Map<String, String> properties)
+        implements DataSource {
+    /** What a Kafka record is taken to weigh. */
+    static final int RECORD_BYTES = 128;
 
-    private KafkaSource(Load load, Instant now, @Nullable LatestKeys latest) {
-        this.load = load;
-        this.latest = latest;
-        messages = new Messages(load.source, load.selection);
-        TopicOptions options = load.source.topicOptions();
-        since = options.since() == null ? Long.MIN_VALUE : options.since().millis(now);
-        until = options.until() == null ? Long.MAX_VALUE : options.until().millis(now);
+    /** The topic's cluster, with the source's own client properties. */
+    public Cluster cluster(KafkaSettings kafka) {
+        return kafka.cluster(topic, properties);
     }
 
-    /** A change topic stands for its table, unless the rule asks for every change. */
-    static boolean isState(Source source) {
-        return Objects.requireNonNullElse(
-                source.topicOptions().latestPerKey(), source.packing().envelope() != null);
+    /** Whether it stands for all its records, so that a stream cuts it into windows. */
+    public boolean isUnbounded() {
+        return !options.bounded();
     }
 
-    static void read(Address.Topic topic, Load load, Inputs inputs, Instant now) {
-        Cluster cluster = load.source.cluster(inputs.kafka());
-        try (LatestKeys latest = isState(load.source) ? new LatestKeys(load.scratch) : null;
-                KafkaConsumer<byte[], byte[]> consumer = cluster.consumer(null)) {
-            KafkaSource source = new KafkaSource(load, now, latest);
-            source.inRanges(cluster, (starts, ends) -> {
-                BoundedRead read = new BoundedRead(consumer, starts, ends);
-                for (long total = read.remaining(); read.remaining() > 0; ) {
-                    read.poll(source::accept);
-                    inputs.progress().advance(load.source.name(), total - read.remaining(), total);
-                }
-                return read;
+    /** Whether a batch keeps only each key's last value. A change topic does, unless the rule asks for every change. */
+    boolean isState() {
+        return Objects.requireNonNullElse(options.latestPerKey(), envelope != null);
+    }
+
+    @Override
+    public List<Split> splits(ScanRequest request) {
+        long since = options.sinceMillis(request.now());
+        try (Topics topics = cluster(request.context().kafka()).topics()) {
+            Topics.Layout layout = topics.describe(topic.name());
+            Map<TopicPartition, Long> starts = topics.starts(layout.partitions());
+            Map<TopicPartition, Long> ends = topics.readableEnds(layout.partitions(), request::warn);
+            // Timestamps are in no order, so the index can say where to start but not where to stop.
+            Map<TopicPartition, Long> first = since > 0 ? topics.offsetsAt(layout.partitions(), since) : starts;
+            SortedMap<Integer, OffsetRange> ranges = new TreeMap<>();
+            ends.forEach((partition, end) -> {
+                long offset = first.getOrDefault(partition, -1L);
+                ranges.put(partition.partition(), new OffsetRange(offset < 0 ? end : Math.min(offset, end), end));
             });
-            source.warnOfGaps();
-            if (latest != null) {
-                load.keepOnly(latest.query(load.database()));
+            return isState()
+                    ? List.of(new KafkaSplit(layout.id(), ranges, null))
+                    : KafkaSplit.plan(layout.id(), ranges, null, request.splitBytes());
+        }
+    }
+
+    @Override
+    public List<StoredColumn> metadataColumns(Selection columns) {
+        return KafkaColumns.among(columns).stream()
+                .map(name -> new StoredColumn(
+                        name,
+                        Spelling.fold(name).equals(KafkaColumns.TIMESTAMP)
+                                ? StoredType.Scalar.TIMESTAMP
+                                : StoredType.Scalar.UNKNOWN))
+                .toList();
+    }
+
+    @Override
+    public List<String> fixedHeader() {
+        return text ? TextFormat.HEADER : List.of();
+    }
+
+    @Override
+    public boolean hasTimestamps() {
+        return true;
+    }
+
+    @Override
+    public Optional<Positions> positions() {
+        String name = topic.name();
+        return Optional.of(id -> new Position.InTopic(name, TopicIds.partition(id), TopicIds.offset(id)));
+    }
+
+    /** Takes what {@link Messages#withColumns} made of a record. The bytes are null for a tombstone. */
+    public interface Receiver {
+        void accept(long id, long time, byte @Nullable [] bytes, int start, int end);
+    }
+
+    /** Makes the receiver that writes records as rows. */
+    public Receiver writer(Selection columns, RowWriter rows) {
+        int metadata = KafkaColumns.among(columns).size();
+        if (text) {
+            rows.header(TextFormat.HEADER, "");
+        }
+        return (id, time, bytes, start, end) -> {
+            rows.identify(id, time);
+            if (bytes == null) {
+                rows.tombstone();
+            } else if (metadata == 0) {
+                write(bytes, start, end, rows);
+            } else {
+                ByteBuffer joined = ByteBuffer.wrap(bytes, start, end - start);
+                rows.metadata(KafkaColumns.split(joined, metadata));
+                write(bytes, joined.position(), end, rows);
             }
-        } catch (KafkaException e) {
-            throw failure(topic.name(), cluster, e);
-        }
+        };
     }
 
-    /** Finds each partition's range of offsets, and has another read them. */
-    static <T> T inRanges(Load load, Slice.Order order, Function<Map<Integer, OffsetRange>, T> reader) {
-        return new KafkaSource(load, order.now(), null).inRanges(load.source.cluster(order.kafka()), (starts, ends) -> {
-            Map<Integer, OffsetRange> ranges = new HashMap<>();
-            starts.forEach((partition, start) ->
-                    ranges.put(partition.partition(), new OffsetRange(start, requireNonNull(ends.get(partition)))));
-            return reader.apply(ranges);
-        });
-    }
-
-    /** Reads a worker's slice. */
-    static void read(Slice.InTopic slice, Load load, Slice.Order order) {
-        KafkaSource source = new KafkaSource(load, order.now(), null);
-        IdSet ids = slice.ids() == null ? null : IdSet.parse(slice.ids());
-        readRange(
-                load.source,
-                order.kafka(),
-                slice.partition(),
-                new OffsetRange(slice.start(), slice.endExclusive()),
-                record -> {
-                    if (ids == null || ids.contains(TopicIds.of(record.partition(), record.offset()))) {
-                        source.accept(record);
-                    }
-                },
-                () -> false);
-    }
-
-    /** Reads until the range ends or there is enough, and returns the offset to go on from. */
-    static long readRange(
-            Source source,
-            KafkaSettings kafka,
-            int number,
-            OffsetRange range,
-            Consumer<ConsumerRecord<byte[], byte[]>> records,
-            BooleanSupplier enough) {
-        Cluster cluster = source.cluster(kafka);
-        TopicPartition partition = new TopicPartition(((Address.Topic) source.address()).name(), number);
+    private void write(byte[] value, int start, int end, RowWriter rows) {
         try {
-            return BoundedRead.range(cluster, partition, range.start(), range.endExclusive(), records, enough);
-        } catch (KafkaException e) {
-            throw failure(partition.topic(), cluster, e);
+            boolean asIs = encoding.equals(UTF_8);
+            byte[] utf8 = asIs ? value : toUtf8(value, start, end);
+            if (text) {
+                TextFormat.write(utf8, asIs ? start : 0, asIs ? end : utf8.length, rows);
+            } else {
+                rows.json(utf8, asIs ? start : 0, asIs ? end : utf8.length);
+            }
+        } catch (Unreadable e) {
+            rows.malformed(Utf8.readable(value, start, end), String.valueOf(e.getMessage()));
         }
     }
 
-    private static RunException failure(String topic, Cluster cluster, KafkaException cause) {
+    byte[] toUtf8(byte[] bytes, int start, int end) throws Unreadable {
+        try {
+            return encoding.newDecoder()
+                    .decode(ByteBuffer.wrap(bytes, start, end - start))
+                    .toString()
+                    .getBytes(UTF_8);
+        } catch (CharacterCodingException e) {
+            throw new Unreadable("not " + encoding + ", which the encoding key says");
+        }
+    }
+
+    /** Words a failed read. */
+    public RunException failure(Cluster cluster, KafkaException cause) {
         return cause instanceof OffsetOutOfRangeException gone
                 ? new RunException(
-                        "Cannot read topic " + topic + " at " + cluster.servers() + ": the records at "
+                        "Cannot read topic " + topic.name() + " at " + cluster.servers() + ": the records at "
                                 + gone.offsetOutOfRangePartitions() + " were deleted before they were read; run again",
                         cause)
-                : cluster.failure("read topic " + topic, cause);
+                : cluster.failure("read topic " + topic.name(), cause);
     }
 
-    private <T> T inRanges(
-            Cluster cluster, BiFunction<Map<TopicPartition, Long>, Map<TopicPartition, Long>, T> reader) {
-        String topic = ((Address.Topic) load.source.address()).name();
-        try (Topics topics = cluster.topics()) {
-            Topics.Layout layout = topics.describe(topic);
-            Map<TopicPartition, Long> starts = new HashMap<>(topics.starts(layout.partitions()));
-            Map<TopicPartition, Long> ends = topics.readableEnds(layout.partitions(), load::warn);
-            if (since > 0) {
-                // Timestamps are in no order, so the index can say where to start but not where to stop.
-                Map<TopicPartition, Long> first = topics.offsetsAt(layout.partitions(), since);
-                ends.forEach((partition, end) -> {
-                    long offset = first.getOrDefault(partition, -1L);
-                    starts.put(partition, offset < 0 ? end : Math.min(offset, end));
-                });
-            }
-            for (TopicPartition partition : layout.partitions()) {
-                load.offsets.put(
-                        partition.toString(),
-                        new OffsetRange(requireNonNull(starts.get(partition)), requireNonNull(ends.get(partition))));
-            }
-            T read = reader.apply(starts, ends);
-            if (!topics.describe(topic).id().equals(layout.id())) {
-                throw failure(topic, cluster, new KafkaException("it was deleted and made again meanwhile"));
-            }
-            return read;
-        }
-    }
-
-    private void accept(ConsumerRecord<byte[], byte[]> record) {
-        long time = record.timestamp();
-        if (time < 0 && (since != Long.MIN_VALUE || until != Long.MAX_VALUE)) {
-            load.timeless++;
-            return;
-        }
-        if (time < since || time >= until) {
-            return;
-        }
-        long id = TopicIds.of(record.partition(), record.offset());
-        try {
-            byte[] row =
-                    messages.withColumns(record, latest == null ? messages.row(record) : noteKey(id, record, latest));
-            load.addMessage(id, time, row, 0, row == null ? 0 : row.length);
-        } catch (Unreadable e) {
-            byte[] value = Objects.requireNonNullElse(record.value(), new byte[0]);
-            load.intake()
-                    .addMalformed(
-                            id,
-                            value,
-                            0,
-                            value.length > RecordReader.LONGEST ? 1024 : value.length,
-                            String.valueOf(e.getMessage()));
-        }
-    }
-
-    /** Returns the record's row. */
-    private byte @Nullable [] noteKey(long id, ConsumerRecord<byte[], byte[]> record, LatestKeys keys)
-            throws Unreadable {
-        keys.add(id, record.timestamp(), record.key() == null ? null : messages.identity(record.key()));
-        Unpacker.Change change = messages.change(record);
-        if (change.effect() == Unpacker.Effect.DELETES_ALL) {
-            keys.addTruncate(id, record.timestamp());
-        } else if (record.key() == null) {
-            keyless++;
-        }
-        return change.row();
-    }
-
-    private void warnOfGaps() {
-        if (keyless > 0) {
-            load.warn(
-                    Words.count(keyless, "record") + " without a Kafka key can neither replace a row nor be replaced");
-        }
+    /** Leaves out the properties, which may hold a password. */
+    @Override
+    public String toString() {
+        return topic.toString();
     }
 }

@@ -3,11 +3,14 @@ package dq.source;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dq.Address;
+import dq.RunException;
 import dq.UsageException;
 import dq.store.Volume;
 import dq.store.Volume.Entry;
 import dq.store.Volume.Kind;
 import java.io.IOException;
+import java.io.Serializable;
 import java.nio.file.FileSystems;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -24,7 +27,7 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
 /** The data files that a path, a folder or a glob stands for, in the order of their names. */
-final class Listing {
+public final class Listing {
     private static final int DEEPEST = 32;
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
     private static final Pattern PERCENT = Pattern.compile("%(\\p{XDigit}{2})");
@@ -44,7 +47,8 @@ final class Listing {
      * @param label its path under the folder or the glob's start; empty if the address names it
      * @param partition the {@code NAME=VALUE} folders in its label; an empty value is null
      */
-    record Item(Entry entry, String label, Map<String, String> partition) {}
+    public record Item(Entry entry, String address, String label, Map<String, String> partition)
+            implements Serializable {}
 
     private final Volume volume;
     private final Consumer<String> warnings;
@@ -57,15 +61,19 @@ final class Listing {
     }
 
     /** A folder may have none. Fails if nothing is at the address. */
-    static List<Item> of(Volume volume, Consumer<String> warnings) throws IOException {
-        Listing listing = new Listing(volume, warnings);
-        Optional<Entry> named = volume.find(volume.path());
-        if (named.isPresent()) {
-            listing.take(named.get(), List.of());
-        } else {
-            listing.expand(volume.path());
+    public static List<Item> of(Address address, Consumer<String> warnings) {
+        try (Volume volume = Volume.of(address)) {
+            Listing listing = new Listing(volume, warnings);
+            Optional<Entry> named = volume.find(volume.path());
+            if (named.isPresent()) {
+                listing.take(named.get(), List.of());
+            } else {
+                listing.expand(volume.path());
+            }
+            return List.copyOf(listing.items.values());
+        } catch (IOException e) {
+            throw RunException.of("read " + address, e);
         }
-        return List.copyOf(listing.items.values());
     }
 
     private void expand(String pattern) throws IOException {
@@ -108,7 +116,8 @@ final class Listing {
 
     private void take(Entry entry, List<String> below) throws IOException {
         if (entry.kind() != Kind.FOLDER) {
-            items.putIfAbsent(entry.path(), new Item(entry, String.join("/", below), partition(below)));
+            items.putIfAbsent(
+                    entry.path(), new Item(entry, volume.addressOf(entry), String.join("/", below), partition(below)));
             return;
         }
         for (Entry inner : dataIn(entry, below, name -> true)) {

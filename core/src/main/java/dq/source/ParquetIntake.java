@@ -4,8 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dq.Json;
+import dq.Scratch;
 import dq.Words;
+import dq.engine.DuckDb;
 import dq.engine.Table;
+import dq.spi.StoredColumn;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -17,6 +20,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -30,37 +35,45 @@ final class ParquetIntake {
     /** A file's columns, by the fields that they are. */
     private record Layout(Map<Field, ParquetColumn> columns, long alone) {}
 
-    private final Load load;
+    private final DuckDb database;
+    private final Fields fields;
+    private final Scratch scratch;
     private final Map<Layout, List<File>> flat = new LinkedHashMap<>();
 
-    ParquetIntake(Load load) {
-        this.load = load;
+    ParquetIntake(DuckDb database, Fields fields, Scratch scratch) {
+        this.database = database;
+        this.fields = fields;
+        this.scratch = scratch;
     }
 
-    /** Takes the load's current file, which must stay until the load is stored. */
-    void add(Path path) throws IOException {
-        File file = new File(load.database().file(path), load.firstId(), load.attached());
-        List<ParquetColumn> stored =
-                new ArrayList<>(ParquetColumn.describe(load.database(), file.literal(), from(List.of(file))));
+    /**
+     * Takes a file, which must stay until the queries have run.
+     *
+     * @param declare declares its columns, and gives the fields of the needed ones by their places
+     * @param json takes each row as a line of JSON, if a needed column is nested
+     */
+    void add(
+            Path path,
+            long firstId,
+            Extras partition,
+            Function<List<StoredColumn>, SortedMap<Integer, Field>> declare,
+            Consumer<RecordReader> json)
+            throws IOException {
+        File file = new File(database.file(path), firstId, partition);
+        List<ParquetColumn> stored = ParquetColumn.describe(database, file.literal(), from(List.of(file)));
         // A stored column of such a name hides the number that DuckDB supplies.
         boolean hidden = stored.stream().anyMatch(column -> column.name().matches("(?i)file_row_number|file_index"));
-        stored.removeIf(column -> load.nameInTable(column.name()) == null);
-        List<Field> fields = load.declare(stored.stream()
-                .map(column -> requireNonNull(load.nameInTable(column.name())))
-                .toList());
-        load.schemaNote = "";
         Map<Field, ParquetColumn> columns = new LinkedHashMap<>();
-        for (int i = 0; i < stored.size(); i++) {
-            if (fields.get(i).isSelected() || load.fields.recordSlot != Field.NO_SLOT) {
-                columns.put(fields.get(i), stored.get(i));
-            }
-            load.storeAs(fields.get(i), stored.get(i).type().stored());
-        }
+        declare.apply(stored.stream()
+                        .map(column ->
+                                new StoredColumn(column.name(), column.type().stored()))
+                        .toList())
+                .forEach((place, field) -> columns.put(field, stored.get(place)));
         refuseWideDecimals(file, stored, columns);
         if (columns.entrySet().stream()
                 .anyMatch(column ->
                         column.getKey().isSelected() && column.getValue().nested())) {
-            throughJson(columns, file);
+            throughJson(columns, file, json);
             return;
         }
         flat.computeIfAbsent(new Layout(columns, hidden ? file.firstId() : 0), layout -> new ArrayList<>())
@@ -79,10 +92,9 @@ final class ParquetIntake {
             return;
         }
         Set<String> wide = new HashSet<>();
-        load.database()
-                .query(
-                        "SELECT name FROM parquet_schema(%s) WHERE precision > 38".formatted(file.literal()),
-                        row -> wide.add(requireNonNull(row.text(0))));
+        database.query(
+                "SELECT name FROM parquet_schema(%s) WHERE precision > 38".formatted(file.literal()),
+                row -> wide.add(requireNonNull(row.text(0))));
         boolean inside = !stored.stream()
                 .filter(column -> !column.nested())
                 .map(ParquetColumn::name)
@@ -95,6 +107,10 @@ final class ParquetIntake {
                                 + " has decimals of over 38 digits, which cannot be read exactly; export them as text, or name the other columns in the rules");
             }
         }
+    }
+
+    boolean isEmpty() {
+        return flat.isEmpty();
     }
 
     /** Queries for the rows that are not in the spool. Each leaves out the columns that its files lack. */
@@ -119,10 +135,10 @@ final class ParquetIntake {
                         (own, shared) -> "coalesce(" + own + ", " + shared + ")"));
         values.forEach((field, value) -> {
             if (field.slot != Field.NO_SLOT) {
-                selected.add(value + " AS " + LoadedTable.columnOf(field));
+                selected.add(value + " AS " + field.column());
             }
         });
-        if (load.fields.recordSlot != Field.NO_SLOT) {
+        if (fields.recordSlot != Field.NO_SLOT) {
             selected.add(object(layout.columns()) + " AS " + Table.RECORD);
         }
         return "SELECT " + String.join(", ", selected) + " FROM " + from(files);
@@ -131,7 +147,7 @@ final class ParquetIntake {
     private String shared(File file, Field field) {
         int place = file.partition().fields().indexOf(field);
         String value = place < 0 ? null : file.partition().values().get(place);
-        return value == null ? "NULL::VARCHAR" : load.database().dialect().literal(value);
+        return value == null ? "NULL::VARCHAR" : database.dialect().literal(value);
     }
 
     private static String byFile(List<File> files, Function<File, String> value) {
@@ -151,24 +167,25 @@ final class ParquetIntake {
         return columns.entrySet().stream()
                 .map(column -> "%s, coalesce(%s, 'null')"
                         .formatted(
-                                load.database()
-                                        .dialect()
+                                database.dialect()
                                         .literal(Json.text(json -> json.writeString(column.getKey().name)) + ":"),
-                                column.getValue().json(load.database().dialect())))
+                                column.getValue().json(database.dialect())))
                 .collect(joining(", ',', ", "concat('{', ", ", '}')"));
     }
 
-    private void throughJson(Map<Field, ParquetColumn> columns, File file) throws IOException {
-        Path lines = load.scratch.newPath("jsonl");
-        load.database()
-                .execute(
-                        "COPY (SELECT j FROM (SELECT row_number() OVER () AS n, %s AS j FROM %s) ORDER BY n) TO %s (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\\t')"
-                                .formatted(
-                                        object(columns),
-                                        from(List.of(file)),
-                                        load.database().dialect().literal(lines.toString())));
+    private void throughJson(Map<Field, ParquetColumn> columns, File file, Consumer<RecordReader> json)
+            throws IOException {
+        Path lines = scratch.newPath("jsonl");
+        database.execute(
+                "COPY (SELECT j FROM (SELECT row_number() OVER () AS n, %s AS j FROM %s) ORDER BY n) TO %s (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', DELIMITER '\\t')"
+                        .formatted(
+                                object(columns),
+                                from(List.of(file)),
+                                database.dialect().literal(lines.toString())));
         try (InputStream in = Files.newInputStream(lines, StandardOpenOption.DELETE_ON_CLOSE)) {
-            load.intake(Format.JSON).addAll(RecordReader.ofLines(in), file.firstId());
+            for (RecordReader line = RecordReader.ofLines(in); line.next(); ) {
+                json.accept(line);
+            }
         }
     }
 }

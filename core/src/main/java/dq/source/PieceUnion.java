@@ -2,81 +2,44 @@ package dq.source;
 
 import static java.util.Objects.requireNonNull;
 
-import dq.engine.Content;
 import dq.engine.Dialect;
 import dq.engine.Table;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/** Lines up pieces that each discovered their own fields, in their own order, as one relation. */
+/** Lines up a window's panes, which each found their own fields in their own order, as one relation. */
 final class PieceUnion {
     private static final int WIDEST = 32;
 
-    private record Part(Piece piece, Map<Field, Field> own, String margin, String condition) {}
+    private record Part(String from, Map<Field, FieldSnapshot> own, String margin) {}
 
+    private final SourceLoader loader;
     private final Fields fields;
     private final Dialect dialect;
-    private final Map<Field, Content> contents;
-    private final Set<Field> unique;
     private final List<Part> parts = new ArrayList<>();
 
-    /** The fields of each piece that is added are entered in this load. */
-    PieceUnion(Load load) {
-        fields = load.fields;
-        dialect = load.engine.dialect();
-        contents = load.contents;
-        unique = load.unique;
+    /** The fields of each pane that is added are merged into that loader. */
+    PieceUnion(SourceLoader loader, Dialect dialect) {
+        this.loader = loader;
+        this.dialect = dialect;
+        fields = loader.schema().fields();
     }
 
-    /** Adds the piece's rows that meet the condition. */
-    void add(Piece piece, String margin, String condition) {
-        Map<Field, Field> own = new HashMap<>();
-        merge(piece.fields.root, fields.root, own);
-        own.forEach(
-                (field, its) -> contents.merge(field, piece.contents.getOrDefault(its, Content.UNKNOWN), Content::and));
-        // Two pieces may have the same texts.
-        unique.clear();
-        if (parts.isEmpty()) {
-            own.keySet().stream()
-                    .filter(field -> piece.unique.contains(own.get(field)))
-                    .forEach(unique::add);
-        }
-        parts.add(new Part(piece, own, margin, condition));
-    }
-
-    private void merge(Field from, Field into, Map<Field, Field> own) {
-        own.put(into, from);
-        into.seenAs(from);
-        from.members.forEach((name, member) -> merge(member, fields.member(into, name), own));
-        into.elements.forEach((index, element) -> merge(requireNonNull(from.elements.get(index)), element, own));
+    /** Adds the pane's rows that meet the condition. */
+    void add(LoadedSource pane, String margin, String condition) {
+        parts.add(new Part(
+                pane.stored() + " WHERE " + condition,
+                loader.merge(pane.summary()).fields(),
+                margin));
     }
 
     String relation() {
-        List<Field> stored = fields.root
-                .tree()
-                .filter(field -> field.slot != Field.NO_SLOT || field.lengthSlot != Field.NO_SLOT)
-                .toList();
-        List<String> selects = new ArrayList<>();
-        for (Part part : parts) {
-            selects.add(select(stored, part.own(), part.margin(), part.piece().stored + " WHERE " + part.condition()));
-        }
-        if (selects.isEmpty()) {
-            selects.add(select(
-                    stored,
-                    Map.of(),
-                    "false",
-                    "(SELECT CAST(0 AS BIGINT) AS %s, CAST(0 AS BIGINT) AS %s, '' AS %s, %s AS %s) WHERE false"
-                            .formatted(
-                                    Table.ID,
-                                    Table.TIME,
-                                    Table.RECORD,
-                                    dialect.nesting().list(List.of()),
-                                    Table.NAMES)));
-        }
-        return of(selects);
+        List<Field> stored = fields.root.tree().filter(Field::isStored).toList();
+        String nothing = "(SELECT CAST(0 AS BIGINT) AS %s, CAST(0 AS BIGINT) AS %s, '' AS %s, %s AS %s) WHERE false"
+                .formatted(Table.ID, Table.TIME, Table.RECORD, dialect.nesting().list(List.of()), Table.NAMES);
+        return of((parts.isEmpty() ? List.of(new Part(nothing, Map.of(), "false")) : parts)
+                .stream().map(part -> select(stored, part)).toList());
     }
 
     /** The rows of all these queries. A long union is nested, since DuckDB plans a flat one in quadratic time. */
@@ -91,36 +54,31 @@ final class PieceUnion {
         return of(groups);
     }
 
-    private String select(List<Field> stored, Map<Field, Field> own, String margin, String from) {
+    private String select(List<Field> stored, Part part) {
         List<String> columns = new ArrayList<>(List.of(
                 Table.ID,
                 (fields.timeSlot == Field.NO_SLOT ? "CAST(NULL AS BIGINT) AS " : "") + Table.TIME,
-                margin + " AS " + Table.MARGIN));
+                part.margin() + " AS " + Table.MARGIN));
         if (fields.recordSlot != Field.NO_SLOT) {
             columns.add(Table.RECORD);
         }
         if (fields.namesSlot != Field.NO_SLOT) {
             columns.add(Table.NAMES);
         }
-        stored.forEach(field -> columns.add(value(field, own) + " AS " + LoadedTable.columnOf(field)));
-        return "SELECT " + String.join(", ", columns) + " FROM " + from;
+        stored.forEach(field -> columns.add(value(field, part.own()) + " AS " + field.column()));
+        return "SELECT " + String.join(", ", columns) + " FROM " + part.from();
     }
 
-    /** Where a piece never met a field under {@code [*]}, every element lacks it, and an empty array stays empty. */
-    private String value(Field field, Map<Field, Field> own) {
-        Field same = own.get(field);
-        if (same != null) {
-            return LoadedTable.columnOf(same);
+    /** Where a pane never met a field under {@code [*]}, every element lacks it, and an empty array stays empty. */
+    private String value(Field field, Map<Field, FieldSnapshot> own) {
+        Field nearest = field.nearestAmong(own.keySet());
+        if (nearest == null) {
+            return field.repeated ? dialect.nesting().list(List.of(dialect.literal(null))) : dialect.literal(null);
         }
-        for (Field level = field.parent; level != null; level = level.parent) {
-            Field array = own.get(level);
-            if (array != null && array.lengthSlot != Field.NO_SLOT) {
-                return dialect.nesting()
-                        .map(
-                                LoadedTable.columnOf(array),
-                                item -> "CASE WHEN %1$s = %2$s THEN %1$s END".formatted(item, Table.NO_ARRAY));
-            }
-        }
-        return field.repeated ? dialect.nesting().list(List.of(dialect.literal(null))) : dialect.literal(null);
+        String column = requireNonNull(requireNonNull(own.get(nearest)).column());
+        return nearest.equals(field)
+                ? column
+                : dialect.nesting()
+                        .map(column, item -> "CASE WHEN %1$s = %2$s THEN %1$s END".formatted(item, Table.NO_ARRAY));
     }
 }

@@ -21,10 +21,13 @@ final class Recipe implements Serializable {
     private final Node entry;
     private final String base;
     private final @Nullable String given;
-    private final @Nullable Format format;
+    private final @Nullable String format;
     private final String givenBase;
 
-    Recipe(Value entry, Path base, Source.@Nullable Given given) {
+    Recipe(Source.Origin origin) {
+        Value entry = origin.entry();
+        Path base = origin.base();
+        Source.Given given = origin.given();
         name = entry.key();
         this.entry = entry.node();
         this.base = base.toAbsolutePath().toString();

@@ -28,6 +28,16 @@ public abstract class RecordReader {
     @Nullable
     String fault;
 
+    /** Why the current record is malformed whatever its bytes say, if it is. */
+    public final @Nullable String fault() {
+        return cut() ? TOO_LONG : fault;
+    }
+
+    /** The current record as a malformed one is kept: readable, and only its start if it is too long. */
+    public final String text() {
+        return Utf8.readable(buffer, start, cut() ? start + 1024 : end);
+    }
+
     private boolean cut;
     private boolean exhausted;
 

@@ -1,34 +1,27 @@
 package dq.source;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dq.Address;
-import dq.Spelling;
-import dq.decode.Packing;
 import dq.engine.Selection;
-import dq.kafka.Cluster;
-import dq.kafka.KafkaSettings;
 import dq.rule.ColumnRef;
 import dq.rule.MetricNames;
 import dq.rule.Section;
 import dq.rule.Thresholds;
 import dq.rule.Types;
 import dq.rule.Value;
+import dq.spi.Connector;
+import dq.spi.DataSource;
+import dq.spi.ScanRequest;
 import dq.sql.Shaping;
-import dq.table.ServerTable;
 import dq.value.ColumnType;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.util.List;
+import java.time.Instant;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A source as a rule file describes it. */
+/** A source as a rule file describes it: the keys that every source takes, and its connector's reading of the rest. */
 public final class Source {
     private static final MetricNames METRICS = MetricNames.of("rows", "malformed", "tombstones", "late")
             .alsoWarning("late > 0")
@@ -36,50 +29,31 @@ public final class Source {
             .alsoFailing("late > 1%");
 
     /** An address from the command line, with the format that {@code --input-format} gives it. */
-    public record Given(Address address, @Nullable Format format) {}
+    public record Given(Address address, @Nullable String format) {}
 
-    /** Whether a column that {@code types} does not declare is typed by most of its values, by all, or is a string. */
-    enum Infer {
-        MOST,
-        ALL,
-        NONE
-    }
+    /** What {@link #read} was given, so that another process can read the same. */
+    public record Origin(Value entry, Path base, @Nullable Given given) {}
 
-    final Infer infer;
-    private final String name;
+    private final Origin origin;
     private final Address address;
-    private final @Nullable ServerTable table;
-    private final Decoding decoding;
-    private final TopicOptions topicOptions;
+    private final DataSource data;
     private final Thresholds thresholds;
     private final Map<ColumnRef, ColumnType> types;
-    private final @Nullable TimeField time;
+    private final ScanRequest.Inference inference;
     private final Shaping shaping;
-    private final Map<String, String> properties;
 
-    private final Supplier<Recipe> recipe;
-
-    private Source(
-            String name, Address address, @Nullable Format format, Section keys, Path base, Supplier<Recipe> recipe) {
-        this.recipe = recipe;
-        this.name = name;
+    private Source(Origin origin, Address address, Section keys) {
+        this.origin = origin;
         this.address = address;
-        table = ServerTable.of(address, keys, base).orElse(null);
-        if (table != null) {
-            keys.refuse("does not apply to a table", "format", "encoding");
-        }
-        decoding = table == null ? Decoding.read(address, format, keys, base) : Decoding.OF_TABLE;
-        topicOptions = TopicOptions.read(address, keys);
         thresholds = Thresholds.read(
                 keys, address instanceof Address.Topic ? METRICS : METRICS.alwaysZero("it is no topic", "late"));
         types = keys.get("types").map(value -> value.byColumn(Types::read)).orElse(Map.of());
-        infer = keys.get("infer").flatMap(value -> value.choice(Infer.class)).orElse(Infer.MOST);
-        time = keys.get("time").flatMap(value -> TimeField.read(value, types)).orElse(null);
-        if (!(address instanceof Address.Topic)) {
-            keys.refuse("goes with a topic; a file has no windows", "time");
-        }
-        properties = address instanceof Address.Topic ? keys.texts("properties") : Map.of();
-        shaping = new Shaping(name, keys);
+        inference = keys.get("infer")
+                .flatMap(value -> value.choice(ScanRequest.Inference.class))
+                .orElse(ScanRequest.Inference.MOST);
+        shaping = new Shaping(name(), keys);
+        String format = origin.given() == null ? null : origin.given().format();
+        data = Connectors.configure(address, keys, new Connector.Options(origin.base(), format, types));
     }
 
     /**
@@ -98,18 +72,16 @@ public final class Source {
             if (address.isEmpty()) {
                 keys.excuseRest();
             }
-            return address.map(known -> new Source(
-                    entry.key(),
-                    known,
-                    given == null ? null : given.format(),
-                    keys,
-                    base,
-                    () -> new Recipe(entry, base, given)));
+            return address.map(known -> new Source(new Origin(entry, base, given), known, keys));
         });
     }
 
     public String name() {
-        return name;
+        return origin.entry().key();
+    }
+
+    public Origin origin() {
+        return origin;
     }
 
     public Address address() {
@@ -120,98 +92,54 @@ public final class Source {
         return thresholds;
     }
 
+    /** Its {@code where} and {@code prepare}. */
+    public Shaping shaping() {
+        return shaping;
+    }
+
     /** Adds the columns that its own keys name. A reader fixes its columns when it starts, so this comes first. */
     public void select(Selection selection) {
         selection.add(types.keySet());
         shaping.select(selection);
     }
 
-    /** Its {@code where} and {@code prepare}. */
-    public Shaping shaping() {
-        return shaping;
-    }
-
-    /** Whether a column, and not the Kafka timestamp, gives its records' time in a stream. */
-    public boolean hasTimeColumn() {
-        return time != null;
-    }
-
-    Format format() {
-        return Objects.requireNonNullElse(decoding.format(), Format.JSON);
-    }
-
-    Recipe recipe() {
-        return recipe.get();
-    }
-
-    Decoding decoding() {
-        return decoding;
-    }
-
-    Packing packing() {
-        return decoding.packing();
-    }
-
-    TopicOptions topicOptions() {
-        return topicOptions;
-    }
-
-    @Nullable
-    ServerTable table() {
-        return table;
-    }
-
-    /** Those of the selection's names that the source answers to even if no record has them. */
-    List<String> columnsOnRequest(Selection selection) {
-        if (address instanceof Address.Index) {
-            return selection.paths().stream()
-                    .filter(path -> Spelling.fold(path).matches("_id|_index|_routing"))
-                    .toList();
-        }
-        return address instanceof Address.Topic ? KafkaColumns.among(selection) : List.of();
-    }
-
-    /** What changes when its content does; empty if that cannot be told. */
-    public String stamp() {
-        return table != null || address instanceof Address.Topic ? "" : FileSource.stamp(address);
-    }
-
-    Map<ColumnRef, ColumnType> types() {
-        return types;
-    }
-
-    Charset encoding() {
-        return decoding.encoding();
-    }
-
-    CsvOptions csv() {
-        return decoding.csv();
+    /** The topic that it reads. It must be {@linkplain #isWindowed windowed}, or else have a Kafka address. */
+    public KafkaSource topic() {
+        return (KafkaSource) data;
     }
 
     /** Whether a stream cuts it into windows. Any other source is reference data there. */
     public boolean isWindowed() {
-        return address instanceof Address.Topic && !topicOptions.bounded();
+        return data instanceof KafkaSource topic && topic.isUnbounded();
     }
 
-    @Nullable
-    TimeField time() {
-        return time;
+    /** A text that changes whenever its content does, or an empty one if that cannot be told. */
+    public String version() {
+        return data.version();
     }
 
-    byte[] toUtf8(byte[] bytes, int start, int end) throws CharacterCodingException {
-        return encoding()
-                .newDecoder()
-                .decode(ByteBuffer.wrap(bytes, start, end - start))
-                .toString()
-                .getBytes(UTF_8);
-    }
-
-    String misencoded() {
-        return "not " + encoding() + ", which the encoding key says";
-    }
-
-    /** The cluster of a source that is a topic, with the source's own client properties. */
-    public Cluster cluster(KafkaSettings kafka) {
-        return kafka.cluster((Address.Topic) address, properties);
+    /**
+     * Describes one read of it.
+     *
+     * @param splitBytes see {@link ScanRequest}; null for the embedded engine
+     */
+    public ScanRequest request(
+            Selection columns,
+            Inputs context,
+            Instant now,
+            @Nullable LongUnaryOperator splitBytes,
+            Consumer<String> warnings) {
+        return new ScanRequest(
+                name(),
+                address,
+                data,
+                columns,
+                types,
+                inference,
+                new PartitionPruner(this, types, context, now),
+                now,
+                context,
+                splitBytes,
+                warnings);
     }
 }

@@ -129,8 +129,8 @@ final class Spool {
         fields.root
                 .tree()
                 .filter(field -> field.slot != Field.NO_SLOT || field.lengthSlot != Field.NO_SLOT)
-                .forEach(field -> columns.add((field.repeated ? elements(field) : SpoolFile.column(field.slot)) + " AS "
-                        + LoadedTable.columnOf(field)));
+                .forEach(field -> columns.add(
+                        (field.repeated ? elements(field) : SpoolFile.column(field.slot)) + " AS " + field.column()));
         List<String> parts = new ArrayList<>();
         if (files.isEmpty()) {
             parts.add("SELECT 0::BIGINT AS " + Table.ID + nulls(0, fields.slots()) + " WHERE false");

@@ -2,14 +2,19 @@ package dq.source;
 
 import dq.decode.Unreadable;
 import dq.engine.Selection;
+import dq.kafka.BoundedRead;
+import dq.kafka.Cluster;
 import dq.kafka.KafkaSettings;
 import dq.result.OffsetRange;
+import dq.run.RemoteTopicReader.Receiver;
+import dq.run.RemoteTopicReader.Stray;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 
 /**
  * Has a worker read a range of offsets for their timestamps, which is all that placing a record in a window takes.
@@ -29,18 +34,6 @@ public final class Survey implements Workers.Errand<Survey.Found> {
      * @param latest the greatest that is believed
      */
     public record Bounds(long seen, long lateBefore, long latest) implements Serializable {}
-
-    /** A record, and its row or else why it has none. */
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    public record Stray(
-            byte @Nullable [] value,
-            byte @Nullable [] row,
-            @Nullable String fault) implements Serializable {}
-
-    /** Takes the records in order. */
-    public interface Receiver {
-        void accept(int partition, long offset, long time, @Nullable Stray stray);
-    }
 
     /** The answer. Neighbours with one timestamp take three numbers together: the first offset, the count and the time. */
     public static final class Found implements Serializable {
@@ -89,7 +82,7 @@ public final class Survey implements Workers.Errand<Survey.Found> {
 
     public Survey(
             Source source, Selection selection, KafkaSettings kafka, int partition, OffsetRange range, Bounds bounds) {
-        recipe = source.recipe();
+        recipe = new Recipe(source.origin());
         this.selection = selection;
         this.kafka = kafka;
         this.partition = partition;
@@ -99,16 +92,21 @@ public final class Survey implements Workers.Errand<Survey.Found> {
 
     @Override
     public Found run() {
-        Source source = recipe.source();
+        KafkaSource source = recipe.source().topic();
         Messages messages = new Messages(source, selection);
         Found found = new Found(partition);
-        found.next = KafkaSource.readRange(
-                source,
-                kafka,
-                partition,
-                range,
-                record -> note(record, messages, found),
-                () -> found.strayBytes > MOST_STRAY_BYTES);
+        Cluster cluster = source.cluster(kafka);
+        try {
+            found.next = BoundedRead.range(
+                    cluster,
+                    new TopicPartition(source.topic().name(), partition),
+                    range.start(),
+                    range.endExclusive(),
+                    record -> note(record, messages, found),
+                    () -> found.strayBytes > MOST_STRAY_BYTES);
+        } catch (KafkaException e) {
+            throw source.failure(cluster, e);
+        }
         found.runs = Arrays.copyOf(found.runs, found.size);
         return found;
     }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A source's {@code time} key: the column that holds each record's time, and how it is written. */
-record TimeField(String column, TimeFormat format) {
+public record TimeField(String column, TimeFormat format) {
     static Optional<TimeField> read(Value value, Map<ColumnRef, ColumnType> types) {
         return value.asSectionWith("column").section(keys -> {
             Optional<ColumnRef> column = keys.require("column").flatMap(Value::column);

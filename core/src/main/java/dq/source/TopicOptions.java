@@ -1,6 +1,5 @@
 package dq.source;
 
-import dq.Address;
 import dq.Words;
 import dq.rule.Section;
 import dq.rule.Value;
@@ -20,7 +19,6 @@ record TopicOptions(
         @Nullable Boolean latestPerKey,
         @Nullable Moment since,
         @Nullable Moment until) {
-    static final TopicOptions ALL = new TopicOptions(null, null, null);
 
     /** A time, or without one a while before now. */
     record Moment(@Nullable Instant time, Duration ago) {
@@ -29,11 +27,7 @@ record TopicOptions(
         }
     }
 
-    static TopicOptions read(Address address, Section keys) {
-        if (!(address instanceof Address.Topic)) {
-            keys.refuse("goes with a topic", "latest-per-key", "since", "until");
-            return ALL;
-        }
+    static TopicOptions read(Section keys) {
         Moment since = keys.get("since")
                 .flatMap(value -> value.as(TopicOptions::moment))
                 .orElse(null);
@@ -59,6 +53,16 @@ record TopicOptions(
                             + " is neither a time, such as 2026-01-31T08:00:00Z, nor how long ago, such as 1h",
                     e);
         }
+    }
+
+    /** The least timestamp that counts. */
+    long sinceMillis(Instant now) {
+        return since == null ? Long.MIN_VALUE : since.millis(now);
+    }
+
+    /** The least timestamp that no longer counts. */
+    long untilMillis(Instant now) {
+        return until == null ? Long.MAX_VALUE : until.millis(now);
     }
 
     /** Whether they describe a state or a fixed stretch, which a stream takes for reference data. */

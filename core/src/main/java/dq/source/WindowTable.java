@@ -1,30 +1,30 @@
 package dq.source;
 
-import dq.engine.Selection;
+import dq.engine.Engine;
 import dq.engine.Table;
 import dq.result.Window;
 import dq.rule.ColumnRef;
+import dq.spi.ScanRequest;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A window of a topic: the union of its pieces, with the fields that any of them has. */
+/** One window of a topic as a table: the union of its panes, with the fields that any of them has. */
 public final class WindowTable extends LoadedTable {
     /**
-     * What a window can see of one topic.
+     * The panes of one topic that a window can see. Each pane was loaded once, however many windows need it.
      *
-     * @param before the pieces from before its start that are still kept
+     * @param before the panes from before its start that are still kept
      * @param after those from its end on
      * @param counterparts the times that a source record's counterpart may carry
      */
     public record View(
-            Source source,
-            Selection selection,
-            Load.Outputs outputs,
+            ScanRequest request,
+            Engine engine,
             Window window,
-            List<Piece> before,
-            List<Piece> own,
-            List<Piece> after,
+            List<LoadedSource> before,
+            List<LoadedSource> own,
+            List<LoadedSource> after,
             Window counterparts) {
         /** The window's own rows. None is copied. */
         public Table table() {
@@ -35,34 +35,26 @@ public final class WindowTable extends LoadedTable {
     private final View view;
     private final long marginRows;
 
-    private WindowTable(View view, Load load, String union, long rows, long marginRows) {
-        super(load, union, rows + marginRows);
+    private WindowTable(View view, SourceLoader loader, String union, long rows, long marginRows) {
+        super(view.request(), loader.schema(), loader.positions(), view.engine().dialect(), union, rows + marginRows);
         this.view = view;
         this.marginRows = marginRows;
     }
 
-    private static Table of(View view, List<Piece> margin, Window reach) {
-        Load load = new Load(
-                view.source(), view.selection(), view.outputs(), view.outputs().scratch());
-        if (view.source().format() == Format.TEXT) {
-            load.fields.declare(List.of("value"));
-        }
-        PieceUnion union = new PieceUnion(load);
-        view.own().forEach(piece -> union.add(piece, "false", "true"));
+    private static Table of(View view, List<LoadedSource> margin, Window reach) {
+        SourceLoader loader = SourceLoader.merging(view.request());
+        PieceUnion union = new PieceUnion(loader, view.engine().dialect());
+        view.own().forEach(pane -> union.add(pane, "false", "true"));
         String inReach = "%1$s >= %2$s AND %1$s < %3$s".formatted(TIME, reach.start(), reach.endExclusive());
-        margin.forEach(piece -> union.add(piece, "true", inReach));
-        String relation = union.relation();
+        margin.forEach(pane -> union.add(pane, "true", inReach));
         long marginRows = margin.isEmpty()
                 ? 0
-                : load.engine.count(PieceUnion.of(margin.stream()
-                        .map(piece -> "SELECT 1 FROM " + piece.stored + " WHERE " + inReach)
-                        .toList()));
-        return new WindowTable(
-                view,
-                load,
-                relation,
-                view.own().stream().mapToLong(piece -> piece.counts().rows()).sum(),
-                marginRows);
+                : view.engine()
+                        .count(PieceUnion.of(margin.stream()
+                                .map(pane -> "SELECT 1 FROM " + pane.stored() + " WHERE " + inReach)
+                                .toList()));
+        long rows = view.own().stream().mapToLong(pane -> pane.summary().read()).sum();
+        return new WindowTable(view, loader, union.relation(), rows, marginRows);
     }
 
     @Override
@@ -98,6 +90,6 @@ public final class WindowTable extends LoadedTable {
     /** A field may be rare, and a stream must not stop at a window that lacks it. */
     @Override
     void missing(ColumnRef column) {
-        view.outputs().warnings().accept(column.location().says("taken as null in this window: " + lacks(column)));
+        view.request().warnings().accept(column.location().says("taken as null in this window: " + lacks(column)));
     }
 }

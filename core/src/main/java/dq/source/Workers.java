@@ -2,10 +2,14 @@ package dq.source;
 
 import dq.engine.Engine;
 import dq.engine.Row;
+import dq.sql.InferredTypes;
+import dq.sql.Translator;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /**
  * An engine whose own machines read the sources. Each reads {@link Slice}s by the code that the embedded engine reads
@@ -41,6 +45,9 @@ public interface Workers extends Engine {
          */
         String table(Map<String, Block.Kind> columns, List<Block.Placement> placements);
     }
+
+    /** Makes what runs the rules' own SQL in one batch or window. */
+    Translator translator(Instant now, InferredTypes types, Consumer<String> warnings);
 
     /** How many tasks can run at once. */
     int cores();

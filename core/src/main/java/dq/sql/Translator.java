@@ -1,13 +1,9 @@
 package dq.sql;
 
-import dq.engine.DuckDb;
-import dq.engine.Engine;
 import dq.engine.Selection;
 import dq.engine.Table;
 import dq.result.Metrics;
-import java.time.Instant;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -26,22 +22,6 @@ public interface Translator extends AutoCloseable {
 
     /** A query's answer, with the names of its columns even if it has no row. */
     record Answer(List<String> columns, List<Metrics> rows) {}
-
-    /** An engine that brings its own. */
-    interface Maker {
-        Translator translator(Instant now, InferredTypes types, Consumer<String> warnings);
-    }
-
-    /**
-     * Makes the engine's, for a batch or window.
-     *
-     * @param types what earlier windows inferred; it is added to
-     */
-    static Translator of(Engine engine, Instant now, InferredTypes types, Consumer<String> warnings) {
-        return engine instanceof Maker maker
-                ? maker.translator(now, types, warnings)
-                : new DuckDbTranslator((DuckDb) engine, now, types, warnings);
-    }
 
     /** The rows of which the condition is true. */
     Table filter(Table table, Condition condition, Function<String, Table> sources);

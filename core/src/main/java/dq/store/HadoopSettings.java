@@ -56,7 +56,7 @@ public final class HadoopSettings {
     }
 
     /** A client of the address's cluster, which the caller closes. */
-    static DistributedFileSystem connect(Address.Hdfs address, @Nullable String settingsFolder) {
+    static DistributedFileSystem connect(Address.Remote address, @Nullable String settingsFolder) {
         try {
             Configuration settings = read(settingsFolder);
 

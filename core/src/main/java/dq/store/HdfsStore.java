@@ -2,7 +2,6 @@ package dq.store;
 
 import dq.Address;
 import dq.RunException;
-import dq.engine.Content;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,17 +18,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A folder on HDFS. A file is synced on its data nodes, then renamed over the old one in one step of the name node. */
 final class HdfsStore implements Store {
-    private final Address.Hdfs address;
+    private final Address.Remote address;
     private final DistributedFileSystem files;
     private final String root;
 
-    private HdfsStore(Address.Hdfs address, DistributedFileSystem files, String root) {
+    private HdfsStore(Address.Remote address, DistributedFileSystem files, String root) {
         this.address = address;
         this.files = files;
         this.root = root;
     }
 
-    static Store open(Address.Hdfs address, @Nullable String settingsFolder) {
+    static Store open(Address.Remote address, @Nullable String settingsFolder) {
         return new HdfsStore(
                 address,
                 HadoopSettings.connect(address, settingsFolder),

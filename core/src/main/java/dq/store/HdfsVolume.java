@@ -29,7 +29,7 @@ final class HdfsVolume implements Volume {
         start = address.substring(slash);
     }
 
-    static Volume open(Address.Hdfs address) {
+    static Volume open(Address.Remote address) {
         return new HdfsVolume(HadoopSettings.connect(address, System.getenv("HADOOP_CONF_DIR")), address.uri());
     }
 

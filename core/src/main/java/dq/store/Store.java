@@ -31,16 +31,16 @@ public interface Store extends AutoCloseable {
     /** Reads the address of something on local disk or HDFS. Throws {@link IllegalArgumentException} with a message for the user. */
     static Address address(String text, Path base, String what) {
         Address address = Address.parse(text, base);
-        if (!(address instanceof Address.File || address instanceof Address.Hdfs)) {
+        if (!address.isPath()) {
             throw new IllegalArgumentException(what + " is a path, on local disk or hdfs://");
         }
         return address;
     }
 
-    /** Opens an {@link Address.File} or an {@link Address.Hdfs}. */
+    /** Opens an {@link Address.File} or an {@link Address.Remote}. */
     static Store open(Address address) {
-        if (address instanceof Address.Hdfs hdfs) {
-            return HdfsStore.open(hdfs, System.getenv("HADOOP_CONF_DIR"));
+        if (address instanceof Address.Remote remote) {
+            return FileSystems.forUri(remote.uri()).orElseThrow().store(remote);
         }
         return new LocalStore(((Address.File) address).path());
     }

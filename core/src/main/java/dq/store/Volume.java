@@ -3,6 +3,7 @@ package dq.store;
 import dq.Address;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -25,16 +26,16 @@ public interface Volume extends AutoCloseable {
      * @param path where it is in the volume
      * @param identity differs from that of a file which takes its place, where the volume can tell
      */
-    record Entry(String path, Kind kind, long size, Instant modified, String identity) {
+    record Entry(String path, Kind kind, long size, Instant modified, String identity) implements Serializable {
         public String name() {
             return path.substring(path.lastIndexOf('/') + 1);
         }
     }
 
-    /** Opens the volume of an {@link Address.File} or an {@link Address.Hdfs}. */
+    /** Opens the volume of an {@link Address.File} or an {@link Address.Remote}. */
     static Volume of(Address address) {
-        return address instanceof Address.Hdfs hdfs
-                ? HdfsVolume.open(hdfs)
+        return address instanceof Address.Remote remote
+                ? FileSystems.forUri(remote.uri()).orElseThrow().volume(remote)
                 : new LocalVolume(((Address.File) address).path());
     }
 

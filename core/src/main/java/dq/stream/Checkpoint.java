@@ -97,7 +97,7 @@ record Checkpoint(
             if (!saved.name().equals(((Address.Topic) source.address()).name())) {
                 return Optional.of("its source " + source.name() + " is the topic " + saved.name());
             }
-            if (!saved.time().equals(new Glance(source).timeSource())) {
+            if (!saved.time().equals(new Glance(source.topic()).timeSource())) {
                 return Optional.of("its source " + source.name() + " takes its time from " + saved.time());
             }
         }

@@ -20,7 +20,7 @@ record Cut(
         Strays strays) {
     SourceResult result() {
         SourceResult.Counts counts = own.stream()
-                .map(segment -> segment.piece().counts())
+                .map(segment -> segment.piece().summary().counts())
                 .reduce(strays.counts(), SourceResult.Counts::plus);
         List<String> lines = Stream.concat(
                         own.stream()
@@ -38,7 +38,7 @@ record Cut(
 
     void writeBadRecords(BadRecordFiles files) {
         own.stream()
-                .filter(segment -> segment.piece().counts().malformed() > 0)
+                .filter(segment -> segment.piece().summary().counts().malformed() > 0)
                 .forEach(segment -> files.append(Job.malformedName(source), segment.malformed()));
         strays.moveTo(files);
     }

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dq.Address;
 import dq.RunException;
 import dq.decode.Unreadable;
-import dq.engine.Engine;
 import dq.engine.IdSet;
 import dq.engine.Selection;
 import dq.job.StreamPlan;
@@ -13,12 +12,12 @@ import dq.result.OffsetRange;
 import dq.result.Position;
 import dq.result.SourceResult;
 import dq.result.Window;
+import dq.run.Backend;
+import dq.run.RemoteTopicReader;
 import dq.source.Glance;
 import dq.source.Messages;
 import dq.source.Source;
-import dq.source.Survey;
 import dq.source.TopicIds;
-import dq.source.Workers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -52,16 +51,20 @@ final class Inflow {
     private IdSet refused = new IdSet();
 
     /** Null unless workers read the records. */
-    private final @Nullable Surveyor surveyor;
+    private final @Nullable RemoteTopicReader remote;
 
-    Inflow(Source source, Tap tap, Setting setting, Engine engine) {
-        surveyor = engine instanceof Workers workers ? new Surveyor(workers, source, setting, tap) : null;
+    Inflow(Source source, Tap tap, Setting setting, Backend backend) {
+        remote = backend.remoteReader(
+                        source,
+                        setting.selection(source),
+                        setting.options().inputs().kafka())
+                .orElse(null);
         this.source = source;
         this.tap = tap;
         this.setting = setting;
         topic = ((Address.Topic) source.address()).name();
-        glance = new Glance(source);
-        messages = new Messages(source, setting.selection(source));
+        glance = new Glance(source.topic());
+        messages = new Messages(source.topic(), setting.selection(source));
         panes = new Panes(setting.grid(), setting.scratch());
         strays = setting.newStrays(source);
         margin = setting.selection(source).has(Selection.Extra.COUNTERPARTS);
@@ -134,14 +137,15 @@ final class Inflow {
     boolean poll(Duration wait, Set<Integer> paused, WindowCloser closer, LongSupplier clock) {
         tap.pause(paused);
         long latest = clock.getAsLong() + MOST_AHEAD;
-        Map<Integer, Long> moved = surveyor == null
+        Map<Integer, Long> moved = remote == null
                 ? tap.poll(wait, record -> accept(record, closer, latest))
-                : surveyor.poll(
+                : remote.poll(
                         lane.tracks.values().stream()
                                 .filter(track -> !paused.contains(track.partition))
+                                .map(track -> new RemoteTopicReader.Cursor(track.partition, track.position, track.seen))
                                 .toList(),
-                        closer.onTimeFrom(),
-                        latest,
+                        tap::stableEnds,
+                        new Window(closer.onTimeFrom(), latest + 1),
                         (partition, offset, time, stray) -> accept(partition, offset, time, stray, closer, latest));
         moved.forEach((partition, next) -> lane.track(partition).position = next);
         return !moved.isEmpty();
@@ -176,7 +180,7 @@ final class Inflow {
             int partition,
             long offset,
             long timestamp,
-            Survey.@Nullable Stray stray,
+            RemoteTopicReader.@Nullable Stray stray,
             WindowCloser closer,
             long latest) {
         Track track = track(partition);

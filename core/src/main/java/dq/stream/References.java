@@ -1,12 +1,15 @@
 package dq.stream;
 
 import dq.Scratch;
-import dq.engine.Engine;
+import dq.engine.Table;
 import dq.job.Job;
 import dq.result.BadRecords;
+import dq.result.SourceResult;
+import dq.run.Backend;
 import dq.sink.BadRecordFiles;
-import dq.source.Load;
+import dq.source.LoadedSource;
 import dq.source.Source;
+import dq.source.SourceLoader;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,24 +22,28 @@ import org.jspecify.annotations.Nullable;
 /** A stream's files and tables: reference data that every window sees whole, read again when it may have changed. For one thread. */
 final class References {
 
-    private record Held(Load.Loaded loaded, String stamp, Scratch files, Path malformed, List<String> warnings) {}
+    /** A reference source as one window sees it. */
+    record Current(Table table, SourceResult result) {}
+
+    private record Held(
+            Current loaded, String stored, String stamp, Scratch files, Path malformed, List<String> warnings) {}
 
     private final Setting setting;
-    private final Engine engine;
+    private final Backend backend;
     private final Map<String, Held> held = new HashMap<>();
 
-    References(Setting setting, Engine engine) {
+    References(Setting setting, Backend backend) {
         this.setting = setting;
-        this.engine = engine;
+        this.backend = backend;
     }
 
     /** The source as it is now. Its malformed records and warnings are given again for each window. */
-    Load.Loaded read(Source source, Instant now, @Nullable BadRecordFiles badRecords, Consumer<String> warnings) {
-        String stamp = source.stamp();
+    Current read(Source source, Instant now, @Nullable BadRecordFiles badRecords, Consumer<String> warnings) {
+        String stamp = source.version();
         Held known = held.get(source.name());
         if (known == null || stamp.isEmpty() || !stamp.equals(known.stamp())) {
             if (known != null) {
-                engine.drop(known.loaded().stored());
+                backend.engine().drop(known.stored());
                 known.files().close();
             }
             known = load(source, stamp, now);
@@ -54,10 +61,16 @@ final class References {
         Path malformed = files.newPath("jsonl");
         List<String> warnings = new ArrayList<>();
         try (BadRecords.Writer rejects = BadRecordFiles.writerOf(malformed)) {
-            Load.Outputs outputs = new Load.Outputs(engine, files, rejects, warnings::add);
+            LoadedSource loaded = backend.load(
+                    source,
+                    setting.selection(source),
+                    setting.options().inputs(),
+                    now,
+                    new SourceLoader.Outputs(files, rejects),
+                    warnings::add);
             return new Held(
-                    Load.read(
-                            source, setting.selection(source), setting.options().inputs(), outputs, now),
+                    new Current(loaded.binder().get(), loaded.result(source.thresholds())),
+                    loaded.stored(),
                     stamp,
                     files,
                     malformed,

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dq.Scratch;
 import dq.Tasks;
-import dq.engine.Engine;
 import dq.engine.IdSet;
 import dq.measure.Claims;
 import dq.result.MeasureResult;
 import dq.result.Result;
 import dq.result.Window;
+import dq.run.Backend;
 import dq.sink.BadRecordFiles;
 import dq.sink.Sink;
 import dq.sql.InferredTypes;
@@ -51,7 +51,7 @@ final class Reporter implements AutoCloseable {
             List<Segment> spent) {}
 
     private final Setting setting;
-    private final Engine engine;
+    private final Backend backend;
     private final Ledger ledger;
     private final Sink sinks;
     private final StreamListener listener;
@@ -60,13 +60,13 @@ final class Reporter implements AutoCloseable {
     private final ExecutorService reporting = Tasks.pool("report", 1);
     private final Deque<Future<?>> pending = new ArrayDeque<>();
 
-    Reporter(Setting setting, Engine engine, Ledger ledger, Sink sinks, StreamListener listener) {
+    Reporter(Setting setting, Backend backend, Ledger ledger, Sink sinks, StreamListener listener) {
         this.setting = setting;
-        this.engine = engine;
+        this.backend = backend;
         this.ledger = ledger;
         this.sinks = sinks;
         this.listener = listener;
-        meter = new WindowMeter(setting, engine);
+        meter = new WindowMeter(setting, backend);
     }
 
     void window(Closed closed) {
@@ -92,7 +92,7 @@ final class Reporter implements AutoCloseable {
                                 .advanced(closed.progress(), standing)
                                 .typed(types.all());
                     });
-            closed.spent().forEach(segment -> segment.discard(engine));
+            closed.spent().forEach(segment -> segment.discard(backend.engine()));
         });
     }
 
@@ -101,7 +101,7 @@ final class Reporter implements AutoCloseable {
         for (Cut cut : cuts) {
             Stream.of(cut.before(), cut.own(), cut.after())
                     .flatMap(List::stream)
-                    .forEach(segment -> segment.load(cut.source(), setting, engine, warnings::add));
+                    .forEach(segment -> segment.load(cut.source(), setting, backend, warnings::add));
         }
         return warnings;
     }

@@ -7,10 +7,15 @@ import dq.Scratch;
 import dq.engine.Engine;
 import dq.engine.IdSet;
 import dq.result.BadRecords;
+import dq.run.Backend;
 import dq.sink.BadRecordFiles;
-import dq.source.Load;
-import dq.source.Piece;
+import dq.source.KafkaSource;
+import dq.source.KafkaSplit;
+import dq.source.LoadedSource;
 import dq.source.Source;
+import dq.source.SourceLoader;
+import dq.spi.ScanRequest;
+import dq.spi.Split;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -27,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Records of one pane as they came, in memory or on disk, or only their ids. The loop's thread fills it and then leaves it alone; the
- * loading thread turns it into a {@link Piece}.
+ * loading thread turns it into a table.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every chunk has an array of its own.
 final class Segment {
@@ -45,7 +50,7 @@ final class Segment {
     private long runEnd;
     private ByteBuffer last = ByteBuffer.allocate(0);
     private @Nullable Path file;
-    private @Nullable Piece piece;
+    private @Nullable LoadedSource piece;
     private @Nullable Path malformed;
 
     Segment(Scratch scratch) {
@@ -111,29 +116,25 @@ final class Segment {
     }
 
     /** Loads it, unless that has been done. Its malformed records are kept for each window that it is in. */
-    void load(Source source, Setting setting, Engine engine, Consumer<String> warnings) {
+    void load(Source source, Setting setting, Backend backend, Consumer<String> warnings) {
         if (piece != null) {
             return;
         }
         Path lines = scratch.newPath("jsonl");
         try (BadRecords.Writer rejects = BadRecordFiles.writerOf(lines)) {
-            Load.Outputs outputs = new Load.Outputs(engine, scratch, rejects, warnings);
             endRun();
-            piece = ids.isEmpty()
-                    ? Piece.load(source, setting.selection(source), outputs, this::replay)
-                    : Piece.fetch(
-                            source,
-                            setting.selection(source),
-                            outputs,
-                            setting.options().inputs().kafka(),
-                            ids);
+            ScanRequest request = setting.request(source, backend, warnings);
+            List<Split> splits = ids.isEmpty()
+                    ? List.of((same, rows) -> replay(source.topic().writer(same.columns(), rows)))
+                    : KafkaSplit.of(ids, backend.splitBytes());
+            piece = backend.load(source, request, splits, new SourceLoader.Outputs(scratch, rejects));
         }
         malformed = lines;
         release();
         Scratch.removeFile(file);
     }
 
-    private void replay(Piece.Receiver receiver) {
+    private void replay(KafkaSource.Receiver receiver) {
         if (file != null) {
             try (DataInputStream in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
                 for (long left = Files.size(file); left > 0; ) {
@@ -149,7 +150,7 @@ final class Segment {
         chunks.forEach(chunk -> replay(chunk.flip(), receiver));
     }
 
-    private static void replay(ByteBuffer chunk, Piece.Receiver receiver) {
+    private static void replay(ByteBuffer chunk, KafkaSource.Receiver receiver) {
         while (chunk.hasRemaining()) {
             long id = chunk.getLong();
             long time = chunk.getLong();
@@ -160,7 +161,7 @@ final class Segment {
         }
     }
 
-    Piece piece() {
+    LoadedSource piece() {
         return requireNonNull(piece);
     }
 
@@ -170,7 +171,7 @@ final class Segment {
 
     void discard(Engine engine) {
         if (piece != null) {
-            piece.drop(engine);
+            engine.drop(piece.stored());
         }
         Scratch.removeFile(file);
         Scratch.removeFile(malformed);

@@ -9,12 +9,16 @@ import dq.job.StreamPlan;
 import dq.measure.Check;
 import dq.measure.Claims;
 import dq.result.Window;
+import dq.run.Backend;
 import dq.run.RunOptions;
 import dq.source.Source;
+import dq.spi.ScanRequest;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** What every part of a running stream shares, and what follows from its rule file. */
 record Setting(
@@ -39,6 +43,11 @@ record Setting(
 
     Selection selection(Source source) {
         return requireNonNull(selections.get(source.name()));
+    }
+
+    /** Describes a read of some of a windowed source's records. Such a source has no since or until, so any time will do. */
+    ScanRequest request(Source source, Backend backend, Consumer<String> warnings) {
+        return source.request(selection(source), options.inputs(), Instant.EPOCH, backend.splitBytes(), warnings);
     }
 
     /** The accuracy measures whose target is a topic. */

@@ -11,11 +11,11 @@ import dq.Stop;
 import dq.Tasks;
 import dq.UsageException;
 import dq.alert.Pager;
-import dq.engine.Engine;
 import dq.job.Job;
 import dq.job.StreamPlan;
 import dq.kafka.Reach;
 import dq.result.Result;
+import dq.run.Backend;
 import dq.run.RunOptions;
 import dq.sink.Sink;
 import dq.sink.SinkPlan;
@@ -66,7 +66,8 @@ public final class StreamRun {
             try (Store store = Store.open(setting.plan().checkpoint())) {
                 run(setting, store, reach, stop, listener, source -> {
                     Address.Topic topic = (Address.Topic) source.address();
-                    return new KafkaTap(source.cluster(options.inputs().kafka()), topic.name(), setting.remedy());
+                    return new KafkaTap(
+                            source.topic().cluster(options.inputs().kafka()), topic.name(), setting.remedy());
                 });
             }
         }
@@ -107,12 +108,12 @@ public final class StreamRun {
     private void run(Ledger ledger, List<SinkPlan> plans, Function<Source, Tap> taps) {
         ExecutorService sampling = Tasks.pool("sample", 1);
         try (Sink sinks = SinkPlan.open(plans, setting.options().inputs().kafka());
-                Engine engine = setting.options().engine(setting.scratch());
-                Reporter reporter = new Reporter(setting, engine, ledger, sinks, listener)) {
+                Backend backend = setting.options().backend(setting.scratch());
+                Reporter reporter = new Reporter(setting, backend, ledger, sinks, listener)) {
             Optional<Checkpoint> saved = recover(ledger, sinks);
             setting.job().sources().stream()
                     .filter(Source::isWindowed)
-                    .forEach(source -> inflows.add(new Inflow(source, taps.apply(source), setting, engine)));
+                    .forEach(source -> inflows.add(new Inflow(source, taps.apply(source), setting, backend)));
             read(
                     saved,
                     ledger,

@@ -12,15 +12,14 @@ import dq.result.Result;
 import dq.result.SourceResult;
 import dq.result.Status;
 import dq.result.Window;
+import dq.run.Backend;
 import dq.run.Trends;
 import dq.sink.BadRecordFiles;
-import dq.source.Load;
-import dq.source.Piece;
+import dq.source.LoadedSource;
 import dq.source.Source;
 import dq.source.WindowTable;
 import dq.sql.Catalog;
 import dq.sql.InferredTypes;
-import dq.sql.Translator;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -36,14 +35,16 @@ import org.jspecify.annotations.Nullable;
 /** Measures a closed window, by the code that measures a file. For one thread. */
 final class WindowMeter {
     private final Setting setting;
+    private final Backend backend;
     private final Engine engine;
     private final References references;
     private boolean measuredBefore;
 
-    WindowMeter(Setting setting, Engine engine) {
+    WindowMeter(Setting setting, Backend backend) {
         this.setting = setting;
-        this.engine = engine;
-        references = new References(setting, engine);
+        this.backend = backend;
+        engine = backend.engine();
+        references = new References(setting, backend);
     }
 
     /** The cuts' segments must be loaded. */
@@ -66,7 +67,7 @@ final class WindowMeter {
                 tables.put(source.name(), table(cut.get(), window, warnings));
                 sources.add(cut.get().result());
             } else {
-                Load.Loaded reference = references.read(source, now, badRecords, warnings::add);
+                References.Current reference = references.read(source, now, badRecords, warnings::add);
                 tables.put(source.name(), reference.table());
                 sources.add(reference.result());
             }
@@ -76,7 +77,7 @@ final class WindowMeter {
                         cuts.stream()
                                 .mapToLong(cut -> Stream.concat(cut.before().stream(), cut.after().stream())
                                         .mapToLong(segment ->
-                                                segment.piece().counts().rows())
+                                                segment.piece().summary().read())
                                         .sum()))
                 .max()
                 .orElse(0));
@@ -90,7 +91,7 @@ final class WindowMeter {
                 setting.job().watch().records(),
                 badRecords,
                 warnings::add);
-        try (Catalog catalog = new Catalog(Translator.of(engine, now, types, warnings::add))) {
+        try (Catalog catalog = new Catalog(backend.translator(now, types, warnings::add))) {
             setting.job()
                     .sources()
                     .forEach(source -> catalog.add(
@@ -105,11 +106,9 @@ final class WindowMeter {
 
     private Table table(Cut cut, Window window, Set<String> warnings) {
         Source source = cut.source();
-        Load.Outputs outputs = new Load.Outputs(engine, setting.scratch(), record -> {}, warnings::add);
         return new WindowTable.View(
-                        source,
-                        setting.selection(source),
-                        outputs,
+                        setting.request(source, backend, warnings::add),
+                        engine,
                         window,
                         pieces(cut.before()),
                         pieces(cut.own()),
@@ -118,7 +117,7 @@ final class WindowMeter {
                 .table();
     }
 
-    private static List<Piece> pieces(List<Segment> segments) {
+    private static List<LoadedSource> pieces(List<Segment> segments) {
         return segments.stream().map(Segment::piece).toList();
     }
 

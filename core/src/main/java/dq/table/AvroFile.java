@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dq.Words;
 import dq.decode.AvroValues;
+import dq.spi.RowWriter;
+import dq.spi.StoredColumn;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -22,18 +24,18 @@ import org.jspecify.annotations.Nullable;
 public final class AvroFile {
     private AvroFile() {}
 
-    public static void read(Path file, Rows rows) throws IOException {
+    public static void read(Path file, RowWriter rows) throws IOException {
         try (SeekableFileInput in = new SeekableFileInput(file.toFile());
                 DataFileReader<@Nullable Object[]> records = new DataFileReader<>(in, new RowReader())) {
             Schema schema = records.getSchema();
             List<Integer> needed = rows.declare(AvroValues.columns(schema).stream()
-                    .map(name -> new Rows.Column(name, AvroValues.storedType(schema, name)))
+                    .map(name -> new StoredColumn(name, AvroValues.storedType(schema, name)))
                     .toList());
             @Nullable Object[] values = new Object[needed.size()];
             while (records.hasNext()) {
                 @Nullable Object[] record = records.next();
                 Arrays.setAll(values, i -> record[needed.get(i)]);
-                rows.add(values);
+                rows.row(values);
             }
             // The library takes a block that is cut short, or one with no record, for the end of the file.
             if (records.previousSync() != in.length()) {

@@ -1,12 +1,19 @@
 package dq.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dq.Json;
+import dq.Spelling;
 import dq.Words;
+import dq.spi.RowWriter;
+import dq.spi.StoredColumn;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** The latest answer of a scroll. Each document is passed on as the text that was indexed, so its numbers keep their digits. */
 final class IndexPage {
@@ -14,10 +21,13 @@ final class IndexPage {
     long total = -1;
     int hits;
 
-    private final Rows rows;
+    private final RowWriter rows;
     private String body = "";
 
-    IndexPage(Rows rows) {
+    private final List<StoredColumn> metadata;
+
+    IndexPage(RowWriter rows, List<StoredColumn> metadata) {
+        this.metadata = metadata;
         this.rows = rows;
     }
 
@@ -66,9 +76,13 @@ final class IndexPage {
             }
         }
         if (source == null) {
-            rows.addMalformed(about.getOrDefault("_id", ""), "the index keeps no _source of this document");
+            rows.malformed(about.getOrDefault("_id", ""), "the index keeps no _source of this document");
         } else {
-            rows.addJson(source, about);
+            rows.metadata(metadata.stream()
+                    .<@Nullable String>map(column -> about.get(Spelling.fold(column.name())))
+                    .toList());
+            byte[] json8 = source.getBytes(UTF_8);
+            rows.json(json8, 0, json8.length);
         }
     }
 }

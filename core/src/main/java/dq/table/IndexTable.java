@@ -4,23 +4,32 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dq.Address;
 import dq.Json;
 import dq.RunException;
+import dq.Spelling;
 import dq.Words;
+import dq.engine.Selection;
 import dq.http.Access;
 import dq.http.Endpoint;
 import dq.http.IndexAnswer;
+import dq.result.Positions;
 import dq.rule.Section;
 import dq.rule.Value;
+import dq.spi.DataSource;
+import dq.spi.RowWriter;
+import dq.spi.ScanRequest;
+import dq.spi.StoredColumn;
+import dq.value.StoredType;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The documents of an index, by a scroll, which Elasticsearch and OpenSearch have in common and which sees the index as
  * it was at the start. A page is never asked for twice, since the server may have moved on.
  */
-final class IndexTable implements ServerTable {
+final class IndexTable implements DataSource.Unsplit {
     private static final int PAGE = 2000;
     private static final String KEEP = "5m";
     private static final String WITH_VECTORS = "{\"exclude_vectors\":false}";
@@ -37,7 +46,7 @@ final class IndexTable implements ServerTable {
         this.query = query;
     }
 
-    static ServerTable of(Address.Index index, Section keys, Path base) {
+    static IndexTable of(Address.Index index, Section keys, Path base) {
         return new IndexTable(
                 index,
                 Access.read(index.web(), keys, base),
@@ -45,12 +54,20 @@ final class IndexTable implements ServerTable {
     }
 
     @Override
-    public String name() {
-        return index.name();
+    public Optional<Positions> positions() {
+        return Optional.of(Positions.inTable(index.name()));
     }
 
     @Override
-    public void read(Rows rows) {
+    public List<StoredColumn> metadataColumns(Selection columns) {
+        return columns.paths().stream()
+                .filter(path -> Spelling.fold(path).matches("_id|_index|_routing"))
+                .map(path -> new StoredColumn(path, StoredType.Scalar.UNKNOWN))
+                .toList();
+    }
+
+    @Override
+    public void read(ScanRequest request, RowWriter rows) {
         Endpoint server = new Endpoint(index.server(), access, "read " + index);
         String search =
                 "/%s/_search?scroll=%s&allow_no_indices=false&allow_partial_search_results=false&rest_total_hits_as_int=true"
@@ -60,16 +77,17 @@ final class IndexTable implements ServerTable {
         if (first.status() == BAD_REQUEST) {
             first = server.persist(post(server, search, firstRequest("true")), PATIENCE);
         }
-        IndexPage page = new IndexPage(rows);
+        IndexPage page = new IndexPage(rows, metadataColumns(request.columns()));
         try {
             read(server, first, page);
             long total = page.total;
             long read = page.hits;
-            rows.expect(total);
+
             while (page.hits > 0 && read < total) {
                 String next = Json.objectOf(List.of("scroll", "scroll_id"), new String[] {KEEP, page.scroll});
                 read(server, server.persist(post(server, "/_search/scroll", next), Duration.ZERO), page);
                 read += page.hits;
+                rows.progress(read, total);
             }
             if (read != total) {
                 throw server.failure(

@@ -2,6 +2,7 @@ package dq.table;
 
 import dq.Spelling;
 import dq.decode.JsonText;
+import dq.spi.StoredColumn;
 import dq.value.StoredType;
 import dq.value.ValueText;
 import java.math.BigDecimal;
@@ -78,10 +79,10 @@ enum JdbcCells {
                 : statement.executeQuery(sql);
     }
 
-    List<Rows.Column> columns(ResultSetMetaData answer) throws SQLException {
-        List<Rows.Column> columns = new ArrayList<>();
+    List<StoredColumn> columns(ResultSetMetaData answer) throws SQLException {
+        List<StoredColumn> columns = new ArrayList<>();
         for (int i = 1; i <= answer.getColumnCount(); i++) {
-            columns.add(new Rows.Column(answer.getColumnLabel(i), storedType(answer, i)));
+            columns.add(new StoredColumn(answer.getColumnLabel(i), storedType(answer, i)));
         }
         return columns;
     }

@@ -2,8 +2,13 @@ package dq.table;
 
 import dq.Address;
 import dq.RunException;
+import dq.result.Positions;
 import dq.rule.Section;
 import dq.rule.Value;
+import dq.spi.DataSource;
+import dq.spi.RowWriter;
+import dq.spi.ScanRequest;
+import dq.spi.StoredColumn;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -20,7 +25,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table or a query's answer, fetched in pages inside one read-only transaction. */
-final class JdbcTable implements ServerTable {
+final class JdbcTable implements DataSource.Unsplit {
     private static final int FETCH_SIZE = 2000;
     private static final Pattern PART = Pattern.compile("\"((?:[^\"]|\"\")+)\"|`((?:[^`]|``)+)`|([^.\"`]+)");
     private static final Pattern NAME = Pattern.compile("(?:%1$s)(?:\\.(?:%1$s)){0,2}".formatted(PART));
@@ -37,7 +42,7 @@ final class JdbcTable implements ServerTable {
         login = new JdbcLogin(address, properties);
     }
 
-    static ServerTable of(Address.Database address, Section keys) {
+    static JdbcTable of(Address.Database address, Section keys) {
         Optional<Value> table = keys.get("table");
         Optional<Value> query = keys.get("query");
         if (table.isPresent() == query.isPresent()) {
@@ -59,12 +64,12 @@ final class JdbcTable implements ServerTable {
     }
 
     @Override
-    public String name() {
-        return table == null ? "query" : table;
+    public Optional<Positions> positions() {
+        return Optional.of(Positions.inTable(table == null ? "query" : table));
     }
 
     @Override
-    public void read(Rows rows) {
+    public void read(ScanRequest request, RowWriter rows) {
         try (Connection connection = login.connect()) {
             JdbcCells cells = JdbcCells.prepare(connection);
             if (table == null) {
@@ -80,16 +85,17 @@ final class JdbcTable implements ServerTable {
         }
     }
 
-    private void readQuery(Connection connection, JdbcCells cells, Rows rows) throws SQLException {
+    private void readQuery(Connection connection, JdbcCells cells, RowWriter rows) throws SQLException {
         try (ResultSet answer = cells.query(connection, query, FETCH_SIZE)) {
             copy(answer, rows.declare(cells.columns(answer.getMetaData())), cells, rows);
         }
     }
 
-    private static void readTable(String table, Connection connection, JdbcCells cells, Rows rows) throws SQLException {
+    private static void readTable(String table, Connection connection, JdbcCells cells, RowWriter rows)
+            throws SQLException {
         DatabaseMetaData database = connection.getMetaData();
         String from = quoted(table, database, UnaryOperator.identity());
-        List<Rows.Column> columns;
+        List<StoredColumn> columns;
         try {
             columns = describe(from, connection, cells);
         } catch (SQLException notAsSpelled) {
@@ -118,7 +124,8 @@ final class JdbcTable implements ServerTable {
         }
     }
 
-    private static List<Rows.Column> describe(String from, Connection connection, JdbcCells cells) throws SQLException {
+    private static List<StoredColumn> describe(String from, Connection connection, JdbcCells cells)
+            throws SQLException {
         try (ResultSet nothing = cells.query(connection, "SELECT * FROM " + from + " WHERE 1 = 0", FETCH_SIZE)) {
             return cells.columns(nothing.getMetaData());
         }
@@ -144,17 +151,21 @@ final class JdbcTable implements ServerTable {
         return quote + name.replace(quote, quote + quote) + quote;
     }
 
-    private static void copy(ResultSet answer, List<Integer> places, JdbcCells cells, Rows rows) throws SQLException {
+    private static void copy(ResultSet answer, List<Integer> places, JdbcCells cells, RowWriter rows)
+            throws SQLException {
         List<JdbcCells.Cell> readers = new ArrayList<>();
         for (int place : places) {
             readers.add(cells.reader(answer.getMetaData(), place + 1));
         }
         @Nullable Object[] values = new Object[readers.size()];
-        while (answer.next()) {
+        for (long count = 0; answer.next(); count++) {
+            if (count % FETCH_SIZE == 0) {
+                rows.progress(count, 0);
+            }
             for (int i = 0; i < values.length; i++) {
                 values[i] = readers.get(i).read(answer);
             }
-            rows.add(values);
+            rows.row(values);
         }
     }
 }

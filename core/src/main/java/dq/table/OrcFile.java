@@ -1,5 +1,7 @@
 package dq.table;
 
+import dq.spi.RowWriter;
+import dq.spi.StoredColumn;
 import dq.value.StoredType;
 import dq.value.ValueText;
 import java.io.IOException;
@@ -44,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class OrcFile {
     private OrcFile() {}
 
-    public static void read(Path file, Rows rows) throws IOException {
+    public static void read(Path file, RowWriter rows) throws IOException {
         Configuration settings = new Configuration(false);
         try (RawLocalFileSystem files = new RawLocalFileSystem()) {
             files.initialize(URI.create("file:///"), settings);
@@ -72,7 +74,7 @@ public final class OrcFile {
         }
     }
 
-    private static void read(Reader reader, Rows rows) throws IOException {
+    private static void read(Reader reader, RowWriter rows) throws IOException {
         TypeDescription schema = reader.getSchema();
         boolean struct = schema.getCategory() == Category.STRUCT;
         List<String> names = struct ? schema.getFieldNames() : List.of("value");
@@ -81,7 +83,7 @@ public final class OrcFile {
             throw new IOException("it holds the changes of a transactional Hive table, not its rows");
         }
         List<Integer> needed = rows.declare(IntStream.range(0, names.size())
-                .mapToObj(i -> new Rows.Column(names.get(i), storedType(types.get(i))))
+                .mapToObj(i -> new StoredColumn(names.get(i), storedType(types.get(i))))
                 .toList());
         boolean[] included = new boolean[schema.getMaximumId() + 1];
         included[0] = true;
@@ -95,7 +97,7 @@ public final class OrcFile {
                     for (int i = 0; i < values.length; i++) {
                         values[i] = value(types.get(needed.get(i)), batch.cols[needed.get(i)], row);
                     }
-                    rows.add(values);
+                    rows.row(values);
                 }
             }
         }

@@ -11,8 +11,8 @@ import dq.Workspace;
 import dq.engine.DuckDb;
 import dq.engine.Table;
 import dq.sql.Catalog;
+import dq.sql.DuckDbTranslator;
 import dq.sql.InferredTypes;
-import dq.sql.Translator;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -36,7 +36,7 @@ class KeyRangesTest extends InWorkspace {
     private final DuckDb engine = new DuckDb(scratch, OptionalLong.of(MEMORY));
     private final Batch batch = new Batch(
             engine,
-            new Catalog(Translator.of(engine, Workspace.NOW, new InferredTypes(Map.of()), warning -> {})),
+            new Catalog(new DuckDbTranslator(engine, Workspace.NOW, new InferredTypes(Map.of()), warning -> {})),
             Workspace.NOW,
             Claims.none(),
             warning -> {});

@@ -127,8 +127,8 @@ class FileSourceTest extends InWorkspace {
     void aWorkerRefusesAFileThatIsNotTheOneListed() throws IOException {
         work.file("s.jsonl", "{}\n");
         try (Volume volume = Volume.of(Address.parse("s.jsonl", work.path("")))) {
-            assertThat(FileSource.inWorker(volume, 3).name()).isEqualTo("s.jsonl");
-            assertThatThrownBy(() -> FileSource.inWorker(volume, 2))
+            assertThat(FileSplit.lookUpAgain(volume, 3).name()).isEqualTo("s.jsonl");
+            assertThatThrownBy(() -> FileSplit.lookUpAgain(volume, 2))
                     .hasMessageContaining("had 2 bytes, and a worker finds 3");
         }
     }

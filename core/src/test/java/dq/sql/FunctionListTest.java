@@ -17,7 +17,7 @@ class FunctionListTest {
 
     @Test
     void theManualListsTheTable() throws IOException {
-        String table = Files.readString(Path.of("../docs/sql.md"))
+        String table = Files.readString(Path.of("../docs/reference/sql.md"))
                 .replaceFirst("(?s).*?\n## Functions\n.*?\n(\\|.*?)\n\n.*", "$1");
         List<String> listed = Pattern.compile("`(\\w+)`")
                 .matcher(table)

@@ -15,8 +15,9 @@ import dq.measure.Claims;
 import dq.measure.Evaluation;
 import dq.result.Status;
 import dq.source.Inputs;
-import dq.source.Load;
 import dq.source.Progress;
+import dq.source.SourceLoader;
+import dq.spi.ScanRequest;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
@@ -42,16 +43,24 @@ public final class SqlFuzz {
 
     private static Table load() {
         Job job = job("select * from t");
-        return Load.read(
-                        job.sources().get(0),
+        ScanRequest request = job.sources()
+                .get(0)
+                .request(
                         job.selections().get("t"),
                         new Inputs(
                                 InputStream.nullInputStream(),
                                 new KafkaSettings("127.0.0.1:1", Map.of()),
                                 Progress.NONE),
-                        new Load.Outputs(DATABASE, SCRATCH, record -> {}, warning -> {}),
-                        Workspace.NOW)
-                .table();
+                        Workspace.NOW,
+                        null,
+                        warning -> {});
+        return SourceLoader.load(
+                        request,
+                        request.source().splits(request),
+                        DATABASE,
+                        new SourceLoader.Outputs(SCRATCH, record -> {}))
+                .binder()
+                .get();
     }
 
     public static void fuzzerTestOneInput(byte[] bytes) {

@@ -17,8 +17,11 @@ import com.datastax.oss.driver.api.core.type.UserDefinedType;
 import dq.Address;
 import dq.RunException;
 import dq.Words;
-import dq.table.Connector;
-import dq.table.Rows;
+import dq.rule.Section;
+import dq.spi.Connector;
+import dq.spi.DataSource;
+import dq.spi.RowWriter;
+import dq.spi.StoredColumn;
 import dq.value.StoredType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,32 +30,39 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.Options;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code cassandra://HOST:PORT/KEYSPACE.TABLE} in one paged scan. Public only because it is found as a service. */
 public final class CassandraSource implements Connector {
     @Override
-    public String plugin() {
+    public String name() {
         return "cassandra";
     }
 
     @Override
-    public void read(Request request, Rows rows) {
-        Contact contact = new Contact(request);
+    public DataSource.Unsplit configure(Address address, Section keys, Options options) {
+        Map<String, String> properties = keys.texts("properties");
+        return (request, rows) -> read((Address.Plugged) address, properties, rows);
+    }
+
+    private static void read(Address.Plugged address, Map<String, String> properties, RowWriter rows) {
+        address.requireTable("KEYSPACE");
+        Contact contact = new Contact(address, properties);
         try (CqlSession session = contact.open()) {
-            String table = name(request.address(), UnaryOperator.identity());
+            String table = name(address, UnaryOperator.identity());
             List<ColumnDefinition> columns;
             try {
                 columns = columns(session, table);
             } catch (InvalidQueryException notAsSpelled) {
                 // CQL folds a name that is not in quotes.
-                table = name(request.address(), part -> part.toLowerCase(Locale.ROOT));
+                table = name(address, part -> part.toLowerCase(Locale.ROOT));
                 columns = columns(session, table);
             }
             copy(session, table, columns, rows);
         } catch (DriverException e) {
             // No cause: --verbose would print its message as it is.
-            throw new RunException("Cannot read " + request.address() + ": " + contact.withoutPassword(reason(e)));
+            throw new RunException("Cannot read " + address + ": " + contact.withoutPassword(reason(e)));
         }
     }
 
@@ -85,9 +95,9 @@ public final class CassandraSource implements Connector {
                 : StoredType.named(type.asCql(false, true));
     }
 
-    private static void copy(CqlSession session, String table, List<ColumnDefinition> columns, Rows rows) {
+    private static void copy(CqlSession session, String table, List<ColumnDefinition> columns, RowWriter rows) {
         List<Integer> needed = rows.declare(columns.stream()
-                .map(column -> new Rows.Column(column.getName().asInternal(), storedType(column.getType())))
+                .map(column -> new StoredColumn(column.getName().asInternal(), storedType(column.getType())))
                 .toList());
         // With a column of the key, the answer has every row whatever else is asked for.
         String selected = Stream.concat(needed.stream(), Stream.of(0))
@@ -98,7 +108,7 @@ public final class CassandraSource implements Connector {
             for (int i = 0; i < values.length; i++) {
                 values[i] = Cells.at(row, i);
             }
-            rows.add(values);
+            rows.row(values);
         }
     }
 

@@ -9,7 +9,6 @@ import dq.RunException;
 import dq.Spelling;
 import dq.UsageException;
 import dq.Words;
-import dq.table.Connector;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.List;
@@ -38,9 +37,9 @@ final class Contact {
     private final String user;
     private final String password;
 
-    Contact(Connector.Request request) {
-        address = request.address();
-        Map<String, String> properties = request.properties();
+    Contact(Address.Plugged address, Map<String, String> given) {
+        this.address = address;
+        Map<String, String> properties = given;
         user = properties.getOrDefault(
                 "user", address.login().map(Address.Login::user).orElse(""));
         password = properties.getOrDefault(

@@ -3,14 +3,17 @@ package dq.flink;
 import dq.RunException;
 import dq.Scratch;
 import dq.Words;
+import dq.pipeline.Channels;
 import dq.pipeline.Launch;
 import dq.pipeline.Plan;
 import dq.pipeline.Tally;
+import dq.pipeline.Transform;
 import dq.pipeline.TransformEngine;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.client.JobCancellationException;
@@ -23,12 +26,13 @@ public final class FlinkEngine implements TransformEngine {
     private static final Duration POLL = Duration.ofMillis(100);
 
     @Override
-    public String plugin() {
+    public String name() {
         return "flink";
     }
 
     @Override
-    public Optional<Tally> run(Launch launch, Placement placement) {
+    public Optional<Tally> run(Transform transform, Channels channels, Placement placement, Consumer<String> progress) {
+        Launch launch = new Launch(transform, channels, progress);
         try (Scratch scratch = Scratch.create()) {
             // A cluster that is away must not cost the running transform its transactions.
             Site site = Site.find(placement, scratch);

@@ -10,6 +10,7 @@ import dq.kafka.KafkaSettings;
 import dq.kafka.Reach;
 import dq.pipeline.Channels;
 import dq.pipeline.Faults;
+import dq.pipeline.Framing;
 import dq.pipeline.Launch;
 import dq.pipeline.Plan;
 import dq.pipeline.Records;
@@ -17,7 +18,6 @@ import dq.pipeline.TableCommitter;
 import dq.pipeline.TableWorker;
 import dq.pipeline.TopicWorker;
 import dq.pipeline.Transform;
-import dq.source.Format;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
@@ -51,7 +51,7 @@ class WorkersTest extends OnFlink {
                         new Address.Topic(null, source),
                         Address.parse(scheme + ":" + target, shell.folder),
                         new Address.Topic(null, target + "-dead"),
-                        Format.JSON,
+                        Framing.JSON,
                         new Faults(Records.FRUIT, "name", 0.2, 0.05, 0.05, null, 7L),
                         target,
                         Reach.PRESENT_END,

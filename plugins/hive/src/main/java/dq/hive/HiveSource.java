@@ -4,60 +4,84 @@ import dq.Address;
 import dq.Plugins;
 import dq.RunException;
 import dq.UsageException;
-import dq.table.Connector;
-import dq.table.Rows;
+import dq.rule.Location;
+import dq.rule.Section;
+import dq.spi.Connector;
+import dq.spi.DataSource;
+import dq.spi.ScanRequest;
+import dq.spi.Split;
+import dq.spi.StoredColumn;
+import dq.value.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
+import org.jspecify.annotations.Nullable;
 
 /** Reads {@code hive://HOST:PORT/DATABASE.TABLE}. Public only because it is found as a service. */
 public final class HiveSource implements Connector {
     @Override
-    public String plugin() {
+    public String name() {
         return "hive";
     }
 
     @Override
-    public boolean isOfFiles() {
-        return true;
+    public DataSource configure(Address address, Section keys, Options options) {
+        Map<String, String> properties = keys.texts("properties");
+        return request -> splits((Address.Plugged) address, properties, options, request);
     }
 
-    @Override
-    public void read(Request request, Rows rows) {
-        Address.Plugged address = request.address();
-        if (!request.properties().isEmpty() || address.login().isPresent()) {
+    private static List<Split> splits(
+            Address.Plugged address, Map<String, String> properties, Options options, ScanRequest request) {
+        address.requireTable("DATABASE");
+        if (!properties.isEmpty() || address.login().isPresent()) {
             throw new UsageException(address + ": the metastore takes no login and no properties");
         }
         Table table;
-        Map<PartitionName, Partition> partitions;
+        Map<PartitionName, Partition> partitions = Map.of();
+        List<String> textKeys = List.of();
         // The connection ends before the files are read, which may outlast the server's patience.
         try (Metastore metastore = new Metastore(address)) {
             table = metastore.table();
             if (isIceberg(table)) {
-                readIceberg(table, address, rows);
-                return;
+                return icebergSplits(table, options, request);
             }
             requirePlain(table, address);
-            partitions = table.getPartitionKeys().isEmpty()
-                    ? Map.of()
-                    : metastore.partitions(rows.prune(
-                            table.getPartitionKeys().stream()
-                                    .map(FieldSchema::getName)
-                                    .toList(),
-                            metastore.partitionNames(table),
-                            PartitionName::values));
+            if (!table.getPartitionKeys().isEmpty()) {
+                List<String> keys = table.getPartitionKeys().stream()
+                        .map(FieldSchema::getName)
+                        .toList();
+                List<PartitionName> names = metastore.partitionNames(table);
+                List<List<@Nullable Object>> values =
+                        names.stream().map(PartitionName::values).toList();
+                textKeys = ScanRequest.PartitionFilter.textKeys(keys, values);
+                partitions = metastore.partitions(request.partitions().keep(keys, values).stream()
+                        .mapToObj(names::get)
+                        .toList());
+            }
         }
-        // Named first, so that a column is known although no file has it yet.
-        rows.declare(Stream.concat(table.getSd().getCols().stream(), table.getPartitionKeys().stream())
-                .map(Storage::column)
-                .toList());
+        List<Split> splits = new ArrayList<>(List.of(declaring(table, textKeys)));
         if (table.getPartitionKeys().isEmpty()) {
-            new Storage(address, table, table.getSd()).read(Map.of(), rows);
+            splits.addAll(new Storage(address, table, table.getSd()).splits(Map.of(), request));
         }
-        partitions.forEach(
-                (name, partition) -> new Storage(address, table, partition.getSd()).read(name.texts(), rows));
+        partitions.forEach((name, partition) ->
+                splits.addAll(new Storage(address, table, partition.getSd()).splits(name.texts(), request)));
+        return splits;
+    }
+
+    /** A split without rows that comes first, so that a column is known although no file has it yet. */
+    private static Split declaring(Table table, List<String> textKeys) {
+        List<StoredColumn> columns = Stream.concat(table.getSd().getCols().stream(), table.getPartitionKeys().stream())
+                .map(Storage::column)
+                .toList();
+        return (request, rows) -> {
+            rows.declare(columns);
+            textKeys.forEach(key -> rows.assumeType(key, ColumnType.Simple.STRING));
+        };
     }
 
     private static boolean isIceberg(Table table) {
@@ -66,10 +90,14 @@ public final class HiveSource implements Connector {
     }
 
     /** All that the metastore holds of such a table is the name of its current metadata file. */
-    private static void readIceberg(Table table, Address.Plugged address, Rows rows) {
+    private static List<Split> icebergSplits(Table table, Options options, ScanRequest request) {
         String path = "iceberg:" + table.getParameters().get("metadata_location");
-        Plugins.find(Connector.class, "iceberg")
-                .read(new Request(new Address.Plugged("iceberg", path, address.base()), Map.of()), rows);
+        return Plugins.find(Connector.class, "iceberg")
+                .configure(
+                        new Address.Plugged("iceberg", path, options.base()),
+                        Section.empty(new Location(path, 0)),
+                        options)
+                .splits(request);
     }
 
     private static void requirePlain(Table table, Address.Plugged address) {

@@ -1,11 +1,18 @@
 package dq.hive;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dq.Address;
 import dq.RunException;
+import dq.source.FileDecoder;
+import dq.source.FileFormats;
+import dq.source.FileSplit;
+import dq.source.Listing;
+import dq.spi.ScanRequest;
+import dq.spi.Split;
+import dq.spi.StoredColumn;
 import dq.table.OrcFile;
-import dq.table.Rows;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -24,19 +31,30 @@ record Storage(Address.Plugged address, Table table, StorageDescriptor descripto
             "org.apache.hadoop.hive.ql.io.orc.OrcInputFormat", "orc",
             "org.apache.hadoop.hive.ql.io.avro.AvroContainerInputFormat", "avro");
 
-    static Rows.Column column(FieldSchema field) {
-        return new Rows.Column(field.getName(), OrcFile.storedType(field.getType()));
+    static StoredColumn column(FieldSchema field) {
+        return new StoredColumn(field.getName(), OrcFile.storedType(field.getType()));
     }
 
-    void read(Map<String, String> partition, Rows rows) {
+    List<Split> splits(Map<String, String> partition, ScanRequest request) {
         String input = String.valueOf(descriptor.getInputFormat());
         String format = FORMATS.get(input);
         if (format != null) {
             List<String> columns =
                     table.getSd().getCols().stream().map(FieldSchema::getName).toList();
-            rows.addFiles(folder(), format, columns, partition);
+            return FileSplit.plan(
+                    folder(),
+                    Listing.of(folder(), request::warn),
+                    FileDecoder.of(FileFormats.named(format)),
+                    partition,
+                    columns,
+                    request);
         } else if (input.equals("org.apache.hadoop.mapred.TextInputFormat")) {
-            rows.addFiles(folder(), new TextFile(this), partition);
+            // Binary, since Hive's own codecs and encodings apply.
+            FileDecoder decoder = new FileDecoder("Hive text", true, new TextFile(this), UTF_8.name());
+            List<Listing.Item> files = Listing.of(folder(), request::warn).stream()
+                    .filter(file -> file.entry().size() > 0)
+                    .toList();
+            return FileSplit.plan(folder(), files, decoder, partition, null, request);
         } else {
             throw unsupported(input);
         }
@@ -50,7 +68,7 @@ record Storage(Address.Plugged address, Table table, StorageDescriptor descripto
     private Address folder() {
         String location = descriptor.getLocation();
         if (location.startsWith("hdfs://")) {
-            return new Address.Hdfs(location);
+            return new Address.Remote(location);
         }
         if (location.matches("(?s)(file:)?/.*")) {
             return new Address.File(Path.of(location.replaceFirst("^file:", "")));

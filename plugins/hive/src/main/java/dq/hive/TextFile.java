@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.RunException;
 import dq.Words;
-import dq.table.Rows;
+import dq.spi.FileFormat;
+import dq.spi.RowWriter;
+import dq.spi.ScanRequest;
+import dq.spi.StoredColumn;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
@@ -30,11 +33,11 @@ import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files of a text table through Hive's own SerDe, so that a row is what a query in Hive would see. */
-final class TextFile implements Rows.Decoder {
+final class TextFile implements FileFormat.ReaderFactory {
     private static final CompressionCodecFactory CODECS = new CompressionCodecFactory(new Configuration(false));
 
     private final String table;
-    private final List<Rows.Column> columns;
+    private final List<StoredColumn> columns;
     private final Properties properties;
     private final Class<? extends AbstractSerDe> kind;
 
@@ -74,7 +77,11 @@ final class TextFile implements Rows.Decoder {
     }
 
     @Override
-    public void read(String name, InputStream bytes, Rows rows) throws IOException {
+    public FileFormat.Reader open(ScanRequest request, RowWriter rows) {
+        return file -> read(file.name(), file.stream(), rows);
+    }
+
+    private void read(String name, InputStream bytes, RowWriter rows) throws IOException {
         // Gzip and zstd come unpacked.
         CompressionCodec codec = name.matches("(?s).*\\.(gz|zst)")
                 ? null
@@ -104,7 +111,7 @@ final class TextFile implements Rows.Decoder {
     }
 
     /** A partition that is older than a column lacks it. */
-    private static void add(Layout layout, Text line, List<Integer> needed, Rows rows) {
+    private static void add(Layout layout, Text line, List<Integer> needed, RowWriter rows) {
         StructObjectInspector inspector = layout.inspector();
         List<? extends StructField> fields = inspector.getAllStructFieldRefs();
         @Nullable Object[] values = new Object[needed.size()];
@@ -115,12 +122,12 @@ final class TextFile implements Rows.Decoder {
                 values[i] = Cells.plain(inspector.getStructFieldData(row, field), field.getFieldObjectInspector());
             }
         } catch (SerDeException e) {
-            rows.addMalformed(line.toString(), "no row for Hive: " + Words.reason(e));
+            rows.malformed(line.toString(), "no row for Hive: " + Words.reason(e));
             return;
         } catch (CharacterCodingException e) {
-            rows.addMalformed(line.toString(), "not UTF-8; the table's serialization.encoding names another encoding");
+            rows.malformed(line.toString(), "not UTF-8; the table's serialization.encoding names another encoding");
             return;
         }
-        rows.add(values);
+        rows.row(values);
     }
 }

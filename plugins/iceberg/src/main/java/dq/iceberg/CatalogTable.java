@@ -5,8 +5,7 @@ import dq.RunException;
 import dq.Spelling;
 import dq.UsageException;
 import dq.Words;
-import dq.table.Connector;
-import dq.table.Rows;
+import dq.spi.Split;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -19,6 +18,7 @@ import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.util.SerializationUtil;
 
 /** A table by its name in the catalog that a source's {@code properties} describe, with Iceberg's own keys. */
 final class CatalogTable {
@@ -36,9 +36,9 @@ final class CatalogTable {
     private final Address.Plugged address;
     private final Map<String, String> properties = new HashMap<>(DEFAULTS);
 
-    CatalogTable(Connector.Request request) {
-        address = request.address();
-        properties.putAll(request.properties());
+    CatalogTable(Address.Plugged address, Map<String, String> given) {
+        this.address = address;
+        properties.putAll(given);
         String type = Spelling.fold(properties.getOrDefault(CatalogUtil.ICEBERG_CATALOG_TYPE, ""));
         if (!type.matches("hadoop|rest|jdbc") && !properties.containsKey(CatalogProperties.CATALOG_IMPL)) {
             throw new UsageException(address + ": properties describe a catalog, so they need a type (rest, jdbc or"
@@ -53,15 +53,16 @@ final class CatalogTable {
         }
     }
 
-    void read(Rows rows) {
+    List<Split> splits() {
         try {
             // A JDBC catalog keeps each table under the catalog's name.
             Catalog catalog = CatalogUtil.buildIcebergCatalog(
                     properties.getOrDefault("name", "default"), properties, TableFolder.settings());
             Closeable closing = catalog instanceof Closeable closeable ? closeable : () -> {};
             try (closing) {
-                CurrentRows.copy(
-                        catalog.loadTable(TableIdentifier.parse(address.text().substring("iceberg:".length()))), rows);
+                // Closing the catalog closes its table's file system too, so the splits get a copy.
+                return SerializationUtil.deserializeFromBytes(SerializationUtil.serializeToBytes(CurrentRows.splits(
+                        catalog.loadTable(TableIdentifier.parse(address.text().substring("iceberg:".length()))))));
             }
         } catch (RunException | UsageException e) {
             throw e;

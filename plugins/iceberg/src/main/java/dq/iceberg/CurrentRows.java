@@ -1,6 +1,12 @@
 package dq.iceberg;
 
-import dq.table.Rows;
+import dq.RunException;
+import dq.UsageException;
+import dq.Words;
+import dq.spi.RowWriter;
+import dq.spi.ScanRequest;
+import dq.spi.Split;
+import dq.spi.StoredColumn;
 import dq.value.StoredType;
 import java.io.IOException;
 import java.io.Serializable;
@@ -14,8 +20,6 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Snapshot;
-import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.data.GenericDeleteFilter;
@@ -30,7 +34,6 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DateTimeUtil;
 import org.apache.iceberg.util.PartitionUtil;
-import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.variants.Variant;
 import org.apache.iceberg.variants.VariantValue;
 import org.jspecify.annotations.Nullable;
@@ -39,36 +42,38 @@ import org.jspecify.annotations.Nullable;
 final class CurrentRows {
     private CurrentRows() {}
 
-    static void copy(Table table, Rows rows) throws IOException {
-        List<Types.NestedField> all = table.schema().columns();
-        List<Types.NestedField> needed = rows
-                .declare(all.stream()
-                        .map(field -> new Rows.Column(field.name(), storedType(field.type())))
-                        .toList())
-                .stream()
-                .map(all::get)
-                .toList();
-        Snapshot snapshot = table.currentSnapshot();
-        if (snapshot != null && snapshot.summary() != null) {
-            rows.expect(PropertyUtil.propertyAsLong(snapshot.summary(), SnapshotSummary.TOTAL_RECORDS_PROP, 0));
+    /** A split for each data file. The first one only declares the columns, which a table without files has too. */
+    static List<Split> splits(Table table) throws IOException {
+        Reading reading =
+                new Reading(table.io(), table.schema(), table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
+        List<Split> splits = new ArrayList<>();
+        splits.add((request, rows) -> reading.declare(rows));
+        files(table).forEach(file -> splits.add(new DataFileSplit(reading, file)));
+        return splits;
+    }
+
+    private record DataFileSplit(Reading reading, FileScanTask file) implements Split {
+        @Override
+        public void read(ScanRequest request, RowWriter rows) {
+            try {
+                reading.copy(file, rows);
+            } catch (RunException | UsageException e) {
+                throw e;
+            } catch (IOException | RuntimeException e) {
+                throw new RunException("Cannot read " + request.address() + ": " + Words.reason(e), e);
+            }
         }
-        Schema projection = new Schema(needed.isEmpty() ? all.subList(0, 1) : needed);
-        Reading reading = new Reading(
-                table.io(),
-                table.schema(),
-                projection,
-                needed.size(),
-                table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
-        for (FileScanTask file : files(table, projection)) {
-            rows.addShare(file.length(), into -> reading.copy(file, into));
+
+        @Override
+        public long bytes() {
+            return file.length();
         }
     }
 
     /** Oldest first. Iceberg lists them in parallel, so its order, and each row's number, would differ between runs. */
-    private static List<FileScanTask> files(Table table, Schema projection) throws IOException {
+    private static List<FileScanTask> files(Table table) throws IOException {
         List<FileScanTask> files = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> planned =
-                table.newScan().project(projection).planFiles()) {
+        try (CloseableIterable<FileScanTask> planned = table.newScan().planFiles()) {
             planned.forEach(files::add);
         }
         files.sort(Comparator.comparing(
@@ -78,32 +83,38 @@ final class CurrentRows {
         return files;
     }
 
-    /**
-     * What reading a file takes, with no way back to the catalog.
-     *
-     * @param width how many of the projection's columns are needed
-     */
+    /** What reading a file takes, with no way back to the catalog. */
     private record Reading(
-            FileIO io,
-            Schema schema,
-            Schema projection,
-            int width,
-            @Nullable String nameMapping) implements Serializable {
-        void copy(FileScanTask file, Rows rows) throws IOException {
-            List<Types.NestedField> columns = projection.columns();
+            FileIO io, Schema schema, @Nullable String nameMapping) implements Serializable {
+        /** Declares the table's columns, and returns those that the job needs. */
+        List<Types.NestedField> declare(RowWriter rows) {
+            List<Types.NestedField> all = schema.columns();
+            return rows
+                    .declare(all.stream()
+                            .map(field -> new StoredColumn(field.name(), storedType(field.type())))
+                            .toList())
+                    .stream()
+                    .map(all::get)
+                    .toList();
+        }
+
+        void copy(FileScanTask file, RowWriter rows) throws IOException {
+            List<Types.NestedField> columns = declare(rows);
+            int width = columns.size();
             @Nullable Object[] values = new Object[width];
-            try (CloseableIterable<Record> records = open(file)) {
+            try (CloseableIterable<Record> records =
+                    open(file, new Schema(columns.isEmpty() ? schema.columns().subList(0, 1) : columns))) {
                 for (Record record : records) {
                     for (int i = 0; i < width; i++) {
                         values[i] = plain(record.getField(columns.get(i).name()));
                     }
-                    rows.add(values);
+                    rows.row(values);
                 }
             }
         }
 
         /** Files that were adopted from Hive have no field ids, and IcebergGenerics would take their columns by position. */
-        private CloseableIterable<Record> open(FileScanTask file) {
+        private CloseableIterable<Record> open(FileScanTask file, Schema projection) {
             GenericDeleteFilter deletes = new GenericDeleteFilter(io, file, schema, projection);
             ReadBuilder<Record, ?> reader =
                     FormatModelRegistry.readBuilder(file.file().format(), Record.class, io.newInputFile(file.file()));

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens {@code --to iceberg:PATH}. Public only because it is found as a service. */
 public final class IcebergTarget implements TableTarget {
     @Override
-    public String plugin() {
+    public String name() {
         return "iceberg";
     }
 

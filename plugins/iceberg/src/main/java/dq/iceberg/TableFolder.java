@@ -55,7 +55,7 @@ final class TableFolder {
         String path = address.text().substring("iceberg:".length());
         try {
             if (path.startsWith("hdfs:")) {
-                return new Address.Hdfs(path);
+                return new Address.Remote(path);
             }
             if (path.matches("(?s)(?!file:)\\w+://.*")) {
                 throw new IllegalArgumentException(

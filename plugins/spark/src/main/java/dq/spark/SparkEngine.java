@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * Runs the measures' SQL in a Spark session. A table is a temporary view of a persisted RDD, so that its plan stays flat
  * and a lost executor's share is computed again. Thread-safe.
  */
-final class SparkEngine implements Workers, Translator.Maker {
+final class SparkEngine implements Workers {
     private static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
     private static final long ROWS_PER_PARTITION = 500_000;
 

@@ -1,7 +1,8 @@
 package dq.spark;
 
-import dq.engine.Engine;
+import dq.run.Backend;
 import dq.run.EnginePlugin;
+import dq.source.SparkBackend;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -34,12 +35,12 @@ public final class SparkPlugin implements EnginePlugin {
             Map.entry("spark.sql.datetime.java8API.enabled", "true"));
 
     @Override
-    public String plugin() {
+    public String name() {
         return "spark";
     }
 
     @Override
-    public Engine open(OptionalLong memory) {
+    public Backend open(OptionalLong memory) {
         SparkConf settings = new SparkConf()
                 .set("spark.sql.artifact.isolation.enabled", "false")
                 .set("spark.sql.catalogImplementation", "in-memory")
@@ -63,6 +64,6 @@ public final class SparkPlugin implements EnginePlugin {
                 session.conf().set(key, value);
             }
         });
-        return new SparkEngine(session, memory.orElse(SLICE_MEMORY));
+        return new SparkBackend(new SparkEngine(session, memory.orElse(SLICE_MEMORY)));
     }
 }

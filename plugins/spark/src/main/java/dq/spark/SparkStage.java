@@ -65,11 +65,11 @@ final class SparkStage implements Workers.Stage {
 
     @Override
     public String rejects(List<Long> shifts) {
-        JavaRDD<InternalRow> rows = only(Part.Reject.class)
+        JavaRDD<InternalRow> rows = only(Part.Malformed.class)
                 .map(reject -> new GenericInternalRow(new Object[] {
-                    reject.id() + shifts.get(reject.slice()),
-                    UTF8String.fromString(reject.text()),
-                    UTF8String.fromString(reject.cause())
+                    reject.record().id() + shifts.get(reject.slice()),
+                    UTF8String.fromString(reject.record().text()),
+                    UTF8String.fromString(reject.record().cause())
                 }));
         return engine.table(rows, StructType.fromDDL("id BIGINT, text STRING, cause STRING"), rows);
     }

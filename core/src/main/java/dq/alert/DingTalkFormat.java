@@ -1,0 +1,65 @@
+package dq.alert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dq.http.Endpoint;
+import dq.result.Metric;
+import dq.result.Metrics;
+import dq.rule.Section;
+import dq.rule.Value;
+import java.net.URLEncoder;
+import java.security.GeneralSecurityException;
+import java.util.Base64;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** Posts a text message to a DingTalk custom robot. It answers 200 in any case, and gives its verdict as {@code errcode}. */
+final class DingTalkFormat implements WebhookFormat {
+    private final String secret;
+
+    DingTalkFormat(Section keys) {
+        secret = keys.get("secret").flatMap(Value::text).orElse("");
+    }
+
+    @Override
+    public Metrics body(Alert alert) {
+        return new Metrics()
+                .put("msgtype", Metric.of("text"))
+                .put("text", new Metrics().put("content", Metric.of(alert.text(LONGEST_TEXT))));
+    }
+
+    /** The signature for a robot that has a secret. It holds for an hour. */
+    @Override
+    public String query() {
+        if (secret.isEmpty()) {
+            return "";
+        }
+        long now = System.currentTimeMillis();
+        try {
+            Mac mac = Mac.getInstance("HmacSHA256");
+            mac.init(new SecretKeySpec(secret.getBytes(UTF_8), mac.getAlgorithm()));
+            String sign = Base64.getEncoder().encodeToString(mac.doFinal((now + "\n" + secret).getBytes(UTF_8)));
+            return "timestamp=" + now + "&sign=" + URLEncoder.encode(sign, UTF_8);
+        } catch (GeneralSecurityException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    @Override
+    public boolean isAccepted(Endpoint.Reply reply) {
+        return reply.isSuccess() && hasCode(reply, 0);
+    }
+
+    @Override
+    public Optional<String> busy(Endpoint.Reply reply) {
+        return hasCode(reply, -1) ? Optional.of("DingTalk is busy (errcode -1)") : Endpoint.busy(reply);
+    }
+
+    private static boolean hasCode(Endpoint.Reply reply, int code) {
+        return Pattern.compile("\"errcode\"\\s*:\\s*\"?" + code + "\\b")
+                .matcher(reply.body())
+                .find();
+    }
+}

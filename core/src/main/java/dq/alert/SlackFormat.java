@@ -1,0 +1,21 @@
+package dq.alert;
+
+import dq.result.Metric;
+import dq.result.Metrics;
+
+/** Posts plain text to a Slack incoming webhook. */
+final class SlackFormat implements WebhookFormat {
+    @Override
+    public Metrics body(Alert alert) {
+        // These three signs are how a text would mention a channel or hide a link.
+        String text = alert.text(LONGEST_TEXT)
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;");
+        return new Metrics()
+                .put("text", Metric.of(text))
+                .put("mrkdwn", new Metric.Flag(false))
+                .put("unfurl_links", new Metric.Flag(false))
+                .put("unfurl_media", new Metric.Flag(false));
+    }
+}

@@ -1,0 +1,24 @@
+package dq.sink;
+
+import dq.Address;
+import dq.Plugin;
+import dq.rule.Section;
+import java.nio.file.Path;
+
+/**
+ * Makes one kind of sink. To add one, implement this and list it in {@link Sinks}. A plugin lists it in
+ * {@code META-INF/services/dq.Plugin} instead, and it then takes the addresses whose scheme is its name.
+ */
+public interface SinkFactory extends Plugin {
+    /** Whether the address is one of its own. */
+    default boolean accepts(Address address) {
+        return address instanceof Address.Plugged plugged && plugged.plugin().equals(name());
+    }
+
+    /**
+     * Reads the sink's keys, and contacts nothing.
+     *
+     * @param base the folder where relative paths start
+     */
+    SinkPlan configure(Address address, Section keys, Path base);
+}

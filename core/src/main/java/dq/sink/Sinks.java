@@ -1,0 +1,49 @@
+package dq.sink;
+
+import dq.Address;
+import dq.Plugins;
+import dq.rule.Value;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads the entries of a rule file's {@code sinks}. */
+public final class Sinks {
+    private static final List<SinkFactory> BUILT_IN =
+            List.of(new FolderSink.Factory(), new TopicSink.Factory(), new ElasticsearchSink.Factory());
+
+    private Sinks() {}
+
+    /** Reads an address, or keys. Standard output gets every result anyway, so {@code -} adds nothing. */
+    public static Optional<SinkPlan> read(Value entry, Path base) {
+        return entry.asSectionWith("to").section(keys -> {
+            Optional<Address> address = keys.require("to").flatMap(value -> value.as(text -> address(text, base)));
+            if (address.isEmpty()) {
+                keys.excuseRest();
+            }
+            return address.flatMap(to -> factoryOf(to).map(factory -> factory.configure(to, keys, base)));
+        });
+    }
+
+    /** Throws {@link IllegalArgumentException}, with a message for the user, unless results can go to the address. */
+    public static Address address(String text, Path base) {
+        Address address = Address.parse(text, base);
+        if (!(address instanceof Address.Standard) && factoryOf(address).isEmpty()) {
+            throw new IllegalArgumentException(text.substring(0, text.indexOf(':'))
+                    + ": addresses are not supported here; results go to a folder, hdfs://, a topic or an index");
+        }
+        if (address instanceof Address.Index index && index.name().matches(".*[*,].*")) {
+            throw new IllegalArgumentException(Address.Index.NAME_RULE);
+        }
+        return address;
+    }
+
+    private static Optional<SinkFactory> factoryOf(Address address) {
+        return BUILT_IN.stream()
+                .filter(factory -> factory.accepts(address))
+                .findFirst()
+                .or(() -> address instanceof Address.Plugged plugged
+                        ? Plugins.lookUp(SinkFactory.class, plugged.plugin())
+                        : Optional.empty());
+    }
+}

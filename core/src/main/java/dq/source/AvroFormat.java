@@ -1,0 +1,49 @@
+package dq.source;
+
+import dq.decode.AvroValueDecoder;
+import dq.decode.Registry;
+import dq.rule.Section;
+import dq.rule.Value;
+import dq.spi.FileFormat;
+import dq.spi.ValueDecoder;
+import dq.spi.ValueFormat;
+import dq.table.AvroFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Avro, in container files and in Kafka values. */
+final class AvroFormat implements FileFormat, ValueFormat {
+    @Override
+    public String name() {
+        return "avro";
+    }
+
+    @Override
+    public List<String> extensions() {
+        return List.of("avro");
+    }
+
+    @Override
+    public boolean isBinary() {
+        return true;
+    }
+
+    @Override
+    public ReaderFactory configure(Section keys) {
+        return (request, rows) -> file -> AvroFile.read(file.path(), rows);
+    }
+
+    @Override
+    public Supplier<ValueDecoder> configure(Section keys, Path base) {
+        keys.refuse("does not apply to avro", "encoding");
+        Optional<Value> schema = keys.get("schema");
+        if (schema.isPresent() == keys.get(Registry.KEY).isPresent()) {
+            keys.problem(
+                    "Avro in a topic needs either schema: FILE.avsc, for plain values, or registry: URL, for framed ones");
+        }
+        Optional<Path> file = schema.flatMap(value -> value.as(base::resolve));
+        return Registry.configure(keys, base, name()).orElse(() -> new AvroValueDecoder(file.orElseThrow()));
+    }
+}

@@ -1,0 +1,22 @@
+package dq.spi;
+
+import java.io.IOException;
+import java.io.Serializable;
+
+/**
+ * A part of a source that one reader reads, such as a file or a range of offsets. The embedded engine reads a source's
+ * splits one after another. Spark sends each to an executor, which is why it must be serializable.
+ */
+public interface Split extends Serializable {
+    /**
+     * Writes the split's rows, and blocks until it has.
+     *
+     * @param request the same request as was planned; on another machine, its source has been configured again
+     */
+    void read(ScanRequest request, RowWriter rows) throws IOException;
+
+    /** About how many bytes it has, or 0 if that is unknown. Small splits share a task on Spark. */
+    default long bytes() {
+        return 0;
+    }
+}

@@ -1,0 +1,7 @@
+package dq.spi;
+
+import dq.value.StoredType;
+import java.io.Serializable;
+
+/** A column with its type in the source's own schema, which decides how its values are compared. */
+public record StoredColumn(String name, StoredType type) implements Serializable {}
