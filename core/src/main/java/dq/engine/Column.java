@@ -43,25 +43,34 @@ public record Column(
         return alias + "." + sql;
     }
 
+    public Column named(String other) {
+        return new Column(other, path, root, sql, type, everyElement, content, stored, sqlWithNulls);
+    }
+
     public Column typed(@Nullable ColumnType other) {
         return new Column(name, path, root, sql, other, everyElement, content, stored, sqlWithNulls);
     }
 
     /**
      * The column as it is compared with another. Asked from both sides, it gives types under which equal values have
-     * equal forms. Declared types come before stored ones, except that a stored float has no more digits to compare.
+     * equal forms. Declared types come before stored ones, except that a declared fraction has no more digits than a stored float. A declared integer is always exact.
      */
     public Column against(Column other) {
         ColumnType common = ColumnType.against(type, other.type);
         StoredType inSchemas = stored.against(other.stored);
         boolean floating = inSchemas == StoredType.Scalar.FLOAT || inSchemas == StoredType.Scalar.DOUBLE;
-        if ((type == null && other.type == null) || (floating && common != null && common.numeric())) {
+        if ((type == null && other.type == null)
+                || (floating && common != null && common.numeric() && !isInteger(type) && !isInteger(other.type))) {
             common = ColumnType.ofStored(stored, other.stored);
         }
         String text = common == ColumnType.Simple.JSON && sqlWithNulls != null && other.sqlWithNulls != null
                 ? sqlWithNulls
                 : sql;
         return new Column(name, path, root, text, common, everyElement, content, StoredType.Scalar.UNKNOWN, null);
+    }
+
+    private static boolean isInteger(@Nullable ColumnType type) {
+        return type == ColumnType.Simple.INT || type == ColumnType.Simple.BIGINT;
     }
 
     /** An expression that is the same for the rows whose values in this column are equal. */

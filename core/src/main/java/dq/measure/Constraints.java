@@ -11,6 +11,7 @@ import dq.rule.Types;
 import dq.rule.Value;
 import dq.value.ColumnType;
 import dq.value.Decimals;
+import dq.value.StoredType;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -129,13 +130,15 @@ record Constraints(
             faults.add(unless(text -> dialect.matches(text, regex), "does not match " + Words.shortened(regex)));
         }
         if (!values.isEmpty()) {
+            ColumnType compared =
+                    meant == null && column.stored() == StoredType.Scalar.TEXT ? ColumnType.Simple.STRING : meant;
             String allowed = Sql.list(values.stream()
-                    .map(value -> dialect.comparable(dialect.literal(value), meant))
+                    .map(value -> dialect.comparable(dialect.literal(value), compared))
                     .toList());
             faults.add(unless(
                     // Comparisons take "t" and "1" for true, and a schema does not.
                     text -> (meant == ColumnType.Simple.BOOLEAN ? dialect.fits(text, meant) + " AND " : "")
-                            + dialect.comparable(text, meant) + " IN (" + allowed + ")",
+                            + dialect.comparable(text, compared) + " IN (" + allowed + ")",
                     "is not one of " + Phrases.few(values, ", ")));
         }
         return faults;

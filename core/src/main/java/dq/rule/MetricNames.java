@@ -126,7 +126,7 @@ public record MetricNames(
     }
 
     void requireKnown(String metric) {
-        if (columns.isEmpty() && !equals(ANY) && metric.replace("[*]", "").contains("*")) {
+        if (columns.isEmpty() && !equals(ANY) && metric.matches("(.*\\.)?\\*(\\..*)?")) {
             throw new IllegalArgumentException(
                     "* is no wildcard in " + Words.quoted(metric) + "; write a threshold for each column");
         }

@@ -106,12 +106,30 @@ public final class Thresholds {
 
     /** A warning for each stated condition that no data could make hold. */
     public List<String> warnings() {
-        return given.stream()
+        Stream<String> fixed = given.stream()
                 .flatMap(threshold -> names
                         .whyNeverHolds(threshold)
-                        .map(why -> threshold.location().says("\"" + threshold + "\" can never hold, since " + why))
-                        .stream())
-                .toList();
+                        .map(why -> neverHolds(threshold.location(), threshold.toString(), why))
+                        .stream());
+        Stream<String> falls = trends().stream()
+                .filter(this::fallsBelowZero)
+                .map(trend -> neverHolds(
+                        trend.location(), trend.metric() + " " + trend.words(), trend.metric() + " is never below 0"));
+        return Stream.concat(fixed, falls).toList();
+    }
+
+    private static String neverHolds(Location location, String condition, String reason) {
+        return location.says("\"" + condition + "\" can never hold, since " + reason);
+    }
+
+    /** Whether the trend asks for a fall of more than 100% in a metric that cannot be negative. */
+    private boolean fallsBelowZero(Trend trend) {
+        return trend instanceof Trend.Change change
+                && change.direction() == Trend.Direction.FALLS
+                && change.limit().unit() == Threshold.Unit.PERCENT
+                && !change.limit().canHoldUpTo(BigDecimal.valueOf(100))
+                && names.whyNeverHolds(Threshold.parse(trend.metric() + " < 0", trend.location()))
+                        .isPresent();
     }
 
     /** Whether any condition could have held for a measure with these metrics. Warnings by default do not count. */

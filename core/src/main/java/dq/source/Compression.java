@@ -2,13 +2,11 @@ package dq.source;
 
 import com.github.luben.zstd.Zstd;
 import dq.Spelling;
-import java.io.BufferedInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.zip.GZIPOutputStream;
-import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /** How a file is compressed, by the end of its name. */
 public enum Compression {
@@ -27,11 +25,7 @@ public enum Compression {
     public InputStream unpack(InputStream in) throws IOException {
         return switch (this) {
             case NONE -> in;
-            case GZIP ->
-                GzipCompressorInputStream.builder()
-                        .setInputStream(new BufferedInputStream(in, 1 << 16))
-                        .setDecompressConcatenated(true)
-                        .get();
+            case GZIP -> new StrictGzipInputStream(in);
             case ZSTD -> new StrictZstdInputStream(in);
         };
     }

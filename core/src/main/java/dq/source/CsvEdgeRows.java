@@ -23,9 +23,9 @@ final class CsvEdgeRows {
     private static final int ROWS_UNDER_UNITS = 20;
     private static final Pattern FIGURE = Pattern.compile("[\\s\\p{Sc}]*[-+(]?\\p{Sc}?\\d[\\d.,' ]*[)%\\s\\p{Sc}]*");
     private static final Pattern TOTAL = Pattern.compile(
-            "(?iu)\\s*((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|somme|suma|gesamt\\w*|итого|合计|总计|合計)\\s*:?\\s*");
+            "(?iu)\\s*((grand|sub)[ -]?)?(totals?|totale|totaal|sum|summe|somme|suma|gesamt\\w*|итого|合计|总计|合計)\\s*(\\(.*\\))?:?\\s*");
     private static final Pattern NO_VALUE =
-            Pattern.compile("(?i)\\s*(n/?a|nan|null|none|nil|unknown|#.*|\\\\N|[-?.]+)\\s*");
+            Pattern.compile("(?i)\\s*(n/?a|nan|null|none|nil|missing|unknown|#.*|\\\\N|[-?.]+)\\s*");
     private static final Pattern UNIT = Pattern.compile(
             "\\s*([\\[(].+[\\])]|.*[%°/\\p{Sc}].*|[A-Z]{3}|[kmcµ]?[gmlsWVJ]h?|h|min|pcs|units?|days?|years?|lbs?)\\s*");
 
@@ -55,7 +55,7 @@ final class CsvEdgeRows {
                 .toList();
         boolean words = aboveNumbers.stream()
                 .noneMatch(cell -> cell.length() > 20
-                        || cell.matches("\\W*\\d.*")
+                        || cell.matches("(?!1/\\p{L})\\W*\\d.*")
                         || NO_VALUE.matcher(cell).matches());
         return Optional.of(row.text())
                 .filter(text -> words
@@ -75,7 +75,7 @@ final class CsvEdgeRows {
                 .toList();
         boolean labelled = IntStream.range(0, row.cells.length)
                 .anyMatch(i -> TOTAL.matcher(cell(row, i)).matches()
-                        && column(others, i).noneMatch(TOTAL.asMatchPredicate()));
+                        && column(others, i).noneMatch(cell(row, i)::equals));
         boolean summed = cell(row, 0).isBlank() && figures.stream().anyMatch(i -> isSum(cell(row, i), others, i));
         return Optional.of(row.text()).filter(text -> summed || (labelled && !figures.isEmpty()));
     }

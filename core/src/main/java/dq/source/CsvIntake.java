@@ -77,7 +77,8 @@ final class CsvIntake {
             String advice = " (read with delimiter %s; the keys delimiter, quote, skip and header say otherwise)"
                     .formatted(layout.delimiter() == '\t' ? "tab" : Words.quoted(String.valueOf(layout.delimiter())));
             for (int row = 1; row < Objects.requireNonNullElse(options.headerRows(), 1); row++) {
-                nextRecord(rows);
+                // A row of empty cells is one of the header's rows too.
+                rows.next();
             }
             if (!options.header()) {
                 ahead.add(first);

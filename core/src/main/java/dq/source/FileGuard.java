@@ -31,7 +31,11 @@ final class FileGuard {
 
     /** Fails unless the file still starts with all that was read through {@link #open}. Returns whether it has grown. */
     boolean verify() throws IOException {
-        Volume.Entry now = volume.find(listed.path()).orElse(listed);
+        Optional<Volume.Entry> found = volume.find(listed.path());
+        if (found.isEmpty() && read < listed.size()) {
+            throw changed();
+        }
+        Volume.Entry now = found.orElse(listed);
         if (now.equals(listed)
                 || now.kind() != Volume.Kind.FILE
                 || !now.identity().equals(listed.identity())) {

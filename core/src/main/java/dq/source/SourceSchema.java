@@ -85,9 +85,11 @@ public final class SourceSchema {
         return declared;
     }
 
-    /** Notes a column's type in the current file or table. Where files disagree, the column has none. */
+    /** Notes a column's type in the current file or table. Where files disagree, the column has none. A file that does not know the type, as when all its values are null, does not disagree. */
     void storeAs(Field column, StoredType type) {
-        storedTypes.merge(column, type, (one, other) -> one.equals(other) ? one : StoredType.Scalar.UNKNOWN);
+        if (type != StoredType.Scalar.UNKNOWN) {
+            storedTypes.merge(column, type, (one, other) -> one.equals(other) ? one : StoredType.Scalar.UNKNOWN);
+        }
         if (type == StoredType.Scalar.TIMESTAMP) {
             imply(column, ColumnType.Time.TIMESTAMP);
         }

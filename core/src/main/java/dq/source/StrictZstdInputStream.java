@@ -55,7 +55,7 @@ final class StrictZstdInputStream extends InputStream {
             try {
                 betweenFrames = context.decompressDirectByteBufferStream(unpacked.clear(), packed);
             } catch (ZstdException e) {
-                throw new IOException("it is damaged, or not zstd (" + e.getMessage() + ")", e);
+                throw new IOException("it is damaged, or not zstd", e);
             }
             unpacked.flip();
         }

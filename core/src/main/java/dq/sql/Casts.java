@@ -25,7 +25,8 @@ final class Casts {
             return value;
         } else if (from == VOID) {
             return value.as(to);
-        } else if (!(to instanceof SqlType.Array) && !value.textual().equals(value)) {
+        } else if ((from.numeric() ? to == STRING : !(to instanceof SqlType.Array))
+                && !value.textual().equals(value)) {
             return cast(value.textual(), to);
         } else if (from instanceof SqlType.Array && to instanceof SqlType.Array array) {
             return value.each(element -> cast(element, array.element()));

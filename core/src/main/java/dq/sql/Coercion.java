@@ -92,21 +92,25 @@ final class Coercion {
                 : value;
     }
 
+    /** Values that are tested for equality. If their sources store all of them as text, the texts are compared. */
+    static List<Typed> verbatim(List<Typed> values) {
+        return values.stream().allMatch(value -> value.type().numeric() && value.json() != null)
+                ? values.stream().map(Typed::textual).toList()
+                : values;
+    }
+
     /** Text takes the other side's type. Each side is cast alone, so an equality can still drive a hash join. */
     static Typed compare(String operator, Typed first, Typed second) {
-        Typed left = narrowed(textual(first, second), second);
-        Typed right = narrowed(textual(second, first), first);
+        boolean equality = operator.matches("=|<>|<=>");
+        Typed left = narrowed(equality || !first.type().numeric() ? textual(first, second) : first, second);
+        Typed right = narrowed(equality || !second.type().numeric() ? textual(second, first) : second, first);
         SqlType type;
         if (left.is(STRING) != right.is(STRING) && !left.is(VOID) && !right.is(VOID)) {
             SqlType other = (left.is(STRING) ? right : left).type();
             type = other instanceof Decimal ? DOUBLE : other;
-        } else if (operator.matches("=|<>|<=>")
-                && left.is(BOOLEAN)
-                && right.type().numeric()) {
+        } else if (equality && left.is(BOOLEAN) && right.type().numeric()) {
             type = right.type();
-        } else if (operator.matches("=|<>|<=>")
-                && right.is(BOOLEAN)
-                && left.type().numeric()) {
+        } else if (equality && right.is(BOOLEAN) && left.type().numeric()) {
             type = left.type();
         } else {
             type = wider(left.type(), right.type(), operator);

@@ -70,6 +70,11 @@ final class ExprTranslator {
         throw new Refusal(Words.quoted(expr.label()) + " cannot stand here");
     }
 
+    /** The values by which rows are grouped or told apart. */
+    List<Typed> keys(List<Expr> exprs) {
+        return exprs.stream().map(expr -> unread(expr).asKey()).toList();
+    }
+
     private List<Typed> values(List<Expr> exprs) {
         return exprs.stream().map(this::value).toList();
     }
@@ -149,8 +154,14 @@ final class ExprTranslator {
     Typed apply(Expr.Aggregate aggregate, String over, List<String> rowOrder) {
         List<Typed> filters =
                 Stream.ofNullable(aggregate.filter()).map(this::condition).toList();
+        List<Expr> operands = aggregate.call().children();
+        boolean countsValues = aggregate.distinct() && aggregate.call().name().equals("count");
         return new Aggregates(
-                        aggregate, values(aggregate.call().children()), filters, over, String.join(", ", rowOrder))
+                        aggregate,
+                        countsValues ? keys(operands) : values(operands),
+                        filters,
+                        over,
+                        String.join(", ", rowOrder))
                 .translate();
     }
 
@@ -166,7 +177,7 @@ final class ExprTranslator {
         }
         return " OVER (%s%s %s)"
                 .formatted(
-                        over.partition().isEmpty() ? "" : "PARTITION BY " + Typed.list(values(over.partition())),
+                        over.partition().isEmpty() ? "" : "PARTITION BY " + Typed.list(keys(over.partition())),
                         sorts.isEmpty() ? "" : " ORDER BY " + String.join(", ", sorts),
                         whole ? "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING" : over.frame());
     }
@@ -184,7 +195,8 @@ final class ExprTranslator {
         if (subquery.use() == Expr.Use.SCALAR) {
             return Typed.raw(column.type(), "SELECT " + column.sql() + " FROM " + query.sql());
         }
-        List<Typed> sides = Coercion.unified(List.of(value(subquery.children().get(0)), column), "IN");
+        List<Typed> sides = Coercion.unified(
+                Coercion.verbatim(List.of(value(subquery.children().get(0)), column)), "IN");
         return Typed.raw(
                 BOOLEAN,
                 "%s IN (SELECT %s FROM %s)"

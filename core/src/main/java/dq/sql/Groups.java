@@ -18,7 +18,7 @@ final class Groups {
     private final List<String> aggregates;
 
     Groups(Inputs inputs, ExprTranslator rows, String alias, List<Expr> written) {
-        this(inputs, rows, alias, written, written.stream().map(rows::value).toList(), new ArrayList<>());
+        this(inputs, rows, alias, written, rows.keys(written), new ArrayList<>());
     }
 
     private Groups(
@@ -57,7 +57,7 @@ final class Groups {
 
     /** The key that is this column. One that is null in every row needs none. */
     Optional<Typed> key(Typed column) {
-        Typed value = column.read();
+        Typed value = column.asKey();
         return IntStream.range(0, keys.size())
                 .filter(i -> keys.get(i).sql().equals(value.sql()))
                 .mapToObj(this::key)

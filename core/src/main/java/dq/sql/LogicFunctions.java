@@ -14,7 +14,11 @@ final class LogicFunctions {
     private LogicFunctions() {}
 
     static void addTo(Functions table) {
-        table.add("=, <>, <, <=, >, >=, <=>", 2, 2, in -> Coercion.compare(in.function(), in.get(0), in.get(1)));
+        table.add("<, <=, >, >=", 2, 2, in -> Coercion.compare(in.function(), in.get(0), in.get(1)));
+        table.add("=, <>, <=>", 2, 2, in -> {
+            List<Typed> sides = Coercion.verbatim(in.values());
+            return Coercion.compare(in.function(), sides.get(0), sides.get(1));
+        });
         table.add(
                 "and, or",
                 2,
@@ -33,7 +37,7 @@ final class LogicFunctions {
         table.add("isnan", BOOLEAN, "coalesce(isnan(#0), false)", DOUBLE);
         table.add("nanvl", DOUBLE, "CASE WHEN isnan(#0) THEN #1 ELSE #0 END", DOUBLE, DOUBLE);
         table.add("in", 2, Functions.MANY, in -> {
-            List<Typed> values = in.unified();
+            List<Typed> values = Coercion.unified(Coercion.verbatim(in.values()), in.function());
             return Typed.raw(
                     BOOLEAN, values.get(0).sql() + " IN (" + Typed.list(values.subList(1, values.size())) + ")");
         });

@@ -76,8 +76,7 @@ final class PreparedTable implements Table {
     public Optional<Column> find(ColumnRef column) {
         try {
             return Names.find(column.name(), answer.columns, Column::name)
-                    .map(found ->
-                            new Column(column.name(), found.path(), found.root(), found.sql(), found.type(), false))
+                    .map(found -> found.named(column.name()))
                     .or(() -> Optional.ofNullable(answer.paths.get(column.name())));
         } catch (Refusal e) {
             throw new UsageException(column.location().says(String.valueOf(e.getMessage())));

@@ -22,7 +22,7 @@ final class Projection {
         this.distinct = distinct;
         this.outputs = outputs.stream()
                 .map(field -> distinct
-                        ? new Relation.Field(field.name(), field.value().read())
+                        ? new Relation.Field(field.name(), field.value().asKey())
                         : field)
                 .toList();
         this.tail = tail;

@@ -3,6 +3,7 @@ package dq.sql;
 import dq.Words;
 import dq.engine.Column;
 import dq.engine.Table;
+import dq.value.StoredType;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -64,7 +65,10 @@ sealed interface Relation {
             if (column.everyElement()) {
                 throw new Refusal(column.name() + " has several values a row; in SQL use explode, exists or forall");
             }
-            return new Typed(column.in(alias), SourceValues.of(translation, table, column), null);
+            String text = column.stored() == StoredType.Scalar.JSON && column.sqlWithNulls() != null
+                    ? alias + "." + column.sqlWithNulls()
+                    : column.in(alias);
+            return new Typed(text, SourceValues.of(translation, table, column), null);
         }
 
         @Override

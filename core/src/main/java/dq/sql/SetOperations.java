@@ -26,11 +26,9 @@ final class SetOperations {
         List<String> leftItems = new ArrayList<>();
         List<String> rightItems = new ArrayList<>();
         for (int i = 0; i < named.size(); i++) {
-            List<Typed> pair = Coercion.unified(
-                    List.of(
-                            first.get(i).read(),
-                            second.get(aligned(left, right, i)).read()),
-                    operator);
+            List<Typed> sides = List.of(
+                    first.get(i).read(), second.get(aligned(left, right, i)).read());
+            List<Typed> pair = Coercion.unified(appended ? sides : Coercion.verbatim(sides), operator);
             leftItems.add(pair.get(0).sql() + " AS u" + i);
             rightItems.add(pair.get(1).sql());
             columns.add(new Relation.Field(

@@ -30,7 +30,9 @@ record SourceValues(
         String path,
         Texts texts,
         @Nullable ColumnType declared,
-        Content content) implements SqlType.Stored {
+        StoredType stored,
+        Content content)
+        implements SqlType.Stored {
     /** The objects in a source. */
     record Members(SourceValues of) implements SqlType.Struct {
         @Override
@@ -56,11 +58,22 @@ record SourceValues(
                 whole,
                 column.path(),
                 Texts.of(
-                        column.sql(),
+                        withoutJsonNull(column.sql(), column.stored()),
                         whole.relation(),
                         translation.inference.engine.dialect().nesting()),
                 declaredFor(column),
+                column.stored(),
                 column.content());
+    }
+
+    /** SQL has only one null, so JSON's null in a JSON column is that one. */
+    private static String withoutJsonNull(String text, StoredType stored) {
+        return stored == StoredType.Scalar.JSON ? "nullif(" + text + ", 'null')" : text;
+    }
+
+    /** Whether the source's own schema calls it text, so that "1.10" and "1.1" are two values even if SQL takes them for numbers. */
+    boolean isStoredText() {
+        return declared == null && stored == StoredType.Scalar.TEXT;
     }
 
     /** SQL has no type for JSON, so such a column is typed by its values like an undeclared one. */
@@ -88,10 +101,15 @@ record SourceValues(
     }
 
     private SourceValues inner(String step, Texts values) {
-        ColumnType type = table.find(translation.column(path + step))
-                .map(SourceValues::declaredFor)
-                .orElse(null);
-        return new SourceValues(translation, table, path + step, values, type, Content.UNKNOWN);
+        Optional<Column> column = table.find(translation.column(path + step));
+        return new SourceValues(
+                translation,
+                table,
+                path + step,
+                values,
+                column.map(SourceValues::declaredFor).orElse(null),
+                column.map(Column::stored).orElse(StoredType.Scalar.UNKNOWN),
+                Content.UNKNOWN);
     }
 
     InferredTypes.Key key() {
@@ -111,11 +129,12 @@ record SourceValues(
         if (declared != null) {
             return asDeclared(Typed.raw(STRING, fitting(text)), declared);
         }
-        Typed value = Typed.raw(STRING, text);
+        Typed value = Typed.raw(STRING, withoutJsonNull(text, stored));
         return translation
                 .inference
                 .of(this)
                 .map(finding -> asInferred(value, finding))
+                .map(typed -> isStoredText() && typed.type().numeric() ? typed.spelled(value.sql()) : typed)
                 .orElse(Typed.NULL);
     }
 

@@ -2,6 +2,7 @@ package dq.sql;
 
 import dq.Spelling;
 import dq.value.ColumnType;
+import dq.value.StoredType;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -149,6 +150,11 @@ sealed interface SqlType {
 
         @Nullable
         ColumnType declared();
+
+        /** Its type in the source's own schema. */
+        default StoredType stored() {
+            return StoredType.Scalar.UNKNOWN;
+        }
 
         @Override
         default String label() {

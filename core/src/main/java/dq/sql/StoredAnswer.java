@@ -3,12 +3,14 @@ package dq.sql;
 import static java.util.stream.Collectors.joining;
 
 import dq.engine.Column;
+import dq.engine.Content;
 import dq.engine.Dialect;
 import dq.engine.Engine;
 import dq.engine.Nesting;
 import dq.engine.Selection;
 import dq.engine.Table;
 import dq.value.ColumnType;
+import dq.value.StoredType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -34,10 +36,12 @@ final class StoredAnswer {
             List<Column> columns = new ArrayList<>();
             List<String> items = new ArrayList<>();
             for (Relation.Field field : query.fields("q", translation)) {
+                SqlType type = field.value().type();
                 Column column = column(
                         names.get(columns.size()),
                         columns.size(),
-                        Rendering.declared(field.value().type()));
+                        Rendering.declared(type),
+                        type instanceof SqlType.Stored passedOn ? passedOn.stored() : StoredType.Scalar.UNKNOWN);
                 columns.add(column);
                 items.add(Rendering.text(field.value()).sql() + " AS " + column.sql());
             }
@@ -125,8 +129,19 @@ final class StoredAnswer {
         relation = "(SELECT %s FROM %s)".formatted(String.join(", ", items), stored);
     }
 
-    static Column column(String name, int place, @Nullable ColumnType type) {
-        return new Column(name, name, name, "c" + place, type, false);
+    /** A column of an answer. One that a query only hands on keeps its stored type. */
+    static Column column(String name, int place, @Nullable ColumnType type, StoredType stored) {
+        String sql = "c" + place;
+        return new Column(
+                name,
+                name,
+                name,
+                sql,
+                type,
+                false,
+                Content.UNKNOWN,
+                stored,
+                stored == StoredType.Scalar.JSON ? sql : null);
     }
 
     private String withTimes() {

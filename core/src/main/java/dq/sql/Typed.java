@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * An expression in DuckDB's SQL, which needs no parentheses around it.
  *
  * @param constant a literal's value as text
- * @param json for a source's array, the expression of its text
+ * @param json the expression of the source's text, for an array and for a number that the source stores as text
  */
 record Typed(
         String sql,
@@ -86,6 +86,11 @@ record Typed(
     /** A source's object or array as its JSON text, since a string that holds JSON cannot be told from one. Else itself. */
     Typed textual() {
         return json != null ? raw(STRING, json) : type instanceof SourceValues.Members ? raw(STRING, sql) : this;
+    }
+
+    /** The value by which rows are grouped or told apart. A column that its source stores as text stays that text. */
+    Typed asKey() {
+        return type instanceof SourceValues values && values.isStoredText() ? this : read();
     }
 
     /** The value with a type that operators know. */

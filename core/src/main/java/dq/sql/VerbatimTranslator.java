@@ -10,6 +10,7 @@ import dq.engine.Engine;
 import dq.engine.Selection;
 import dq.engine.Table;
 import dq.value.ColumnType;
+import dq.value.StoredType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -292,7 +293,7 @@ public final class VerbatimTranslator implements Translator {
         List<String> items = new ArrayList<>();
         for (Output output :
                 outputs(chain, answer.outputs().subList(0, answer.outputs().size() - (flagged ? 1 : 0)))) {
-            columns.add(StoredAnswer.column(output.name(), columns.size(), output.type()));
+            columns.add(StoredAnswer.column(output.name(), columns.size(), output.type(), StoredType.Scalar.UNKNOWN));
             items.add(output.text() + " AS " + columns.get(columns.size() - 1).sql());
         }
         items.add(answer.origin().map(origin -> origin.columns().get(Table.ID)).orElse("0") + " AS origin, " + NTH);

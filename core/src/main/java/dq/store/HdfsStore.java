@@ -2,6 +2,7 @@ package dq.store;
 
 import dq.Address;
 import dq.RunException;
+import dq.engine.Content;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -3,6 +3,7 @@ package dq.store;
 import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
+import dq.engine.Content;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -35,7 +35,6 @@ class RulesThatCannotFailTest extends InWorkspace {
             type: completeness, fail: total changes > -30%          | write total falls > 30%
             type: completeness, fail: total rises < 0               | never below 0
             type: profiling, fail: columns.*.nulls > 0              | * is no wildcard
-            type: completeness, fail: columns.addr_* > 0            | * is no wildcard
             type: completeness, require: id > 0, fail: columns.id > 0 | unknown metric
             type: profiling, fail: columns.id.median > 5            | did you mean "columns.id.p50"?
             type: timeliness, start: id, fail: median > 5s          | did you mean "p50"?
@@ -52,6 +51,8 @@ class RulesThatCannotFailTest extends InWorkspace {
     @CsvSource(delimiter = '|', textBlock = """
             type: completeness, fail: bad > 100%                    | bad is from 0% to 100%
             type: completeness, fail: total < 0                     | total is never below 0
+            type: completeness, fail: total falls > 100%            | total is never below 0
+            type: profiling, fail: columns.id.min falls > 150%      |
             type: completeness, fail: bad = 0.5                     | bad is a whole number
             type: profiling, fail: columns.id.nulls > 120%          | is from 0% to 100%
             type: profiling, fail: columns.id.stddev <= -1          | is never below 0
@@ -91,6 +92,13 @@ class RulesThatCannotFailTest extends InWorkspace {
             """)
     void aLineLeadsWithWhatFailedOrSaysThatNothingCould(String keys, String line) {
         assertThat(measure(keys).summary().line()).isEqualTo(line);
+    }
+
+    @Test
+    void aStarInAColumnsNameIsNoWildcard() {
+        work.file("p.csv", "price*\n11\n");
+        assertThat(pick(work.measure("p.csv", "type: profiling, fail: 'columns.price*.max > 10'"), "status"))
+                .isEqualTo("fail");
     }
 
     @Test

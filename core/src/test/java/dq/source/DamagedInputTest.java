@@ -120,6 +120,28 @@ class DamagedInputTest extends InWorkspace {
     }
 
     @Test
+    void paddingAfterGzipDataIsNoDamage() throws IOException {
+        byte[] member = Compression.GZIP.pack("{\"id\":1}\n".getBytes(UTF_8));
+        work.file("s.jsonl.gz", joined(joined(member, new byte[512]), joined(member, new byte[] {'\n'})));
+        assertThat(metrics(work.measure("s.jsonl.gz", "type: completeness"), "total"))
+                .isEqualTo("2");
+    }
+
+    @Test
+    void aFileThatIsTruncatedAndThenRemovedStopsTheRun() {
+        Path file = work.file("s.jsonl", ROWS.repeat(5)).path("s.jsonl");
+        assertThatThrownBy(() -> readWhile("s.jsonl", () -> Files.deleteIfExists(Files.writeString(file, ""))))
+                .hasMessageContaining("truncated or rewritten");
+    }
+
+    @Test
+    void aHeadersSecondRowMayBeEmpty() {
+        work.file("s.csv", "a,b\n,\n1,2\n3,4\n");
+        assertThat(metrics(work.measure("{from: s.csv, header-rows: 2}", "type: completeness"), "total"))
+                .isEqualTo("2");
+    }
+
+    @Test
     void parquetNamesThatDifferOnlyByCaseAreDifferentColumns() throws IOException {
         copy("names-by-case.parquet", "s.parquet");
         work.file("t.jsonl", "{\"qty\":1,\"QTY\":null,\"QTY_1\":3,\"s\":{\"n\":4,\"N\":5}}");
@@ -187,6 +209,9 @@ class DamagedInputTest extends InWorkspace {
             who;amount/Ada;1,5/Ben;2,5/Summe:;4,0             | footer-rows: 1 | 2
             id,mass,speed/,kg,m per s/1,2.5,3/2,3.5,4         | header-rows: 2 | 2
             who,mass/,[kg]/Ada,2.5/Ben,3.5                    | header-rows: 2 | 2
+            kind,n/Total,1/Total,2/Grand Total,3              | footer-rows: 1 | 2
+            kind,n/A,1/B,2/Total (2 kinds),3                  | footer-rows: 1 | 2
+            who,a,b/Bob,missing,missing/Ben,1,2/Chen,3,4      |                | 3
             kind,n/Total,1/Part,2/Total,3                     |                | 3
             id,who,amount/1,Ada,10/2,Ben,20/,Chen,31          |                | 3
             who,a,b/Ada,NA,NA/Ben,1,2/Chen,3,4                |                | 3
