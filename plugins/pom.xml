@@ -63,7 +63,7 @@
         </property>
       </activation>
       <dependencies>
-        <!-- The tests run commands through the cli's fixtures, and so are in its package. -->
+        <!-- The tests run commands through the fixtures of the cli module. -->
         <dependency>
           <groupId>dq</groupId>
           <artifactId>dq-cli</artifactId>

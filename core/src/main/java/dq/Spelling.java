@@ -13,7 +13,7 @@ import java.util.function.Function;
 
 /** Finds the word that a user probably meant. */
 public final class Spelling {
-    private static final int MOST_LISTED = 25;
+    private static final int MAX_LISTED = 25;
 
     private Spelling() {}
 
@@ -39,7 +39,7 @@ public final class Spelling {
     /** The question "; did you mean …?", if a known word is near. One that only looks the same is spelled out. */
     public static Optional<String> suggestion(String word, Collection<String> known) {
         return known.stream()
-                .flatMap(name -> Lookalikes.of(word, name).stream())
+                .flatMap(name -> ConfusableTexts.of(word, name).stream())
                 .findFirst()
                 .map(both -> "; did you mean \"%s\"? It looks the same as \"%s\" (%s)."
                         .formatted(both.second(), both.first(), both.cause()))
@@ -66,8 +66,8 @@ public final class Spelling {
     }
 
     public static String list(Collection<String> words) {
-        String listed = words.stream().limit(MOST_LISTED).collect(joining(", "));
-        return words.size() > MOST_LISTED ? listed + " and " + (words.size() - MOST_LISTED) + " more" : listed;
+        String listed = words.stream().limit(MAX_LISTED).collect(joining(", "));
+        return words.size() > MAX_LISTED ? listed + " and " + (words.size() - MAX_LISTED) + " more" : listed;
     }
 
     /** Edits between two words, where swapping two neighbours is one. */

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers and values as messages show them, the same in every locale. */
 public final class Words {
-    private static final int LONGEST_VALUE = 60;
+    private static final int MAX_VALUE_LENGTH = 60;
 
     private Words() {}
 
@@ -64,16 +64,16 @@ public final class Words {
     public static String change(@Nullable String before, @Nullable String after) {
         return before == null || after == null
                 ? whereTheyPart(before, after)
-                : Lookalikes.of(before, after)
+                : ConfusableTexts.of(before, after)
                         .map(both -> whereTheyPart(both.first(), both.second()) + " (" + both.cause() + ")")
                         .orElseGet(() -> whereTheyPart(before, after));
     }
 
     private static String whereTheyPart(@Nullable String before, @Nullable String after) {
-        if (before == null || after == null || Math.max(before.length(), after.length()) <= LONGEST_VALUE) {
+        if (before == null || after == null || Math.max(before.length(), after.length()) <= MAX_VALUE_LENGTH) {
             return quoted(before) + " → " + quoted(after);
         }
-        int from = Arrays.mismatch(before.toCharArray(), after.toCharArray()) - LONGEST_VALUE / 3;
+        int from = Arrays.mismatch(before.toCharArray(), after.toCharArray()) - MAX_VALUE_LENGTH / 3;
         if (from <= 0) {
             return quoted(before) + " → " + quoted(after);
         }
@@ -115,7 +115,7 @@ public final class Words {
     }
 
     public static String shortened(String value) {
-        return shortened(value, LONGEST_VALUE);
+        return shortened(value, MAX_VALUE_LENGTH);
     }
 
     public static String shortened(String value, int longest) {

@@ -6,16 +6,16 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dq.config.Variables;
 import dq.job.Job;
 import dq.job.JobReader;
 import dq.kafka.KafkaSettings;
 import dq.result.Result;
 import dq.result.ResultJson;
-import dq.rule.Variables;
 import dq.run.BatchRun;
 import dq.run.RunOptions;
-import dq.source.Inputs;
-import dq.source.Progress;
+import dq.spi.Progress;
+import dq.spi.ReadContext;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -35,7 +35,7 @@ public final class Workspace implements AutoCloseable {
     public static final ObjectMapper JSON =
             new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
-    private final Scratch scratch = Scratch.create();
+    private final ScratchFolder scratch = ScratchFolder.create();
     private final Path folder = scratch.newPath("work");
 
     private OptionalLong memory = OptionalLong.empty();
@@ -88,8 +88,9 @@ public final class Workspace implements AutoCloseable {
 
     /** The result itself, for what its JSON leaves out, such as samples. */
     public Result result(String rules) {
-        Inputs inputs = new Inputs(InputStream.nullInputStream(), new KafkaSettings("127.0.0.1:1", Map.of()), progress);
-        RunOptions options = new RunOptions(inputs, Clock.fixed(NOW, ZoneOffset.UTC), memory, true, path("bad"));
+        ReadContext readContext =
+                new ReadContext(InputStream.nullInputStream(), new KafkaSettings("127.0.0.1:1", Map.of()), progress);
+        RunOptions options = new RunOptions(readContext, Clock.fixed(NOW, ZoneOffset.UTC), memory, true, path("bad"));
         return BatchRun.run(job(rules), options, result -> {});
     }
 

@@ -1,2 +1,4 @@
-/** The development broker: Kafka's own server, in this process. */
+/**
+ * The development broker, which is Kafka's own server in this process. {@link dq.broker.Broker} is all there is to it.
+ */
 package dq.broker;

@@ -1,9 +1,11 @@
 package dq.cli;
 
-import dq.Scratch;
-import dq.Stop;
+import dq.ScratchFolder;
+import dq.StopSignal;
 import dq.UsageException;
 import dq.broker.Broker;
+import dq.cli.terminal.Signals;
+import dq.cli.terminal.Terminal;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -31,8 +33,8 @@ final class BrokerCommand implements Subcommand {
         if (port < 0 || port > 65_535) {
             throw new UsageException("--port must be from 0 to 65535");
         }
-        Stop stop = terminal.signals().finishFirst(Signals.Work.ENDLESS);
-        try (Scratch scratch = Scratch.create();
+        StopSignal stop = terminal.signals().finishFirst(Signals.Work.ENDLESS);
+        try (ScratchFolder scratch = ScratchFolder.create();
                 Broker broker =
                         Broker.start(port, Objects.requireNonNullElse(folder, scratch.newPath("kafka")), Map.of())) {
             terminal.print("Kafka is ready at " + broker.servers() + "; Ctrl-C stops it\n");

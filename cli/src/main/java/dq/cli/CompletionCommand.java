@@ -2,6 +2,7 @@ package dq.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dq.cli.terminal.Terminal;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;

@@ -1,6 +1,8 @@
 package dq.cli;
 
 import dq.UsageException;
+import dq.cli.flag.RuleFlags;
+import dq.cli.terminal.Terminal;
 import dq.griffin.GriffinJob;
 import java.time.Instant;
 import picocli.CommandLine.Command;

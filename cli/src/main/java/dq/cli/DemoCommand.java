@@ -1,13 +1,16 @@
 package dq.cli;
 
-import dq.Address;
-import dq.Scratch;
-import dq.Stop;
+import dq.ScratchFolder;
+import dq.StopSignal;
 import dq.Words;
 import dq.broker.Broker;
+import dq.cli.report.TextReport;
+import dq.cli.terminal.Signals;
+import dq.cli.terminal.Terminal;
+import dq.io.Address;
 import dq.kafka.KafkaSettings;
-import dq.kafka.Reach;
-import dq.pipeline.Tally;
+import dq.kafka.ReadLimit;
+import dq.pipeline.transform.TransformCounts;
 import dq.result.Result;
 import dq.run.BatchRun;
 import java.time.Duration;
@@ -26,37 +29,39 @@ final class DemoCommand implements Subcommand {
 
     @Override
     public int run(Terminal terminal) {
-        Stop stop = terminal.signals().finishFirst(Signals.Work.BOUNDED);
-        Narrator narrator = new Narrator(terminal);
-        narrator.step("Start a real Kafka broker", "dq broker");
-        try (Scratch scratch = Scratch.create();
+        StopSignal stop = terminal.signals().finishFirst(Signals.Work.BOUNDED);
+        DemoPrinter demoPrinter = new DemoPrinter(terminal);
+        demoPrinter.step("Start a real Kafka broker", "dq broker");
+        try (ScratchFolder scratch = ScratchFolder.create();
                 Broker broker = Broker.start(0, scratch.newPath("kafka"), Map.of())) {
-            narrator.tell("ready at " + broker.servers());
-            DemoStage stage =
-                    new DemoStage(terminal, narrator, new KafkaSettings(broker.servers(), Map.of()), scratch, stop);
+            demoPrinter.tell("ready at " + broker.servers());
+            DemoContext stage = new DemoContext(
+                    terminal, demoPrinter, new KafkaSettings(broker.servers(), Map.of()), scratch, stop);
             boolean agreed = batch(stage);
             agreed &= !stop.requested() && new LiveDemo(stage).run();
             return agreed || stop.requested() ? Dq.PASSED : Dq.FAILED;
         }
     }
 
-    private static boolean batch(DemoStage stage) {
-        Narrator narrator = stage.narrator();
-        narrator.step("Write fruit records", "dq gen --count " + RECORDS + " --to " + SOURCE);
+    private static boolean batch(DemoContext stage) {
+        DemoPrinter demoPrinter = stage.demoPrinter();
+        demoPrinter.step("Write fruit records", "dq gen --count " + RECORDS + " --to " + SOURCE);
         long written =
-                DemoStage.generator(SOURCE, RECORDS, OptionalDouble.empty()).run(stage.channels(stage.stop()));
-        narrator.tell(Words.count(written, "record"));
+                DemoContext.generator(SOURCE, RECORDS, OptionalDouble.empty()).run(stage.channels(stage.stop()));
+        demoPrinter.tell(Words.count(written, "record"));
 
-        narrator.step(
+        demoPrinter.step(
                 "Corrupt a fifth of them on their way",
                 "dq transform --from " + SOURCE + " --to " + TARGET + " --once");
-        Tally tally = DemoStage.transform(SOURCE, TARGET, Reach.PRESENT_END).run(stage.channels(stage.stop()));
-        narrator.tell(Words.number(tally.written()) + " written, " + Words.number(tally.changed()) + " changed");
+        TransformCounts transformCounts =
+                DemoContext.transform(SOURCE, TARGET, ReadLimit.PRESENT_END).run(stage.channels(stage.stop()));
+        demoPrinter.tell(Words.number(transformCounts.written()) + " written, "
+                + Words.number(transformCounts.changed()) + " changed");
         if (stage.stop().requested()) {
             return false;
         }
 
-        narrator.step("Measure what arrived", "dq measure --config examples/fruit/dq.yaml");
+        demoPrinter.step("Measure what arrived", "dq measure --config examples/fruit/dq.yaml");
         Terminal terminal = stage.terminal();
         long began = System.nanoTime();
         Result result = BatchRun.run(
@@ -65,7 +70,7 @@ final class DemoCommand implements Subcommand {
                 measured -> terminal.print("\n"
                         + new TextReport(terminal.outPaint(), terminal.outWidth(), null)
                                 .of(measured, Duration.ofNanos(System.nanoTime() - began))));
-        return narrator.compare(
-                tally.changed(), result.measures().get(0).metrics().count("changed"));
+        return demoPrinter.compare(
+                transformCounts.changed(), result.measures().get(0).metrics().count("changed"));
     }
 }

@@ -2,10 +2,15 @@ package dq.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dq.ClosedPipe;
+import dq.ClosedPipeException;
 import dq.RunException;
 import dq.Spelling;
 import dq.UsageException;
+import dq.cli.flag.Flags;
+import dq.cli.terminal.AnsiStyle;
+import dq.cli.terminal.Logs;
+import dq.cli.terminal.Signals;
+import dq.cli.terminal.Terminal;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
@@ -42,10 +47,10 @@ import picocli.CommandLine.Option;
             "3 the run could not finish."
         })
 public final class Dq {
-    static final int PASSED = 0;
+    public static final int PASSED = 0;
     static final int FAILED = 1;
     static final int MISUSED = 2;
-    static final int UNFINISHED = 3;
+    public static final int UNFINISHED = 3;
 
     private static final List<Class<? extends Subcommand>> SUBCOMMANDS = List.of(
             ProfileCommand.class,
@@ -108,7 +113,7 @@ public final class Dq {
             return ((Subcommand) parsed.subcommand().commandSpec().userObject()).run(terminal);
         } catch (CommandLine.ParameterException e) {
             return dq.explain(e);
-        } catch (ClosedPipe e) {
+        } catch (ClosedPipeException e) {
             return PASSED;
         } catch (RuntimeException | Error e) {
             return dq.explain(e);
@@ -127,7 +132,7 @@ public final class Dq {
         command.setOut(new PrintWriter(new OutputStreamWriter(terminal.stdout(), UTF_8), true))
                 .setErr(new PrintWriter(new OutputStreamWriter(terminal.stderr(), UTF_8), true))
                 .setColorScheme(CommandLine.Help.defaultColorScheme(
-                        terminal.outPaint() == Paint.COLOUR ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+                        terminal.outPaint() == AnsiStyle.COLOUR ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
                 .setExpandAtFiles(false);
         Flags.register(command, terminal.folder());
         return command;

@@ -1,6 +1,7 @@
 package dq.cli;
 
 import dq.RunException;
+import dq.cli.terminal.Terminal;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.stream.Stream;

@@ -1,10 +1,14 @@
 package dq.cli;
 
-import dq.Address;
 import dq.UsageException;
 import dq.Words;
-import dq.pipeline.Generator;
-import dq.pipeline.Sample;
+import dq.cli.flag.KafkaFlags;
+import dq.cli.flag.TableFlags;
+import dq.cli.terminal.Signals;
+import dq.cli.terminal.Terminal;
+import dq.io.Address;
+import dq.pipeline.generate.Generator;
+import dq.pipeline.generate.GeneratorType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -26,21 +30,21 @@ import picocli.CommandLine.Parameters;
             "  dq gen --count 500 --seed 7 --start-time 2026-01-31T08:00:00Z"
         })
 final class GenCommand implements Subcommand {
-    private static final long STANDARD_COUNT = 10;
+    private static final long DEFAULT_COUNT = 10;
 
     @Parameters(
             arity = "0..1",
             paramLabel = "KIND",
             description =
                     "fruit (default): JSON with an id, a name, a color and a time. counter: index,random. nginx: access lines.")
-    private Sample kind = Sample.FRUIT;
+    private GeneratorType kind = GeneratorType.FRUIT;
 
     @Option(
             names = "--to",
             paramLabel = "ADDRESS",
             order = 1,
             description = "A path, kafka:TOPIC, kafka://HOST:PORT/TOPIC, iceberg:PATH, or - (default).")
-    private Address to = new Address.Standard();
+    private Address to = new Address.StandardStream();
 
     @Option(
             names = "--count",
@@ -83,14 +87,14 @@ final class GenCommand implements Subcommand {
         Generator generator = new Generator(
                 kind,
                 to,
-                Objects.requireNonNullElse(count, rate == null ? STANDARD_COUNT : Long.MAX_VALUE),
+                Objects.requireNonNullElse(count, rate == null ? DEFAULT_COUNT : Long.MAX_VALUE),
                 rate == null ? OptionalDouble.empty() : OptionalDouble.of(rate),
                 every,
                 seed == null ? OptionalLong.empty() : OptionalLong.of(seed),
                 startTime,
                 table.commitEvery(to));
         long written = generator.run(kafka.channels(terminal, endless ? Signals.Work.ENDLESS : Signals.Work.BOUNDED));
-        if (!(to instanceof Address.Standard)) {
+        if (!(to instanceof Address.StandardStream)) {
             terminal.say("gen: " + Words.count(written, "record") + " written to " + to);
         }
         return Dq.PASSED;
@@ -112,7 +116,7 @@ final class GenCommand implements Subcommand {
         if (to instanceof Address.Topic && startTime != null && startTime.isBefore(Instant.EPOCH)) {
             throw new UsageException("--start-time must be in 1970 or later: Kafka has no earlier timestamps");
         }
-        if (kind == Sample.FRUIT) {
+        if (kind == GeneratorType.FRUIT) {
             TransformCommand.requireJsonName("--to", to);
         } else {
             TransformCommand.requireTextName("--to", to);

@@ -1,17 +1,20 @@
 package dq.cli;
 
-import dq.Address;
 import dq.RunException;
 import dq.Spelling;
 import dq.UsageException;
+import dq.cli.flag.Flags;
+import dq.cli.report.HistoryReport;
+import dq.cli.terminal.Terminal;
+import dq.config.Variables;
 import dq.history.History;
-import dq.history.HistoryPlan;
+import dq.history.HistoryConfig;
+import dq.io.Address;
 import dq.job.Job;
 import dq.job.JobReader;
+import dq.result.MetricSeries;
 import dq.result.Result;
 import dq.result.StoredResult;
-import dq.result.Track;
-import dq.rule.Variables;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -93,49 +96,50 @@ final class HistoryCommand implements Subcommand {
         if (address == null) {
             Path file = Objects.requireNonNullElse(config, terminal.folder().resolve("dq.yaml"));
             Job job = JobReader.forHistory(file, new Variables(variables, terminal.environment()));
-            HistoryPlan plan = Objects.requireNonNullElseGet(
-                    job.watch().history(), () -> HistoryPlan.standard(JobReader.folderOf(file)));
-            if (job.watch().history() == null && plan.open().jobs().isEmpty()) {
+            HistoryConfig plan = Objects.requireNonNullElseGet(
+                    job.monitoring().history(), () -> HistoryConfig.byDefault(JobReader.folderOf(file)));
+            if (job.monitoring().history() == null && plan.open().jobs().isEmpty()) {
                 throw new UsageException(file + " keeps no history; add history: history.db");
             }
             list(
                     terminal,
                     plan,
                     Objects.requireNonNullElse(name, job.name()),
-                    job.watch().zone(),
-                    track -> job.thresholdsOf(track)
-                            .filter(rules -> rules.names(track.metric()))
+                    job.monitoring().zone(),
+                    series -> job.thresholdsOf(series)
+                            .filter(rules -> rules.names(series.metric()))
                             .isPresent());
         } else {
-            HistoryPlan plan = named(address, terminal.folder());
+            HistoryConfig plan = named(address, terminal.folder());
             List<String> jobs = name == null ? plan.open().jobs() : List.of(name);
             if (jobs.isEmpty()) {
                 terminal.say(plan + " has no results");
             }
             for (String job : jobs) {
                 terminal.print(output == Flags.Listing.TEXT && !job.equals(jobs.get(0)) ? "\n" : "");
-                list(terminal, plan, job, ZoneOffset.UTC, track -> false);
+                list(terminal, plan, job, ZoneOffset.UTC, series -> false);
             }
         }
         return Dq.PASSED;
     }
 
-    private HistoryPlan named(String text, Path folder) {
+    private HistoryConfig named(String text, Path folder) {
         if (config != null || text.matches(".*\\.ya?ml")) {
             throw new UsageException("Give either a history's address, or a rule file after --config");
         }
         try {
-            Address to = HistoryPlan.address(text, folder);
+            Address to = HistoryConfig.address(text, folder);
             if (to instanceof Address.File file && !Files.exists(file.path())) {
                 throw RunException.of("read the history " + file, new NoSuchFileException(text));
             }
-            return HistoryPlan.at(to);
+            return HistoryConfig.at(to);
         } catch (IllegalArgumentException e) {
             throw new UsageException("Invalid address: " + e.getMessage());
         }
     }
 
-    private void list(Terminal terminal, HistoryPlan plan, String job, ZoneId zone, Predicate<Track> underThreshold) {
+    private void list(
+            Terminal terminal, HistoryConfig plan, String job, ZoneId zone, Predicate<MetricSeries> underThreshold) {
         History history = plan.open();
         if (history.json(job, Long.MAX_VALUE, 1).isEmpty()) {
             List<String> others = history.jobs();

@@ -1,8 +1,11 @@
 package dq.cli;
 
 import dq.UsageException;
-import dq.profile.Subject;
-import dq.profile.Suggestion;
+import dq.cli.flag.AddressFlags;
+import dq.cli.terminal.ProgressBar;
+import dq.cli.terminal.Terminal;
+import dq.profile.ProfileTarget;
+import dq.profile.RuleSuggester;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,18 +35,18 @@ final class InitCommand implements Subcommand {
     private Map<String, String> targetKeys = new LinkedHashMap<>();
 
     @Mixin
-    private LookFlags look = new LookFlags();
+    private AddressFlags look = new AddressFlags();
 
     @Override
     public int run(Terminal terminal) {
-        List<Subject> subjects = new ArrayList<>(List.of(look.source(terminal)));
+        List<ProfileTarget> subjects = new ArrayList<>(List.of(look.source(terminal)));
         if (target != null) {
             subjects.add(look.subject(terminal, "target", target, targetKeys));
         } else if (!targetKeys.isEmpty()) {
             throw new UsageException("--set-target goes with --target");
         }
         try (ProgressBar progress = new ProgressBar(terminal)) {
-            terminal.print(Suggestion.of(
+            terminal.print(RuleSuggester.of(
                     subjects, terminal.environment(), terminal.folder(), look.options(terminal, progress), profile -> {
                         progress.finish();
                         profile.warnings().forEach(terminal::warn);

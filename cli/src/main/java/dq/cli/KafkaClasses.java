@@ -1,6 +1,6 @@
 package dq.cli;
 
-import dq.Address;
+import dq.io.Address;
 import dq.kafka.KafkaSettings;
 import java.lang.invoke.MethodHandles;
 import java.nio.file.Path;

@@ -1,16 +1,16 @@
 package dq.cli;
 
-import dq.Address;
-import dq.Stop;
+import dq.StopSignal;
 import dq.Tasks;
 import dq.Words;
-import dq.kafka.Reach;
-import dq.kafka.Topics;
-import dq.pipeline.Tally;
-import dq.pipeline.Transform;
+import dq.io.Address;
+import dq.kafka.ReadLimit;
+import dq.kafka.TopicMetadata;
+import dq.pipeline.transform.Transform;
+import dq.pipeline.transform.TransformCounts;
 import dq.result.Metrics;
 import dq.result.Result;
-import dq.sink.Parcel;
+import dq.sink.ResultEnvelope;
 import dq.stream.StreamListener;
 import dq.stream.StreamRun;
 import java.time.Duration;
@@ -33,28 +33,28 @@ final class LiveDemo implements StreamListener {
     private static final Address.Topic SOURCE = new Address.Topic(null, "live-source");
     private static final Address.Topic TARGET = new Address.Topic(null, "live-target");
 
-    private final DemoStage stage;
+    private final DemoContext stage;
     private final StreamPrinter printer;
     private final List<Metrics> windows = new CopyOnWriteArrayList<>();
     private final List<Future<?>> started = new ArrayList<>();
-    private final Stop finished = new Stop();
+    private final StopSignal finished = new StopSignal();
 
-    LiveDemo(DemoStage stage) {
+    LiveDemo(DemoContext stage) {
         this.stage = stage;
         printer = new StreamPrinter(stage.terminal(), MeasureCommand.Output.TEXT, null, result -> {});
     }
 
     /** Returns whether accuracy found all that was changed, and nothing missing. */
     boolean run() {
-        Narrator narrator = stage.narrator();
-        narrator.step(
+        DemoPrinter demoPrinter = stage.demoPrinter();
+        demoPrinter.step(
                 "Watch a live pipeline, in windows of 2 s with 1 s of grace",
                 "dq measure --config examples/fruit/stream.yaml");
-        narrator.tell("");
-        try (Topics topics = stage.kafka().cluster(SOURCE, Map.of()).topics()) {
+        demoPrinter.tell("");
+        try (TopicMetadata topics = stage.kafka().cluster(SOURCE, Map.of()).topics()) {
             Stream.of(SOURCE, TARGET).forEach(topic -> topics.ensure(topic.name()));
         }
-        Stop paused = new Stop();
+        StopSignal paused = new StopSignal();
         long changed;
         try (printer) {
             changed = play(paused);
@@ -67,21 +67,21 @@ final class LiveDemo implements StreamListener {
         if (stage.stop().requested()) {
             return false;
         }
-        narrator.tell("");
-        narrator.tell(Words.count(sum("total"), "record") + " in " + Words.count(windows.size(), "window") + ", "
+        demoPrinter.tell("");
+        demoPrinter.tell(Words.count(sum("total"), "record") + " in " + Words.count(windows.size(), "window") + ", "
                 + Words.number(sum("missing")) + " reported lost.");
-        return narrator.compare(changed, sum("changed")) && sum("missing") == 0;
+        return demoPrinter.compare(changed, sum("changed")) && sum("missing") == 0;
     }
 
-    private long play(Stop paused) {
-        Transform transform = DemoStage.transform(SOURCE, TARGET, Reach.FOR_EVER);
-        Future<Tally> before = start(() -> transform.run(stage.channels(paused)));
+    private long play(StopSignal paused) {
+        Transform transform = DemoContext.transform(SOURCE, TARGET, ReadLimit.FOR_EVER);
+        Future<TransformCounts> before = start(() -> transform.run(stage.channels(paused)));
         started.add(Tasks.start(
                 "gen",
-                () -> DemoStage.generator(SOURCE, RECORDS, OptionalDouble.of(RATE))
+                () -> DemoContext.generator(SOURCE, RECORDS, OptionalDouble.of(RATE))
                         .run(stage.channels(finished))));
         started.add(Tasks.start("measure", () -> {
-            StreamRun.run(stage.example("stream.yaml"), stage.options(), Reach.FOR_EVER, finished, this);
+            StreamRun.run(stage.example("stream.yaml"), stage.options(), ReadLimit.FOR_EVER, finished, this);
             return true;
         }));
         waitUntil(() -> windows.size() >= WINDOWS_BEFORE_PAUSE);
@@ -90,20 +90,20 @@ final class LiveDemo implements StreamListener {
         if (stage.stop().requested()) {
             return changed;
         }
-        stage.narrator()
+        stage.demoPrinter()
                 .aside("The transform stands still for " + PAUSE.toSeconds() + " s. Its records are late, not lost.");
         if (stage.stop().sleep(PAUSE)) {
             return changed;
         }
-        stage.narrator().aside("The transform goes on.");
-        Future<Tally> after = start(() -> transform.run(stage.channels(finished)));
+        stage.demoPrinter().aside("The transform goes on.");
+        Future<TransformCounts> after = start(() -> transform.run(stage.channels(finished)));
         waitUntil(() -> sum("total") >= RECORDS);
         finished.request();
         return changed + Tasks.await(after).changed();
     }
 
-    private Future<Tally> start(Callable<Tally> transform) {
-        Future<Tally> running = Tasks.start("transform", transform);
+    private Future<TransformCounts> start(Callable<TransformCounts> transform) {
+        Future<TransformCounts> running = Tasks.start("transform", transform);
         started.add(running);
         return running;
     }
@@ -126,8 +126,8 @@ final class LiveDemo implements StreamListener {
     }
 
     @Override
-    public void resent(Parcel parcel) {
-        printer.resent(parcel);
+    public void resent(ResultEnvelope envelope) {
+        printer.resent(envelope);
     }
 
     @Override

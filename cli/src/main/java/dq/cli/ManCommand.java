@@ -2,6 +2,7 @@ package dq.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dq.cli.terminal.Terminal;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

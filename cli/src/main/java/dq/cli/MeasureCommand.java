@@ -2,28 +2,38 @@ package dq.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dq.Address;
-import dq.ClosedPipe;
-import dq.Failures;
-import dq.Stop;
+import dq.ClosedPipeException;
+import dq.FailureCollector;
+import dq.StopSignal;
 import dq.UsageException;
+import dq.cli.flag.Flags;
+import dq.cli.flag.KafkaFlags;
+import dq.cli.flag.RuleFlags;
+import dq.cli.flag.SparkFlags;
+import dq.cli.report.JunitReport;
+import dq.cli.report.TextReport;
+import dq.cli.terminal.AnsiStyle;
+import dq.cli.terminal.ProgressBar;
+import dq.cli.terminal.Signals;
+import dq.cli.terminal.Terminal;
+import dq.connector.SourceConfig;
+import dq.format.FileFormats;
+import dq.io.Address;
 import dq.job.Job;
 import dq.job.JobReader;
-import dq.kafka.Reach;
+import dq.kafka.ReadLimit;
 import dq.result.Result;
 import dq.result.ResultJson;
 import dq.result.Status;
-import dq.run.Inspection;
+import dq.run.MonitoredRun;
 import dq.run.RunOptions;
-import dq.run.WatchedRun;
-import dq.schedule.Turn;
-import dq.source.FileFormats;
-import dq.source.Inputs;
-import dq.source.Progress;
-import dq.source.Source;
+import dq.run.TableInspector;
+import dq.schedule.JobLock;
 import dq.spi.FileFormat;
+import dq.spi.Progress;
+import dq.spi.ReadContext;
 import dq.stream.StreamRun;
-import dq.web.Report;
+import dq.web.HtmlReport;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -54,14 +64,14 @@ import picocli.CommandLine.Spec;
             "  dq measure --config dq.json --env env.json",
             "  dq measure --source target=today.jsonl --var limit=5%% --format junit > dq.xml"
         })
-final class MeasureCommand implements Subcommand {
-    enum Output {
+public final class MeasureCommand implements Subcommand {
+    public enum Output {
         TEXT,
         JSON,
         JUNIT
     }
 
-    enum FailOn {
+    public enum FailOn {
         WARN,
         FAIL
     }
@@ -167,17 +177,17 @@ final class MeasureCommand implements Subcommand {
         if (reportFile != null && !reportFile.toString().matches("(?is).*\\.html?")) {
             throw new UsageException("--report writes a page, so its name must end in .html; not " + reportFile);
         }
-        Job watched = reportFile == null ? job : job.with(job.watch().reported());
-        Report report = reportFile == null ? null : new Report(reportFile, watched);
+        Job watched = reportFile == null ? job : job.with(job.monitoring().reported());
+        HtmlReport htmlReport = reportFile == null ? null : new HtmlReport(reportFile, watched);
         StreamPrinter printer =
-                new StreamPrinter(terminal, output, badRecords, report == null ? result -> {} : report::add);
+                new StreamPrinter(terminal, output, badRecords, htmlReport == null ? result -> {} : htmlReport::add);
         List<Result> junit = printer.collected();
-        Failures failures = new Failures();
+        FailureCollector failures = new FailureCollector();
         int exit = Dq.UNFINISHED;
         try (printer) {
             exit = job.stream() != null
                     ? stream(watched, terminal, printer)
-                    : batch(watched, terminal, firing, report, result -> {
+                    : batch(watched, terminal, firing, htmlReport, result -> {
                         result.warnings().forEach(terminal::warn);
                         junit.add(result);
                         print(terminal, result, Duration.ofNanos(System.nanoTime() - began));
@@ -189,12 +199,12 @@ final class MeasureCommand implements Subcommand {
             List<Result> suites = failures.isEmpty() ? junit : withFailure(job, junit, failures.describe());
             failures.attempt(() -> print(terminal, JunitReport.of(suites, leastFailure())));
         }
-        if (report != null) {
+        if (htmlReport != null) {
             if (!failures.isEmpty()) {
-                report.fail(failures.describe());
+                htmlReport.fail(failures.describe());
             }
             if (!failures.isEmpty() || job.stream() != null) {
-                failures.attempt(report::write);
+                failures.attempt(htmlReport::write);
             }
         }
         failures.throwIfAny();
@@ -205,44 +215,49 @@ final class MeasureCommand implements Subcommand {
     private static List<Result> withFailure(Job job, List<Result> results, String cause) {
         List<Result> all = new ArrayList<>(results);
         if (all.isEmpty()) {
-            return List.of(
-                    Result.unfinished(job.name(), Instant.now(), job.watch().slice(), cause));
+            return List.of(Result.unfinished(
+                    job.name(), Instant.now(), job.monitoring().slice(), cause));
         }
         all.add(all.remove(all.size() - 1).failedBy(cause));
         return all;
     }
 
-    private int batch(Job job, Terminal terminal, Instant firing, @Nullable Report report, Consumer<Result> print) {
+    private int batch(
+            Job job, Terminal terminal, Instant firing, @Nullable HtmlReport htmlReport, Consumer<Result> print) {
         try (ProgressBar progress = new ProgressBar(terminal)) {
-            WatchedRun run = new WatchedRun(job, options(terminal, progress));
+            MonitoredRun run = new MonitoredRun(job, options(terminal, progress));
             // A signal ends the process, so nothing requests this stop.
-            Stop never = new Stop();
+            StopSignal never = new StopSignal();
             run.awaitFiles(firing, never, terminal::say);
-            Optional<Turn> turn = run.awaitTurn(never, terminal::say);
+            Optional<JobLock> jobLock = run.awaitTurn(never, terminal::say);
             try {
-                return exitCode(run.run(report == null ? Inspection.NONE : report.inspection(), result -> {
+                return exitCode(run.run(htmlReport == null ? TableInspector.NONE : htmlReport.inspection(), result -> {
                             progress.finish();
-                            if (report != null) {
-                                report.add(result);
+                            if (htmlReport != null) {
+                                htmlReport.add(result);
                             }
                             print.accept(result);
-                            if (report != null) {
-                                report.write();
+                            if (htmlReport != null) {
+                                htmlReport.write();
                             }
                         })
                         .status());
             } finally {
-                turn.ifPresent(Turn::close);
+                jobLock.ifPresent(JobLock::close);
             }
         }
     }
 
     private int stream(Job job, Terminal terminal, StreamPrinter printer) {
-        Stop stop = terminal.signals().finishFirst(once ? Signals.Work.BOUNDED : Signals.Work.ENDLESS);
+        StopSignal stop = terminal.signals().finishFirst(once ? Signals.Work.BOUNDED : Signals.Work.ENDLESS);
         try {
             StreamRun.run(
-                    job, options(terminal, Progress.NONE), once ? Reach.PRESENT_END : Reach.FOR_EVER, stop, printer);
-        } catch (ClosedPipe unread) {
+                    job,
+                    options(terminal, Progress.NONE),
+                    once ? ReadLimit.PRESENT_END : ReadLimit.FOR_EVER,
+                    stop,
+                    printer);
+        } catch (ClosedPipeException unread) {
             // Windows are left unmeasured, which is no pass for a run that should have measured them all.
             return !once ? Dq.PASSED : exitCode(printer.worst()) == Dq.FAILED ? Dq.FAILED : Dq.UNFINISHED;
         }
@@ -269,14 +284,14 @@ final class MeasureCommand implements Subcommand {
     private static void print(Terminal terminal, String text) {
         try {
             terminal.print(text);
-        } catch (ClosedPipe unread) {
+        } catch (ClosedPipeException unread) {
             // The sinks must still get the result, and the exit code must tell the truth.
         }
     }
 
     private RunOptions options(Terminal terminal, Progress progress) {
         return new RunOptions(
-                new Inputs(terminal.stdin(), kafka.settings(terminal), progress),
+                new ReadContext(terminal.stdin(), kafka.settings(terminal), progress),
                 at == null ? Clock.systemUTC() : Clock.fixed(at, ZoneOffset.UTC),
                 memory == null ? OptionalLong.empty() : OptionalLong.of(memory.bytes()),
                 output != Output.JSON,
@@ -308,7 +323,7 @@ final class MeasureCommand implements Subcommand {
                     "ADDRESS and --check replace the rule file, so they cannot go with --config or --source");
         }
         return JobReader.ofChecks(
-                new Source.Given(address, format == null ? null : format.name()),
+                new SourceConfig.Given(address, format == null ? null : format.name()),
                 checks,
                 rules.variables(terminal),
                 rules.sql());
@@ -316,7 +331,8 @@ final class MeasureCommand implements Subcommand {
 
     /** Griffin's console sink must not break into output that a program reads. */
     private void console(Terminal terminal, String text) {
-        text.lines().forEach(output == Output.TEXT ? line -> print(terminal, Paint.safe(line) + "\n") : terminal::say);
+        text.lines()
+                .forEach(output == Output.TEXT ? line -> print(terminal, AnsiStyle.safe(line) + "\n") : terminal::say);
     }
 
     private Status leastFailure() {

@@ -2,6 +2,7 @@ package dq.cli;
 
 import dq.Plugins;
 import dq.Spelling;
+import dq.cli.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -9,8 +10,8 @@ import picocli.CommandLine.Parameters;
         name = "plugin",
         description = "Print the folder of a plugin's jars. A checkout builds it first, as any job that uses it would.",
         footer = {"  dq plugin iceberg", "  cp -R \"$(bin/dq plugin hive)\" /opt/dq/plugins/hive"})
-final class PluginCommand implements Subcommand {
-    enum Name {
+public final class PluginCommand implements Subcommand {
+    public enum Name {
         ICEBERG,
         HIVE,
         CASSANDRA,

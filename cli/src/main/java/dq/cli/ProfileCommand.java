@@ -1,12 +1,17 @@
 package dq.cli;
 
+import dq.cli.flag.AddressFlags;
+import dq.cli.flag.Flags;
+import dq.cli.report.ProfileReport;
+import dq.cli.terminal.ProgressBar;
+import dq.cli.terminal.Terminal;
 import dq.job.Job;
 import dq.profile.Histogram;
 import dq.result.Result;
 import dq.result.ResultJson;
 import dq.result.Status;
 import dq.run.BatchRun;
-import dq.run.Inspection;
+import dq.run.TableInspector;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -34,19 +39,19 @@ final class ProfileCommand implements Subcommand {
     private Flags.Listing output = Flags.Listing.TEXT;
 
     @Mixin
-    private LookFlags look = new LookFlags();
+    private AddressFlags look = new AddressFlags();
 
     @Override
     public int run(Terminal terminal) {
         Job job = look.source(terminal).profile(columns, terminal.environment(), terminal.folder());
         List<Histogram> histograms = new ArrayList<>();
-        Inspection inspection = output == Flags.Listing.JSON
-                ? Inspection.NONE
+        TableInspector inspector = output == Flags.Listing.JSON
+                ? TableInspector.NONE
                 : (engine, tables, result) ->
                         histograms.addAll(Histogram.ofAll(job, engine, tables, Integer.MAX_VALUE));
         Result result;
         try (ProgressBar progress = new ProgressBar(terminal)) {
-            result = BatchRun.run(job, look.options(terminal, progress), inspection, read -> progress.finish());
+            result = BatchRun.run(job, look.options(terminal, progress), inspector, read -> progress.finish());
         }
         result.warnings().forEach(terminal::warn);
         terminal.print(

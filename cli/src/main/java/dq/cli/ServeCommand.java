@@ -1,15 +1,20 @@
 package dq.cli;
 
 import dq.RunException;
-import dq.Stop;
+import dq.StopSignal;
 import dq.UsageException;
 import dq.Words;
-import dq.rule.Variables;
+import dq.cli.flag.Flags;
+import dq.cli.flag.KafkaFlags;
+import dq.cli.terminal.AnsiStyle;
+import dq.cli.terminal.Signals;
+import dq.cli.terminal.Terminal;
+import dq.config.Variables;
 import dq.run.RunOptions;
+import dq.serve.JobService;
 import dq.serve.ServedJob;
-import dq.serve.Service;
-import dq.source.Inputs;
-import dq.source.Progress;
+import dq.spi.Progress;
+import dq.spi.ReadContext;
 import dq.web.Dashboard;
 import java.io.IOException;
 import java.io.InputStream;
@@ -98,19 +103,19 @@ final class ServeCommand implements Subcommand {
         }
         List<ServedJob> jobs = jobs(terminal);
         RunOptions options = new RunOptions(
-                new Inputs(InputStream.nullInputStream(), kafka.settings(terminal), Progress.NONE),
+                new ReadContext(InputStream.nullInputStream(), kafka.settings(terminal), Progress.NONE),
                 Clock.systemUTC(),
                 memory == null ? OptionalLong.empty() : OptionalLong.of(memory.bytes()),
                 true,
                 null);
-        Stop stop = terminal.signals().finishFirst(Signals.Work.ENDLESS);
+        StopSignal stop = terminal.signals().finishFirst(Signals.Work.ENDLESS);
         try (Dashboard dashboard = new Dashboard(new InetSocketAddress(address, port), token, jobs, options.clock())) {
             terminal.print("The dashboard of %s is ready at http://%s:%s/; Ctrl-C stops it\n"
                     .formatted(
                             Words.count(jobs.size(), "job"),
-                            Paint.safe(host.matches("[^\\[]*:.*") ? "[" + host + "]" : host),
+                            AnsiStyle.safe(host.matches("[^\\[]*:.*") ? "[" + host + "]" : host),
                             dashboard.port()));
-            new Service(options, parallel, stop, new ServiceLog(terminal)).run(jobs);
+            new JobService(options, parallel, stop, new ServiceLog(terminal)).run(jobs);
         }
         return Dq.PASSED;
     }
@@ -159,7 +164,7 @@ final class ServeCommand implements Subcommand {
         mistakes.stream().flatMap(String::lines).forEach(terminal::say);
         jobs.stream()
                 .flatMap(served -> served.job().stream())
-                .filter(job -> job.stream() == null && job.watch().schedule() == null)
+                .filter(job -> job.stream() == null && job.monitoring().schedule() == null)
                 .forEach(job -> terminal.warn(job.name()
                         + " has no schedule or stream, so it is not run; the dashboard shows what its history holds"));
         return jobs;

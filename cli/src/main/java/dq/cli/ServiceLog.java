@@ -1,22 +1,26 @@
 package dq.cli;
 
-import dq.ClosedPipe;
+import dq.ClosedPipeException;
+import dq.cli.report.TextReport;
+import dq.cli.terminal.AnsiStyle;
+import dq.cli.terminal.Terminal;
 import dq.job.Job;
-import dq.result.Finding;
+import dq.result.ReportEntry;
 import dq.result.Result;
-import dq.result.Times;
-import dq.serve.Service;
+import dq.result.TimeText;
+import dq.serve.JobService;
 
 /** The log of {@code dq serve}: a line for each result on standard output, and all else on standard error. */
-record ServiceLog(Terminal terminal) implements Service.Log {
+record ServiceLog(Terminal terminal) implements JobService.Log {
     @Override
     public void result(Job job, Result result) {
         String label = TextReport.label(result.status());
-        String rest = job.name() + "  " + Times.of(result, job.watch().zone()) + "  " + Finding.worstReason(result);
+        String rest = job.name() + "  " + TimeText.of(result, job.monitoring().zone()) + "  "
+                + ReportEntry.worstReason(result);
         try {
-            terminal.print(terminal.outPaint().status(result.status(), label) + Paint.padding(label, 7)
-                    + Paint.safe(rest.strip()) + "\n");
-        } catch (ClosedPipe unread) {
+            terminal.print(terminal.outPaint().status(result.status(), label) + AnsiStyle.padding(label, 7)
+                    + AnsiStyle.safe(rest.strip()) + "\n");
+        } catch (ClosedPipeException unread) {
             // The history, the sinks and the alerts must still get it.
         }
     }

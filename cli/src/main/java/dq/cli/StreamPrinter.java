@@ -1,5 +1,7 @@
 package dq.cli;
 
+import dq.cli.report.WindowLines;
+import dq.cli.terminal.Terminal;
 import dq.result.MeasureResult;
 import dq.result.Metrics;
 import dq.result.Result;
@@ -8,7 +10,7 @@ import dq.result.Samples;
 import dq.result.Status;
 import dq.result.Summary;
 import dq.result.Verdict;
-import dq.sink.Parcel;
+import dq.sink.ResultEnvelope;
 import dq.stream.StreamListener;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -46,20 +48,25 @@ final class StreamPrinter implements StreamListener, AutoCloseable {
 
     /** Only the JSON was saved, so the other formats can give no more than its status. */
     @Override
-    public void resent(Parcel parcel) {
-        String words = "the last run stopped while sending " + parcel.id() + ", so it is sent again";
+    public void resent(ResultEnvelope envelope) {
+        String words = "the last run stopped while sending " + envelope.id() + ", so it is sent again";
         MeasureResult stand = new MeasureResult(
                 "resent",
                 "resent",
-                new Verdict(parcel.status(), List.of(words)),
+                new Verdict(envelope.status(), List.of(words)),
                 new Metrics(),
                 List.of(),
-                Summary.of(parcel.id()),
+                Summary.of(envelope.id()),
                 Samples.NONE);
         show(
                 new Result(
-                        parcel.job(), Instant.ofEpochMilli(parcel.epoch()), null, List.of(), List.of(stand), List.of()),
-                parcel::json);
+                        envelope.job(),
+                        Instant.ofEpochMilli(envelope.epoch()),
+                        null,
+                        List.of(),
+                        List.of(stand),
+                        List.of()),
+                envelope::json);
     }
 
     private void show(Result result, Supplier<String> json) {

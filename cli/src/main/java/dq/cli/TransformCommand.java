@@ -1,15 +1,21 @@
 package dq.cli;
 
-import dq.Address;
 import dq.Spelling;
 import dq.UsageException;
-import dq.kafka.Reach;
-import dq.pipeline.Faults;
-import dq.pipeline.Follow;
+import dq.cli.flag.Flags;
+import dq.cli.flag.FlinkFlags;
+import dq.cli.flag.KafkaFlags;
+import dq.cli.flag.TableFlags;
+import dq.cli.terminal.Signals;
+import dq.cli.terminal.Terminal;
+import dq.format.FileFormats;
+import dq.io.Address;
+import dq.kafka.ReadLimit;
 import dq.pipeline.Framing;
-import dq.pipeline.Records;
-import dq.pipeline.Transform;
-import dq.source.FileFormats;
+import dq.pipeline.RecordType;
+import dq.pipeline.tail.TailOptions;
+import dq.pipeline.transform.FaultInjector;
+import dq.pipeline.transform.Transform;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,14 +37,14 @@ import picocli.CommandLine.Parameters;
             "  dq transform nginx --from kafka:logs --to iceberg:lake/visits",
             "  dq transform --from kafka:source --to kafka:target --engine flink --flink jobmanager:8081"
         })
-final class TransformCommand implements Subcommand {
-    enum Kind {
+public final class TransformCommand implements Subcommand {
+    public enum Kind {
         FRUIT,
         NGINX,
         COPY
     }
 
-    private static final double STANDARD_CORRUPTION = 0.2;
+    private static final double DEFAULT_CORRUPTION = 0.2;
 
     @Parameters(
             arity = "0..1",
@@ -52,7 +58,7 @@ final class TransformCommand implements Subcommand {
             paramLabel = "ADDRESS",
             order = 1,
             description = "A path, kafka:TOPIC, kafka://HOST:PORT/TOPIC, or - (default).")
-    private Address from = new Address.Standard();
+    private Address from = new Address.StandardStream();
 
     @Option(
             names = "--to",
@@ -60,7 +66,7 @@ final class TransformCommand implements Subcommand {
             order = 2,
             description =
                     "Likewise, or iceberg:PATH. From a topic to a topic or a table, each record arrives exactly once.")
-    private Address to = new Address.Standard();
+    private Address to = new Address.StandardStream();
 
     @Option(names = "--once", order = 3, description = "Stop at the present end of the topic or the followed file.")
     private boolean once;
@@ -149,14 +155,14 @@ final class TransformCommand implements Subcommand {
     public int run(Terminal terminal) {
         check();
         boolean json = kind == Kind.FRUIT || format == Framing.JSON;
-        Faults faults = new Faults(
+        FaultInjector faults = new FaultInjector(
                 switch (kind) {
-                    case FRUIT -> Records.FRUIT;
-                    case NGINX -> Records.NGINX;
-                    case COPY -> Records.LINES;
+                    case FRUIT -> RecordType.FRUIT;
+                    case NGINX -> RecordType.NGINX;
+                    case COPY -> RecordType.LINES;
                 },
                 json ? Objects.requireNonNullElse(field, "name") : null,
-                corrupt != null ? corrupt.value() : kind == Kind.FRUIT ? STANDARD_CORRUPTION : 0,
+                corrupt != null ? corrupt.value() : kind == Kind.FRUIT ? DEFAULT_CORRUPTION : 0,
                 drop.value(),
                 duplicate.value(),
                 contains,
@@ -174,18 +180,18 @@ final class TransformCommand implements Subcommand {
                 framing,
                 faults,
                 group,
-                once ? Reach.PRESENT_END : Reach.FOR_EVER,
+                once ? ReadLimit.PRESENT_END : ReadLimit.FOR_EVER,
                 delay,
                 following(terminal.folder()),
                 table.commitEvery(to));
         boolean endless = (from instanceof Address.Topic || follow) && !once;
         engine.run(transform, kafka.channels(terminal, endless ? Signals.Work.ENDLESS : Signals.Work.BOUNDED), terminal)
-                .ifPresent(tally -> terminal.say("transform: " + tally));
+                .ifPresent(transformCounts -> terminal.say("transform: " + transformCounts));
         return Dq.PASSED;
     }
 
-    private @Nullable Follow following(Path folder) {
-        if (checkpoint != null && (!follow || to instanceof Address.Plugged)) {
+    private @Nullable TailOptions following(Path folder) {
+        if (checkpoint != null && (!follow || to instanceof Address.ConnectorAddress)) {
             throw new UsageException(
                     follow
                             ? "a table keeps the position itself, so it takes no --checkpoint"
@@ -201,8 +207,8 @@ final class TransformCommand implements Subcommand {
             throw new UsageException("--follow needs --from to name one plain file that is not compressed");
         }
         return checkpoint == null
-                ? Follow.standard(file.path(), to, group, folder)
-                : new Follow(file.path(), checkpoint);
+                ? TailOptions.byDefault(file.path(), to, group, folder)
+                : new TailOptions(file.path(), checkpoint);
     }
 
     private void check() {
@@ -218,7 +224,7 @@ final class TransformCommand implements Subcommand {
         if (group.isBlank()) {
             throw new UsageException("--group is empty");
         }
-        if (from instanceof Address.Plugged || deadLetters instanceof Address.Plugged) {
+        if (from instanceof Address.ConnectorAddress || deadLetters instanceof Address.ConnectorAddress) {
             throw new UsageException("--from and --dead-letter take a path, - or a topic, and no table");
         }
         if (kind == Kind.COPY) {

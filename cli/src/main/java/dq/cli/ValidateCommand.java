@@ -1,8 +1,11 @@
 package dq.cli;
 
 import dq.Words;
+import dq.cli.flag.RuleFlags;
+import dq.cli.terminal.AnsiStyle;
+import dq.cli.terminal.Terminal;
 import dq.job.Job;
-import dq.result.Times;
+import dq.result.TimeText;
 import dq.schedule.Schedule;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -21,21 +24,22 @@ final class ValidateCommand implements Subcommand {
     public int run(Terminal terminal) {
         Job job = rules.job(terminal, null, Instant.now(), terminal::say);
         job.warnings().forEach(terminal::warn);
-        terminal.print(Paint.safe(rules.file(terminal) + " is valid: "
+        terminal.print(AnsiStyle.safe(rules.file(terminal) + " is valid: "
                         + Words.count(job.sources().size(), "source") + ", "
                         + Words.count(job.checks().size(), "measure"))
                 + "\n");
-        Schedule schedule = job.watch().schedule();
+        Schedule schedule = job.monitoring().schedule();
         if (schedule != null) {
             ZoneId zone = schedule.zone();
             schedule.next(Instant.now())
-                    .ifPresent(next -> terminal.print("It fires next at " + Times.local(next.toEpochMilli(), zone) + " "
-                            + Times.label(zone)
-                            + schedule.slice(next)
-                                    .map(slice -> ", for " + Times.local(slice.start(), zone) + " to "
-                                            + Times.local(slice.endExclusive(), zone))
-                                    .orElse("")
-                            + "\n"));
+                    .ifPresent(next ->
+                            terminal.print("It fires next at " + TimeText.local(next.toEpochMilli(), zone) + " "
+                                    + TimeText.label(zone)
+                                    + schedule.slice(next)
+                                            .map(slice -> ", for " + TimeText.local(slice.start(), zone) + " to "
+                                                    + TimeText.local(slice.endExclusive(), zone))
+                                            .orElse("")
+                                    + "\n"));
         }
         return Dq.PASSED;
     }

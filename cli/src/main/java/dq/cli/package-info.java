@@ -1,2 +1,5 @@
-/** The {@code dq} command: one class for each subcommand, which parses flags, calls the core and prints. */
+/**
+ * The {@code dq} command. Each subcommand is a class that takes its flags, calls the core and prints. Start at
+ * {@link dq.cli.Dq}, and then read {@link dq.cli.MeasureCommand}.
+ */
 package dq.cli;

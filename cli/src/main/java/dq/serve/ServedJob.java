@@ -1,15 +1,15 @@
 package dq.serve;
 
-import dq.Address;
 import dq.UsageException;
+import dq.config.ConfigValue;
+import dq.config.Problems;
+import dq.config.Variables;
+import dq.connector.SourceConfig;
 import dq.griffin.GriffinJob;
-import dq.history.HistoryPlan;
+import dq.history.HistoryConfig;
+import dq.io.Address;
 import dq.job.Job;
 import dq.job.JobReader;
-import dq.rule.Problems;
-import dq.rule.Value;
-import dq.rule.Variables;
-import dq.source.Source;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Map;
@@ -49,16 +49,16 @@ public final class ServedJob {
     public static ServedJob read(Path file, Variables variables) {
         Path base = JobReader.folderOf(file);
         try {
-            Value rules = Value.ofFile(file, variables, new Problems());
+            ConfigValue rules = ConfigValue.ofFile(file, variables, new Problems());
             if (GriffinJob.recognises(rules.node())) {
                 throw new UsageException(file + " is a Griffin job; serve the rule file that dq convert makes of it");
             }
             Function<Instant, Job> firings = firing -> {
                 Job read = JobReader.of(rules, base, Map.of(), firing);
-                return read.with(read.watch().orHistory(HistoryPlan.standard(base)));
+                return read.with(read.monitoring().orHistory(HistoryConfig.byDefault(base)));
             };
             Job job = firings.apply(Instant.now());
-            if (job.sources().stream().map(Source::address).anyMatch(Address.Standard.class::isInstance)) {
+            if (job.sources().stream().map(SourceConfig::address).anyMatch(Address.StandardStream.class::isInstance)) {
                 throw new UsageException(file + " reads standard input, which a served job cannot");
             }
             return new ServedJob(job.name(), job, firings, new State("", null, null, null));

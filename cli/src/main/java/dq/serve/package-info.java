@@ -1,2 +1,2 @@
-/** Keeps scheduled and streaming jobs running, each apart from the others. */
+/** Keeps the jobs of {@code dq serve} running, each on a thread of its own. Start at {@link dq.serve.JobService}. */
 package dq.serve;

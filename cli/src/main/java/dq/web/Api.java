@@ -1,13 +1,13 @@
 package dq.web;
 
-import dq.result.Excerpt;
+import dq.result.BadRecordExcerpt;
 import dq.result.MeasureResult;
 import dq.result.Metric;
 import dq.result.MetricJson;
 import dq.result.Metrics;
 import dq.result.Result;
 import dq.result.ResultJson;
-import dq.sink.Links;
+import dq.sink.DashboardLinks;
 import java.time.Instant;
 import java.util.List;
 
@@ -17,7 +17,7 @@ final class Api {
 
     private Api() {}
 
-    static String jobs(List<Standing> standings) {
+    static String jobs(List<JobStatus> standings) {
         return text(new Metrics()
                 .put(
                         "jobs",
@@ -25,7 +25,7 @@ final class Api {
                                 standings.stream().<Metric>map(Api::describe).toList())));
     }
 
-    static String job(Standing standing) {
+    static String job(JobStatus standing) {
         return text(describe(standing));
     }
 
@@ -42,7 +42,7 @@ final class Api {
             badRecords.put(
                     measure.name(),
                     new Metric.Series(measure.samples().excerpts().stream()
-                            .<Metric>map(Excerpt::json)
+                            .<Metric>map(BadRecordExcerpt::json)
                             .toList()));
         }
         return text(new Metrics().put("result", json(result)).put("badRecords", badRecords));
@@ -52,7 +52,7 @@ final class Api {
         return text(new Metrics().put("error", Metric.of(message)));
     }
 
-    private static Metrics describe(Standing standing) {
+    private static Metrics describe(JobStatus standing) {
         Instant next = standing.state().next();
         return new Metrics()
                 .put("name", Metric.of(standing.served().name()))
@@ -60,7 +60,9 @@ final class Api {
                 .put("reason", Metric.of(standing.reason()))
                 .put("activity", Metric.of(standing.state().activity()))
                 .put("next", Metric.of(next == null ? null : next.toString()))
-                .put("url", Metric.of("/api/" + Links.job(standing.served().name())))
+                .put(
+                        "url",
+                        Metric.of("/api/" + DashboardLinks.job(standing.served().name())))
                 .put("latest", standing.latest().map(Api::json).orElse(Metric.UNDEFINED));
     }
 

@@ -2,21 +2,21 @@ package dq.web;
 
 import dq.Spelling;
 import dq.Words;
+import dq.config.Threshold;
+import dq.config.Thresholds;
+import dq.config.Trend;
 import dq.http.Endpoint;
 import dq.job.Job;
 import dq.result.MeasureResult;
 import dq.result.Metric;
 import dq.result.MetricJson;
+import dq.result.MetricSeries;
 import dq.result.Metrics;
 import dq.result.Result;
 import dq.result.SourceResult;
 import dq.result.Status;
-import dq.result.Times;
-import dq.result.Track;
+import dq.result.TimeText;
 import dq.result.Verdict;
-import dq.rule.Threshold;
-import dq.rule.Thresholds;
-import dq.rule.Trend;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -57,14 +57,14 @@ final class Charts {
     }
 
     /** Every number that can be drawn, those of measures first. */
-    List<Track> tracks() {
-        return Track.allIn(drawn()).stream()
-                .sorted(Comparator.comparing(Track::kind).reversed())
+    List<MetricSeries> tracks() {
+        return MetricSeries.allIn(drawn()).stream()
+                .sorted(Comparator.comparing(MetricSeries::kind).reversed())
                 .toList();
     }
 
     /** Whether it sums its owner up, has a threshold in the rule file, or has a default one and is not always 0. */
-    boolean matters(Track track) {
+    boolean matters(MetricSeries track) {
         return track.main()
                 || job.thresholdsOf(track)
                         .filter(thresholds -> thresholds.names(track.metric())
@@ -79,19 +79,19 @@ final class Charts {
         return results.subList(first, results.size());
     }
 
-    private Stream<Threshold> fixed(Track track, Status status) {
+    private Stream<Threshold> fixed(MetricSeries track, Status status) {
         return job.thresholdsOf(track).stream()
                 .flatMap(thresholds -> thresholds.level(status).fixed().stream())
                 .filter(threshold -> threshold.metric().equalsIgnoreCase(track.metric()));
     }
 
-    private Stream<Trend> trends(Track track, Status status) {
+    private Stream<Trend> trends(MetricSeries track, Status status) {
         return job.thresholdsOf(track).stream()
                 .flatMap(thresholds -> thresholds.level(status).trends().stream())
                 .filter(trend -> trend.metric().equalsIgnoreCase(track.metric()));
     }
 
-    Chart of(Track track) {
+    Chart of(MetricSeries track) {
         // A limit in percent is a straight line only in a chart of shares.
         boolean shares = Stream.of(Status.WARN, Status.FAIL)
                 .flatMap(status -> fixed(track, status))
@@ -118,7 +118,7 @@ final class Charts {
                 }
             });
         }
-        ZoneId zone = job.watch().zone().normalized();
+        ZoneId zone = job.monitoring().zone().normalized();
         Metrics data = new Metrics()
                 .put("unit", Metric.of(Spelling.fold(axis.unit.name())))
                 // Browsers know regions by name, but not offsets.
@@ -129,7 +129,8 @@ final class Charts {
                 .put("statuses", each(result -> Metric.of(status(track, result).label())))
                 .put(
                         "labels",
-                        each(result -> Metric.of(Times.of(result, job.watch().zone()) + ": " + axis.show(result))))
+                        each(result ->
+                                Metric.of(TimeText.of(result, job.monitoring().zone()) + ": " + axis.show(result))))
                 .put("links", each(result -> Metric.of(link(track, result))))
                 .put("limits", new Metric.Series(lines));
         return new Chart(
@@ -148,14 +149,14 @@ final class Charts {
         return new Metrics().put("status", Metric.of(status.label())).put("values", values);
     }
 
-    private String link(Track track, Result result) {
+    private String link(MetricSeries track, Result result) {
         String page = links.apply(result);
-        return page.isEmpty() || track.kind() == Track.Kind.SOURCE
+        return page.isEmpty() || track.kind() == MetricSeries.Kind.SOURCE
                 ? page
                 : page + "#" + Endpoint.encoded(RunView.anchor(track.owner()));
     }
 
-    private Optional<Trend.Range> expected(Track track, Trend trend, int index) {
+    private Optional<Trend.Range> expected(MetricSeries track, Trend trend, int index) {
         Result result = results.get(index);
         List<BigDecimal> earlier = new ArrayList<>();
         for (int i = index - 1; i >= Math.max(0, index - LOOK_BACK); i--) {
@@ -167,8 +168,8 @@ final class Charts {
     }
 
     /** That of the owner; for a result without it, an error if the run was one. */
-    private static Status status(Track track, Result result) {
-        return (track.kind() == Track.Kind.SOURCE
+    private static Status status(MetricSeries track, Result result) {
+        return (track.kind() == MetricSeries.Kind.SOURCE
                         ? result.source(track.owner()).map(SourceResult::verdict)
                         : result.measure(track.owner()).map(MeasureResult::verdict))
                 .map(Verdict::status)
@@ -176,8 +177,8 @@ final class Charts {
     }
 
     /** What a percentage is of. */
-    private static long whole(Track track, Result result) {
-        if (track.kind() == Track.Kind.SOURCE) {
+    private static long whole(MetricSeries track, Result result) {
+        if (track.kind() == MetricSeries.Kind.SOURCE) {
             return result.source(track.owner())
                     .map(source -> source.counts().records())
                     .orElse(0L);
@@ -189,10 +190,10 @@ final class Charts {
 
     /** A track in the unit of its chart. */
     private final class Axis {
-        final Track track;
+        final MetricSeries track;
         final Threshold.Unit unit;
 
-        Axis(Track track, Threshold.Unit unit) {
+        Axis(MetricSeries track, Threshold.Unit unit) {
             this.track = track;
             this.unit = unit;
         }

@@ -36,7 +36,7 @@ public final class Dashboard implements AutoCloseable {
     }
 
     private final List<ServedJob> jobs;
-    private final Gate gate;
+    private final Authenticator gate;
     private final Clock clock;
     private final HttpServer server;
     private final ExecutorService threads = Tasks.pool("http", THREADS);
@@ -45,7 +45,7 @@ public final class Dashboard implements AutoCloseable {
     public Dashboard(InetSocketAddress address, @Nullable String token, List<ServedJob> jobs, Clock clock) {
         this.jobs = jobs;
         this.clock = clock;
-        gate = new Gate(token);
+        gate = new Authenticator(token);
         // In seconds. Otherwise clients that never finish their requests would hold every thread.
         System.setProperty("sun.net.httpserver.maxReqTime", "30");
         try {
@@ -88,14 +88,14 @@ public final class Dashboard implements AutoCloseable {
         String path = exchange.getRequestURI().getRawPath();
         try {
             if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
-                throw new Refusal(405, "The dashboard is read-only.");
+                throw new HttpException(405, "The dashboard is read-only.");
             }
             if (path.equals("/health")) {
                 return new Reply(JSON, "{\"status\":\"up\"}\n");
             }
             gate.admit(exchange.getRequestHeaders());
-            return route(path, Query.parse(exchange.getRequestURI().getRawQuery()));
-        } catch (Refusal e) {
+            return route(path, QueryString.parse(exchange.getRequestURI().getRawQuery()));
+        } catch (HttpException e) {
             return error(path, e.status, String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
             return error(path, 500, RunException.describe(e));
@@ -109,11 +109,11 @@ public final class Dashboard implements AutoCloseable {
                 : new Reply(
                         status,
                         HTML,
-                        new Notice("Error " + status, message)
+                        new MessagePage("Error " + status, message)
                                 .page("error", List.of(new Templates.Link("Jobs", root))));
     }
 
-    private Reply route(String path, Query query) {
+    private Reply route(String path, QueryString query) {
         return switch (path) {
             case "/" -> new Reply(HTML, Pages.overview(standings(JobCard.STRIP), clock.instant()));
             case "/metrics" -> new Reply(Gauges.TYPE, Gauges.of(standings(1)));
@@ -122,38 +122,40 @@ public final class Dashboard implements AutoCloseable {
         };
     }
 
-    private Reply routeJob(String path, Query query) {
+    private Reply routeJob(String path, QueryString query) {
         Matcher parts = JOB.matcher(path);
         boolean api = path.startsWith("/api/");
         if (!parts.matches() || (!api && "/runs".equals(parts.group(2)))) {
-            throw new Refusal(404, "There is no such page.");
+            throw new HttpException(404, "There is no such page.");
         }
         String name = URLDecoder.decode(parts.group(1).replace("+", "%2B"), UTF_8);
         ServedJob served = jobs.stream()
                 .filter(job -> FileNames.of(job.name()).equals(name))
                 .findAny()
-                .orElseThrow(() -> new Refusal(404, "There is no job " + Words.quoted(name) + "."));
+                .orElseThrow(() -> new HttpException(404, "There is no job " + Words.quoted(name) + "."));
         if (parts.group(2) == null) {
             return api
-                    ? new Reply(JSON, Api.job(Standing.of(served, 1, clock.instant())))
+                    ? new Reply(JSON, Api.job(JobStatus.of(served, 1, clock.instant())))
                     : new Reply(HTML, Pages.job(served, query, clock.instant()));
         }
         if (parts.group(3) == null) {
-            return new Reply(JSON, Api.runs(Standing.results(served, query.until(), query.last())));
+            return new Reply(JSON, Api.runs(JobStatus.results(served, query.until(), query.last())));
         }
-        Result result = Standing.history(served)
+        Result result = JobStatus.history(served)
                 .flatMap(history -> history.find(served.name(), Long.parseLong(parts.group(3))))
-                .orElseThrow(() -> new Refusal(404, "The history has no such result; it may be older than retain."));
+                .orElseThrow(
+                        () -> new HttpException(404, "The history has no such result; it may be older than retain."));
         return api
                 ? new Reply(JSON, Api.run(result))
                 : new Reply(
                         HTML,
-                        Pages.run(result, served.job().orElseThrow().watch().zone()));
+                        Pages.run(
+                                result, served.job().orElseThrow().monitoring().zone()));
     }
 
-    private List<Standing> standings(int results) {
+    private List<JobStatus> standings(int results) {
         Instant now = clock.instant();
-        return jobs.stream().map(job -> Standing.of(job, results, now)).toList();
+        return jobs.stream().map(job -> JobStatus.of(job, results, now)).toList();
     }
 
     @Override

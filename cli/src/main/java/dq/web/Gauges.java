@@ -43,7 +43,7 @@ final class Gauges {
 
     private Gauges() {}
 
-    static String of(List<Standing> standings) {
+    static String of(List<JobStatus> standings) {
         Gauges gauges = new Gauges();
         standings.forEach(gauges::add);
         StringBuilder text = new StringBuilder();
@@ -55,7 +55,7 @@ final class Gauges {
         return text.toString();
     }
 
-    private void add(Standing standing) {
+    private void add(JobStatus standing) {
         String job = label("dq_job", standing.served().name());
         add(Gauge.JOB_UP, job, standing.trouble().isEmpty() ? 1 : 0);
         addStatus(Gauge.JOB_STATUS, job, standing.label());

@@ -2,12 +2,12 @@ package dq.web;
 
 import dq.Words;
 import dq.job.Job;
-import dq.job.StreamPlan;
-import dq.result.Finding;
+import dq.job.StreamConfig;
+import dq.result.ReportEntry;
 import dq.result.Result;
-import dq.result.Times;
+import dq.result.TimeText;
 import dq.schedule.Schedule;
-import dq.sink.Links;
+import dq.sink.DashboardLinks;
 import dq.value.Durations;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,26 +36,26 @@ record JobCard(
     record Run(String href, String status, String when, String rows, String reason) {
         static Run of(Result result, ZoneId zone, String root) {
             return new Run(
-                    root + Links.run(result.job(), result.epoch()),
+                    root + DashboardLinks.run(result.job(), result.epoch()),
                     result.status().label(),
-                    Times.of(result, zone),
+                    TimeText.of(result, zone),
                     result.sources().stream()
                             .findFirst()
                             .map(source -> Words.count(source.counts().rows(), "row"))
                             .orElse(""),
-                    Finding.worstReason(result));
+                    ReportEntry.worstReason(result));
         }
     }
 
     /** The root is the way from the page back to the overview. */
-    static JobCard of(Standing standing, String root) {
+    static JobCard of(JobStatus standing, String root) {
         List<Run> strip = new ArrayList<>();
         standing.results().stream().limit(STRIP).forEach(result -> strip.add(0, Run.of(result, standing.zone(), root)));
         Instant next = standing.state().next();
         String activity = standing.state().activity();
         return new JobCard(
                 standing.served().name(),
-                root + Links.job(standing.served().name()),
+                root + DashboardLinks.job(standing.served().name()),
                 standing.label(),
                 standing.reason().lines().toList(),
                 standing.served()
@@ -70,8 +70,8 @@ record JobCard(
     }
 
     private static String plan(Job job) {
-        StreamPlan stream = job.stream();
-        Schedule schedule = job.watch().schedule();
+        StreamConfig stream = job.stream();
+        Schedule schedule = job.monitoring().schedule();
         if (stream != null) {
             return "stream in windows of " + Durations.roughly(stream.window().toMillis());
         }

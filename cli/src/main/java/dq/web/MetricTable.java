@@ -6,8 +6,8 @@ import dq.Words;
 import dq.result.MeasureResult;
 import dq.result.Metric;
 import dq.result.MetricJson;
+import dq.result.MetricSeries;
 import dq.result.Metrics;
-import dq.result.Track;
 import dq.value.Durations;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,8 +22,8 @@ import java.util.stream.IntStream;
  * @param more how many rows are left out, in words, or ""
  */
 record MetricTable(String caption, List<String> head, List<Row> rows, String more) {
-    private static final int MOST_ROWS = 100;
-    private static final int LONGEST_VALUE = 200;
+    private static final int MAX_ROWS = 100;
+    private static final int MAX_VALUE_LENGTH = 200;
 
     /** The status is "" where rows have none. */
     record Row(String status, List<Pair> cells) {}
@@ -102,7 +102,7 @@ record MetricTable(String caption, List<String> head, List<Row> rows, String mor
 
     private static MetricTable of(
             MeasureResult measure, String caption, List<Metrics> all, IntFunction<String> statuses) {
-        List<Metrics> shown = all.subList(0, Math.min(all.size(), MOST_ROWS));
+        List<Metrics> shown = all.subList(0, Math.min(all.size(), MAX_ROWS));
         List<String> head = shown.stream()
                 .flatMap(row -> row.entries().keySet().stream())
                 .distinct()
@@ -122,15 +122,15 @@ record MetricTable(String caption, List<String> head, List<Row> rows, String mor
                                                 shown.get(i).entries().getOrDefault(name, Metric.UNDEFINED)))
                                         .toList()))
                         .toList(),
-                all.size() > MOST_ROWS ? Words.count(all.size() - MOST_ROWS, "more row") : "");
+                all.size() > MAX_ROWS ? Words.count(all.size() - MAX_ROWS, "more row") : "");
     }
 
     private static Pair pair(MeasureResult measure, String name, Metric metric) {
         return new Pair(
                 name,
-                metric instanceof Metric.Amount amount && Track.isDuration(measure.type(), name)
+                metric instanceof Metric.Amount amount && MetricSeries.isDuration(measure.type(), name)
                         ? Durations.roughly(amount.value().longValue())
-                        : Words.shortened(show(metric), LONGEST_VALUE),
+                        : Words.shortened(show(metric), MAX_VALUE_LENGTH),
                 metric instanceof Metric.Amount);
     }
 

@@ -1,11 +1,11 @@
 package dq.web;
 
+import dq.result.MetricSeries;
 import dq.result.Result;
 import dq.result.Status;
-import dq.result.Times;
-import dq.result.Track;
+import dq.result.TimeText;
 import dq.serve.ServedJob;
-import dq.sink.Links;
+import dq.sink.DashboardLinks;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -39,13 +39,13 @@ final class Pages {
     private Pages() {}
 
     /** The worst come first. */
-    static String overview(List<Standing> standings, Instant now) {
-        String tally = RunView.tally(standings.stream().map(Standing::status));
+    static String overview(List<JobStatus> standings, Instant now) {
+        String tally = RunView.tally(standings.stream().map(JobStatus::status));
         return Templates.OVERVIEW.fill(
                 new Templates.Frame(tally, List.of()),
                 new Overview(
                         tally,
-                        Times.local(now.toEpochMilli(), ZoneOffset.UTC) + " UTC",
+                        TimeText.local(now.toEpochMilli(), ZoneOffset.UTC) + " UTC",
                         standings.stream()
                                 .sorted(Comparator.comparing(
                                         standing -> standing.status().orElse(Status.PASS), Comparator.reverseOrder()))
@@ -53,39 +53,40 @@ final class Pages {
                                 .toList()));
     }
 
-    static String job(ServedJob served, Query query, Instant now) {
+    static String job(ServedJob served, QueryString query, Instant now) {
         String root = "../";
-        Standing standing = Standing.of(served, JobCard.STRIP, now);
+        JobStatus jobStatus = JobStatus.of(served, JobCard.STRIP, now);
         int last = query.last();
-        List<Result> results = standing.results().isEmpty()
+        List<Result> results = jobStatus.results().isEmpty()
                 ? List.of()
-                : Standing.results(served, query.until(), last + Charts.LOOK_BACK);
+                : JobStatus.results(served, query.until(), last + Charts.LOOK_BACK);
         List<Chart> charts = new ArrayList<>();
         Map<String, List<Templates.Link>> others = new LinkedHashMap<>();
         served.job().ifPresent(job -> {
-            Charts all = new Charts(job, results, last, result -> root + Links.run(job.name(), result.epoch()));
-            for (Track track : all.tracks()) {
-                String owner = (track.kind() == Track.Kind.SOURCE ? "source " : "") + track.owner();
-                String key = owner + "/" + track.metric();
+            Charts all =
+                    new Charts(job, results, last, result -> root + DashboardLinks.run(job.name(), result.epoch()));
+            for (MetricSeries series : all.tracks()) {
+                String owner = (series.kind() == MetricSeries.Kind.SOURCE ? "source " : "") + series.owner();
+                String key = owner + "/" + series.metric();
                 if (query.metrics().contains(key)) {
-                    charts.add(0, all.of(track));
-                } else if (all.matters(track)) {
-                    charts.add(all.of(track));
+                    charts.add(0, all.of(series));
+                } else if (all.matters(series)) {
+                    charts.add(all.of(series));
                 } else {
                     others.computeIfAbsent(owner, first -> new ArrayList<>())
                             .add(new Templates.Link(
-                                    track.metric(), query.with(key).toString()));
+                                    series.metric(), query.with(key).toString()));
                 }
             }
         });
         return Templates.JOB.fill(
                 new Templates.Frame(served.name(), List.of(new Templates.Link("Jobs", root))),
                 new JobView(
-                        JobCard.of(standing, root),
+                        JobCard.of(jobStatus, root),
                         RANGES.stream()
                                 .map(count -> new Range(
                                         count,
-                                        new Query(count, query.until(), query.metrics()).toString(),
+                                        new QueryString(count, query.until(), query.metrics()).toString(),
                                         count == last))
                                 .toList(),
                         charts,
@@ -94,14 +95,14 @@ final class Pages {
                                 .toList(),
                         results.stream()
                                 .limit(last)
-                                .map(result -> JobCard.Run.of(result, standing.zone(), root))
+                                .map(result -> JobCard.Run.of(result, jobStatus.zone(), root))
                                 .toList(),
                         results.size() > last
-                                ? new Query(last, results.get(last).epoch(), query.metrics()).toString()
+                                ? new QueryString(last, results.get(last).epoch(), query.metrics()).toString()
                                 : "",
                         query.until() == Long.MAX_VALUE
                                 ? ""
-                                : new Query(last, Long.MAX_VALUE, query.metrics()).toString(),
+                                : new QueryString(last, Long.MAX_VALUE, query.metrics()).toString(),
                         !results.isEmpty()));
     }
 
@@ -112,7 +113,7 @@ final class Pages {
                         result.status().label() + " · " + result.job(),
                         List.of(
                                 new Templates.Link("Jobs", root),
-                                new Templates.Link(result.job(), root + Links.job(result.job())))),
+                                new Templates.Link(result.job(), root + DashboardLinks.job(result.job())))),
                 RunView.of(result, zone, "", List.of(), List.of()));
     }
 }

@@ -1,7 +1,7 @@
 package dq.web;
 
 import dq.Words;
-import dq.result.Excerpt;
+import dq.result.BadRecordExcerpt;
 import dq.result.Metric;
 import dq.result.Samples;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param count how many are shown, and of how many
  */
 record RecordTable(String count, List<String> fields, List<Row> rows, List<String> lines) {
-    private static final int MOST_FIELDS = 60;
+    private static final int MAX_FIELDS = 60;
 
     record Row(String reason, String position, String description, List<Cell> cells) {}
 
@@ -35,7 +35,7 @@ record RecordTable(String count, List<String> fields, List<Row> rows, List<Strin
 
     /** Empty if there are no bad records. */
     static Optional<RecordTable> of(Samples samples) {
-        List<Excerpt> excerpts = samples.excerpts();
+        List<BadRecordExcerpt> excerpts = samples.excerpts();
         List<String> lines = excerpts.isEmpty() ? samples.lines() : List.of();
         long shown = (long) excerpts.size() + lines.size();
         if (samples.total() == 0) {
@@ -52,7 +52,7 @@ record RecordTable(String count, List<String> fields, List<Row> rows, List<Strin
                         all.stream())
                 .flatMap(part -> part)
                 .distinct()
-                .limit(MOST_FIELDS)
+                .limit(MAX_FIELDS)
                 .toList();
         return Optional.of(new RecordTable(
                 (shown < samples.total() ? Words.number(shown) + " of " : "")
@@ -62,7 +62,7 @@ record RecordTable(String count, List<String> fields, List<Row> rows, List<Strin
                 lines));
     }
 
-    private static Row row(Excerpt excerpt, List<String> fields) {
+    private static Row row(BadRecordExcerpt excerpt, List<String> fields) {
         return new Row(
                 excerpt.reason(),
                 excerpt.position(),
@@ -70,7 +70,7 @@ record RecordTable(String count, List<String> fields, List<Row> rows, List<Strin
                 fields.stream().map(field -> cell(excerpt, field)).toList());
     }
 
-    private static Cell cell(Excerpt excerpt, String field) {
+    private static Cell cell(BadRecordExcerpt excerpt, String field) {
         boolean blamed = excerpt.blames(field);
         return new Cell(
                 Shown.of(excerpt.record().entries().get(field)),

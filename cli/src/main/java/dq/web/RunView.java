@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dq.Words;
 import dq.http.Endpoint;
 import dq.profile.Histogram;
-import dq.result.Finding;
 import dq.result.MeasureResult;
+import dq.result.ReportEntry;
 import dq.result.Result;
 import dq.result.Status;
-import dq.result.Times;
+import dq.result.TimeText;
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -34,7 +34,7 @@ record RunView(
         List<String> warnings,
         List<Part> parts,
         List<Chart> charts,
-        List<Bars> histograms) {
+        List<HistogramView> histograms) {
 
     /** A measure, or a source that did not pass. */
     record Part(
@@ -54,27 +54,27 @@ record RunView(
     }
 
     static RunView of(Result result, ZoneId zone, String note, List<Chart> charts, List<Histogram> histograms) {
-        List<Finding> findings = Finding.of(result).stream()
-                .sorted(Comparator.comparing(Finding::status).reversed())
+        List<ReportEntry> findings = ReportEntry.of(result).stream()
+                .sorted(Comparator.comparing(ReportEntry::status).reversed())
                 .toList();
         return new RunView(
                 result.job(),
                 result.status().label(),
                 tally(findings.stream().map(finding -> Optional.of(finding.status()))),
-                Times.of(result, zone)
+                TimeText.of(result, zone)
                         + (result.span().isPresent()
-                                ? " · measured " + Times.local(result.time().toEpochMilli(), zone)
+                                ? " · measured " + TimeText.local(result.time().toEpochMilli(), zone)
                                 : ""),
                 note,
                 result.sources().stream()
-                        .map(source -> source.name() + " " + String.join(", ", Finding.parts(source.counts())))
+                        .map(source -> source.name() + " " + String.join(", ", ReportEntry.parts(source.counts())))
                         .toList(),
                 result.warnings(),
                 findings.stream()
                         .map(finding -> part(finding, result.measure(finding.name())))
                         .toList(),
                 charts,
-                histograms.stream().map(Bars::of).toList());
+                histograms.stream().map(HistogramView::of).toList());
     }
 
     /** "1 failed, 2 passed". An empty status is that of a job without results. */
@@ -99,7 +99,7 @@ record RunView(
         return "measure-" + measure;
     }
 
-    private static Part part(Finding finding, Optional<MeasureResult> measure) {
+    private static Part part(ReportEntry finding, Optional<MeasureResult> measure) {
         return new Part(
                 finding.name(),
                 anchor(finding.name()),

@@ -6,15 +6,15 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Runs scripts in a real shell, with the checkout's {@code bin} on the path and a temporary folder of their own. */
-final class Bash {
-    static final Path CHECKOUT = Stream.iterate(Path.of("").toAbsolutePath(), Path::getParent)
+public final class Bash {
+    public static final Path CHECKOUT = Stream.iterate(Path.of("").toAbsolutePath(), Path::getParent)
             .filter(folder -> Files.exists(folder.resolve("bin/dq")))
             .findFirst()
             .orElseThrow();
 
     private Bash() {}
 
-    static Process start(Shell shell, String script) throws IOException {
+    public static Process start(Shell shell, String script) throws IOException {
         Path out = shell.folder.resolve(".out");
         Path err = shell.folder.resolve(".err");
         ProcessBuilder builder = new ProcessBuilder("bash", "-c", script)
@@ -31,7 +31,7 @@ final class Bash {
         return builder.start();
     }
 
-    static Shell.Ran run(Shell shell, String script) throws IOException, InterruptedException {
+    public static Shell.Ran run(Shell shell, String script) throws IOException, InterruptedException {
         Process process = start(shell, script);
         try {
             process.getOutputStream().close();

@@ -3,7 +3,7 @@ package dq.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dq.kafka.Topics;
+import dq.kafka.TopicMetadata;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -29,7 +29,7 @@ class CrashIT extends OnKafka {
         shell.dq("gen --count 0 --to kafka:" + target);
         String transform =
                 "transform --from kafka:%1$s --to kafka:%2$s --group %1$s --seed 1 --once".formatted(source, target);
-        try (Topics topics = cluster().topics()) {
+        try (TopicMetadata topics = clients().topics()) {
             for (int kill = 0; kill < 2; kill++) {
                 Callable<Long> written = () -> topics.highWatermarks(List.of(new TopicPartition(target, 0)))
                         .values()

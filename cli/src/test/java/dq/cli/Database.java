@@ -10,13 +10,13 @@ import java.util.concurrent.atomic.AtomicInteger;
  * An empty database of its own on an installed server, for tests that are tagged "servers". The server starts at first
  * use, on loopback, and ends with the tests' JVM.
  */
-record Database(String url) {
+public record Database(String url) {
     static final String USER = "checker";
     static final String PASSWORD = "s3cret-word";
 
     private static final AtomicInteger MADE = new AtomicInteger();
 
-    static Database postgres() throws Exception {
+    public static Database postgres() throws Exception {
         return on("jdbc:postgresql://127.0.0.1:" + DatabaseServers.postgres() + "/", "postgres");
     }
 
@@ -36,7 +36,7 @@ record Database(String url) {
     }
 
     /** With the user and password. */
-    String address() {
+    public String address() {
         return url + "?user=" + USER + "&password=" + PASSWORD;
     }
 
@@ -45,7 +45,7 @@ record Database(String url) {
                 url.replaceFirst("^jdbc:mysql:(.*)", "jdbc:mariadb:$1?sslMode=trust"), USER, PASSWORD);
     }
 
-    Database execute(String... statements) throws SQLException {
+    public Database execute(String... statements) throws SQLException {
         try (Connection connection = connect();
                 Statement statement = connection.createStatement()) {
             for (String sql : statements) {

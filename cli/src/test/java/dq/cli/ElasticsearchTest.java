@@ -3,14 +3,14 @@ package dq.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.config.ConfigValue;
+import dq.config.Problems;
+import dq.config.Variables;
 import dq.kafka.KafkaSettings;
 import dq.result.Status;
-import dq.rule.Problems;
-import dq.rule.Value;
-import dq.rule.Variables;
-import dq.sink.Parcel;
+import dq.sink.ResultEnvelope;
 import dq.sink.Sink;
-import dq.sink.SinkPlan;
+import dq.sink.SinkConfig;
 import dq.sink.Sinks;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -53,18 +53,18 @@ class ElasticsearchTest extends InShell {
     }
 
     private Sink sink() {
-        Value entry = Value.ofFlag("sink", address, new Variables(Map.of(), Map.of()), new Problems());
-        return SinkPlan.open(
+        ConfigValue entry = ConfigValue.ofFlag("sink", address, new Variables(Map.of(), Map.of()), new Problems());
+        return SinkConfig.open(
                 List.of(Sinks.read(entry, shell.folder).orElseThrow()), new KafkaSettings("unused:1", Map.of()));
     }
 
-    private static Parcel result(int epoch, String sources, String metrics) {
+    private static ResultEnvelope result(int epoch, String sources, String metrics) {
         String json = """
                 {"id":"job-%d","job":"job","time":"2026-01-31T08:01:30.123Z","status":"warn",\
                 "window":{"start":"2026-01-31T08:00:00Z","end":"2026-01-31T08:01:00Z"},"sources":{%s},\
                 "measures":[{"name":"first","metrics":{%s}},{"name":"second","metrics":{"bad":77}}]}\
                 """.formatted(epoch, sources, metrics);
-        return new Parcel("job", epoch, Status.WARN, json, "{}", new TreeMap<>());
+        return new ResultEnvelope("job", epoch, Status.WARN, json, "{}", new TreeMap<>());
     }
 
     private String search(String query) throws Exception {
@@ -116,7 +116,7 @@ class ElasticsearchTest extends InShell {
         String offsets = IntStream.range(0, 1500)
                 .mapToObj(partition -> "\"a.topic-" + partition + "\":[0,1]")
                 .collect(joining(","));
-        List<Parcel> results = List.of(
+        List<ResultEnvelope> results = List.of(
                 result(1, "\"in\":{\"rows\":5}", """
                         "total":5,"bad":0,"matchedFraction":1,\
                         "columns":{"a":{"min":1,"sum":1,"top":[{"value":"2026-01-31","count":1}]}}\
@@ -132,7 +132,7 @@ class ElasticsearchTest extends InShell {
         try (Sink sink = sink()) {
             results.forEach(sink::send);
         }
-        for (Parcel result : results) {
+        for (ResultEnvelope result : results) {
             assertThat(server.call("GET", index + "/_source/" + result.id(), ""))
                     .isEqualTo(result.json());
         }

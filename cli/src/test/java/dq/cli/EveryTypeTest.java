@@ -3,11 +3,11 @@ package dq.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dq.Address;
 import dq.cli.TypeMatrix.Column;
 import dq.cli.TypeMatrix.Place;
 import dq.cli.TypeMatrix.Shape;
-import dq.table.JdbcLogin;
+import dq.connector.jdbc.JdbcLogin;
+import dq.io.Address;
 import java.io.OutputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;

@@ -2,11 +2,11 @@ package dq.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dq.Address;
 import dq.history.History;
-import dq.history.HistoryPlan;
+import dq.history.HistoryConfig;
+import dq.io.Address;
 import dq.result.Result;
-import dq.sink.Parcel;
+import dq.sink.ResultEnvelope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Instant;
@@ -134,9 +134,9 @@ class FailuresTest extends InShell {
                 .file("b.csv", "id\n" + "1\n".repeat(100))
                 .dq("measure --at 1970-01-01T00:00:01Z");
         History history =
-                HistoryPlan.at(new Address.File(shell.folder.resolve("h.db"))).open();
+                HistoryConfig.at(new Address.File(shell.folder.resolve("h.db"))).open();
         for (int second = 2; second < 130; second++) {
-            history.send(Parcel.of(
+            history.send(ResultEnvelope.of(
                     Result.unfinished("j", Instant.ofEpochSecond(second), null, "down"), "{}", new TreeMap<>()));
         }
         assertThat(shell.file("b.csv", "id\n1\n").dq("measure").out())

@@ -51,7 +51,7 @@ import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 
 /** The file formats of the {@link TypeMatrix}, each written by its own library. */
-record FilePlaces(Path folder) {
+public record FilePlaces(Path folder) {
     private static final Map<String, String> PARQUET = TypeMatrix.names("""
             bigint; decimal decimal(22,2); double; float; boolean; string text; numeral text; char text; binary blob
             date; timestamp; timestamptz; time; timetz; uuid; json""");
@@ -66,7 +66,7 @@ record FilePlaces(Path folder) {
             timestamptz {"type":"long","logicalType":"timestamp-micros"}
             time {"type":"long","logicalType":"time-micros"}; timetz {"type":"long","logicalType":"time-micros"}""");
 
-    List<Place> all() {
+    public List<Place> all() {
         return List.of(
                 new Place("json", false, column -> true, this::json),
                 new Place("csv", false, column -> true, this::csv),
@@ -76,7 +76,7 @@ record FilePlaces(Path folder) {
     }
 
     /** A row as a JSON object. */
-    static String object(List<Column> columns, boolean second, int row) {
+    public static String object(List<Column> columns, boolean second, int row) {
         return columns.stream()
                 .map(column -> "\"%s\": %s"
                         .formatted(

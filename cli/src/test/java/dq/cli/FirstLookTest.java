@@ -3,6 +3,7 @@ package dq.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.cli.terminal.Terminal;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.IntFunction;

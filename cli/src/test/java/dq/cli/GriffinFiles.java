@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Writes Griffin's files in YAML, and reads what its HDFS sink leaves in {@code out/}. */
-final class GriffinFiles {
+public final class GriffinFiles {
     static final String RUN = "measure --env env.yaml";
 
     private final Shell shell;
 
-    GriffinFiles(Shell shell) {
+    public GriffinFiles(Shell shell) {
         this.shell = shell;
     }
 
@@ -68,13 +68,13 @@ final class GriffinFiles {
     }
 
     /** The folders in a job's folder, oldest first. */
-    List<Path> folders(String job) throws IOException {
+    public List<Path> folders(String job) throws IOException {
         try (Stream<Path> folders = Files.list(shell.folder.resolve(job))) {
             return folders.sorted().toList();
         }
     }
 
-    void copyExamples() throws IOException {
+    public void copyExamples() throws IOException {
         try (Stream<Path> files = Files.list(Bash.CHECKOUT.resolve("examples/griffin"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 Files.copy(file, shell.folder.resolve(file.getFileName()));

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.Tasks;
 import dq.history.History;
-import dq.history.HistoryPlan;
+import dq.history.HistoryConfig;
 import dq.result.Result;
 import dq.result.StoredResult;
-import dq.sink.Parcel;
+import dq.sink.ResultEnvelope;
 import java.time.Instant;
 import java.util.List;
 import java.util.TreeMap;
@@ -18,9 +18,9 @@ abstract class HistoryContract extends InShell {
     /** The address of an empty history. */
     abstract String address() throws Exception;
 
-    private static Parcel parcel(String job, long epoch, String reason) {
+    private static ResultEnvelope parcel(String job, long epoch, String reason) {
         Result result = Result.unfinished(job, Instant.ofEpochMilli(epoch), null, reason);
-        return Parcel.of(result, StoredResult.NO_DETAILS, new TreeMap<>());
+        return ResultEnvelope.of(result, StoredResult.NO_DETAILS, new TreeMap<>());
     }
 
     @Test
@@ -53,7 +53,7 @@ abstract class HistoryContract extends InShell {
     @Test
     void jobsThatStartTogetherAllWriteWhileOthersRead() throws Exception {
         History history =
-                HistoryPlan.at(HistoryPlan.address(address(), shell.folder)).open();
+                HistoryConfig.at(HistoryConfig.address(address(), shell.folder)).open();
         List<String> jobs = List.of("A", "a", "b", "ä");
         String large = "x".repeat(70_000);
         jobs.stream()

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dq.Address;
-import dq.history.HistoryPlan;
-import dq.result.Excerpt;
+import dq.history.HistoryConfig;
+import dq.io.Address;
+import dq.result.BadRecordExcerpt;
 import dq.result.Result;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -127,11 +127,11 @@ class HistoryTest extends HistoryContract {
     void aHistoryOfVersionOneOpensAndALaterOneIsLeftAlone() throws Exception {
         Path file = shell.folder.resolve("h.db");
         Files.copy(Bash.CHECKOUT.resolve("cli/src/test/resources/history-1.db"), file);
-        Result stored = HistoryPlan.at(new Address.File(file))
+        Result stored = HistoryConfig.at(new Address.File(file))
                 .open()
                 .find("fruit", Instant.parse("2026-01-02T00:00:00Z").toEpochMilli())
                 .orElseThrow();
-        Excerpt changed = stored.measures().get(0).samples().excerpts().get(0);
+        BadRecordExcerpt changed = stored.measures().get(0).samples().excerpts().get(0);
         assertThat(List.of(
                         changed.position(),
                         changed.record().text("name").orElseThrow(),

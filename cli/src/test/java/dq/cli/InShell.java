@@ -7,8 +7,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Gives each test a shell in an empty folder. */
 @Timeout(240)
-abstract class InShell {
-    Shell shell;
+public abstract class InShell {
+    public Shell shell;
 
     @BeforeEach
     final void openShell(@TempDir Path folder) {

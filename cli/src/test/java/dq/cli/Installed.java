@@ -8,11 +8,11 @@ import java.nio.file.Path;
  * An installed copy, made of this build's jars. Its plugin has just the libraries that it ships with, whereas a test's
  * own class path also has those of its server.
  */
-final class Installed {
+public final class Installed {
     private Installed() {}
 
     /** What starts that copy in a script. It has those plugins, which Maven must have packaged. */
-    static String dq(Shell shell, String... plugins) throws IOException {
+    public static String dq(Shell shell, String... plugins) throws IOException {
         Path home = Files.createTempDirectory(shell.folder, "home");
         for (String plugin : plugins) {
             Files.createSymbolicLink(

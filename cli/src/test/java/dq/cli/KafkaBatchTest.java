@@ -24,7 +24,7 @@ class KafkaBatchTest extends OnKafka {
     @Test
     void readsOnlyCommittedRecordsAndStopsAtAMarker() throws Exception {
         create(source, 1);
-        try (KafkaProducer<byte[], byte[]> producer = cluster().producer(source)) {
+        try (KafkaProducer<byte[], byte[]> producer = clients().producer(source)) {
             producer.initTransactions();
             for (String value : List.of("{\"n\":1}", "{}")) {
                 producer.beginTransaction();
@@ -83,7 +83,7 @@ class KafkaBatchTest extends OnKafka {
     @Test
     void transformCarriesKeysHeadersTimesAndTombstonesOver() throws Exception {
         create(source, 1);
-        try (KafkaProducer<byte[], byte[]> producer = cluster().producer(null)) {
+        try (KafkaProducer<byte[], byte[]> producer = clients().producer(null)) {
             ProducerRecord<byte[], byte[]> record = record(source, 0, 1234L, "{\"name\":\"a\"}");
             record.headers().add("trace", new byte[] {7});
             producer.send(record).get();

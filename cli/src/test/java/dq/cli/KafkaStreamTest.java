@@ -2,7 +2,7 @@ package dq.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dq.kafka.Topics;
+import dq.kafka.TopicMetadata;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
@@ -38,7 +38,7 @@ class KafkaStreamTest extends OnKafka {
         assertThat(stalled.out()).isEmpty();
         assertThat(stalled.err()).contains("waits for group " + source + ", which is 1,200 records behind");
         shell.dq("transform copy --once --from kafka:%1$s --to kafka:%2$s --group %1$s".formatted(source, target));
-        try (Topics topics = cluster().topics()) {
+        try (TopicMetadata topics = clients().topics()) {
             Shell.eventually(() -> topics.committed(source).containsValue(3000L));
         }
         assertThat(shell.dq("measure --once --format json").each("status m.matched"))
@@ -50,7 +50,7 @@ class KafkaStreamTest extends OnKafka {
         shell.file("dq.yaml", COUNT.formatted("window: 1m"));
         create(source, 1);
         send(source, 0, OLD, "{\"n\":1}");
-        try (KafkaProducer<byte[], byte[]> producer = cluster().producer(source)) {
+        try (KafkaProducer<byte[], byte[]> producer = clients().producer(source)) {
             producer.initTransactions();
             producer.beginTransaction();
             producer.send(record(source, 0, OLD, "{\"n\":2}")).get();

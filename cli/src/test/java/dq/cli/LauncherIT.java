@@ -20,7 +20,7 @@ class LauncherIT extends InShell {
                 (cd "$CHECKOUT" && tar cf - bin libexec examples .mvn pom.xml */pom.xml */src/main) | tar xf - -C 'a copy'
                 ln -s 'a copy/bin/dq' link
                 ./link gen | ./link transform | ./link transform copy | wc -l | tr -d ' '
-                sed -i.old 's/Apple/Quince/' 'a copy/core/src/main/java/dq/pipeline/Fruit.java'
+                sed -i.old 's/Apple/Quince/' 'a copy/core/src/main/java/dq/pipeline/generate/FruitGenerator.java'
                 ./link gen --count 1 | grep -o Quince
                 ls 'a copy/.build' | wc -l | tr -d ' '
                 """);
@@ -42,11 +42,11 @@ class LauncherIT extends InShell {
     void theClassArchiveHoldsTheEngineAndKafkasClients() throws Exception {
         Shell.Ran ran = Bash.run(shell, """
                 DQ_JAVA_OPTS=-XX:+PrintSharedArchiveAndExit dq --version > classes
-                grep -ow -e dq.engine.DuckDb -e org.apache.kafka.clients.admin.KafkaAdminClient classes | sort -u
+                grep -ow -e dq.engine.duckdb.DuckDb -e org.apache.kafka.clients.admin.KafkaAdminClient classes | sort -u
                 """);
         assertThat(ran.out())
                 .as(ran.err())
-                .isEqualTo("dq.engine.DuckDb\norg.apache.kafka.clients.admin.KafkaAdminClient\n");
+                .isEqualTo("dq.engine.duckdb.DuckDb\norg.apache.kafka.clients.admin.KafkaAdminClient\n");
     }
 
     @ParameterizedTest

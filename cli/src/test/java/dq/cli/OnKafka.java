@@ -2,12 +2,12 @@ package dq.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dq.Address;
 import dq.broker.Broker;
-import dq.kafka.BoundedRead;
-import dq.kafka.Cluster;
+import dq.io.Address;
+import dq.kafka.BoundedReader;
+import dq.kafka.KafkaClients;
 import dq.kafka.KafkaSettings;
-import dq.kafka.Topics;
+import dq.kafka.TopicMetadata;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,14 +26,14 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 
 /** Gives each test topics of its own on one real broker, which lives as long as the tests' JVM. */
-abstract class OnKafka extends InShell {
+public abstract class OnKafka extends InShell {
     private static final AtomicInteger TESTS = new AtomicInteger();
     private static Broker broker;
 
     /** The names of this test's source and target topics, which rule files reach as ${S} and ${T}. */
-    final String source = "s" + TESTS.incrementAndGet();
+    public final String source = "s" + TESTS.incrementAndGet();
 
-    final String target = "t" + TESTS.get();
+    public final String target = "t" + TESTS.get();
 
     @BeforeAll
     static synchronized void startBroker() throws IOException {
@@ -48,44 +48,44 @@ abstract class OnKafka extends InShell {
                 Map.of("DQ_BOOTSTRAP_SERVER", broker.servers(), "S", "kafka:" + source, "T", "kafka:" + target));
     }
 
-    static Cluster cluster() {
+    public static KafkaClients clients() {
         return new KafkaSettings(broker.servers(), Map.of()).cluster(new Address.Topic(null, "any"), Map.of());
     }
 
-    static Admin admin() {
+    public static Admin admin() {
         return Admin.create(Map.of("bootstrap.servers", broker.servers()));
     }
 
-    static void create(String topic, int partitions) throws Exception {
+    public static void create(String topic, int partitions) throws Exception {
         try (Admin admin = admin()) {
             admin.createTopics(List.of(new NewTopic(topic, partitions, (short) 1)))
                     .all()
                     .get();
         }
-        try (KafkaConsumer<byte[], byte[]> consumer = cluster().consumer(null)) {
+        try (KafkaConsumer<byte[], byte[]> consumer = clients().consumer(null)) {
             Shell.eventually(() -> consumer.partitionsFor(topic).size() == partitions);
         }
     }
 
-    static ProducerRecord<byte[], byte[]> record(String topic, int partition, Long time, String value) {
+    public static ProducerRecord<byte[], byte[]> record(String topic, int partition, Long time, String value) {
         return new ProducerRecord<>(
                 topic, partition, time, "key".getBytes(UTF_8), value == null ? null : value.getBytes(UTF_8));
     }
 
-    static void send(String topic, int partition, Long time, String... values) throws Exception {
-        try (KafkaProducer<byte[], byte[]> producer = cluster().producer(null)) {
+    public static void send(String topic, int partition, Long time, String... values) throws Exception {
+        try (KafkaProducer<byte[], byte[]> producer = clients().producer(null)) {
             for (String value : values) {
                 producer.send(record(topic, partition, time, value)).get();
             }
         }
     }
 
-    static List<ConsumerRecord<byte[], byte[]>> consume(String topic) {
+    public static List<ConsumerRecord<byte[], byte[]>> consume(String topic) {
         List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-        try (Topics topics = cluster().topics();
-                KafkaConsumer<byte[], byte[]> consumer = cluster().consumer(null)) {
+        try (TopicMetadata topics = clients().topics();
+                KafkaConsumer<byte[], byte[]> consumer = clients().consumer(null)) {
             List<TopicPartition> partitions = topics.describe(topic).partitions();
-            BoundedRead read = new BoundedRead(
+            BoundedReader read = new BoundedReader(
                     consumer, topics.starts(partitions), topics.readableEnds(partitions, warning -> {}));
             while (read.remaining() > 0) {
                 read.poll(records::add);
@@ -94,14 +94,14 @@ abstract class OnKafka extends InShell {
         return records;
     }
 
-    static Map<TopicPartition, Long> committed(String group) {
-        try (Topics topics = cluster().topics()) {
+    public static Map<TopicPartition, Long> committed(String group) {
+        try (TopicMetadata topics = clients().topics()) {
             return topics.committed(group);
         }
     }
 
     /** Does what the broker does when their retention has passed. */
-    static void expireOffsets(String group) throws Exception {
+    public static void expireOffsets(String group) throws Exception {
         try (Admin admin = admin()) {
             admin.deleteConsumerGroupOffsets(group, committed(group).keySet())
                     .all()

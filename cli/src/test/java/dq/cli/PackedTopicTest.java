@@ -81,7 +81,7 @@ class PackedTopicTest extends OnKafka {
     }
 
     private void values(byte[]... values) throws Exception {
-        try (KafkaProducer<byte[], byte[]> producer = cluster().producer(null)) {
+        try (KafkaProducer<byte[], byte[]> producer = clients().producer(null)) {
             for (byte[] value : values) {
                 producer.send(new ProducerRecord<>(source, 0, 1_600_000_020_000L, null, value))
                         .get();
@@ -146,7 +146,7 @@ class PackedTopicTest extends OnKafka {
                  "payload":{"op":"%s","after":%s}}""";
         // 0x0096 is 150, and 0xFF6A is -150.
         String row = "{\"id\":%d,\"day\":1,\"at\":1000001,\"price\":\"%s\"}";
-        try (KafkaProducer<byte[], byte[]> producer = cluster().producer(null)) {
+        try (KafkaProducer<byte[], byte[]> producer = clients().producer(null)) {
             for (List<String> change : List.of(
                     List.of("1", "r", row.formatted(1, "AJY=")),
                     List.of("2", "c", row.formatted(2, "AJY=")),

@@ -13,11 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A server from the tests' class path, in a JVM of its own. Its output goes to server.log in its folder. */
-final class ServerProcess implements AutoCloseable {
+public final class ServerProcess implements AutoCloseable {
     private final Process process;
 
     /** Returns once the server listens on that port of the loopback address. */
-    ServerProcess(Path folder, List<String> arguments, int port) throws Exception {
+    public ServerProcess(Path folder, List<String> arguments, int port) throws Exception {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx1g",
@@ -46,7 +46,7 @@ final class ServerProcess implements AutoCloseable {
         }
     }
 
-    static int freePort() {
+    public static int freePort() {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         } catch (IOException e) {

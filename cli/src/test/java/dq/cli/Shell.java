@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dq.Tasks;
+import dq.cli.terminal.Signals;
+import dq.cli.terminal.Terminal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -25,21 +27,21 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs commands in this process, in a folder, as a user's shell would. */
-final class Shell {
+public final class Shell {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     /** A command that has ended. */
-    record Ran(int exit, String out, String err) {
+    public record Ran(int exit, String out, String err) {
         /** For each result printed, the texts at those paths. */
-        List<String> each(String paths) {
+        public List<String> each(String paths) {
             return out.lines().map(line -> pick(line, paths)).toList();
         }
     }
 
     /** A command on a thread of its own. */
-    record Running(Terminal terminal, Future<Integer> exit, ByteArrayOutputStream out, ByteArrayOutputStream err)
+    public record Running(Terminal terminal, Future<Integer> exit, ByteArrayOutputStream out, ByteArrayOutputStream err)
             implements AutoCloseable {
-        Ran soFar() {
+        public Ran soFar() {
             return new Ran(-1, out.toString(UTF_8), err.toString(UTF_8));
         }
 
@@ -48,7 +50,7 @@ final class Shell {
             return new Ran(code, out.toString(UTF_8), err.toString(UTF_8));
         }
 
-        Ran stop() {
+        public Ran stop() {
             terminal.signals().finishFirst(Signals.Work.ENDLESS).request();
             return await();
         }
@@ -59,32 +61,32 @@ final class Shell {
         }
     }
 
-    final Path folder;
-    final Map<String, String> environment = new HashMap<>(Map.of("DQ_BOOTSTRAP_SERVER", "127.0.0.1:1"));
+    public final Path folder;
+    public final Map<String, String> environment = new HashMap<>(Map.of("DQ_BOOTSTRAP_SERVER", "127.0.0.1:1"));
     Terminal.Screen screen = Terminal.Screen.NONE;
 
     Shell(Path folder) {
         this.folder = folder;
     }
 
-    Shell file(String name, String text) throws IOException {
+    public Shell file(String name, String text) throws IOException {
         Files.writeString(folder.resolve(name), text);
         return this;
     }
 
-    String read(String name) throws IOException {
+    public String read(String name) throws IOException {
         return Files.readString(folder.resolve(name));
     }
 
-    Ran dq(String line) {
+    public Ran dq(String line) {
         return pipe("", line);
     }
 
-    Ran pipe(String stdin, String line) {
+    public Ran pipe(String stdin, String line) {
         return start(new ByteArrayInputStream(stdin.getBytes(UTF_8)), line).await();
     }
 
-    Running start(String line) {
+    public Running start(String line) {
         return start(InputStream.nullInputStream(), line);
     }
 
@@ -102,7 +104,7 @@ final class Shell {
     }
 
     /** The texts at dotted paths, with spaces between; m stands for the first measure's metrics. */
-    static String pick(String json, String paths) {
+    public static String pick(String json, String paths) {
         try {
             JsonNode root = JSON.readTree(json);
             return Stream.of(paths.split(" ", -1))
@@ -116,7 +118,7 @@ final class Shell {
     }
 
     /** Waits for another thread or process. The limit only keeps a broken build from hanging. */
-    static void eventually(Callable<Boolean> condition) throws Exception {
+    public static void eventually(Callable<Boolean> condition) throws Exception {
         long deadline = System.nanoTime() + Duration.ofSeconds(90).toNanos();
         while (!condition.call()) {
             assertThat(System.nanoTime()).as("still waiting for the condition").isLessThan(deadline);

@@ -3,7 +3,7 @@ package dq.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dq.store.MiniHdfs;
+import dq.io.hdfs.MiniHdfs;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -86,7 +86,7 @@ class SinksTest extends OnKafka {
                 .start();
         assertThat(run.waitFor()).isEqualTo(1);
         assertThat(Files.readAllLines(shell.folder.resolve("classes.txt")))
-                .anyMatch(line -> line.contains("dq.store.LocalStore"))
+                .anyMatch(line -> line.contains("dq.io.local.LocalFolderStore"))
                 .noneMatch(line -> line.contains("org.apache.hadoop"));
     }
 

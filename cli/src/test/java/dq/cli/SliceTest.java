@@ -3,8 +3,8 @@ package dq.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dq.Address;
-import dq.store.Store;
+import dq.io.Address;
+import dq.io.FolderStore;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
@@ -47,8 +47,8 @@ class SliceTest extends InShell {
         shell.file(
                 "dq.yaml",
                 "{name: j, sources: {s: '-'}, measures: [{type: completeness}], schedule: {cron: '@daily', wait-for-files: done}}");
-        try (Store store = Store.open(new Address.File(shell.folder.resolve(".dq/j")))) {
-            Store.Lock held = store.tryLock().orElseThrow();
+        try (FolderStore store = FolderStore.open(new Address.File(shell.folder.resolve(".dq/j")))) {
+            FolderStore.Lock held = store.tryLock().orElseThrow();
             Shell.Running run = shell.start(new ByteArrayInputStream("{\"a\":1}".getBytes(UTF_8)), "measure");
             Shell.eventually(() -> run.soFar().err().contains("done, until"));
             shell.file("done", "");

@@ -15,9 +15,10 @@ import java.util.List;
 import java.util.Map;
 
 /** The file of SQL with Spark's answers, which both engines are held against. */
-final class SqlCases {
-    static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
-    static final String RUN = "measure --config cases.json --format json";
+public final class SqlCases {
+    public static final ObjectMapper JSON =
+            new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+    public static final String RUN = "measure --config cases.json --format json";
     static final String ERROR = "error";
 
     private static final Map<String, String> TYPES = Map.ofEntries(
@@ -32,13 +33,13 @@ final class SqlCases {
             Map.entry("ts", "timestamp"));
 
     /** With {@code overflows}, Spark's answer has a number that wrapped around, and the embedded engine gives an error. */
-    record Case(String sql, String answer, boolean overflows) {
+    public record Case(String sql, String answer, boolean overflows) {
         String query() {
             return sql.matches("(SELECT|WITH) .*") ? sql : "SELECT " + sql + " AS v FROM t ORDER BY id";
         }
 
         /** Checks its measure's entry in a result. */
-        void check(JsonNode measure) throws IOException {
+        public void check(JsonNode measure) throws IOException {
             if (answer.equals(ERROR)) {
                 assertThat(measure.get("status").asText()).as(sql).isEqualTo(ERROR);
                 return;
@@ -70,7 +71,7 @@ final class SqlCases {
         return one.decimalValue().subtract(other.decimalValue()).abs().compareTo(slack) <= 0 ? 0 : 1;
     }
 
-    static List<Case> all() throws IOException {
+    public static List<Case> all() throws IOException {
         return resource("cases.txt")
                 .lines()
                 .filter(line -> !line.isEmpty() && !line.startsWith("#"))
@@ -80,7 +81,7 @@ final class SqlCases {
     }
 
     /** Writes the table, and a rule file with a measure for each case, in order. */
-    static void write(Shell shell, List<Case> cases) throws IOException {
+    public static void write(Shell shell, List<Case> cases) throws IOException {
         List<Map<String, String>> measures = new ArrayList<>();
         for (Case each : cases) {
             measures.add(Map.of("name", "case" + measures.size(), "type", "sql", "query", each.query()));

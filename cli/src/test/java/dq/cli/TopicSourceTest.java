@@ -13,7 +13,7 @@ class TopicSourceTest extends OnKafka {
     private static final long T0 = 1_600_000_020_000L;
 
     private void keyed(int partition, long time, String key, String value) throws Exception {
-        try (KafkaProducer<byte[], byte[]> producer = cluster().producer(null)) {
+        try (KafkaProducer<byte[], byte[]> producer = clients().producer(null)) {
             ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(
                     source,
                     partition,

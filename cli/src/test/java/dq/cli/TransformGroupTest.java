@@ -2,7 +2,7 @@ package dq.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dq.kafka.Topics;
+import dq.kafka.TopicMetadata;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -44,14 +44,14 @@ class TransformGroupTest extends OnKafka {
 
     @Test
     void aRunThatFindsNothingNewCommitsAgain() {
-        try (KafkaConsumer<byte[], byte[]> earlier = cluster().consumer(target)) {
+        try (KafkaConsumer<byte[], byte[]> earlier = clients().consumer(target)) {
             earlier.commitSync(Map.of(partition, new OffsetAndMetadata(3, "six days old")));
         }
 
         assertThat(shell.dq(copyTo("kafka:") + "--once").err()).contains("0 read");
 
         assertThat(committed(target)).isEqualTo(Map.of(partition, 3L));
-        try (Topics topics = cluster().topics()) {
+        try (TopicMetadata topics = clients().topics()) {
             assertThat(topics.commitNotes(target, source)).containsExactly("");
         }
     }
@@ -67,8 +67,8 @@ class TransformGroupTest extends OnKafka {
     @ParameterizedTest
     @ValueSource(strings = {"kafka:", "./"})
     void refusesAGroupWithMembersBeforeItWritesAnything(String scheme) throws Exception {
-        try (KafkaConsumer<byte[], byte[]> member = cluster().consumer(target);
-                Topics topics = cluster().topics()) {
+        try (KafkaConsumer<byte[], byte[]> member = clients().consumer(target);
+                TopicMetadata topics = clients().topics()) {
             member.commitSync(Map.of(partition, new OffsetAndMetadata(1)));
             join(member);
 
@@ -87,7 +87,7 @@ class TransformGroupTest extends OnKafka {
     @Test
     void leavesAGroupThatAConsumerJoinsLater() throws Exception {
         try (Shell.Running transform = shell.start(copyTo("kafka:") + "--kafka-config often.properties");
-                KafkaConsumer<byte[], byte[]> member = cluster().consumer(target)) {
+                KafkaConsumer<byte[], byte[]> member = clients().consumer(target)) {
             Shell.eventually(() -> committed(target).equals(Map.of(partition, 3L)));
             join(member);
 

@@ -26,7 +26,7 @@ import java.util.stream.Stream;
  * Stores a value of each type, alone and nested, in each place that dq reads, and compares every pair of places. Each
  * place holds two tables of two rows. The first rows are equal, and the second rows differ as little as the type allows.
  */
-final class TypeMatrix {
+public final class TypeMatrix {
     /** A column's type, its value, and the nearest other value. A place stores those that its own types can hold. */
     private static final String TYPES = """
             bigint       | 9007199254740993             | 9007199254740992
@@ -51,25 +51,25 @@ final class TypeMatrix {
             """;
 
     /** How a value is nested: not at all, in a list before a null, or as the member {@code v} of a struct. */
-    enum Shape {
+    public enum Shape {
         ALONE,
         LIST,
         STRUCT;
 
         /** The pattern for this shape, of one for each, with the arguments filled in. */
-        String format(List<String> patterns, Object... arguments) {
+        public String format(List<String> patterns, Object... arguments) {
             return patterns.get(this == ALONE ? 0 : this == LIST ? 1 : 2).formatted(arguments);
         }
     }
 
-    record Column(String name, String type, Shape shape, String value, String other) {
+    public record Column(String name, String type, Shape shape, String value, String other) {
         /** The texts of the two rows, in the first or the second table. */
-        List<String> texts(boolean second) {
+        public List<String> texts(boolean second) {
             return List.of(value, second ? other : value);
         }
 
         /** The value as a Java object of the usual class for its type. */
-        Object typed(String text) {
+        public Object typed(String text) {
             return switch (type) {
                 case "bigint" -> Long.valueOf(text);
                 case "decimal" -> new BigDecimal(text);
@@ -98,17 +98,17 @@ final class TypeMatrix {
     }
 
     /** Writes one table, and returns its entry under {@code sources}. */
-    interface Writer {
+    public interface Writer {
         String write(String table, List<Column> columns, boolean second) throws Exception;
     }
 
     /** A format or a database. One that is not typed is text that only its counterpart's types can explain. */
-    record Place(String name, boolean typed, Predicate<Column> holds, Writer writer) {}
+    public record Place(String name, boolean typed, Predicate<Column> holds, Writer writer) {}
 
     private TypeMatrix() {}
 
     /** A place's own name for each type that it has, from lines such as {@code decimal numeric(22,2)}. */
-    static Map<String, String> names(String list) {
+    public static Map<String, String> names(String list) {
         return Stream.of(list.strip().split("\\s*[;\n]\\s*", -1))
                 .map(entry -> entry.split(" ", 2))
                 .collect(Collectors.toMap(words -> words[0], words -> words[words.length - 1]));
@@ -130,7 +130,7 @@ final class TypeMatrix {
     }
 
     /** Asserts, for every pair with at least one typed place, that exactly the second row differs in every column. */
-    static void assertEveryPairAgrees(Shell shell, List<Place> places) throws Exception {
+    public static void assertEveryPairAgrees(Shell shell, List<Place> places) throws Exception {
         StringBuilder rules = new StringBuilder("sources:\n");
         for (Place place : places) {
             for (boolean second : List.of(false, true)) {

@@ -2,12 +2,12 @@ package dq.alert;
 
 import dq.Spelling;
 import dq.Words;
-import dq.result.Finding;
+import dq.result.ReportEntry;
 import dq.result.Result;
 import dq.result.Samples;
 import dq.result.Status;
-import dq.result.Times;
-import dq.sink.Parcel;
+import dq.result.TimeText;
+import dq.sink.ResultEnvelope;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,8 +18,8 @@ import java.util.List;
  * @param result the JSON of the result that it is about
  */
 record Alert(Event event, String title, List<String> lines, String result) {
-    private static final int MOST_REASONS = 6;
-    private static final int LONGEST_LINE = 400;
+    private static final int MAX_REASONS = 6;
+    private static final int MAX_LINE_LENGTH = 400;
 
     /** Why a message is sent. */
     enum Event {
@@ -36,13 +36,18 @@ record Alert(Event event, String title, List<String> lines, String result) {
      * @param link the result's page, or ""
      */
     static Alert of(
-            Event event, Parcel parcel, List<Finding> raised, List<String> recovered, ZoneId zone, String link) {
-        Result result = parcel.result();
+            Event event,
+            ResultEnvelope envelope,
+            List<ReportEntry> raised,
+            List<String> recovered,
+            ZoneId zone,
+            String link) {
+        Result result = envelope.result();
         List<String> news = new ArrayList<>();
         for (Status status : List.of(Status.ERROR, Status.FAIL, Status.WARN, Status.PASS)) {
             List<String> names = raised.stream()
                     .filter(finding -> finding.status() == status)
-                    .map(Finding::name)
+                    .map(ReportEntry::name)
                     .toList();
             if (!names.isEmpty()) {
                 news.add(Spelling.list(names) + verb(status) + (event == Event.REMINDER ? " again" : ""));
@@ -51,8 +56,8 @@ record Alert(Event event, String title, List<String> lines, String result) {
         if (!recovered.isEmpty()) {
             news.add(Spelling.list(recovered) + " recovered");
         }
-        List<String> lines = new ArrayList<>(List.of(Times.of(result, zone)));
-        for (Finding finding : Finding.of(result)) {
+        List<String> lines = new ArrayList<>(List.of(TimeText.of(result, zone)));
+        for (ReportEntry finding : ReportEntry.of(result)) {
             if (finding.status() != Status.PASS || raised.contains(finding) || recovered.contains(finding.name())) {
                 lines.add("");
                 lines.addAll(explanation(finding));
@@ -66,7 +71,7 @@ record Alert(Event event, String title, List<String> lines, String result) {
                 event,
                 line("dq " + result.job() + ": " + String.join("; ", news)),
                 lines.stream().map(Alert::line).toList(),
-                parcel.json());
+                envelope.json());
     }
 
     private static String verb(Status status) {
@@ -78,12 +83,12 @@ record Alert(Event event, String title, List<String> lines, String result) {
         };
     }
 
-    private static List<String> explanation(Finding finding) {
+    private static List<String> explanation(ReportEntry finding) {
         List<String> lines = new ArrayList<>(List.of(finding.status().name() + " " + finding.name() + ": "
                 + finding.summary().line()));
         finding.verdict().reasons().stream()
                 .flatMap(String::lines)
-                .limit(MOST_REASONS)
+                .limit(MAX_REASONS)
                 .forEach(reason -> lines.add("  " + reason));
         Samples samples = finding.samples();
         for (String sample : finding.status() == Status.PASS ? List.<String>of() : samples.lines()) {
@@ -100,7 +105,7 @@ record Alert(Event event, String title, List<String> lines, String result) {
     }
 
     private static String line(String text) {
-        return Words.shortened(Words.safe(text), LONGEST_LINE);
+        return Words.shortened(Words.safe(text), MAX_LINE_LENGTH);
     }
 
     /** The title, and as many lines as fit in that many characters. */

@@ -2,11 +2,11 @@ package dq.alert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dq.config.ConfigValue;
+import dq.config.Section;
 import dq.http.Endpoint;
 import dq.result.Metric;
 import dq.result.Metrics;
-import dq.rule.Section;
-import dq.rule.Value;
 import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
@@ -20,14 +20,14 @@ final class DingTalkFormat implements WebhookFormat {
     private final String secret;
 
     DingTalkFormat(Section keys) {
-        secret = keys.get("secret").flatMap(Value::text).orElse("");
+        secret = keys.get("secret").flatMap(ConfigValue::text).orElse("");
     }
 
     @Override
     public Metrics body(Alert alert) {
         return new Metrics()
                 .put("msgtype", Metric.of("text"))
-                .put("text", new Metrics().put("content", Metric.of(alert.text(LONGEST_TEXT))));
+                .put("text", new Metrics().put("content", Metric.of(alert.text(MAX_TEXT_LENGTH))));
     }
 
     /** The signature for a robot that has a secret. It holds for an hour. */

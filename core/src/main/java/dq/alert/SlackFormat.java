@@ -8,7 +8,7 @@ final class SlackFormat implements WebhookFormat {
     @Override
     public Metrics body(Alert alert) {
         // These three signs are how a text would mention a channel or hide a link.
-        String text = alert.text(LONGEST_TEXT)
+        String text = alert.text(MAX_TEXT_LENGTH)
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;");

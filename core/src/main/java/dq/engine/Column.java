@@ -24,13 +24,13 @@ public record Column(
         String sql,
         @Nullable ColumnType type,
         boolean everyElement,
-        Content content,
+        ColumnStats stats,
         StoredType stored,
         @Nullable String sqlWithNulls)
         implements Serializable {
     /** A column of whose values nothing is known. */
     public Column(String name, String path, String root, String sql, @Nullable ColumnType type, boolean everyElement) {
-        this(name, path, root, sql, type, everyElement, Content.UNKNOWN, StoredType.Scalar.UNKNOWN, null);
+        this(name, path, root, sql, type, everyElement, ColumnStats.UNKNOWN, StoredType.Scalar.UNKNOWN, null);
     }
 
     /** Whether the source has it. If not, it is null in every row. */
@@ -44,11 +44,11 @@ public record Column(
     }
 
     public Column named(String other) {
-        return new Column(other, path, root, sql, type, everyElement, content, stored, sqlWithNulls);
+        return new Column(other, path, root, sql, type, everyElement, stats, stored, sqlWithNulls);
     }
 
     public Column typed(@Nullable ColumnType other) {
-        return new Column(name, path, root, sql, other, everyElement, content, stored, sqlWithNulls);
+        return new Column(name, path, root, sql, other, everyElement, stats, stored, sqlWithNulls);
     }
 
     /**
@@ -66,7 +66,7 @@ public record Column(
         String text = common == ColumnType.Simple.JSON && sqlWithNulls != null && other.sqlWithNulls != null
                 ? sqlWithNulls
                 : sql;
-        return new Column(name, path, root, text, common, everyElement, content, StoredType.Scalar.UNKNOWN, null);
+        return new Column(name, path, root, text, common, everyElement, stats, StoredType.Scalar.UNKNOWN, null);
     }
 
     private static boolean isInteger(@Nullable ColumnType type) {

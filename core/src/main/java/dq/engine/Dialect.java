@@ -17,7 +17,7 @@ public interface Dialect {
         return this;
     }
 
-    Nesting nesting();
+    NestedSql nesting();
 
     /** A string constant, or a null of the string type. */
     String literal(@Nullable String value);

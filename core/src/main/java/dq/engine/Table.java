@@ -1,7 +1,7 @@
 package dq.engine;
 
+import dq.config.ColumnRef;
 import dq.result.Positions;
-import dq.rule.ColumnRef;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,13 +1,25 @@
 package dq.griffin;
 
 import dq.Words;
+import dq.config.ConfigValue;
+import dq.config.Node;
+import dq.config.Problems;
+import dq.config.YamlText;
+import dq.connector.SourceConfig;
+import dq.griffin.config.ConnectorTranslator;
+import dq.griffin.config.GriffinEnvironment;
+import dq.griffin.config.GriffinKeys;
+import dq.griffin.config.GriffinSchedule;
+import dq.griffin.config.GriffinSink;
+import dq.griffin.config.GriffinSource;
+import dq.griffin.config.RuleFileBuilder;
+import dq.griffin.config.StreamTranslator;
+import dq.griffin.config.YamlBuilder;
+import dq.griffin.output.OutputLayout;
+import dq.griffin.rule.MeasureEntry;
+import dq.griffin.rule.RuleTranslator;
 import dq.job.Job;
 import dq.job.JobReader;
-import dq.rule.Node;
-import dq.rule.Problems;
-import dq.rule.Value;
-import dq.rule.YamlText;
-import dq.source.Source;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -23,10 +35,10 @@ public final class GriffinJob {
     private final Problems problems;
     private final List<String> warnings = new ArrayList<>();
     private final Path folder;
-    private final Map<String, Source.Given> overrides;
-    private final Draft rules;
-    private final Layout layout;
-    private final List<Outlet> outlets;
+    private final Map<String, SourceConfig.Given> overrides;
+    private final YamlBuilder rules;
+    private final OutputLayout layout;
+    private final List<GriffinSink> griffinSinks;
     private final boolean configuresSpark;
 
     /** Whether a file that was given as a rule file is one of Griffin's jobs. */
@@ -52,75 +64,75 @@ public final class GriffinJob {
             @Nullable Node environmentFile,
             @Nullable Node serviceFile,
             Path folder,
-            Map<String, Source.Given> overrides,
+            Map<String, SourceConfig.Given> overrides,
             Problems.Sql sql) {
         problems = new Problems(sql);
         this.folder = folder;
         this.overrides = overrides;
-        Keys job = new Keys(new Value("a job", jobFile, problems));
-        Keys settings = new Keys(new Value(
+        GriffinKeys job = new GriffinKeys(new ConfigValue("a job", jobFile, problems));
+        GriffinKeys settings = new GriffinKeys(new ConfigValue(
                 "an environment",
                 environmentFile == null ? new Node.Mapping(List.of(), jobFile.location()) : environmentFile,
                 problems));
-        Environment environment = new Environment(settings);
+        GriffinEnvironment environment = new GriffinEnvironment(settings);
         configuresSpark = environment.configuresSpark();
         job.accept("dq.type");
         boolean streaming = job.get("process.type")
                 .flatMap(value -> value.as(GriffinJob::isStreaming))
                 .orElse(false);
-        Timetable timetable =
-                new Timetable(serviceFile == null ? null : new Keys(new Value("a job", serviceFile, problems)));
-        boolean sliced = timetable.hasSlice() && !streaming;
+        GriffinSchedule schedule = new GriffinSchedule(
+                serviceFile == null ? null : new GriffinKeys(new ConfigValue("a job", serviceFile, problems)));
+        boolean sliced = schedule.hasSlice() && !streaming;
         Long timestamp = job.get("timestamp")
                 .flatMap(value -> value.as(GriffinJob::timestamp))
                 .filter(time -> time != 0 && !streaming && !sliced)
                 .orElse(null);
-        Plan plan = new Plan(
+        RuleFileBuilder ruleFile = new RuleFileBuilder(
                 streaming, sliced ? "${slice.start|epoch-millis}" : Objects.toString(timestamp, null), warnings::add);
-        List<Keys> sources = job.each("data.sources");
-        readSources(job, sources, environment, timetable, plan);
+        List<GriffinKeys> sources = job.each("data.sources");
+        readSources(job, sources, environment, schedule, ruleFile);
 
-        Optional<Value> evaluation = job.get("evaluate.rule", "evaluateRule");
-        List<Keys> measures = job.each("measures");
+        Optional<ConfigValue> evaluation = job.get("evaluate.rule", "evaluateRule");
+        List<GriffinKeys> measures = job.each("measures");
         if (evaluation.isPresent() == !measures.isEmpty()) {
             job.problem("a job has either \"measures\" or \"evaluate.rule\"");
             problems.throwIfAny();
         }
         // Griffin stamps each of the measures with the clock, whatever the job's timestamp.
         layout = evaluation.isPresent()
-                ? new Layout(List.of(Rules.translate(job.adopt(evaluation.get()), plan)), timestamp)
-                : new Layout(
+                ? new OutputLayout(List.of(RuleTranslator.translate(job.adopt(evaluation.get()), ruleFile)), timestamp)
+                : new OutputLayout(
                         measures.stream()
-                                .flatMap(keys -> MeasureEntry.translate(keys, plan).stream())
+                                .flatMap(keys -> MeasureEntry.translate(keys, ruleFile).stream())
                                 .toList(),
                         null);
 
-        rules = ruleFile(job, plan);
-        timetable.name().ifPresent(name -> rules.put("name", name));
-        timetable.addTo(rules, plan);
+        rules = ruleFile(job, ruleFile);
+        schedule.name().ifPresent(name -> rules.put("name", name));
+        schedule.addTo(rules, ruleFile);
         if (streaming) {
-            rules.put("stream", Windows.of(job, sources, plan.origins, environment));
+            rules.put("stream", StreamTranslator.of(job, sources, ruleFile.griffinSources, environment));
         }
-        List<Value> wanted = job.items("sinks");
+        List<ConfigValue> wanted = job.items("sinks");
         if (environmentFile == null && !wanted.isEmpty()) {
             warnings.add("without --env the job's sinks are unknown, so the result is only printed");
         }
-        outlets = environmentFile == null
+        griffinSinks = environmentFile == null
                 ? List.of()
                 : environment.sinks(wanted, warnings::add).stream()
-                        .flatMap(sink -> Outlet.read(sink, folder).stream())
+                        .flatMap(sink -> GriffinSink.read(sink, folder).stream())
                         .toList();
         problems.throwIfAny();
         job.reportIdle(warnings::add);
         settings.reportIdle(warnings::add);
-        timetable.reportIdle(warnings::add);
+        schedule.reportIdle(warnings::add);
     }
 
     private static boolean isStreaming(String type) {
-        if (!List.of("batch", "streaming").contains(Keys.kind(type))) {
+        if (!List.of("batch", "streaming").contains(GriffinKeys.kind(type))) {
             throw new IllegalArgumentException("process.type is batch or streaming, not " + Words.quoted(type));
         }
-        return Keys.kind(type).equals("streaming");
+        return GriffinKeys.kind(type).equals("streaming");
     }
 
     private static long timestamp(String text) {
@@ -130,37 +142,45 @@ public final class GriffinJob {
         return Long.parseLong(text);
     }
 
-    private void readSources(Keys job, List<Keys> sources, Environment environment, Timetable timetable, Plan plan) {
+    private void readSources(
+            GriffinKeys job,
+            List<GriffinKeys> sources,
+            GriffinEnvironment environment,
+            GriffinSchedule schedule,
+            RuleFileBuilder ruleFile) {
         if (sources.isEmpty()) {
             job.problem("\"data.sources\" is missing or empty");
             problems.throwIfAny();
         }
-        for (Keys source : sources) {
+        for (GriffinKeys source : sources) {
             source.accept("baseline", "checkpoint", "cache");
-            Origin origin = Connectors.read(source, environment, timetable);
-            if (plan.frames.has(origin.name)) {
-                source.problem("two data sources are called " + Words.quoted(origin.name));
+            GriffinSource griffinSource = ConnectorTranslator.read(source, environment, schedule);
+            if (ruleFile.namedTables.has(griffinSource.name)) {
+                source.problem("two data sources are called " + Words.quoted(griffinSource.name));
             }
-            plan.add(origin);
+            ruleFile.add(griffinSource);
         }
     }
 
     /** Griffin has no thresholds. What it would have measured and dq cannot is still worth a warning. */
-    private static Draft ruleFile(Keys job, Plan plan) {
-        Draft sources = new Draft(job.location());
-        for (Origin origin : plan.origins) {
-            origin.draft
+    private static YamlBuilder ruleFile(GriffinKeys job, RuleFileBuilder ruleFile) {
+        YamlBuilder sources = new YamlBuilder(job.location());
+        for (GriffinSource griffinSource : ruleFile.griffinSources) {
+            griffinSource
+                    .yaml
                     .putTexts(
                             "warn",
-                            origin.start == null ? List.of("malformed > 0") : List.of("malformed > 0", "late > 0"))
+                            griffinSource.start == null
+                                    ? List.of("malformed > 0")
+                                    : List.of("malformed > 0", "late > 0"))
                     .putTexts("fail", List.of());
-            sources.put(origin.name, origin.draft);
+            sources.put(griffinSource.name, griffinSource.yaml);
         }
-        plan.measures.forEach(measure -> measure.putTexts("fail", List.of()));
-        return new Draft(job.location())
+        ruleFile.measures.forEach(measure -> measure.putTexts("fail", List.of()));
+        return new YamlBuilder(job.location())
                 .put("name", job.requireText("name").orElse(""))
                 .put("sources", sources)
-                .putAll("measures", plan.measures);
+                .putAll("measures", ruleFile.measures);
     }
 
     /** What the user should know of the translation. */
@@ -181,23 +201,25 @@ public final class GriffinJob {
      * @throws UsageException if dq cannot read a source, or refuses the SQL
      */
     public Job job(Instant firing, Consumer<String> console) {
-        Job job = JobReader.of(new Value("a job", rules.node(), problems), folder, overrides, firing);
+        Job job = JobReader.of(new ConfigValue("a job", rules.node(), problems), folder, overrides, firing);
         return new Job(
                 job.name(),
                 job.sources(),
                 job.checks(),
                 job.stream(),
-                outlets.stream().map(outlet -> layout.sink(outlet, console)).toList(),
-                job.watch());
+                griffinSinks.stream()
+                        .map(griffinSink -> layout.sink(griffinSink, console))
+                        .toList(),
+                job.monitoring());
     }
 
     /** The rule file, as YAML. Its sinks are the same places, in dq's own layout. */
     public String ruleFile() {
         List<String> sinks = new ArrayList<>();
-        for (Outlet outlet : outlets) {
-            if (outlet instanceof Outlet.Folder place) {
+        for (GriffinSink griffinSink : griffinSinks) {
+            if (griffinSink instanceof GriffinSink.Folder place) {
                 sinks.add(place.path());
-            } else if (outlet instanceof Outlet.Index index) {
+            } else if (griffinSink instanceof GriffinSink.Index index) {
                 sinks.add(index.path());
             }
         }

@@ -2,14 +2,14 @@ package dq.history;
 
 import static java.util.Objects.requireNonNull;
 
-import dq.Address;
 import dq.RunException;
 import dq.Words;
+import dq.connector.jdbc.JdbcLogin;
+import dq.io.Address;
 import dq.result.Result;
 import dq.result.StoredResult;
-import dq.sink.Parcel;
+import dq.sink.ResultEnvelope;
 import dq.sink.Sink;
-import dq.table.JdbcLogin;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -34,27 +34,28 @@ import org.sqlite.JDBC;
  * server's restart. Calls block, and fail with a {@link RunException}.
  */
 public final class History implements Sink {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration RETRY_TIMEOUT = Duration.ofSeconds(60);
 
-    private final HistoryPlan plan;
-    private final Tables tables;
+    private final HistoryConfig plan;
+    private final HistoryTables tables;
     private final @Nullable JdbcLogin login;
 
-    History(HistoryPlan plan) {
+    History(HistoryConfig plan) {
         this.plan = plan;
-        tables = Tables.of(plan.to());
+        tables = HistoryTables.of(plan.to());
         Map<String, String> properties = new HashMap<>(plan.properties());
         properties.putIfAbsent(
                 "socketTimeout",
-                String.valueOf(tables == Tables.POSTGRESQL ? PATIENCE.toSeconds() : PATIENCE.toMillis()));
+                String.valueOf(
+                        tables == HistoryTables.POSTGRESQL ? RETRY_TIMEOUT.toSeconds() : RETRY_TIMEOUT.toMillis()));
         login = plan.to() instanceof Address.Database database ? new JdbcLogin(database, properties) : null;
     }
 
     /** Stores the result in place of any with its id, and removes those of the job that are too old beside it. */
     @Override
-    public void send(Parcel parcel) {
-        String status = parcel.status().label();
-        String details = StoredResult.detailsOf(parcel.result(), plan.badRecords());
+    public void send(ResultEnvelope envelope) {
+        String status = envelope.status().label();
+        String details = StoredResult.detailsOf(envelope.result(), plan.badRecords());
         try {
             if (plan.to() instanceof Address.File file) {
                 Files.createDirectories(
@@ -72,19 +73,19 @@ public final class History implements Sink {
                     "INSERT INTO dq_results (job, epoch, status, result, details) VALUES (?, ?, ?, ?, ?) "
                             + tables.replacing,
                     List.of(
-                            parcel.job(),
-                            parcel.epoch(),
+                            envelope.job(),
+                            envelope.epoch(),
                             status,
-                            parcel.json(),
+                            envelope.json(),
                             details,
                             status,
-                            parcel.json(),
+                            envelope.json(),
                             details));
             Duration retain = plan.retain();
             if (retain != null) {
                 // A slip in --at must not take the whole history with it.
-                long from = Math.min(parcel.epoch(), System.currentTimeMillis()) - retain.toMillis();
-                update(connection, "DELETE FROM dq_results WHERE job = ? AND epoch < ?", List.of(parcel.job(), from));
+                long from = Math.min(envelope.epoch(), System.currentTimeMillis()) - retain.toMillis();
+                update(connection, "DELETE FROM dq_results WHERE job = ? AND epoch < ?", List.of(envelope.job(), from));
             }
         } catch (SQLException e) {
             throw failure("write", e);
@@ -183,9 +184,9 @@ public final class History implements Sink {
 
     private boolean hasTables(Connection connection) throws SQLException {
         int version = tables.version(connection);
-        if (version > Tables.VERSION) {
+        if (version > HistoryTables.VERSION) {
             throw new RunException("The history " + plan + " is of version " + version + ", and this dq knows only "
-                    + Tables.VERSION + ". Upgrade dq, or name another history.");
+                    + HistoryTables.VERSION + ". Upgrade dq, or name another history.");
         }
         return version > 0;
     }
@@ -207,7 +208,7 @@ public final class History implements Sink {
             return login.connect();
         }
         Properties settings = new Properties();
-        settings.put("busy_timeout", String.valueOf(PATIENCE.toMillis()));
+        settings.put("busy_timeout", String.valueOf(RETRY_TIMEOUT.toMillis()));
         settings.putAll(plan.properties());
         // As a URI, since the driver takes what follows a question mark for settings.
         return JDBC.createConnection(

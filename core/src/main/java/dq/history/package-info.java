@@ -1,2 +1,2 @@
-/** Past results in SQLite, PostgreSQL or MariaDB. */
+/** Keeps past results in SQLite, PostgreSQL or MariaDB. Start at {@link dq.history.History}. */
 package dq.history;

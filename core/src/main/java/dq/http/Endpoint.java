@@ -32,10 +32,10 @@ import org.jspecify.annotations.Nullable;
 /** One HTTP server. Calls block, and fail with a {@link RunException}. For one thread. */
 public final class Endpoint {
     private static final long FIRST_PAUSE_MS = 100;
-    private static final long LONGEST_PAUSE_MS = 5000;
+    private static final long MAX_PAUSE_MS = 5000;
 
     /** A server that asks for more must not silence a stream's alerts for days. */
-    private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
+    private static final Duration MAX_RETRY_AFTER = Duration.ofHours(1);
 
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
@@ -48,7 +48,7 @@ public final class Endpoint {
     }
 
     private final URI server;
-    private final Access access;
+    private final HttpCredentials credentials;
     private final String action;
     private @Nullable HttpClient http;
 
@@ -56,9 +56,9 @@ public final class Endpoint {
     private long notBefore = System.nanoTime();
 
     /** The action follows "Cannot" in messages. */
-    public Endpoint(URI server, Access access, String action) {
+    public Endpoint(URI server, HttpCredentials credentials, String action) {
         this.server = server;
-        this.access = access;
+        this.credentials = credentials;
         this.action = action;
     }
 
@@ -69,23 +69,23 @@ public final class Endpoint {
 
     public HttpRequest.Builder request(String path) {
         HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server + path));
-        access.authorization().ifPresent(value -> request.header("Authorization", value));
+        credentials.authorization().ifPresent(value -> request.header("Authorization", value));
         return request;
     }
 
     /** It has no cause: {@code --verbose} would print one, and the HTTP client's messages may quote the server. */
     public RunException failure(String reason) {
-        return new RunException("Cannot " + action + ": " + access.withoutSecrets(reason));
+        return new RunException("Cannot " + action + ": " + credentials.withoutSecrets(reason));
     }
 
     /** Repeats the request for that long while the server is away or busy, so it must be safe to repeat. */
-    public Reply persist(HttpRequest request, Duration patience) {
-        return persist(request, patience, "", Endpoint::busy);
+    public Reply persist(HttpRequest request, Duration retryTimeout) {
+        return persist(request, retryTimeout, "", Endpoint::busy);
     }
 
     /** Why the answer is worth another try, if it is. */
     public static Optional<String> busy(Reply reply) {
-        return Optional.of(reply).filter(any -> !any.isSuccess()).flatMap(IndexAnswer::busy);
+        return Optional.of(reply).filter(any -> !any.isSuccess()).flatMap(IndexResponse::busy);
     }
 
     /**
@@ -94,15 +94,17 @@ public final class Endpoint {
      * @param givingUp words to add to the message when the time is over
      */
     public Reply persist(
-            HttpRequest request, Duration patience, String givingUp, Function<Reply, Optional<String>> busy) {
+            HttpRequest request, Duration retryTimeout, String givingUp, Function<Reply, Optional<String>> busy) {
         long began = System.nanoTime();
         String trouble = "the server was busy";
         try {
-            for (long pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+            for (long pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, MAX_PAUSE_MS)) {
                 long asked = TimeUnit.NANOSECONDS.toMillis(notBefore - System.nanoTime());
                 if (asked > 0
                         && asked
-                                > patience.minusNanos(System.nanoTime() - began).toMillis()) {
+                                > retryTimeout
+                                        .minusNanos(System.nanoTime() - began)
+                                        .toMillis()) {
                     throw failure(trouble + ", and asks to be left alone for longer than dq waits" + givingUp);
                 }
                 TimeUnit.NANOSECONDS.sleep(notBefore - System.nanoTime());
@@ -119,7 +121,7 @@ public final class Endpoint {
                 } catch (ExecutionException e) {
                     trouble = trouble(Objects.requireNonNullElse(e.getCause(), e));
                 }
-                long left = patience.minusNanos(System.nanoTime() - began).toMillis();
+                long left = retryTimeout.minusNanos(System.nanoTime() - began).toMillis();
                 if (left <= 0) {
                     throw failure(trouble + givingUp);
                 }
@@ -137,7 +139,7 @@ public final class Endpoint {
             Duration asked = header.matches("\\d{1,9}")
                     ? Duration.ofSeconds(Long.parseLong(header))
                     : Duration.between(now, DateTimeFormatter.RFC_1123_DATE_TIME.parse(header, Instant::from));
-            return asked.isNegative() ? Duration.ZERO : Collections.min(List.of(asked, LONGEST_RETRY_AFTER));
+            return asked.isNegative() ? Duration.ZERO : Collections.min(List.of(asked, MAX_RETRY_AFTER));
         } catch (DateTimeParseException neither) {
             return Duration.ZERO;
         }
@@ -180,7 +182,7 @@ public final class Endpoint {
         if (http == null) {
             HttpClient.Builder builder =
                     HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
-            access.trust().ifPresent(builder::sslContext);
+            credentials.trust().ifPresent(builder::sslContext);
             http = builder.build();
         }
         return http;

@@ -1,2 +1,5 @@
-/** Requests to the HTTP servers that sources and sinks use: credentials, TLS and retries. */
+/**
+ * Requests to the HTTP servers that sources, sinks and alerts use, with credentials, TLS and retries. Start at
+ * {@link dq.http.Endpoint}.
+ */
 package dq.http;

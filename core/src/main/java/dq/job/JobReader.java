@@ -1,25 +1,25 @@
 package dq.job;
 
-import dq.Address;
 import dq.Spelling;
 import dq.Words;
-import dq.alert.AlertPlan;
-import dq.history.HistoryPlan;
-import dq.measure.Check;
+import dq.alert.AlertConfig;
+import dq.config.ConfigValue;
+import dq.config.Location;
+import dq.config.Node;
+import dq.config.Problems;
+import dq.config.Section;
+import dq.config.Variables;
+import dq.connector.SourceConfig;
+import dq.history.HistoryConfig;
+import dq.io.Address;
+import dq.measure.MeasureConfig;
 import dq.result.BadRecord;
 import dq.result.Window;
-import dq.rule.Location;
-import dq.rule.Node;
-import dq.rule.Problems;
-import dq.rule.Section;
-import dq.rule.Value;
-import dq.rule.Variables;
 import dq.schedule.Schedule;
 import dq.schedule.SliceVariables;
 import dq.sink.FileNames;
-import dq.sink.SinkPlan;
+import dq.sink.SinkConfig;
 import dq.sink.Sinks;
-import dq.source.Source;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -53,8 +53,8 @@ public final class JobReader {
      *
      * @param overrides addresses that replace those of the sources with these names
      */
-    public static Job ofFile(Path file, Variables variables, Map<String, Source.Given> overrides) {
-        return of(Value.ofFile(file, variables, new Problems()), folderOf(file), overrides);
+    public static Job ofFile(Path file, Variables variables, Map<String, SourceConfig.Given> overrides) {
+        return of(ConfigValue.ofFile(file, variables, new Problems()), folderOf(file), overrides);
     }
 
     /** The folder in which a rule file's relative paths start. */
@@ -64,7 +64,7 @@ public final class JobReader {
 
     /** Reads a rule file only to find its results, so that the variables of its sources, sinks and alerts need no value. */
     public static Job forHistory(Path file, Variables variables) {
-        Value rules = Value.ofFile(file, variables, new Problems());
+        ConfigValue rules = ConfigValue.ofFile(file, variables, new Problems());
         Stream.of("sources", "measures", "stream", "sinks", "alerts")
                 .flatMap(key -> rules.node().at(key).stream())
                 .forEach(rules.problems()::overlook);
@@ -72,35 +72,35 @@ public final class JobReader {
     }
 
     /** Reads a rule file that has been parsed, or that was translated from another format. */
-    public static Job of(Value file, Path base, Map<String, Source.Given> overrides) {
+    public static Job of(ConfigValue file, Path base, Map<String, SourceConfig.Given> overrides) {
         return of(file, base, overrides, Instant.now());
     }
 
     /** Likewise, for the slice of a firing at that time. */
-    public static Job of(Value file, Path base, Map<String, Source.Given> overrides, Instant firing) {
+    public static Job of(ConfigValue file, Path base, Map<String, SourceConfig.Given> overrides, Instant firing) {
         JobReader reader = new JobReader(file.problems());
         // The schedule settles the slice, and may use it too. So it is read twice, and its mistakes count the second
         // time.
         Optional<Schedule> schedule = file.node()
                 .at("schedule")
                 .flatMap(node ->
-                        Schedule.read(new Value("schedule", node, new Problems()), base, new Address.File(base)));
+                        Schedule.read(new ConfigValue("schedule", node, new Problems()), base, new Address.File(base)));
         Window slice = schedule.flatMap(known -> known.slice(firing)).orElse(null);
         Node filled = new SliceVariables(slice, schedule.map(Schedule::zone).orElse(ZoneOffset.UTC), file.problems())
                 .expand(file.node());
-        Optional<Job> job = new Value(file.key(), filled, file.problems())
+        Optional<Job> job = new ConfigValue(file.key(), filled, file.problems())
                 .section(keys -> Optional.of(reader.read(keys, base, overrides, slice)));
         reader.problems.throwIfAny();
         return job.orElseThrow();
     }
 
     /** Makes a job of one source, and of measures that are each the YAML of a {@code --check}. */
-    public static Job ofChecks(Source.Given given, List<String> checks, Variables variables) {
+    public static Job ofChecks(SourceConfig.Given given, List<String> checks, Variables variables) {
         return ofChecks(given, checks, variables, Problems.Sql.EMBEDDED);
     }
 
     /** Likewise, for an engine with that SQL. */
-    public static Job ofChecks(Source.Given given, List<String> checks, Variables variables, Problems.Sql sql) {
+    public static Job ofChecks(SourceConfig.Given given, List<String> checks, Variables variables, Problems.Sql sql) {
         JobReader reader = new JobReader(new Problems(sql));
         Job job = reader.read(given, checks, variables);
         reader.refuseTrends(job, "it goes in a rule file with a history");
@@ -108,24 +108,24 @@ public final class JobReader {
         return job;
     }
 
-    private Job read(Section keys, Path base, Map<String, Source.Given> overrides, @Nullable Window slice) {
+    private Job read(Section keys, Path base, Map<String, SourceConfig.Given> overrides, @Nullable Window slice) {
         Path file = Path.of(keys.location().file());
-        String name = keys.get("name").flatMap(Value::name).orElse(stem(file));
-        Optional<Value> listed = keys.require("sources");
-        List<Value> entries = listed.map(Value::entries).orElse(List.of());
+        String name = keys.get("name").flatMap(ConfigValue::name).orElse(stem(file));
+        Optional<ConfigValue> listed = keys.require("sources");
+        List<ConfigValue> entries = listed.map(ConfigValue::entries).orElse(List.of());
         listed.filter(value -> value.isMapping() && entries.isEmpty())
                 .ifPresent(value -> value.problem("sources is empty; name at least one"));
-        Set<String> names = entries.stream().map(Value::key).collect(Collectors.toCollection(LinkedHashSet::new));
+        Set<String> names = entries.stream().map(ConfigValue::key).collect(Collectors.toCollection(LinkedHashSet::new));
         overrides.keySet().stream()
                 .filter(given -> !names.contains(given))
                 .forEach(given -> problems.add(
                         new Location("--source", 0),
                         file + " has no source " + Words.quoted(given) + Spelling.hint(given, names)));
-        List<Source> sources = new ArrayList<>();
-        for (Value entry : entries) {
-            Source.read(entry, base, overrides.get(entry.key())).ifPresent(source -> {
-                if (source.address() instanceof Address.Standard
-                        && sources.stream().anyMatch(other -> other.address() instanceof Address.Standard)) {
+        List<SourceConfig> sources = new ArrayList<>();
+        for (ConfigValue entry : entries) {
+            SourceConfig.read(entry, base, overrides.get(entry.key())).ifPresent(source -> {
+                if (source.address() instanceof Address.StandardStream
+                        && sources.stream().anyMatch(other -> other.address() instanceof Address.StandardStream)) {
                     entry.problem("only one source can be standard input");
                 }
                 taken.add(Spelling.fold(Job.malformedName(source)));
@@ -133,47 +133,47 @@ public final class JobReader {
                 sources.add(source);
             });
         }
-        List<SinkPlan> sinks = keys.get("sinks").map(Value::items).orElse(List.of()).stream()
+        List<SinkConfig> sinks = keys.get("sinks").map(ConfigValue::items).orElse(List.of()).stream()
                 .flatMap(entry -> Sinks.read(entry, base).stream())
                 .toList();
         Address checkpoint = new Address.File(base.resolve(".dq").resolve(FileNames.of(name)));
-        Optional<Value> stream = keys.get("stream");
+        Optional<ConfigValue> stream = keys.get("stream");
         Job job = new Job(
                 name,
                 sources,
                 checks(
-                        keys.require("measures").map(Value::someItems).orElse(List.of()),
+                        keys.require("measures").map(ConfigValue::someItems).orElse(List.of()),
                         names,
                         UnaryOperator.identity()),
-                stream.flatMap(value -> StreamPlan.read(value, base, checkpoint))
+                stream.flatMap(value -> StreamConfig.read(value, base, checkpoint))
                         .orElse(null),
                 sinks,
                 watch(keys, base, checkpoint, slice));
         if (keys.get("history").isEmpty()) {
             refuseTrends(job, "add history: history.db");
         }
-        StreamPlan plan = job.stream();
+        StreamConfig plan = job.stream();
         if (plan != null && problems.isEmpty()) {
             plan.check(job, stream.orElseThrow());
         }
         return job;
     }
 
-    private static Watch watch(Section keys, Path base, Address checkpoint, @Nullable Window slice) {
+    private static MonitoringConfig watch(Section keys, Path base, Address checkpoint, @Nullable Window slice) {
         if (keys.get("stream").isPresent()) {
             keys.refuse("does not go with stream, which runs all the time", "schedule");
         }
         Optional<Schedule> schedule = keys.get("schedule").flatMap(value -> Schedule.read(value, base, checkpoint));
-        Optional<HistoryPlan> history = keys.get("history").flatMap(value -> HistoryPlan.read(value, base));
+        Optional<HistoryConfig> history = keys.get("history").flatMap(value -> HistoryConfig.read(value, base));
         ZoneId zone = schedule.map(Schedule::zone).orElse(ZoneOffset.UTC);
-        return new Watch(
+        return new MonitoringConfig(
                 schedule.orElse(null),
                 slice,
                 history.orElse(null),
-                keys.get("alerts").map(Value::items).orElse(List.of()).stream()
-                        .flatMap(entry -> AlertPlan.read(entry, base, zone).stream())
+                keys.get("alerts").map(ConfigValue::items).orElse(List.of()).stream()
+                        .flatMap(entry -> AlertConfig.read(entry, base, zone).stream())
                         .toList(),
-                history.map(HistoryPlan::badRecords).orElse(0));
+                history.map(HistoryConfig::badRecords).orElse(0));
     }
 
     private void refuseTrends(Job job, String remedy) {
@@ -184,23 +184,23 @@ public final class JobReader {
                         Words.quoted(trend.metric() + " " + trend.words()) + " needs earlier results; " + remedy));
     }
 
-    private Job read(Source.Given given, List<String> checks, Variables variables) {
+    private Job read(SourceConfig.Given given, List<String> checks, Variables variables) {
         String name = nameOf(given.address());
-        Value noKeys = new Value(
+        ConfigValue noKeys = new ConfigValue(
                 name, new Node.Mapping(List.of(), new Location(given.address().toString(), 0)), problems);
-        List<Value> entries = checks.stream()
+        List<ConfigValue> entries = checks.stream()
                 .map(yaml -> new SliceVariables(null, ZoneOffset.UTC, problems)
-                        .expand(Value.ofFlag("--check", yaml, variables, problems)
+                        .expand(ConfigValue.ofFlag("--check", yaml, variables, problems)
                                 .node()))
-                .flatMap(node -> new Value("it", node, problems).someItems().stream())
+                .flatMap(node -> new ConfigValue("it", node, problems).someItems().stream())
                 .toList();
         return new Job(
                 name,
-                Source.read(noKeys, Path.of(""), given).stream().toList(),
+                SourceConfig.read(noKeys, Path.of(""), given).stream().toList(),
                 checks(entries, Set.of(name), this::numbered),
                 null,
                 List.of(),
-                Watch.NONE);
+                MonitoringConfig.NONE);
     }
 
     /** On a command line nobody wants to name each check. */
@@ -212,10 +212,11 @@ public final class JobReader {
         return name;
     }
 
-    private List<Check> checks(List<Value> entries, Set<String> sources, UnaryOperator<String> defaultName) {
-        List<Check> checks = new ArrayList<>();
-        for (Value entry : entries) {
-            Check.read(new Value("a measure", entry.node(), problems), sources, defaultName)
+    private List<MeasureConfig> checks(
+            List<ConfigValue> entries, Set<String> sources, UnaryOperator<String> defaultName) {
+        List<MeasureConfig> checks = new ArrayList<>();
+        for (ConfigValue entry : entries) {
+            MeasureConfig.read(new ConfigValue("a measure", entry.node(), problems), sources, defaultName)
                     .ifPresent(check -> {
                         if (!taken.add(Spelling.fold(check.name()))) {
                             entry.problem("the name " + Words.quoted(check.name())
@@ -232,7 +233,7 @@ public final class JobReader {
         if (address instanceof Address.Topic topic) {
             return topic.name();
         }
-        if (address instanceof Address.Standard) {
+        if (address instanceof Address.StandardStream) {
             return "stdin";
         }
         if (address.isPath()) {

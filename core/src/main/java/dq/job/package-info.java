@@ -1,2 +1,2 @@
-/** A rule file, or a one-off from the command line, as a typed job. */
+/** A whole rule file, or a one-off check from the command line, as a typed job. Start at {@link dq.job.JobReader}. */
 package dq.job;

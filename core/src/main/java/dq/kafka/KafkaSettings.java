@@ -1,6 +1,6 @@
 package dq.kafka;
 
-import dq.Address;
+import dq.io.Address;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,11 +14,11 @@ import java.util.Objects;
  */
 public record KafkaSettings(String servers, Map<String, String> properties) implements Serializable {
     /** The cluster of a topic. Its own properties win over the command line's. */
-    public Cluster cluster(Address.Topic topic, Map<String, String> own) {
+    public KafkaClients cluster(Address.Topic topic, Map<String, String> own) {
         Map<String, String> merged = new HashMap<>(properties);
         merged.putAll(own);
         String fallback = own.getOrDefault("bootstrap.servers", servers);
-        return new Cluster(Objects.requireNonNullElse(topic.servers(), fallback), merged);
+        return new KafkaClients(Objects.requireNonNullElse(topic.servers(), fallback), merged);
     }
 
     @Override

@@ -1,2 +1,5 @@
-/** Kafka clients with the settings that dq relies on, and their failures in words. */
+/**
+ * Kafka clients with the settings that correct counts depend on, and their failures in plain words. Start at
+ * {@link dq.kafka.KafkaClients}.
+ */
 package dq.kafka;

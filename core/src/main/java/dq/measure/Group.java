@@ -8,8 +8,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The rows that agree in the {@code by} columns. Two groups are equal if their values are, however they are spelled. */
-final class Group implements Comparable<Group> {
-    static final Group WHOLE = new Group(List.of(), List.of());
+public final class Group implements Comparable<Group> {
+    public static final Group WHOLE = new Group(List.of(), List.of());
 
     private static final Comparator<String> NATURAL = Comparator.nullsLast(Comparator.comparing(
                     (String text) -> Decimals.parse(text).orElse(null),
@@ -17,7 +17,7 @@ final class Group implements Comparable<Group> {
             .thenComparing(Comparator.naturalOrder()));
 
     /** The values' comparable forms. */
-    final List<@Nullable String> forms;
+    public final List<@Nullable String> forms;
 
     /** The values as the data spells them. */
     final List<@Nullable String> labels;
@@ -28,7 +28,7 @@ final class Group implements Comparable<Group> {
     }
 
     /** The group whose forms are in a row's first cells, for looking it up. */
-    static Group at(Row row, int width) {
+    public static Group at(Row row, int width) {
         List<@Nullable String> forms = row.texts(0, width);
         return new Group(forms, forms);
     }

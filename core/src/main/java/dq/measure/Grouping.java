@@ -11,36 +11,36 @@ import java.util.stream.IntStream;
  * @param forms for each {@code by} column, the expression that is equal within a group
  * @param labels and the expression of its text
  */
-record Grouping(List<String> forms, List<String> labels) {
+public record Grouping(List<String> forms, List<String> labels) {
     static final Grouping NONE = new Grouping(List.of(), List.of());
 
-    static Grouping of(List<Column> columns, Dialect dialect) {
+    public static Grouping of(List<Column> columns, Dialect dialect) {
         return new Grouping(
                 columns.stream().map(column -> column.comparable(dialect)).toList(),
                 columns.stream().map(Column::sql).toList());
     }
 
     /** The same groups in a relation that selected {@link #select}. */
-    Grouping carried() {
-        return new Grouping(names(), Sql.names("l", forms.size()));
+    public Grouping carried() {
+        return new Grouping(names(), SqlLists.names("l", forms.size()));
     }
 
     /** The select items that carry the groups into another relation. */
-    List<String> select() {
-        return Sql.concat(Sql.aliased(forms, "g"), Sql.aliased(labels, "l"));
+    public List<String> select() {
+        return SqlLists.concat(SqlLists.aliased(forms, "g"), SqlLists.aliased(labels, "l"));
     }
 
-    List<String> names() {
-        return Sql.names("g", forms.size());
+    public List<String> names() {
+        return SqlLists.names("g", forms.size());
     }
 
-    boolean isWhole() {
+    public boolean isWhole() {
         return forms.isEmpty();
     }
 
     /** A condition for the rows of one group. */
     String holds(Group group, Dialect dialect) {
-        return Sql.all(IntStream.range(0, forms.size())
+        return SqlLists.all(IntStream.range(0, forms.size())
                 .mapToObj(i -> "(" + forms.get(i) + ") IS NOT DISTINCT FROM " + dialect.literal(group.forms.get(i)))
                 .toList());
     }

@@ -1,18 +1,19 @@
 package dq.measure;
 
-import dq.engine.Selection;
+import dq.config.MetricNames;
+import dq.engine.Projection;
 import dq.engine.Table;
-import dq.rule.MetricNames;
+import dq.measure.accuracy.PairedRows;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
 /** One type of measure, with its keys read. Immutable: it is bound afresh to each batch. */
-interface Measure {
+public interface Measure {
     MetricNames metricNames();
 
     /** Says what must be loaded of its own source, and of others by name. */
-    void select(Selection source, Function<String, Selection> others);
+    void select(Projection source, Function<String, Projection> others);
 
     /**
      * Binds column names. Only a rule's SQL runs queries here.
@@ -20,10 +21,10 @@ interface Measure {
      * @param by the rule's groups; {@link Grouping#NONE} without {@code by}
      * @throws dq.UsageException if a table lacks a column
      */
-    Reading bind(Table table, Grouping by, Batch batch);
+    BoundMeasure bind(Table table, Grouping by, MeasureContext context);
 
     /** The rows that it counts, which {@code by} groups. */
-    default Table subject(Table table, Batch batch) {
+    default Table subject(Table table, MeasureContext context) {
         return table;
     }
 
@@ -47,7 +48,7 @@ interface Measure {
         return Optional.empty();
     }
 
-    default Optional<Claims.Owner> claimant() {
+    default Optional<PairedRows.Owner> claimant() {
         return Optional.empty();
     }
 }

@@ -2,9 +2,9 @@ package dq.measure;
 
 import dq.Spelling;
 import dq.Words;
-import dq.rule.ColumnRef;
-import dq.rule.Section;
-import dq.rule.Value;
+import dq.config.ColumnRef;
+import dq.config.ConfigValue;
+import dq.config.Section;
 import dq.sql.Condition;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +12,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A measure's keys, with the readers that several types share. After a mistake they return a stand-in. */
-record MeasureKeys(Section section, Set<String> sources, String name) {
+public record MeasureKeys(Section section, Set<String> sources, String name) {
     /** The source that a key names. */
-    Optional<String> sourceIn(Value value) {
+    Optional<String> sourceIn(ConfigValue value) {
         return value.as(source -> {
             if (!sources.contains(source)) {
                 throw new IllegalArgumentException(
@@ -24,12 +24,12 @@ record MeasureKeys(Section section, Set<String> sources, String name) {
         });
     }
 
-    String target() {
+    public String target() {
         return section.require("target").flatMap(this::sourceIn).orElse("");
     }
 
     /** Columns that have one value a row. */
-    List<ColumnRef> singleColumns(String key) {
+    public List<ColumnRef> singleColumns(String key) {
         List<ColumnRef> columns = section.columns(key);
         columns.stream()
                 .filter(ColumnRef::everyElement)
@@ -39,7 +39,7 @@ record MeasureKeys(Section section, Set<String> sources, String name) {
         return columns;
     }
 
-    Optional<ColumnRef> oneColumn(String key) {
+    public Optional<ColumnRef> oneColumn(String key) {
         List<ColumnRef> columns = singleColumns(key);
         if (columns.size() > 1) {
             section.problem(key + " takes one column");
@@ -47,11 +47,11 @@ record MeasureKeys(Section section, Set<String> sources, String name) {
         return columns.stream().findFirst();
     }
 
-    Optional<Condition> condition(String key) {
+    public Optional<Condition> condition(String key) {
         return section.get(key).flatMap(value -> Condition.read(value, sources));
     }
 
-    Map<ColumnRef, ColumnRef> renames() {
+    public Map<ColumnRef, ColumnRef> renames() {
         return section.get("rename")
                 .map(value -> value.byColumn(renamed -> renamed.column().filter(column -> {
                     if (column.everyElement()) {

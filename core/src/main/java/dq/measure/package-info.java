@@ -1,5 +1,6 @@
 /**
- * The measures. Each is a query over tables and a reading of its answer, and knows nothing of files, Kafka or which
- * engine runs it. A new one is a class that implements {@code Measure}, and a line in {@code Check}'s list of types.
+ * The contract of a measure, and the code that runs a job's measures. A measure is a query over tables, and knows
+ * nothing of files, Kafka or the engine. Start at {@link dq.measure.Measure}, and then read
+ * {@link dq.measure.MeasureRunner}.
  */
 package dq.measure;

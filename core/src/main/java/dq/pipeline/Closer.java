@@ -4,10 +4,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /** Closes things in the reverse of their opening, and all of them even if one fails. For one thread. */
-final class Closer implements AutoCloseable {
+public final class Closer implements AutoCloseable {
     private final Deque<Runnable> steps = new ArrayDeque<>();
 
-    void add(Runnable step) {
+    public void add(Runnable step) {
         steps.push(step);
     }
 

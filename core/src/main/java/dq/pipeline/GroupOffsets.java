@@ -1,8 +1,8 @@
 package dq.pipeline;
 
 import dq.RunException;
-import dq.kafka.Cluster;
-import dq.kafka.Topics;
+import dq.kafka.KafkaClients;
+import dq.kafka.TopicMetadata;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -17,23 +17,23 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** How far a consumer group has read one topic. The group is never joined. For one thread. */
-final class GroupOffsets implements AutoCloseable {
-    private final Cluster cluster;
+public final class GroupOffsets implements AutoCloseable {
+    private final KafkaClients clients;
     private final String topic;
     private final String group;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private long renewed = System.nanoTime();
 
     /** Closing it closes the consumer. */
-    GroupOffsets(Cluster cluster, String topic, String group, KafkaConsumer<byte[], byte[]> consumer) {
-        this.cluster = cluster;
+    public GroupOffsets(KafkaClients clients, String topic, String group, KafkaConsumer<byte[], byte[]> consumer) {
+        this.clients = clients;
         this.topic = topic;
         this.group = group;
         this.consumer = consumer;
     }
 
     /** The broker takes a transaction's offsets even from outside a running group, and overwrites its members'. */
-    static void requireNoMembers(Topics topics, String group) {
+    public static void requireNoMembers(TopicMetadata topics, String group) {
         if (topics.members(group) > 0) {
             throw inUse(group, null);
         }
@@ -49,11 +49,11 @@ final class GroupOffsets implements AutoCloseable {
      * Whether the caller must now commit all its partitions, moved or not: in a group without members, each offset
      * expires by the time of its own last commit. True once in each interval, and fails then if the group has members.
      */
-    boolean startRenewal() {
-        if (System.nanoTime() - renewed < cluster.renewalInterval().toNanos()) {
+    public boolean startRenewal() {
+        if (System.nanoTime() - renewed < clients.renewalInterval().toNanos()) {
             return false;
         }
-        try (Topics topics = cluster.waiting(Duration.ofMinutes(1)).topics()) {
+        try (TopicMetadata topics = clients.waiting(Duration.ofMinutes(1)).topics()) {
             requireNoMembers(topics, group);
         }
         renewed = System.nanoTime();
@@ -61,7 +61,7 @@ final class GroupOffsets implements AutoCloseable {
     }
 
     /** Waits for a transaction that holds some of them. */
-    Bookmark.Offsets read(String topicId, Collection<TopicPartition> partitions) {
+    public SourcePosition.Offsets read(String topicId, Collection<TopicPartition> partitions) {
         Map<Integer, Long> next = new HashMap<>();
         Map<Integer, String> notes = new HashMap<>();
         try {
@@ -72,13 +72,13 @@ final class GroupOffsets implements AutoCloseable {
                 }
             });
         } catch (KafkaException e) {
-            throw cluster.failure("read the offsets of group " + group, e);
+            throw clients.failure("read the offsets of group " + group, e);
         }
-        return new Bookmark.Offsets(topicId, next, notes);
+        return new SourcePosition.Offsets(topicId, next, notes);
     }
 
     /** Moves the group to those positions: inside the writer's transaction if there is one. */
-    void commit(Bookmark.Offsets reached, @Nullable TopicWriter transaction) {
+    public void commit(SourcePosition.Offsets reached, @Nullable TopicWriter transaction) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         reached.next()
                 .forEach((partition, offset) -> offsets.put(
@@ -93,7 +93,7 @@ final class GroupOffsets implements AutoCloseable {
         } catch (CommitFailedException e) {
             throw inUse(group, e);
         } catch (KafkaException e) {
-            throw cluster.failure("commit the offsets of group " + group, e);
+            throw clients.failure("commit the offsets of group " + group, e);
         }
     }
 

@@ -1,12 +1,13 @@
 package dq.pipeline;
 
-import dq.Address;
 import dq.RunException;
 import dq.Tasks;
 import dq.UsageException;
-import dq.source.Compression;
-import dq.source.CountedStream;
-import dq.source.RecordReader;
+import dq.format.json.ElementReader;
+import dq.io.Address;
+import dq.io.Compression;
+import dq.io.CountedStream;
+import dq.io.RecordReader;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,15 +21,15 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
 /** Reads a file or pipe on a thread of its own, so that a silent pipe holds up neither a flush nor a stop. */
-final class LineInput implements Input {
+public final class LineInput implements RecordInput {
     /** How bytes are cut into records. */
-    private final BlockingQueue<List<Message>> ready = new ArrayBlockingQueue<>(4);
+    private final BlockingQueue<List<PipelineRecord>> ready = new ArrayBlockingQueue<>(4);
 
     private final Future<Boolean> reading;
-    private List<Message> gathered = new ArrayList<>();
+    private List<PipelineRecord> gathered = new ArrayList<>();
 
     /** Opens the address at once, so that a missing file is known before any output is touched. */
-    LineInput(Address address, InputStream stdin, Framing framing) {
+    public LineInput(Address address, InputStream stdin, Framing framing) {
         String action = "read " + (address instanceof Address.File ? address : "standard input");
         try {
             InputStream in = open(address, stdin);
@@ -49,7 +50,7 @@ final class LineInput implements Input {
 
     /** Opens standard input or one local file, and unpacks it if its name says so. */
     private static InputStream open(Address address, InputStream stdin) throws IOException {
-        if (address instanceof Address.Standard) {
+        if (address instanceof Address.StandardStream) {
             return new CountedStream(stdin);
         }
         if (!(address instanceof Address.File file)) {
@@ -71,11 +72,11 @@ final class LineInput implements Input {
                 return source.read(into, offset, length);
             }
         };
-        RecordReader records = framing == Framing.JSON ? RecordReader.ofJson(in) : RecordReader.ofLines(in);
+        RecordReader records = framing == Framing.JSON ? ElementReader.orLines(in) : RecordReader.ofLines(in);
         while (records.next()) {
             // A stray comma in a JSON array is a record without bytes, so there is nothing to pass on.
             if (records.end() > records.start()) {
-                gathered.add(Message.of(records));
+                gathered.add(PipelineRecord.of(records));
             }
         }
     }

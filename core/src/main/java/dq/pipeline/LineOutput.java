@@ -2,12 +2,12 @@ package dq.pipeline;
 
 import static java.util.Objects.requireNonNull;
 
-import dq.Address;
-import dq.ClosedPipe;
+import dq.ClosedPipeException;
 import dq.RunException;
 import dq.UsageException;
-import dq.source.Compression;
-import dq.source.FileFormats;
+import dq.format.FileFormats;
+import dq.io.Address;
+import dq.io.Compression;
 import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Writes each record's value as a line of a file or of standard output. A compressed file is a series of gzip members or
  * zstd frames that each hold whole lines, so a run that was killed leaves a file that the next can append to.
  */
-final class LineOutput implements Output {
+public final class LineOutput implements RecordOutput {
     private static final int PLAIN_BUFFER = 1 << 16;
     private static final int COMPRESSED_BUFFER = 1 << 20;
 
@@ -47,8 +47,8 @@ final class LineOutput implements Output {
      *
      * @param existing what becomes of a file that is there: it is truncated or appended to
      */
-    static LineOutput open(Address address, OutputStream stdout, StandardOpenOption existing) {
-        if (address instanceof Address.Standard) {
+    public static LineOutput open(Address address, OutputStream stdout, StandardOpenOption existing) {
+        if (address instanceof Address.StandardStream) {
             return new LineOutput(address, stdout, Compression.NONE, null);
         }
         if (!(address instanceof Address.File file)) {
@@ -94,7 +94,7 @@ final class LineOutput implements Output {
 
     /** A line break inside a value becomes a space, which in JSON means the same. */
     @Override
-    public void write(Message message) {
+    public void write(PipelineRecord message) {
         byte[] value = requireNonNull(message.value);
         int from = 0;
         for (int i = 0; i < value.length; i++) {
@@ -150,6 +150,7 @@ final class LineOutput implements Output {
     }
 
     private RuntimeException failure(IOException cause) {
-        return ClosedPipe.or("write " + (address instanceof Address.File ? address : "to standard output"), cause);
+        return ClosedPipeException.or(
+                "write " + (address instanceof Address.File ? address : "to standard output"), cause);
     }
 }

@@ -14,10 +14,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a new table gets. */
-final class TableColumns {
+public final class TableColumns {
     static final Column LINE = new Column("log", FieldType.TEXT);
 
-    static final List<Column> NGINX = List.of(
+    public static final List<Column> NGINX = List.of(
             new Column("remote_addr", FieldType.TEXT),
             new Column("remote_user", FieldType.TEXT),
             new Column("time", FieldType.INSTANT),

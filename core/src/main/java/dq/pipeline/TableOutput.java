@@ -3,28 +3,29 @@ package dq.pipeline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dq.Address;
 import dq.Json;
 import dq.Plugins;
 import dq.RunException;
-import dq.source.Utf8;
+import dq.io.Address;
+import dq.io.Utf8;
+import dq.pipeline.transform.FaultInjector;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Writes records as rows of a plugin's table. Each commit makes files, so it gathers rows for a while. */
-final class TableOutput implements Output {
-    private final Address.Plugged table;
+public final class TableOutput implements RecordOutput {
+    private final Address.ConnectorAddress table;
     private final TableTarget.Writer writer;
-    private final Records records;
+    private final RecordType records;
     private final Duration interval;
     private long lastCommit = System.nanoTime();
     private boolean prepared;
     private boolean pending;
 
     /** Opens the table. {@code input} names the bookmark, if there will be one. */
-    TableOutput(Address.Plugged table, @Nullable String input, Records records, Duration interval) {
+    public TableOutput(Address.ConnectorAddress table, @Nullable String input, RecordType records, Duration interval) {
         this.table = table;
         this.records = records;
         this.interval = interval;
@@ -32,16 +33,16 @@ final class TableOutput implements Output {
     }
 
     /** Creates the table, unless only the records can say which columns it has. */
-    void prepare() {
-        if (records != Records.FRUIT) {
-            prepare(records == Records.NGINX ? TableColumns.NGINX : List.of(TableColumns.LINE));
+    public void prepare() {
+        if (records != RecordType.FRUIT) {
+            prepare(records == RecordType.NGINX ? TableColumns.NGINX : List.of(TableColumns.LINE));
         }
     }
 
     /** Shows it the records that come next. A new table gets the fields of those that will be written. */
-    void foresee(List<Message> messages, Faults faults) {
+    public void foresee(List<PipelineRecord> messages, FaultInjector faults) {
         if (!prepared) {
-            Faults reading = new Faults(records, faults.field(), 0, 0, 0, faults.contains(), null);
+            FaultInjector reading = new FaultInjector(records, faults.field(), 0, 0, 0, faults.contains(), null);
             prepare(TableColumns.of(
                     messages.stream()
                             .filter(message -> message.value != null
@@ -61,7 +62,7 @@ final class TableOutput implements Output {
 
     /** Stops before the wrong table has every record set aside. Free JSON varies, so one column in common will do. */
     private void requireFit(List<String> fields, TableTarget.Layout layout) {
-        boolean fits = records == Records.FRUIT
+        boolean fits = records == RecordType.FRUIT
                 ? fields.stream().anyMatch(layout.columns()::contains)
                 : layout.columns().containsAll(fields) && fields.containsAll(layout.required());
         if (!fits) {
@@ -73,47 +74,48 @@ final class TableOutput implements Output {
     }
 
     /** Goes on with a table that must exist. */
-    void reopen() {
+    public void reopen() {
         writer.prepare(List.of());
         prepared = true;
     }
 
-    boolean exists() {
+    public boolean exists() {
         return prepared || writer.exists();
     }
 
-    boolean isPrepared() {
+    public boolean isPrepared() {
         return prepared;
     }
 
-    <T extends Bookmark> Optional<T> bookmark(Class<T> type) {
-        return writer.bookmark().map(text -> Bookmark.parse(text, type, table, "start again with another --group"));
+    public <T extends SourcePosition> Optional<T> bookmark(Class<T> type) {
+        return writer.bookmark()
+                .map(text -> SourcePosition.parse(text, type, table, "start again with another --group"));
     }
 
-    List<String> handOver() {
+    public List<String> handOver() {
         return writer.handOver();
     }
 
-    void adopt(List<String> files) {
+    public void adopt(List<String> files) {
         writer.adopt(files);
     }
 
     @Override
-    public void write(Message message) {
+    public void write(PipelineRecord message) {
         byte[] value = requireNonNull(message.value);
         if (!prepared) {
             prepare(TableColumns.of(List.of(value), null));
         }
         if (!prepared) {
-            throw new TableTarget.Misfit("no row of a new table: it has no field");
+            throw new TableTarget.RejectedRowException("no row of a new table: it has no field");
         }
-        writer.write(records == Records.LINES ? asObject(value) : value);
+        writer.write(records == RecordType.LINES ? asObject(value) : value);
         pending = true;
     }
 
     private static byte[] asObject(byte[] line) {
         if (!Utf8.isValid(line, 0, line.length)) {
-            throw new TableTarget.Misfit("not UTF-8");
+            throw new TableTarget.RejectedRowException("not UTF-8");
         }
         return Json.objectOf(List.of(TableColumns.LINE.name()), new String[] {new String(line, UTF_8)})
                 .getBytes(UTF_8);
@@ -130,9 +132,9 @@ final class TableOutput implements Output {
     }
 
     /** Returns false if there is no table yet to keep the bookmark. */
-    boolean commit(@Nullable Bookmark bookmark) {
-        if (prepared && (pending || bookmark != null)) {
-            writer.commit(bookmark == null ? null : bookmark.json());
+    public boolean commit(@Nullable SourcePosition sourcePosition) {
+        if (prepared && (pending || sourcePosition != null)) {
+            writer.commit(sourcePosition == null ? null : sourcePosition.json());
             pending = false;
             lastCommit = System.nanoTime();
         }

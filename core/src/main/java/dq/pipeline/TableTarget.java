@@ -1,7 +1,7 @@
 package dq.pipeline;
 
-import dq.Address;
 import dq.Plugin;
+import dq.io.Address;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,9 +26,9 @@ public interface TableTarget extends Plugin {
     record Layout(List<String> columns, List<String> required) {}
 
     /** A record that the table cannot hold as it is. Nothing of it was written, and the writer can go on. */
-    final class Misfit extends RuntimeException {
+    final class RejectedRowException extends RuntimeException {
         /** The cause follows "the record is", as in "no row of the table: ...". */
-        public Misfit(String cause) {
+        public RejectedRowException(String cause) {
             super(cause, null, false, false);
         }
     }
@@ -43,7 +43,7 @@ public interface TableTarget extends Plugin {
         /** Creates a missing table with these columns, or fails if there are none. It comes once, before any write or commit. */
         Layout prepare(List<Column> columns);
 
-        /** Adds a JSON object's fields to the columns of the same names, or throws {@link Misfit}. */
+        /** Adds a JSON object's fields to the columns of the same names, or throws {@link RejectedRowException}. */
         void write(byte[] json);
 
         /**
@@ -68,5 +68,5 @@ public interface TableTarget extends Plugin {
      *
      * @param input the name that the table keeps the bookmark under; null if the input cannot be resumed
      */
-    Writer open(Address.Plugged table, @Nullable String input);
+    Writer open(Address.ConnectorAddress table, @Nullable String input);
 }

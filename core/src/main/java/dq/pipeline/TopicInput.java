@@ -3,10 +3,10 @@ package dq.pipeline;
 import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
-import dq.kafka.BoundedRead;
-import dq.kafka.Cluster;
-import dq.kafka.Reach;
-import dq.kafka.Topics;
+import dq.kafka.BoundedReader;
+import dq.kafka.KafkaClients;
+import dq.kafka.ReadLimit;
+import dq.kafka.TopicMetadata;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,37 +25,37 @@ import org.jspecify.annotations.Nullable;
  * Reads a topic from where a consumer group left off. It assigns itself every partition rather than joining the group,
  * so a restart after a crash need not wait for the dead member to time out.
  */
-final class TopicInput implements Input {
+public final class TopicInput implements RecordInput {
     private static final Duration POLL = Duration.ofMillis(50);
 
-    private final Cluster cluster;
+    private final KafkaClients clients;
     private final String topic;
     private final String group;
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Map<TopicPartition, Long> positions = new HashMap<>();
-    private final @Nullable BoundedRead bounded;
+    private final @Nullable BoundedReader bounded;
     private final @Nullable Map<TopicPartition, Long> ends;
     private final GroupOffsets offsets;
-    private final Bookmark.Offsets found;
+    private final SourcePosition.Offsets found;
     private final String topicId;
     private boolean resumed;
-    private Bookmark.@Nullable Offsets committed;
+    private SourcePosition.@Nullable Offsets committed;
 
     /** Starts where the group left off or, if {@code stored} is given, there whatever the group says. */
-    TopicInput(
-            Cluster cluster,
+    public TopicInput(
+            KafkaClients clients,
             String topic,
             String group,
-            Bookmark.@Nullable Offsets stored,
-            Reach reach,
+            SourcePosition.@Nullable Offsets stored,
+            ReadLimit readLimit,
             Consumer<String> warnings) {
-        this.cluster = cluster;
+        this.clients = clients;
         this.topic = topic;
         this.group = group;
-        consumer = cluster.consumer(group);
-        offsets = new GroupOffsets(cluster, topic, group, consumer);
-        try (Topics topics = cluster.topics()) {
-            Topics.Layout layout = topics.describe(topic);
+        consumer = clients.consumer(group);
+        offsets = new GroupOffsets(clients, topic, group, consumer);
+        try (TopicMetadata topics = clients.topics()) {
+            TopicMetadata.Layout layout = topics.describe(topic);
             topicId = layout.id();
             List<TopicPartition> partitions = layout.partitions();
             positions.putAll(topics.starts(partitions));
@@ -67,7 +67,7 @@ final class TopicInput implements Input {
             }
             found = stored == null
                     ? offsets.read(topicId, partitions)
-                    : new Bookmark.Offsets(topicId, stored.next(), stored.notes());
+                    : new SourcePosition.Offsets(topicId, stored.next(), stored.notes());
             for (TopicPartition partition : partitions) {
                 Long offset = found.next().get(partition.partition());
                 if (offset != null) {
@@ -76,8 +76,8 @@ final class TopicInput implements Input {
             }
             consumer.assign(partitions);
             positions.forEach(consumer::seek);
-            ends = reach == Reach.PRESENT_END ? topics.readableEnds(partitions, warnings) : null;
-            bounded = ends == null ? null : new BoundedRead(consumer, positions, ends);
+            ends = readLimit == ReadLimit.PRESENT_END ? topics.readableEnds(partitions, warnings) : null;
+            bounded = ends == null ? null : new BoundedReader(consumer, positions, ends);
         } catch (RuntimeException e) {
             consumer.close();
             throw e instanceof KafkaException failure ? failure(failure) : e;
@@ -90,23 +90,22 @@ final class TopicInput implements Input {
         return numbered;
     }
 
-    private Bookmark bookmark(Map<TopicPartition, Long> reached) {
-        return new Bookmark.Offsets(topicId, numbered(reached));
+    private SourcePosition bookmark(Map<TopicPartition, Long> reached) {
+        return new SourcePosition.Offsets(topicId, numbered(reached));
     }
 
     /** What the earlier runs left. */
-    Bookmark.Offsets found() {
+    public SourcePosition.Offsets found() {
         return found;
     }
 
     /** Where each partition is read from. Only before the first poll. */
-    Map<Integer, Long> starts() {
+    public Map<Integer, Long> starts() {
         return numbered(positions);
     }
 
     /** Null if there is no end. */
-    @Nullable
-    Map<Integer, Long> ends() {
+    public @Nullable Map<Integer, Long> ends() {
         return ends == null ? null : numbered(ends);
     }
 
@@ -121,21 +120,21 @@ final class TopicInput implements Input {
     }
 
     /** Whether the group had read some of the topic before. */
-    boolean resumed() {
+    public boolean resumed() {
         return resumed;
     }
 
     @Override
     public Batch poll() {
-        List<Message> messages = new ArrayList<>();
+        List<PipelineRecord> messages = new ArrayList<>();
         try {
             if (bounded != null) {
-                bounded.poll(record -> messages.add(Message.of(record)));
+                bounded.poll(record -> messages.add(PipelineRecord.of(record)));
                 return new Batch(messages, bookmark(bounded.positions()));
             }
             adoptNewPartitions();
             ConsumerRecords<byte[], byte[]> polled = consumer.poll(POLL);
-            polled.forEach(record -> messages.add(Message.of(record)));
+            polled.forEach(record -> messages.add(PipelineRecord.of(record)));
             polled.nextOffsets().forEach((partition, next) -> positions.put(partition, next.offset()));
             return new Batch(messages, bookmark(positions));
         } catch (KafkaException e) {
@@ -171,23 +170,23 @@ final class TopicInput implements Input {
     }
 
     /** Moves the group to those positions: inside the writer's transaction if there is one. */
-    void commit(Bookmark.Offsets reached, @Nullable TopicWriter transaction) {
+    public void commit(SourcePosition.Offsets reached, @Nullable TopicWriter transaction) {
         offsets.commit(reached, transaction);
         committed = reached;
     }
 
     /** Keeps the group's offsets from expiring: once in a run that has committed nothing, and then at intervals. */
-    void renew(@Nullable TopicWriter transaction) {
+    public void renew(@Nullable TopicWriter transaction) {
         boolean due = offsets.startRenewal();
         if (committed == null && resumed) {
-            commit(new Bookmark.Offsets(topicId, found.next()), transaction);
+            commit(new SourcePosition.Offsets(topicId, found.next()), transaction);
         } else if (committed != null && due) {
             commit(committed, transaction);
         }
     }
 
     private RunException failure(KafkaException cause) {
-        return cluster.failure("read topic " + topic, cause);
+        return clients.failure("read topic " + topic, cause);
     }
 
     @Override

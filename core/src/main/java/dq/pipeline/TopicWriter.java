@@ -1,8 +1,8 @@
 package dq.pipeline;
 
 import dq.RunException;
-import dq.kafka.Cluster;
-import dq.kafka.Topics;
+import dq.kafka.KafkaClients;
+import dq.kafka.TopicMetadata;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
@@ -18,49 +18,49 @@ import org.apache.kafka.common.errors.ProducerFencedException;
 import org.jspecify.annotations.Nullable;
 
 /** One producer, for the topics of one cluster. With a transactional id, what it writes appears at each commit. */
-final class TopicWriter implements AutoCloseable {
-    static final String TAKEN_OVER =
+public final class TopicWriter implements AutoCloseable {
+    public static final String TAKEN_OVER =
             "Another transform with this --group took over, or this one stood still for over a minute."
                     + " Nothing is lost or doubled; the next run goes on from the last commit";
 
-    private final Cluster cluster;
+    private final KafkaClients clients;
     private final KafkaProducer<byte[], byte[]> producer;
     private final @Nullable String transactionalId;
     private final AtomicReference<RunException> refusal = new AtomicReference<>();
     private boolean inTransaction;
 
-    private TopicWriter(Cluster cluster, @Nullable String transactionalId) {
-        this.cluster = cluster;
+    private TopicWriter(KafkaClients clients, @Nullable String transactionalId) {
+        this.clients = clients;
         this.transactionalId = transactionalId;
-        producer = cluster.producer(transactionalId);
+        producer = clients.producer(transactionalId);
     }
 
     /** The transactional id of whichever worker has that partition. No topic's name has the sign. */
-    static String idOf(String group, TopicPartition input) {
+    public static String idOf(String group, TopicPartition input) {
         return group + "-" + input.topic() + "#" + input.partition();
     }
 
     /** With an id, it first ends whatever an earlier holder of the id left open, and shuts that holder out. */
-    static TopicWriter open(Cluster cluster, @Nullable String transactionalId) {
-        TopicWriter writer = new TopicWriter(cluster, transactionalId);
+    public static TopicWriter open(KafkaClients clients, @Nullable String transactionalId) {
+        TopicWriter writer = new TopicWriter(clients, transactionalId);
         if (transactionalId != null) {
             try {
                 writer.producer.initTransactions();
             } catch (KafkaException e) {
                 writer.close();
-                throw cluster.failure("start transactions as " + transactionalId, e);
+                throw clients.failure("start transactions as " + transactionalId, e);
             }
         }
         return writer;
     }
 
     /** An output to a topic, which is created if it is missing. Closing it leaves the writer open. */
-    Output to(String topic) {
+    public RecordOutput to(String topic) {
         return output(topic, () -> {});
     }
 
     /** Like {@link #to}, for the writer's only output. */
-    Output closingWith(String topic) {
+    RecordOutput closingWith(String topic) {
         try {
             return output(topic, this::close);
         } catch (RuntimeException e) {
@@ -69,8 +69,8 @@ final class TopicWriter implements AutoCloseable {
         }
     }
 
-    private Output output(String topic, Runnable closing) {
-        try (Topics topics = cluster.topics()) {
+    private RecordOutput output(String topic, Runnable closing) {
+        try (TopicMetadata topics = clients.topics()) {
             topics.ensure(topic);
         }
         Callback callback = (written, failure) -> {
@@ -78,10 +78,10 @@ final class TopicWriter implements AutoCloseable {
                 refusal.compareAndSet(null, failure("write to topic " + topic, failure));
             }
         };
-        return new Output() {
+        return new RecordOutput() {
             @Override
             @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
-            public void write(Message message) {
+            public void write(PipelineRecord message) {
                 throwIfRefused();
                 try {
                     begin();
@@ -134,7 +134,7 @@ final class TopicWriter implements AutoCloseable {
         }
     }
 
-    static RunException takenOver(@Nullable Throwable cause) {
+    public static RunException takenOver(@Nullable Throwable cause) {
         return new RunException(TAKEN_OVER, cause);
     }
 
@@ -144,7 +144,7 @@ final class TopicWriter implements AutoCloseable {
                 return takenOver(failure);
             }
         }
-        return cluster.failure(action, failure);
+        return clients.failure(action, failure);
     }
 
     /** A graceful close aborts an open transaction, which would hold readers back until it timed out. */

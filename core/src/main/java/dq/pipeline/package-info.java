@@ -1,2 +1,5 @@
-/** A generator of records, and a transform that ships logs or damages records as a faulty pipeline would. */
+/**
+ * The inputs and outputs that {@code dq gen} and {@code dq transform} share. Start at {@link dq.pipeline.RecordInput}
+ * and {@link dq.pipeline.RecordOutput}.
+ */
 package dq.pipeline;

@@ -19,44 +19,47 @@ final class CandidateKey {
     /** In fewer rows, any column may be unique by chance. */
     private static final int TELLING_ROWS = 50;
 
-    private static final int MOST_PAIRED = 6;
+    private static final int MAX_PAIRED = 6;
 
     private CandidateKey() {}
 
     /** None, if nothing looks like a key. A column that is named like one counts even with a few repeats. */
-    static List<Column> of(Engine engine, Table table, List<Trait> traits) {
+    static List<Column> of(Engine engine, Table table, List<ColumnRule> columnRules) {
         long rows = table.rows();
-        List<Trait> usable = traits.stream()
-                .filter(trait ->
-                        trait.complete() && !"double".equals(trait.type().get("type")))
-                .sorted(Comparator.comparing((Trait trait) -> !isNamedLikeKey(trait))
-                        .thenComparing(Trait::isTime))
+        List<ColumnRule> usable = columnRules.stream()
+                .filter(columnRule -> columnRule.complete()
+                        && !"double".equals(columnRule.type().get("type")))
+                .sorted(Comparator.comparing((ColumnRule columnRule) -> !isNamedLikeKey(columnRule))
+                        .thenComparing(ColumnRule::isTime))
                 .toList();
-        Predicate<Trait> unique = trait -> trait.distinct() == rows;
+        Predicate<ColumnRule> unique = columnRule -> columnRule.distinct() == rows;
         return first(usable, unique.and(CandidateKey::isNamedLikeKey))
                 .or(() -> first(
                         usable,
-                        trait -> trait.column().name().equalsIgnoreCase("id") && trait.distinct() >= 0.9 * rows))
-                .or(() -> first(usable, unique.and(trait -> rows >= TELLING_ROWS || trait.equals(traits.get(0)))))
+                        columnRule -> columnRule.column().name().equalsIgnoreCase("id")
+                                && columnRule.distinct() >= 0.9 * rows))
+                .or(() -> first(
+                        usable,
+                        unique.and(columnRule -> rows >= TELLING_ROWS || columnRule.equals(columnRules.get(0)))))
                 .or(() -> rows < TELLING_ROWS ? Optional.empty() : pair(engine, table, usable))
                 .orElse(List.of());
     }
 
-    private static boolean isNamedLikeKey(Trait trait) {
-        return ID_NAME.matcher(trait.column().name()).matches();
+    private static boolean isNamedLikeKey(ColumnRule columnRule) {
+        return ID_NAME.matcher(columnRule.column().name()).matches();
     }
 
-    private static Optional<List<Column>> first(List<Trait> traits, Predicate<Trait> fits) {
-        return traits.stream().filter(fits).findFirst().map(trait -> List.of(trait.column()));
+    private static Optional<List<Column>> first(List<ColumnRule> columnRules, Predicate<ColumnRule> fits) {
+        return columnRules.stream().filter(fits).findFirst().map(columnRule -> List.of(columnRule.column()));
     }
 
-    private static Optional<List<Column>> pair(Engine engine, Table table, List<Trait> usable) {
-        List<Trait> varied = usable.stream()
-                .filter(trait -> trait.distinct() > 1)
-                .limit(MOST_PAIRED)
+    private static Optional<List<Column>> pair(Engine engine, Table table, List<ColumnRule> usable) {
+        List<ColumnRule> varied = usable.stream()
+                .filter(columnRule -> columnRule.distinct() > 1)
+                .limit(MAX_PAIRED)
                 .toList();
         for (int second = 1; second < varied.size(); second++) {
-            for (Trait first : varied.subList(0, second)) {
+            for (ColumnRule first : varied.subList(0, second)) {
                 List<Column> pair = List.of(first.column(), varied.get(second).column());
                 if ((double) first.distinct() * varied.get(second).distinct() >= table.rows()
                         && distinct(engine, table, pair) == table.rows()) {

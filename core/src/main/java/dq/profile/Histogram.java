@@ -3,16 +3,16 @@ package dq.profile;
 import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
+import dq.config.ColumnRef;
+import dq.config.Location;
 import dq.engine.Column;
 import dq.engine.Dialect;
 import dq.engine.Engine;
+import dq.engine.Projection;
 import dq.engine.Row;
-import dq.engine.Selection;
 import dq.engine.Table;
 import dq.job.Job;
 import dq.result.Metric;
-import dq.rule.ColumnRef;
-import dq.rule.Location;
 import dq.sql.Catalog;
 import dq.value.ColumnType;
 import dq.value.TimeFormat;
@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
  * @param others the values that are in no bar, nulls aside
  */
 public record Histogram(String source, String column, Scale scale, long rows, long nulls, List<Bar> bars, long others) {
-    private static final int MOST_STEPS = 16;
-    private static final int MOST_VALUES = 8;
+    private static final int MAX_STEPS = 16;
+    private static final int MAX_VALUES = 8;
     private static final long DAY = 86_400;
 
     /** What the bars stand for. */
@@ -51,19 +51,19 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
     public record Bar(String from, String to, long count) {}
 
     /** Of each column that the job's measures read. A source that cannot be shaped has none: its measures say why. */
-    public static List<Histogram> ofAll(Job job, Engine engine, Catalog tables, int mostPerSource) {
+    public static List<Histogram> ofAll(Job job, Engine engine, Catalog tables, int maxPerSource) {
         List<Histogram> all = new ArrayList<>();
-        job.selections().forEach((source, selection) -> {
+        job.projections().forEach((source, projection) -> {
             try {
                 Table table = tables.table(source);
-                Stream<Column> named = selection.paths().stream()
+                Stream<Column> named = projection.paths().stream()
                         .flatMap(path -> table.find(new ColumnRef(path, new Location(source, 0))).stream());
                 Set<String> seen = new HashSet<>();
                 Stream.concat(
-                                selection.has(Selection.Extra.ALL_COLUMNS) ? table.columns().stream() : Stream.of(),
+                                projection.has(Projection.Extra.ALL_COLUMNS) ? table.columns().stream() : Stream.of(),
                                 named)
                         .filter(column -> column.present() && !column.everyElement() && seen.add(column.sql()))
-                        .limit(mostPerSource)
+                        .limit(maxPerSource)
                         .forEach(column -> all.add(of(engine, table, column)));
             } catch (RunException alreadyReported) {
                 // The other sources still have theirs.
@@ -83,7 +83,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
                                 ? dialect.instant(text, time.format())
                                 : dialect.instant(
                                         type == null ? text : Table.NOTHING, TimeFormat.of(TimeFormat.Shape.EITHER)));
-        Row tally = Queries.one(engine, """
+        Row tally = ScalarQueries.one(engine, """
                 SELECT count(*), count(v), count(n), min(n), max(n), count(t), min(t), max(t),
                        count(CASE WHEN n <> floor(n) THEN 1 END), count(CASE WHEN %s THEN 1 END)
                 FROM (SELECT %s AS v, %s AS n, %s AS t FROM %s)""".formatted(
@@ -108,7 +108,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
             bars = timeSteps(
                     engine, table, seconds, requireNonNull(tally.decimal(6)), requireNonNull(tally.decimal(7)));
         } else if (present > 0) {
-            bars = commonest(engine, table, column, MOST_VALUES);
+            bars = commonest(engine, table, column, MAX_VALUES);
         }
         long counted = bars.stream().mapToLong(Bar::count).sum();
         return new Histogram(
@@ -132,12 +132,12 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
 
     /** The narrowest of 1, 2 or 5 times a power of ten that needs few enough steps. */
     private static BigDecimal roundWidth(BigDecimal least, BigDecimal greatest, BigDecimal narrowest) {
-        int power = (int) Math.floor(Math.log10(greatest.subtract(least).doubleValue() / MOST_STEPS));
+        int power = (int) Math.floor(Math.log10(greatest.subtract(least).doubleValue() / MAX_STEPS));
         return IntStream.iterate(power, next -> next + 1)
                 .boxed()
                 .flatMap(exponent -> Stream.of(1, 2, 5).map(digit -> BigDecimal.valueOf(digit, -exponent)))
                 .filter(width -> width.compareTo(narrowest) >= 0
-                        && floor(greatest, width).subtract(floor(least, width)).doubleValue() < MOST_STEPS)
+                        && floor(greatest, width).subtract(floor(least, width)).doubleValue() < MAX_STEPS)
                 .findFirst()
                 .orElseThrow();
     }
@@ -147,7 +147,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
     }
 
     private static List<Bar> timeSteps(Engine engine, Table table, String seconds, BigDecimal first, BigDecimal last) {
-        double least = last.subtract(first).doubleValue() / (MOST_STEPS - 1);
+        double least = last.subtract(first).doubleValue() / (MAX_STEPS - 1);
         // Dates, which all start a day, would leave gaps between steps of hours.
         boolean dates = first.longValue() % DAY == 0 && last.longValue() % DAY == 0;
         long unit = dates

@@ -11,7 +11,7 @@ import java.util.Map;
  * @param lines those that the text output shows
  * @param excerpts a measure's records, which may be more than its lines
  */
-public record Samples(List<String> lines, long total, List<Excerpt> excerpts) {
+public record Samples(List<String> lines, long total, List<BadRecordExcerpt> excerpts) {
     public static final Samples NONE = new Samples(List.of(), 0);
 
     /** How many records the text output shows for one finding. */
@@ -24,9 +24,13 @@ public record Samples(List<String> lines, long total, List<Excerpt> excerpts) {
         this(lines, total, List.of());
     }
 
-    public static Samples of(List<Excerpt> excerpts, long total) {
+    public static Samples of(List<BadRecordExcerpt> excerpts, long total) {
         return new Samples(
-                first(excerpts, SHOWN).stream().map(Excerpt::description).toList(), total, excerpts);
+                first(excerpts, SHOWN).stream()
+                        .map(BadRecordExcerpt::description)
+                        .toList(),
+                total,
+                excerpts);
     }
 
     /** Whether the lines show a query's answer, and are no bad records. */
@@ -41,10 +45,10 @@ public record Samples(List<String> lines, long total, List<Excerpt> excerpts) {
                 : of(first(excerpts, most), total);
     }
 
-    private static List<Excerpt> first(List<Excerpt> excerpts, int most) {
+    private static List<BadRecordExcerpt> first(List<BadRecordExcerpt> excerpts, int most) {
         Map<String, Integer> seen = new HashMap<>();
-        List<Excerpt> first = new ArrayList<>();
-        for (Excerpt excerpt : excerpts) {
+        List<BadRecordExcerpt> first = new ArrayList<>();
+        for (BadRecordExcerpt excerpt : excerpts) {
             if (seen.merge(excerpt.reason(), 1, Integer::sum) <= most) {
                 first.add(excerpt);
             }

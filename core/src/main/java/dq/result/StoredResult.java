@@ -19,16 +19,16 @@ public record StoredResult(String json, String details) {
     private static final int DETAILS_VERSION = 1;
 
     /** The details of a result, with no more than that many records of each reason. */
-    public static String detailsOf(Result result, int mostRecords) {
+    public static String detailsOf(Result result, int maxRecords) {
         Metrics sources = new Metrics();
         result.sources()
                 .forEach(source ->
-                        sources.put(source.name(), write(source.samples().atMost(mostRecords))));
+                        sources.put(source.name(), write(source.samples().atMost(maxRecords))));
         Metrics measures = new Metrics();
         for (MeasureResult measure : result.measures()) {
             measures.put(
                     measure.name(),
-                    write(measure.samples().atMost(mostRecords))
+                    write(measure.samples().atMost(maxRecords))
                             .put("headline", Metric.of(measure.summary().headline()))
                             .put("details", Metric.ofTexts(measure.summary().details())));
         }
@@ -43,7 +43,7 @@ public record StoredResult(String json, String details) {
                 .put(
                         "records",
                         new Metric.Series(samples.excerpts().stream()
-                                .<Metric>map(Excerpt::json)
+                                .<Metric>map(BadRecordExcerpt::json)
                                 .toList()));
     }
 
@@ -121,7 +121,7 @@ public record StoredResult(String json, String details) {
                 more.texts("lines"),
                 more.count("badRecords"),
                 more.series("records").stream()
-                        .map(bad -> new Excerpt(
+                        .map(bad -> new BadRecordExcerpt(
                                 text(bad, "reason"),
                                 bad.texts("columns"),
                                 text(bad, "position"),

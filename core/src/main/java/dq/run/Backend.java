@@ -1,13 +1,13 @@
 package dq.run;
 
+import dq.connector.SourceConfig;
 import dq.engine.Engine;
-import dq.engine.Selection;
+import dq.engine.Projection;
 import dq.job.Job;
 import dq.kafka.KafkaSettings;
-import dq.source.Inputs;
-import dq.source.LoadedSource;
-import dq.source.Source;
-import dq.source.SourceLoader;
+import dq.load.LoadedSource;
+import dq.load.SourceLoader;
+import dq.spi.ReadContext;
 import dq.spi.ScanRequest;
 import dq.spi.Split;
 import dq.sql.InferredTypes;
@@ -38,13 +38,13 @@ public interface Backend extends AutoCloseable {
     LongUnaryOperator splitBytes();
 
     /** Reads those splits of a source into a table. It blocks, and may be called from several threads. */
-    LoadedSource load(Source source, ScanRequest request, List<Split> splits, SourceLoader.Outputs outputs);
+    LoadedSource load(SourceConfig source, ScanRequest request, List<Split> splits, SourceLoader.Outputs outputs);
 
     /** Reads a source up to its present end. */
     default LoadedSource load(
-            Source source,
-            Selection columns,
-            Inputs context,
+            SourceConfig source,
+            Projection columns,
+            ReadContext context,
             Instant now,
             SourceLoader.Outputs outputs,
             Consumer<String> warnings) {
@@ -58,7 +58,7 @@ public interface Backend extends AutoCloseable {
     }
 
     /** The reader of a stream's topic, if the engine's own machines read it and this process does not. */
-    default Optional<RemoteTopicReader> remoteReader(Source source, Selection columns, KafkaSettings kafka) {
+    default Optional<RemoteTopicReader> remoteReader(SourceConfig source, Projection columns, KafkaSettings kafka) {
         return Optional.empty();
     }
 

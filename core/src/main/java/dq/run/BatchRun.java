@@ -2,26 +2,26 @@ package dq.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dq.Address;
-import dq.Failures;
+import dq.FailureCollector;
 import dq.RunException;
-import dq.Scratch;
+import dq.ScratchFolder;
 import dq.Tasks;
 import dq.UsageException;
+import dq.connector.SourceConfig;
 import dq.engine.Engine;
-import dq.engine.Selection;
+import dq.engine.Projection;
+import dq.io.Address;
 import dq.job.Job;
-import dq.measure.Claims;
-import dq.measure.Evaluation;
-import dq.result.BadRecords;
+import dq.load.LoadedSource;
+import dq.load.SourceLoader;
+import dq.measure.MeasureRunner;
+import dq.measure.accuracy.PairedRows;
+import dq.result.BadRecordSink;
 import dq.result.MeasureResult;
 import dq.result.Result;
 import dq.result.SourceResult;
 import dq.result.Status;
 import dq.sink.BadRecordFiles;
-import dq.source.LoadedSource;
-import dq.source.Source;
-import dq.source.SourceLoader;
 import dq.sql.Catalog;
 import dq.sql.InferredTypes;
 import java.nio.file.Files;
@@ -49,18 +49,19 @@ import org.jspecify.annotations.Nullable;
 public final class BatchRun {
     private final Job job;
     private final RunOptions options;
-    private final Scratch scratch;
+    private final ScratchFolder scratch;
     private final Backend backend;
     private final Instant now;
     private final @Nullable RemoteBadRecords spread;
     private final @Nullable BadRecordFiles files;
-    private final @Nullable BadRecords badRecords;
+    private final @Nullable BadRecordSink badRecords;
     private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
 
     /** The sources that could not be read, and the rules that do not fit theirs. */
-    private final Failures failures = new Failures();
+    private final FailureCollector failures = new FailureCollector();
 
-    private BatchRun(Job job, RunOptions options, Scratch scratch, Backend backend, @Nullable RemoteBadRecords spread) {
+    private BatchRun(
+            Job job, RunOptions options, ScratchFolder scratch, Backend backend, @Nullable RemoteBadRecords spread) {
         this.spread = spread;
         this.job = job;
         this.options = options;
@@ -79,50 +80,50 @@ public final class BatchRun {
      * @throws RunException if a source cannot be read, the bad records cannot be written, or a sink refuses
      */
     public static Result run(Job job, RunOptions options, Consumer<Result> report) {
-        return run(job, options, Inspection.NONE, report);
+        return run(job, options, TableInspector.NONE, report);
     }
 
     /** Likewise, with a closer look at the tables before the result is reported. */
-    public static Result run(Job job, RunOptions options, Inspection inspection, Consumer<Result> report) {
+    public static Result run(Job job, RunOptions options, TableInspector inspector, Consumer<Result> report) {
         options.checkBadRecords(job);
-        try (Scratch scratch = Scratch.create();
+        try (ScratchFolder scratch = ScratchFolder.create();
                 Backend backend = options.backend(scratch);
                 RemoteBadRecords spread = backend.remoteBadRecords(job, options).orElse(null)) {
             BatchRun run = new BatchRun(job, options, scratch, backend, spread);
-            Result result = Trends.judge(job, run.run(inspection));
+            Result result = TrendEvaluator.judge(job, run.run(inspector));
             run.deliver(result, report);
             return result;
         }
     }
 
     private void deliver(Result result, Consumer<Result> report) {
-        Delivery delivery = new Delivery(job, options, result, failures);
+        ResultPublisher publisher = new ResultPublisher(job, options, result, failures);
         Path folder = options.badRecords();
         if (files != null && folder != null) {
-            delivery.write(() -> files.publish(folder, job.badRecordNames()));
+            publisher.write(() -> files.publish(folder, job.badRecordNames()));
         }
-        delivery.write(() -> report.accept(result));
-        delivery.send(
+        publisher.write(() -> report.accept(result));
+        publisher.send(
                 spread == null
                         ? job.sinks()
                         : job.sinks().stream().map(spread::completing).toList(),
                 files == null ? new TreeMap<>() : files.files());
-        delivery.finish();
+        publisher.finish();
     }
 
-    private Result run(Inspection inspection) {
+    private Result run(TableInspector inspector) {
         warnings.addAll(job.warnings());
-        Map<String, Selection> selections = job.selections();
+        Map<String, Projection> projections = job.projections();
         Engine engine = backend.engine();
-        Map<String, Future<LoadedSource>> loads = loadAll(selections);
+        Map<String, Future<LoadedSource>> loads = loadAll(projections);
         // Its tables go with the engine.
         Catalog tables = new Catalog(backend.translator(now, new InferredTypes(Map.of()), warnings::add));
         List<SourceResult> sources = new ArrayList<>();
         Map<String, RuntimeException> unread = new LinkedHashMap<>();
-        for (Source source : job.sources()) {
+        for (SourceConfig source : job.sources()) {
             try {
                 LoadedSource loaded = Tasks.await(requireNonNull(loads.get(source.name())));
-                tables.add(loaded.binder().get(), source.shaping(), requireNonNull(selections.get(source.name())));
+                tables.add(loaded.binder().get(), source.transforms(), requireNonNull(projections.get(source.name())));
                 sources.add(loaded.result(source.thresholds()));
             } catch (RunException | UsageException e) {
                 tables.addUnreadable(source.name(), e);
@@ -130,13 +131,13 @@ public final class BatchRun {
                 failures.add(e);
             }
         }
-        Evaluation.Outcome outcome = new Evaluation(
+        MeasureRunner.Outcome outcome = new MeasureRunner(
                         engine,
                         now,
                         Status.FAIL,
-                        Claims.none(),
+                        PairedRows.none(),
                         options.samples(),
-                        job.watch().records(),
+                        job.monitoring().records(),
                         badRecords,
                         warnings::add)
                 .run(job.checks(), tables);
@@ -145,12 +146,12 @@ public final class BatchRun {
                 job.name(),
                 now,
                 null,
-                job.watch().slice(),
+                job.monitoring().slice(),
                 sources,
                 withUntold(outcome.measures(), unread),
                 List.copyOf(warnings));
         if (failures.isEmpty()) {
-            inspection.inspect(engine, tables, result);
+            inspector.inspect(engine, tables, result);
         }
         return result;
     }
@@ -172,17 +173,17 @@ public final class BatchRun {
      * Reads the sources side by side, and returns when each has ended, well or badly, so that no reader outlives the
      * engine. Files wait for standard input to end, since in a pipeline an earlier command may still be writing them.
      */
-    private Map<String, Future<LoadedSource>> loadAll(Map<String, Selection> selections) {
+    private Map<String, Future<LoadedSource>> loadAll(Map<String, Projection> projections) {
         Map<String, Future<LoadedSource>> loads = new HashMap<>();
         ExecutorService readers = Tasks.pool("read", job.sources().size());
         try {
-            Map<Boolean, List<Source>> turns =
+            Map<Boolean, List<SourceConfig>> turns =
                     job.sources().stream().collect(Collectors.partitioningBy(BatchRun::isPipe));
             for (boolean pipes : List.of(true, false)) {
-                List<Source> turn = requireNonNull(turns.get(pipes));
+                List<SourceConfig> turn = requireNonNull(turns.get(pipes));
                 Iterator<Future<LoadedSource>> ended = readers.invokeAll(turn.stream()
                                 .<Callable<LoadedSource>>map(
-                                        source -> () -> load(source, requireNonNull(selections.get(source.name()))))
+                                        source -> () -> load(source, requireNonNull(projections.get(source.name()))))
                                 .toList())
                         .iterator();
                 turn.forEach(source -> loads.put(source.name(), ended.next()));
@@ -195,30 +196,30 @@ public final class BatchRun {
         return loads;
     }
 
-    private static boolean isPipe(Source source) {
-        return source.address() instanceof Address.Standard
+    private static boolean isPipe(SourceConfig source) {
+        return source.address() instanceof Address.StandardStream
                 || (source.address() instanceof Address.File file
                         && Files.exists(file.path())
                         && !Files.isRegularFile(file.path())
                         && !Files.isDirectory(file.path()));
     }
 
-    private LoadedSource load(Source source, Selection selection) {
+    private LoadedSource load(SourceConfig source, Projection projection) {
         if (badRecords == null) {
             return backend.load(
                     source,
-                    selection,
-                    options.inputs(),
+                    projection,
+                    options.readContext(),
                     now,
                     new SourceLoader.Outputs(scratch, record -> {}),
                     warnings::add);
         }
-        selection.add(Selection.Extra.RECORDS);
-        try (BadRecords.Writer malformed = badRecords.open(Job.malformedName(source))) {
+        projection.add(Projection.Extra.RECORDS);
+        try (BadRecordSink.Writer malformed = badRecords.open(Job.malformedName(source))) {
             return backend.load(
                     source,
-                    selection,
-                    options.inputs(),
+                    projection,
+                    options.readContext(),
                     now,
                     new SourceLoader.Outputs(scratch, malformed),
                     warnings::add);

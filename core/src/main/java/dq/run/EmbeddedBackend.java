@@ -1,9 +1,9 @@
 package dq.run;
 
-import dq.engine.DuckDb;
-import dq.source.LoadedSource;
-import dq.source.Source;
-import dq.source.SourceLoader;
+import dq.connector.SourceConfig;
+import dq.engine.duckdb.DuckDb;
+import dq.load.LoadedSource;
+import dq.load.SourceLoader;
 import dq.spi.ScanRequest;
 import dq.spi.Split;
 import dq.sql.DuckDbTranslator;
@@ -28,7 +28,8 @@ record EmbeddedBackend(DuckDb engine) implements Backend {
     }
 
     @Override
-    public LoadedSource load(Source source, ScanRequest request, List<Split> splits, SourceLoader.Outputs outputs) {
+    public LoadedSource load(
+            SourceConfig source, ScanRequest request, List<Split> splits, SourceLoader.Outputs outputs) {
         return SourceLoader.load(request, splits, engine, outputs);
     }
 

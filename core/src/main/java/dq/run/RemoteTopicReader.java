@@ -22,14 +22,14 @@ public interface RemoteTopicReader {
 
     /** A late or malformed record. It comes whole, since it is reported without a window: its row, or why it has none. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    record Stray(
+    record UnwindowedRecord(
             byte @Nullable [] value,
             byte @Nullable [] row,
             @Nullable String fault) implements Serializable {}
 
     /** Takes each partition's records in order. */
     interface Receiver {
-        void accept(int partition, long offset, long time, @Nullable Stray stray);
+        void accept(int partition, long offset, long time, @Nullable UnwindowedRecord unwindowed);
     }
 
     /**

@@ -1,16 +1,16 @@
 package dq.run;
 
-import dq.Address;
 import dq.Plugins;
 import dq.RunException;
-import dq.Scratch;
+import dq.ScratchFolder;
 import dq.UsageException;
-import dq.engine.DuckDb;
+import dq.connector.SourceConfig;
+import dq.engine.duckdb.DuckDb;
+import dq.io.Address;
 import dq.job.Job;
 import dq.sink.BadRecordFiles;
-import dq.sink.SinkPlan;
-import dq.source.Inputs;
-import dq.source.Source;
+import dq.sink.SinkConfig;
+import dq.spi.ReadContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,19 +28,20 @@ import org.jspecify.annotations.Nullable;
  * @param enginePlugin the plugin whose engine computes, unless the embedded one does
  */
 public record RunOptions(
-        Inputs inputs,
+        ReadContext readContext,
         Clock clock,
         OptionalLong memory,
         boolean samples,
         @Nullable Path badRecords,
         @Nullable String enginePlugin) {
     /** For the embedded engine. */
-    public RunOptions(Inputs inputs, Clock clock, OptionalLong memory, boolean samples, @Nullable Path badRecords) {
-        this(inputs, clock, memory, samples, badRecords, null);
+    public RunOptions(
+            ReadContext readContext, Clock clock, OptionalLong memory, boolean samples, @Nullable Path badRecords) {
+        this(readContext, clock, memory, samples, badRecords, null);
     }
 
     /** Opens the engine, which the caller closes. */
-    public Backend backend(Scratch scratch) {
+    public Backend backend(ScratchFolder scratch) {
         return enginePlugin == null
                 ? new EmbeddedBackend(new DuckDb(scratch, memory))
                 : Plugins.find(EnginePlugin.class, enginePlugin).open(memory);
@@ -51,7 +52,7 @@ public record RunOptions(
         if (badRecords == null) {
             return;
         }
-        for (Source source : job.sources()) {
+        for (SourceConfig source : job.sources()) {
             for (String name : job.badRecordNames()) {
                 if (source.address() instanceof Address.File file
                         && file.isSameAs(badRecords.resolve(BadRecordFiles.fileName(name)))) {
@@ -69,6 +70,6 @@ public record RunOptions(
 
     /** Whether anything takes the bad records, which cost time and disk. */
     public boolean keepsBadRecords(Job job) {
-        return badRecords != null || job.sinks().stream().anyMatch(SinkPlan::takesBadRecords);
+        return badRecords != null || job.sinks().stream().anyMatch(SinkConfig::takesBadRecords);
     }
 }

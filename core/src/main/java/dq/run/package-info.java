@@ -1,2 +1,4 @@
-/** Runs a job once: reads its sources, evaluates its measures and assembles the result. */
+/**
+ * Runs a job once: it reads the sources, runs the measures and publishes the result. Start at {@link dq.run.BatchRun}.
+ */
 package dq.run;

@@ -1,12 +1,12 @@
 package dq.schedule;
 
-import dq.Address;
 import dq.Spelling;
 import dq.Words;
+import dq.config.ConfigValue;
+import dq.config.Section;
+import dq.io.Address;
+import dq.io.FolderStore;
 import dq.result.Window;
-import dq.rule.Section;
-import dq.rule.Value;
-import dq.store.Store;
 import dq.value.Durations;
 import java.nio.file.Path;
 import java.time.DateTimeException;
@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule file's {@code schedule}. */
 public final class Schedule {
-    private static final Duration STANDARD_WAIT = Duration.ofHours(1);
+    private static final Duration DEFAULT_WAIT = Duration.ofHours(1);
 
-    private record Slicing(Span begin, Span length) {}
+    private record Slicing(SignedDuration begin, SignedDuration length) {}
 
     final List<Address> awaited;
     final Duration maxWait;
@@ -32,28 +32,28 @@ public final class Schedule {
     private final ZoneId zone;
     private final @Nullable Slicing slicing;
 
-    private Schedule(Cron cron, ZoneId zone, Section keys, Path base, Address standardCheckpoint) {
+    private Schedule(Cron cron, ZoneId zone, Section keys, Path base, Address defaultCheckpoint) {
         this.cron = cron;
         this.zone = zone;
         slicing = keys.get("slice")
                 .flatMap(value -> value.section(Schedule::slicing))
                 .orElse(null);
-        awaited = keys.get("wait-for-files").map(Value::someItems).orElse(List.of()).stream()
-                .flatMap(item -> item.as(text -> Store.address(text, base, "a file to wait for")).stream())
+        awaited = keys.get("wait-for-files").map(ConfigValue::someItems).orElse(List.of()).stream()
+                .flatMap(item -> item.as(text -> FolderStore.address(text, base, "a file to wait for")).stream())
                 .toList();
         if (keys.get("wait-for-files").isEmpty()) {
             keys.refuse("goes with wait-for-files", "max-wait");
         }
         maxWait = keys.get("max-wait")
                 .flatMap(value -> value.as(Durations::parse))
-                .orElse(STANDARD_WAIT);
+                .orElse(DEFAULT_WAIT);
         checkpoint = keys.get("checkpoint")
-                .flatMap(value -> value.as(text -> Store.address(text, base, "a checkpoint")))
-                .orElse(standardCheckpoint);
+                .flatMap(value -> value.as(text -> FolderStore.address(text, base, "a checkpoint")))
+                .orElse(defaultCheckpoint);
     }
 
     /** Reads the keys, recording their mistakes. */
-    public static Optional<Schedule> read(Value value, Path base, Address standardCheckpoint) {
+    public static Optional<Schedule> read(ConfigValue value, Path base, Address defaultCheckpoint) {
         return value.asSectionWith("cron").section(keys -> {
             ZoneId zone = keys.get("zone")
                     .flatMap(given -> given.as(Schedule::zoneOf))
@@ -62,7 +62,7 @@ public final class Schedule {
             Cron cron = keys.require("cron")
                     .flatMap(given -> given.as(text -> new Cron(text, zone)))
                     .orElseGet(() -> new Cron("@daily", zone));
-            return Optional.of(new Schedule(cron, zone, keys, base, standardCheckpoint));
+            return Optional.of(new Schedule(cron, zone, keys, base, defaultCheckpoint));
         });
     }
 
@@ -81,13 +81,17 @@ public final class Schedule {
     }
 
     private static Optional<Slicing> slicing(Section keys) {
-        Span length =
-                keys.require("length").flatMap(value -> value.as(Span::parse)).orElseGet(() -> Span.parse("1d"));
+        SignedDuration length = keys.require("length")
+                .flatMap(value -> value.as(SignedDuration::parse))
+                .orElseGet(() -> SignedDuration.parse("1d"));
         if (!length.isPositive()) {
             keys.problem("a slice's length must be above 0");
         }
         return Optional.of(new Slicing(
-                keys.get("begin").flatMap(value -> value.as(Span::parse)).orElseGet(length::negated), length));
+                keys.get("begin")
+                        .flatMap(value -> value.as(SignedDuration::parse))
+                        .orElseGet(length::negated),
+                length));
     }
 
     public ZoneId zone() {
@@ -123,7 +127,7 @@ public final class Schedule {
         if (slicing == null) {
             return Optional.empty();
         }
-        Span length = slicing.length();
+        SignedDuration length = slicing.length();
         if (length.unit().isDateBased() || !cron.hourly) {
             LocalDateTime start = slicing.begin().addTo(length.floor(cron.nominal(firing)));
             Window slice = new Window(

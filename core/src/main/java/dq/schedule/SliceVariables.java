@@ -1,10 +1,10 @@
 package dq.schedule;
 
+import dq.config.Location;
+import dq.config.Node;
+import dq.config.Problems;
+import dq.config.Variables;
 import dq.result.Window;
-import dq.rule.Location;
-import dq.rule.Node;
-import dq.rule.Problems;
-import dq.rule.Variables;
 import dq.value.TimeFormat;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -64,7 +64,7 @@ public record SliceVariables(@Nullable Window slice, ZoneId zone, Problems probl
         ZonedDateTime time = Instant.ofEpochMilli(form.group(1).equals("start") ? slice.start() : slice.endExclusive())
                 .atZone(zone);
         if (form.group(2) != null) {
-            Span shift = Span.parse(form.group(2));
+            SignedDuration shift = SignedDuration.parse(form.group(2));
             time = time.plus(shift.calendar()).plus(shift.clock());
         }
         if (form.group(4) != null) {

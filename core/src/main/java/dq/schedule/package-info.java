@@ -1,2 +1,5 @@
-/** When a job fires, which slice a firing measures, and the lock that keeps its runs apart. */
+/**
+ * Decides when a job fires and which slice of the data a firing measures, and keeps a job's runs apart. Start at
+ * {@link dq.schedule.Schedule}.
+ */
 package dq.schedule;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
-import dq.Scratch;
+import dq.ScratchFolder;
 import dq.result.BadRecord;
-import dq.result.BadRecords;
+import dq.result.BadRecordSink;
 import java.io.BufferedWriter;
 import java.io.File;
 import java.io.IOException;
@@ -26,7 +26,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** Bad records as JSON lines in a private folder, from which they are published once the run has its result. */
-public final class BadRecordFiles implements BadRecords {
+public final class BadRecordFiles implements BadRecordSink {
     static final String SUFFIX = ".jsonl";
 
     private final Path folder;
@@ -85,7 +85,7 @@ public final class BadRecordFiles implements BadRecords {
 
     @Override
     public void discard(String name) {
-        Scratch.removeFile(folder.resolve(fileName(name)));
+        ScratchFolder.removeFile(folder.resolve(fileName(name)));
     }
 
     /** Writes a file of its own, for records whose result is not yet known. */
@@ -135,7 +135,7 @@ public final class BadRecordFiles implements BadRecords {
                     continue;
                 }
                 Path partial = into.resolve("." + ProcessHandle.current().pid() + ".partial");
-                Scratch.removeAtExit(partial);
+                ScratchFolder.removeAtExit(partial);
                 try (FileChannel out = FileChannel.open(
                         partial,
                         StandardOpenOption.CREATE,

@@ -1,9 +1,9 @@
 package dq.sink;
 
-import dq.Address;
-import dq.http.Access;
 import dq.http.Endpoint;
-import dq.http.IndexAnswer;
+import dq.http.HttpCredentials;
+import dq.http.IndexResponse;
+import dq.io.Address;
 
 /** An index that takes documents in someone else's form, so its mapping is left to its owner. For one thread. */
 public final class DocumentIndex {
@@ -16,7 +16,8 @@ public final class DocumentIndex {
 
     /** Takes the mapping type that servers before Elasticsearch 7 need, and later ones refuse. */
     public DocumentIndex(Address.Index index, String type) {
-        client = new IndexClient(index, Access.of(index.web().login(), null), SinkPlan.STANDARD_PATIENCE);
+        client =
+                new IndexClient(index, HttpCredentials.of(index.web().login(), null), SinkConfig.DEFAULT_RETRY_TIMEOUT);
         this.type = type;
     }
 
@@ -27,9 +28,9 @@ public final class DocumentIndex {
      */
     public void put(String id, String json) {
         String name = "/" + Endpoint.encoded(id);
-        IndexAnswer answer = client.post("/" + type + name, json);
+        IndexResponse answer = client.post("/" + type + name, json);
         if (!type.equals(TYPELESS) && (answer.status() == BAD_REQUEST || answer.status() == NOT_ALLOWED)) {
-            IndexAnswer typeless = client.post("/" + TYPELESS + name, json);
+            IndexResponse typeless = client.post("/" + TYPELESS + name, json);
             if (!typeless.isSuccess()) {
                 throw client.failure(answer.describe() + "; and without the type, " + typeless.describe());
             }

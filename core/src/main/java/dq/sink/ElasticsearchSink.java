@@ -1,10 +1,10 @@
 package dq.sink;
 
-import dq.Address;
 import dq.Json;
-import dq.http.Access;
-import dq.http.IndexAnswer;
-import dq.rule.Section;
+import dq.config.Section;
+import dq.http.HttpCredentials;
+import dq.http.IndexResponse;
+import dq.io.Address;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -27,13 +27,13 @@ final class ElasticsearchSink implements Sink {
     }
 
     @Override
-    public void send(Parcel parcel) {
+    public void send(ResultEnvelope envelope) {
         // Before every result: an index that was deleted or rolled over meanwhile would come back with guessed types.
         if (!mappingRefused) {
-            mappingRefused = !map(IndexField.of(parcel.json()));
+            mappingRefused = !map(IndexField.of(envelope.json()));
         }
-        String action = "{\"index\":" + Json.objectOf(List.of("_id"), new String[] {parcel.id()}) + "}";
-        IndexAnswer answer = index.bulk(action + "\n" + IndexField.indexable(parcel.json()) + "\n");
+        String action = "{\"index\":" + Json.objectOf(List.of("_id"), new String[] {envelope.id()}) + "}";
+        IndexResponse answer = index.bulk(action + "\n" + IndexField.indexable(envelope.json()) + "\n");
         if (!answer.isSuccess()) {
             throw index.failure(answer.describe() + remedy(answer));
         }
@@ -42,7 +42,7 @@ final class ElasticsearchSink implements Sink {
         }
     }
 
-    private String remedy(IndexAnswer refusal) {
+    private String remedy(IndexResponse refusal) {
         if (refusal.status() == UNAUTHORIZED) {
             return "; check user and password, or api-key";
         }
@@ -53,7 +53,7 @@ final class ElasticsearchSink implements Sink {
 
     /** Whether the index has all these fields now. A user who may only write documents is no error. */
     private boolean map(List<IndexField> fields) {
-        IndexAnswer answer = add(fields);
+        IndexResponse answer = add(fields);
         if (answer.status() == NOT_FOUND || answer.status() == FORBIDDEN) {
             if (create(fields).isSuccess()) {
                 return true;
@@ -84,7 +84,7 @@ final class ElasticsearchSink implements Sink {
     }
 
     /** Leaves the index's own {@code dynamic} setting alone, since it may hold other documents too. */
-    private IndexAnswer add(List<IndexField> fields) {
+    private IndexResponse add(List<IndexField> fields) {
         return index.put("/_mapping", Json.text(json -> {
             json.writeStartObject();
             IndexField.write(json, fields);
@@ -92,7 +92,7 @@ final class ElasticsearchSink implements Sink {
         }));
     }
 
-    private IndexAnswer create(List<IndexField> fields) {
+    private IndexResponse create(List<IndexField> fields) {
         return index.put("", Json.text(json -> {
             json.writeStartObject();
             json.writeObjectFieldStart("mappings");
@@ -120,12 +120,13 @@ final class ElasticsearchSink implements Sink {
         }
 
         @Override
-        public SinkPlan configure(Address address, Section keys, Path base) {
+        public SinkConfig configure(Address address, Section keys, Path base) {
             Address.Index index = (Address.Index) address;
             keys.refuse("does not go with an index, which holds results only", "bad-records");
-            Access access = Access.read(index.web(), keys, base);
-            Duration patience = SinkPlan.patience(keys);
-            return new SinkPlan(false, kafka -> new ElasticsearchSink(new IndexClient(index, access, patience)));
+            HttpCredentials credentials = HttpCredentials.read(index.web(), keys, base);
+            Duration retryTimeout = SinkConfig.retryTimeout(keys);
+            return new SinkConfig(
+                    false, kafka -> new ElasticsearchSink(new IndexClient(index, credentials, retryTimeout)));
         }
     }
 }

@@ -2,11 +2,11 @@ package dq.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dq.Address;
 import dq.RunException;
-import dq.rule.Section;
-import dq.rule.Value;
-import dq.store.Store;
+import dq.config.ConfigValue;
+import dq.config.Section;
+import dq.io.Address;
+import dq.io.FolderStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,9 +34,10 @@ final class FolderSink implements Sink {
         }
 
         @Override
-        public SinkPlan configure(Address address, Section keys, Path base) {
-            boolean badRecords = keys.get("bad-records").flatMap(Value::flag).orElse(true);
-            return new SinkPlan(
+        public SinkConfig configure(Address address, Section keys, Path base) {
+            boolean badRecords =
+                    keys.get("bad-records").flatMap(ConfigValue::flag).orElse(true);
+            return new SinkConfig(
                     badRecords,
                     kafka -> new FolderSink(address, badRecords ? Layout.ALL : Layout.RESULTS, Map.of()),
                     address);
@@ -48,7 +49,7 @@ final class FolderSink implements Sink {
     private final Address address;
     private final Layout layout;
     private final Map<String, List<String>> parts;
-    private @Nullable Store store;
+    private @Nullable FolderStore store;
 
     FolderSink(Address address, Layout layout, Map<String, List<String>> parts) {
         this.parts = parts;
@@ -57,12 +58,12 @@ final class FolderSink implements Sink {
     }
 
     @Override
-    public void send(Parcel parcel) {
+    public void send(ResultEnvelope envelope) {
         if (store == null) {
-            store = Store.open(address);
+            store = FolderStore.open(address);
         }
-        String folder = (layout == Layout.BAD_RECORDS ? "" : FileNames.of(parcel.job()) + "/") + parcel.epoch();
-        Map<String, Path> files = layout == Layout.RESULTS ? Map.of() : parcel.badRecords();
+        String folder = (layout == Layout.BAD_RECORDS ? "" : FileNames.of(envelope.job()) + "/") + envelope.epoch();
+        Map<String, Path> files = layout == Layout.RESULTS ? Map.of() : envelope.badRecords();
         List<String> held = held(store, folder);
         if (held.contains(RESULT) && layout != Layout.BAD_RECORDS) {
             // An earlier run's result must not stand beside this run's bad records.
@@ -80,12 +81,12 @@ final class FolderSink implements Sink {
             store.join(file.getValue(), folder + "/" + file.getKey());
         }
         if (layout != Layout.BAD_RECORDS) {
-            store.write(folder + "/" + RESULT, out -> out.write((parcel.json() + "\n").getBytes(UTF_8)));
+            store.write(folder + "/" + RESULT, out -> out.write((envelope.json() + "\n").getBytes(UTF_8)));
         }
     }
 
     /** To the user, a folder that cannot be listed is a sink that cannot be written. */
-    private static List<String> held(Store store, String folder) {
+    private static List<String> held(FolderStore store, String folder) {
         try {
             return store.list(folder);
         } catch (RunException e) {

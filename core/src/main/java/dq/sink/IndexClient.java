@@ -1,10 +1,10 @@
 package dq.sink;
 
-import dq.Address;
 import dq.RunException;
-import dq.http.Access;
 import dq.http.Endpoint;
-import dq.http.IndexAnswer;
+import dq.http.HttpCredentials;
+import dq.http.IndexResponse;
+import dq.io.Address;
 import dq.value.Durations;
 import java.net.http.HttpRequest;
 import java.time.Duration;
@@ -13,23 +13,23 @@ import java.time.Duration;
 final class IndexClient {
     private final Endpoint server;
     private final String index;
-    private final Duration patience;
+    private final Duration retryTimeout;
 
-    IndexClient(Address.Index index, Access access, Duration patience) {
-        server = new Endpoint(index.server(), access, "send the result to " + index);
+    IndexClient(Address.Index index, HttpCredentials credentials, Duration retryTimeout) {
+        server = new Endpoint(index.server(), credentials, "send the result to " + index);
         this.index = "/" + Endpoint.encoded(index.name());
-        this.patience = patience;
+        this.retryTimeout = retryTimeout;
     }
 
-    IndexAnswer put(String path, String json) {
+    IndexResponse put(String path, String json) {
         return call("PUT", path, "application/json", json);
     }
 
-    IndexAnswer post(String path, String json) {
+    IndexResponse post(String path, String json) {
         return call("POST", path, "application/json", json);
     }
 
-    IndexAnswer bulk(String lines) {
+    IndexResponse bulk(String lines) {
         return call("POST", "/_bulk", "application/x-ndjson", lines);
     }
 
@@ -37,15 +37,15 @@ final class IndexClient {
         return server.failure(reason);
     }
 
-    private IndexAnswer call(String method, String path, String type, String body) {
+    private IndexResponse call(String method, String path, String type, String body) {
         HttpRequest request = server.request(index + path)
                 .header("Content-Type", type)
                 .method(method, HttpRequest.BodyPublishers.ofString(body))
                 .build();
-        return IndexAnswer.read(server.persist(
+        return IndexResponse.read(server.persist(
                 request,
-                patience,
-                "; gave up after " + Durations.roughly(patience.toMillis()) + " (retry-for)",
-                IndexAnswer::busy));
+                retryTimeout,
+                "; gave up after " + Durations.roughly(retryTimeout.toMillis()) + " (retry-for)",
+                IndexResponse::busy));
     }
 }

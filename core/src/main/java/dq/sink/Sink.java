@@ -7,7 +7,7 @@ public interface Sink extends AutoCloseable {
      *
      * @throws RunException if the sink refuses it, or stays down
      */
-    void send(Parcel parcel);
+    void send(ResultEnvelope envelope);
 
     @Override
     default void close() {}

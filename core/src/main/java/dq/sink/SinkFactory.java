@@ -1,8 +1,8 @@
 package dq.sink;
 
-import dq.Address;
 import dq.Plugin;
-import dq.rule.Section;
+import dq.config.Section;
+import dq.io.Address;
 import java.nio.file.Path;
 
 /**
@@ -12,7 +12,8 @@ import java.nio.file.Path;
 public interface SinkFactory extends Plugin {
     /** Whether the address is one of its own. */
     default boolean accepts(Address address) {
-        return address instanceof Address.Plugged plugged && plugged.plugin().equals(name());
+        return address instanceof Address.ConnectorAddress table
+                && table.plugin().equals(name());
     }
 
     /**
@@ -20,5 +21,5 @@ public interface SinkFactory extends Plugin {
      *
      * @param base the folder where relative paths start
      */
-    SinkPlan configure(Address address, Section keys, Path base);
+    SinkConfig configure(Address address, Section keys, Path base);
 }

@@ -1,8 +1,8 @@
 package dq.sink;
 
-import dq.Address;
 import dq.Plugins;
-import dq.rule.Value;
+import dq.config.ConfigValue;
+import dq.io.Address;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -15,7 +15,7 @@ public final class Sinks {
     private Sinks() {}
 
     /** Reads an address, or keys. Standard output gets every result anyway, so {@code -} adds nothing. */
-    public static Optional<SinkPlan> read(Value entry, Path base) {
+    public static Optional<SinkConfig> read(ConfigValue entry, Path base) {
         return entry.asSectionWith("to").section(keys -> {
             Optional<Address> address = keys.require("to").flatMap(value -> value.as(text -> address(text, base)));
             if (address.isEmpty()) {
@@ -28,7 +28,7 @@ public final class Sinks {
     /** Throws {@link IllegalArgumentException}, with a message for the user, unless results can go to the address. */
     public static Address address(String text, Path base) {
         Address address = Address.parse(text, base);
-        if (!(address instanceof Address.Standard) && factoryOf(address).isEmpty()) {
+        if (!(address instanceof Address.StandardStream) && factoryOf(address).isEmpty()) {
             throw new IllegalArgumentException(text.substring(0, text.indexOf(':'))
                     + ": addresses are not supported here; results go to a folder, hdfs://, a topic or an index");
         }
@@ -42,8 +42,8 @@ public final class Sinks {
         return BUILT_IN.stream()
                 .filter(factory -> factory.accepts(address))
                 .findFirst()
-                .or(() -> address instanceof Address.Plugged plugged
-                        ? Plugins.lookUp(SinkFactory.class, plugged.plugin())
+                .or(() -> address instanceof Address.ConnectorAddress table
+                        ? Plugins.lookUp(SinkFactory.class, table.plugin())
                         : Optional.empty());
     }
 }

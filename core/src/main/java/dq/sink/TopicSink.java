@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
-import dq.Address;
 import dq.Json;
 import dq.RunException;
-import dq.kafka.Cluster;
-import dq.kafka.Topics;
-import dq.rule.Section;
+import dq.config.Section;
+import dq.io.Address;
+import dq.kafka.KafkaClients;
+import dq.kafka.TopicMetadata;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class TopicSink implements Sink {
     private static final Set<String> CONTENT = Set.of("record", "target", "text");
 
-    private final Cluster cluster;
+    private final KafkaClients clients;
     private final String topic;
     private final boolean badRecords;
     private final AtomicReference<Exception> refusal = new AtomicReference<>();
@@ -42,58 +42,58 @@ final class TopicSink implements Sink {
 
     private @Nullable KafkaProducer<byte[], byte[]> producer;
 
-    TopicSink(Cluster cluster, String topic, boolean badRecords, Duration patience) {
-        this.cluster = cluster.waiting(patience);
+    TopicSink(KafkaClients clients, String topic, boolean badRecords, Duration retryTimeout) {
+        this.clients = clients.waiting(retryTimeout);
         this.topic = topic;
         this.badRecords = badRecords;
     }
 
     @Override
-    public void send(Parcel parcel) {
+    public void send(ResultEnvelope envelope) {
         if (producer == null) {
-            try (Topics topics = cluster.topics()) {
+            try (TopicMetadata topics = clients.topics()) {
                 topics.ensure(topic);
             }
-            producer = cluster.producer(null);
+            producer = clients.producer(null);
         }
         try {
             if (badRecords) {
-                parcel.badRecords().forEach((name, file) -> sendBadRecords(parcel, name, file));
+                envelope.badRecords().forEach((name, file) -> sendBadRecords(envelope, name, file));
                 flush();
-                sendOversized(parcel);
+                sendOversized(envelope);
                 flush();
             }
-            write(parcel, "result", parcel.json(), this::noteRefusal);
+            write(envelope, "result", envelope.json(), this::noteRefusal);
             flush();
         } catch (KafkaException e) {
             throw failure(e);
         }
     }
 
-    private void sendBadRecords(Parcel parcel, String name, Path file) {
+    private void sendBadRecords(ResultEnvelope envelope, String name, Path file) {
         String origin =
-                Json.objectOf(List.of("result", "measure"), new String[] {parcel.id(), BadRecordFiles.nameOf(name)});
+                Json.objectOf(List.of("result", "measure"), new String[] {envelope.id(), BadRecordFiles.nameOf(name)});
         String head = origin.substring(0, origin.length() - 1) + ",";
         try (BufferedReader lines = Files.newBufferedReader(file)) {
             for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                 String json = head + line.substring(1);
-                write(parcel, "bad-record", json, failure -> {
+                write(envelope, "bad-record", json, failure -> {
                     if (failure instanceof RecordTooLargeException) {
                         oversized.add(json);
                     } else {
                         noteRefusal(failure);
                     }
                 });
-                sendOversized(parcel);
+                sendOversized(envelope);
             }
         } catch (IOException e) {
             throw RunException.of("read " + file, e);
         }
     }
 
-    private void sendOversized(Parcel parcel) {
+    private void sendOversized(ResultEnvelope envelope) {
         for (String json = oversized.poll(); json != null; json = oversized.poll()) {
-            write(parcel, "bad-record", withoutContent(json), this::noteRefusal);
+            write(envelope, "bad-record", withoutContent(json), this::noteRefusal);
         }
     }
 
@@ -117,10 +117,10 @@ final class TopicSink implements Sink {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
-    private void write(Parcel parcel, String kind, String json, Consumer<Exception> onFailure) {
+    private void write(ResultEnvelope envelope, String kind, String json, Consumer<Exception> onFailure) {
         throwIfRefused();
         ProducerRecord<byte[], byte[]> record =
-                new ProducerRecord<>(topic, parcel.id().getBytes(UTF_8), json.getBytes(UTF_8));
+                new ProducerRecord<>(topic, envelope.id().getBytes(UTF_8), json.getBytes(UTF_8));
         record.headers().add("dq-kind", kind.getBytes(UTF_8));
         requireNonNull(producer).send(record, (written, failure) -> {
             if (failure != null) {
@@ -146,7 +146,7 @@ final class TopicSink implements Sink {
     }
 
     private RunException failure(Exception cause) {
-        return cluster.failure("send the result to topic " + topic, cause);
+        return clients.failure("send the result to topic " + topic, cause);
     }
 
     @Override
@@ -168,14 +168,14 @@ final class TopicSink implements Sink {
         }
 
         @Override
-        public SinkPlan configure(Address address, Section keys, Path base) {
+        public SinkConfig configure(Address address, Section keys, Path base) {
             Address.Topic topic = (Address.Topic) address;
             boolean badRecords = keys.flag("bad-records");
             Map<String, String> properties = keys.texts("properties");
-            Duration patience = SinkPlan.patience(keys);
-            return new SinkPlan(
+            Duration retryTimeout = SinkConfig.retryTimeout(keys);
+            return new SinkConfig(
                     badRecords,
-                    kafka -> new TopicSink(kafka.cluster(topic, properties), topic.name(), badRecords, patience));
+                    kafka -> new TopicSink(kafka.cluster(topic, properties), topic.name(), badRecords, retryTimeout));
         }
     }
 }

@@ -1,9 +1,9 @@
 package dq.spi;
 
-import dq.Address;
 import dq.Plugin;
-import dq.rule.ColumnRef;
-import dq.rule.Section;
+import dq.config.ColumnRef;
+import dq.config.Section;
+import dq.io.Address;
 import dq.value.ColumnType;
 import java.nio.file.Path;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dq.spi;
 
-import dq.engine.Selection;
+import dq.engine.Projection;
 import dq.result.Positions;
 import java.io.IOException;
 import java.util.List;
@@ -20,7 +20,7 @@ public interface DataSource {
      * The columns that are no part of a record, such as its Kafka key, among those that the rules name. Their values
      * are given to {@link RowWriter#metadata} in this order.
      */
-    default List<StoredColumn> metadataColumns(Selection columns) {
+    default List<StoredColumn> metadataColumns(Projection columns) {
         return List.of();
     }
 

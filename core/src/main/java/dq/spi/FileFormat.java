@@ -1,6 +1,6 @@
 package dq.spi;
 
-import dq.rule.Section;
+import dq.config.Section;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;

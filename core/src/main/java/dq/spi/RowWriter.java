@@ -1,7 +1,7 @@
 package dq.spi;
 
-import dq.Scratch;
-import dq.engine.DuckDb;
+import dq.ScratchFolder;
+import dq.engine.duckdb.DuckDb;
 import dq.result.OffsetRange;
 import dq.value.ColumnType;
 import java.io.IOException;
@@ -76,7 +76,7 @@ public interface RowWriter {
     /** Gives the following records these values for the {@link DataSource#metadataColumns}. */
     void metadata(List<@Nullable String> values);
 
-    /** Has a declared column compared and queried as if the source's {@code types} gave it that type. */
+    /** Has a declared column compared and queried as if the rule file had declared that type. */
     void assumeType(String column, ColumnType type);
 
     /** Notes which offsets of a topic's partition were read, for the result. */
@@ -101,7 +101,7 @@ public interface RowWriter {
     void progress(long done, long total);
 
     /** A folder for temporary files that last until the source is loaded. */
-    Scratch scratch();
+    ScratchFolder scratch();
 
     /** The DuckDB that loads the rows. A reader may run queries of its own on it. */
     DuckDb database();

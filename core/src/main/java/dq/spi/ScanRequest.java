@@ -1,10 +1,9 @@
 package dq.spi;
 
-import dq.Address;
 import dq.Spelling;
-import dq.engine.Selection;
-import dq.rule.ColumnRef;
-import dq.source.Inputs;
+import dq.config.ColumnRef;
+import dq.engine.Projection;
+import dq.io.Address;
 import dq.value.ColumnType;
 import java.time.Instant;
 import java.util.BitSet;
@@ -32,12 +31,12 @@ public record ScanRequest(
         String name,
         Address address,
         DataSource source,
-        Selection columns,
+        Projection columns,
         Map<ColumnRef, ColumnType> types,
         Inference inference,
         PartitionFilter partitions,
         Instant now,
-        Inputs context,
+        ReadContext context,
         @Nullable LongUnaryOperator splitBytes,
         Consumer<String> warnings) {
     /** Whether a column that {@code types} does not declare is typed by most of its values, by all, or is a string. */

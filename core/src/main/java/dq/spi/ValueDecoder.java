@@ -1,6 +1,6 @@
 package dq.spi;
 
-import dq.decode.Unreadable;
+import dq.value.MalformedRecordException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,15 +10,15 @@ import org.jspecify.annotations.Nullable;
 public interface ValueDecoder {
     /** The value as the objects that {@link RowWriter#row} takes. A map is a row, and anything else its one column. */
     @Nullable
-    Object decode(byte[] value) throws Unreadable;
+    Object decode(byte[] value) throws MalformedRecordException;
 
     /** The value's own bytes if they are JSON already, which spares decoding them twice. Otherwise null. */
-    default byte @Nullable [] asJson(byte[] value) throws Unreadable {
+    default byte @Nullable [] asJson(byte[] value) throws MalformedRecordException {
         return null;
     }
 
     /** A record's key, decoded if keys are encoded too. */
-    default @Nullable Object decodeKey(byte[] key) throws Unreadable {
+    default @Nullable Object decodeKey(byte[] key) throws MalformedRecordException {
         return key;
     }
 }

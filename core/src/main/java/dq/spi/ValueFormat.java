@@ -1,6 +1,6 @@
 package dq.spi;
 
-import dq.rule.Section;
+import dq.config.Section;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 

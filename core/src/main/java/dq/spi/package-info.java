@@ -3,7 +3,4 @@
  * and gives a {@link dq.spi.DataSource}. That plans {@link dq.spi.Split}s, and each split writes its records to a
  * {@link dq.spi.RowWriter}.
  */
-@NullMarked
 package dq.spi;
-
-import org.jspecify.annotations.NullMarked;

@@ -2,7 +2,7 @@ package dq.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dq.engine.Selection;
+import dq.engine.Projection;
 import dq.engine.Table;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,8 +21,8 @@ public final class Catalog implements AutoCloseable {
         this.translator = translator;
     }
 
-    public void add(Table loaded, Shaping shaping, Selection selection) {
-        sources.put(loaded.source(), () -> shaping.apply(loaded, selection, translator));
+    public void add(Table loaded, SourceTransforms transforms, Projection projection) {
+        sources.put(loaded.source(), () -> transforms.apply(loaded, projection, translator));
     }
 
     /** Adds a source that could not be read. Each measure that asks for it fails with that cause. */

@@ -2,11 +2,14 @@ package dq.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dq.config.ConfigValue;
+import dq.config.Location;
 import dq.engine.Column;
-import dq.engine.Selection;
+import dq.engine.Projection;
 import dq.engine.Table;
-import dq.rule.Location;
-import dq.rule.Value;
+import dq.sql.parse.Expr;
+import dq.sql.parse.References;
+import dq.sql.parse.SqlParser;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -19,18 +22,18 @@ public final class Condition {
     /** Null if only Spark can read it. */
     private final @Nullable Expr tree;
 
-    final Mentions mentions;
+    public final References references;
     private final String text;
 
-    private Condition(String text, Value value, Set<String> sources) {
+    private Condition(String text, ConfigValue value, Set<String> sources) {
         this.text = text.strip();
-        Parser.Parsed<Expr> parsed = Parser.parse(text, value, sources, Parser::expression);
+        SqlParser.Parsed<Expr> parsed = SqlParser.parse(text, value, sources, SqlParser::expression);
         tree = parsed.tree();
-        mentions = parsed.mentions();
+        references = parsed.references();
     }
 
     /** The condition that every row meets, as if it were written at that place. */
-    public static Condition always(Value place) {
+    public static Condition always(ConfigValue place) {
         return new Condition("true", place, Set.of());
     }
 
@@ -40,7 +43,7 @@ public final class Condition {
 
     private Condition(Condition whole, Expr part) {
         text = whole.text;
-        mentions = whole.mentions;
+        references = whole.references;
         tree = part;
     }
 
@@ -76,7 +79,7 @@ public final class Condition {
      *
      * @param sources those that its subqueries may read
      */
-    public static Optional<Condition> read(Value value, Set<String> sources) {
+    public static Optional<Condition> read(ConfigValue value, Set<String> sources) {
         return value.as(text -> new Condition(text, value, sources));
     }
 
@@ -86,17 +89,17 @@ public final class Condition {
     }
 
     public Location location() {
-        return mentions.location;
+        return references.location;
     }
 
     /** Asks for the columns that it may mean, of the rows that it is about and of the sources that it reads. */
-    public void select(Selection own, Function<String, Selection> others) {
-        mentions.select(own);
-        mentions.sources().forEach(source -> mentions.select(others.apply(source)));
+    public void select(Projection own, Function<String, Projection> others) {
+        references.select(own);
+        references.sources().forEach(source -> references.select(others.apply(source)));
     }
 
     /** The table's columns that it names, to show beside a bad row. */
     public List<Column> columns(Table table) {
-        return mentions.columns(table);
+        return references.columns(table);
     }
 }

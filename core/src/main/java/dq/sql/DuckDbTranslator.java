@@ -1,9 +1,18 @@
 package dq.sql;
 
 import dq.UsageException;
-import dq.engine.DuckDb;
-import dq.engine.Selection;
+import dq.engine.Projection;
 import dq.engine.Table;
+import dq.engine.duckdb.DuckDb;
+import dq.sql.analyze.FromClause;
+import dq.sql.analyze.Relation;
+import dq.sql.analyze.Scope;
+import dq.sql.analyze.TranslationContext;
+import dq.sql.analyze.TypeInference;
+import dq.sql.analyze.ValueRenderer;
+import dq.sql.function.JavaUdf;
+import dq.sql.parse.InvalidSqlException;
+import dq.sql.parse.References;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,7 +24,7 @@ import java.util.function.UnaryOperator;
 public final class DuckDbTranslator implements Translator {
     private final DuckDb database;
     private final Instant now;
-    private final Inference inference;
+    private final TypeInference inference;
     private final Consumer<String> warnings;
     private final List<String> stored = new ArrayList<>();
 
@@ -28,17 +37,20 @@ public final class DuckDbTranslator implements Translator {
         this.database = database;
         this.now = now;
         this.warnings = warnings;
-        inference = new Inference(database, types, warnings);
+        inference = new TypeInference(database, types, warnings);
     }
 
     /** Does some work on one piece of SQL, and gives a refusal that piece's place. */
     private <T> T translating(
-            Mentions mentions, Relation own, Function<String, Table> sources, Function<Translation, T> work) {
-        database.define(Callback.FUNCTION, Callback::dispatch);
+            References references,
+            Relation own,
+            Function<String, Table> sources,
+            Function<TranslationContext, T> work) {
+        database.define(JavaUdf.FUNCTION, JavaUdf::dispatch);
         try {
-            return work.apply(new Translation(mentions, own, sources, inference, now, warnings));
-        } catch (Refusal e) {
-            throw new UsageException(mentions.location.says(String.valueOf(e.getMessage())));
+            return work.apply(new TranslationContext(references, own, sources, inference, now, warnings));
+        } catch (InvalidSqlException e) {
+            throw new UsageException(references.location.says(String.valueOf(e.getMessage())));
         }
     }
 
@@ -49,13 +61,13 @@ public final class DuckDbTranslator implements Translator {
 
     private String over(Table table, Condition condition, Function<String, Table> sources, Over query) {
         Relation own = new Relation.Source(table);
-        return translating(condition.mentions, own, sources, translation -> {
-            Inputs inputs = new Inputs(translation, Scope.NONE);
-            String alias = inputs.start(own, List.of(table.source(), Mentions.THIS));
+        return translating(condition.references, own, sources, translation -> {
+            FromClause fromClause = new FromClause(translation, Scope.NONE);
+            String alias = fromClause.start(own, List.of(table.source(), References.THIS));
             return query.of(
                     alias,
-                    inputs.sql(),
-                    inputs.rows().condition(condition.tree()).sql());
+                    fromClause.sql(),
+                    fromClause.rows().condition(condition.tree()).sql());
         });
     }
 
@@ -81,25 +93,25 @@ public final class DuckDbTranslator implements Translator {
     }
 
     @Override
-    public Table prepare(Table table, List<Query> steps, Selection selection) {
+    public Table prepare(Table table, List<Query> steps, Projection projection) {
         Relation own = new Relation.Source(table);
         for (Query step : steps.subList(0, steps.size() - 1)) {
-            own = translating(step.mentions, own, source -> table, translation -> translation.query(step.tree()));
+            own = translating(step.references, own, source -> table, translation -> translation.query(step.tree()));
         }
         Query last = steps.get(steps.size() - 1);
         return translating(
-                last.mentions,
+                last.references,
                 own,
                 source -> table,
                 translation -> new PreparedTable(
                         table,
-                        store(translation, translation.query(last.tree()), selection),
-                        last.mentions.location,
-                        wider -> prepare(wider, steps, selection)));
+                        store(translation, translation.query(last.tree()), projection),
+                        last.references.location,
+                        wider -> prepare(wider, steps, projection)));
     }
 
-    private StoredAnswer store(Translation translation, Relation.Derived answer, Selection selection) {
-        return new StoredAnswer(translation, StoredAnswer.Draft.of(answer, translation), selection, sql -> {
+    private MaterializedQuery store(TranslationContext translation, Relation.Derived answer, Projection projection) {
+        return new MaterializedQuery(translation, MaterializedQuery.Draft.of(answer, translation), projection, sql -> {
             String relation = database.materialize(sql);
             stored.add(relation);
             return relation;
@@ -109,11 +121,12 @@ public final class DuckDbTranslator implements Translator {
     @Override
     public Unmatched unmatched(Table source, Table target, Condition condition, Function<String, Table> sources) {
         Relation own = new Relation.Source(source);
-        return translating(condition.mentions, own, sources, translation -> {
-            Inputs inputs = new Inputs(translation, Scope.NONE);
-            String first = inputs.start(own, Translator.sideNames(source, "source", target));
-            String second = inputs.start(new Relation.Source(target), Translator.sideNames(target, "target", source));
-            String test = inputs.rows().condition(condition.tree()).sql();
+        return translating(condition.references, own, sources, translation -> {
+            FromClause fromClause = new FromClause(translation, Scope.NONE);
+            String first = fromClause.start(own, Translator.sideNames(source, "source", target));
+            String second =
+                    fromClause.start(new Relation.Source(target), Translator.sideNames(target, "target", source));
+            String test = fromClause.rows().condition(condition.tree()).sql();
             String query = "SELECT %2$s.%1$s FROM %3$s %2$s ANTI JOIN %5$s %4$s ON %6$s";
             return new Unmatched(
                     query.formatted(Table.ID, first, source.relation(), second, target.relation(), test),
@@ -123,36 +136,37 @@ public final class DuckDbTranslator implements Translator {
 
     @Override
     public Table flag(
-            Table own, Query query, Condition condition, Selection selection, Function<String, Table> sources) {
+            Table own, Query query, Condition condition, Projection projection, Function<String, Table> sources) {
         Relation rows = new Relation.Source(own);
         Relation.Derived answer =
-                translating(query.mentions, rows, sources, translation -> translation.query(query.tree()));
-        Relation.Derived flagged = translating(condition.mentions, answer, sources, translation -> {
-            Inputs inputs = new Inputs(translation, Scope.NONE);
-            String alias = inputs.start(answer, List.of(own.source(), Mentions.THIS));
+                translating(query.references, rows, sources, translation -> translation.query(query.tree()));
+        Relation.Derived flagged = translating(condition.references, answer, sources, translation -> {
+            FromClause fromClause = new FromClause(translation, Scope.NONE);
+            String alias = fromClause.start(answer, List.of(own.source(), References.THIS));
             return answer.flaggedBy("(SELECT %s.*, coalesce(%s, false) AS %s FROM %s)"
-                    .formatted(alias, inputs.rows().condition(condition.tree()).sql(), HOLDS, inputs.sql()));
+                    .formatted(
+                            alias, fromClause.rows().condition(condition.tree()).sql(), HOLDS, fromClause.sql()));
         });
         return translating(
-                query.mentions,
+                query.references,
                 rows,
                 sources,
                 translation -> new PreparedTable(
                         own,
-                        store(translation, flagged, selection),
-                        query.mentions.location,
+                        store(translation, flagged, projection),
+                        query.references.location,
                         UnaryOperator.identity()));
     }
 
     @Override
     public Answer answer(Table own, Query query, int most, Function<String, Table> sources) {
-        return translating(query.mentions, new Relation.Source(own), sources, translation -> {
+        return translating(query.references, new Relation.Source(own), sources, translation -> {
             Relation.Derived answer = translation.query(query.tree());
             List<String> names = answer.distinctNames();
             List<String> items = answer.columns().stream()
-                    .map(column -> Rendering.json(column.value().read()).sql())
+                    .map(column -> ValueRenderer.json(column.value().read()).sql())
                     .toList();
-            return Rendering.answer(database, names, items, answer.sql() + answer.orderBy(), most);
+            return ValueRenderer.answer(database, names, items, answer.sql() + answer.orderBy(), most);
         });
     }
 

@@ -17,7 +17,7 @@ public final class InferredTypes {
         OBJECT,
         STRING;
 
-        boolean numeric() {
+        public boolean numeric() {
             return compareTo(DOUBLE) <= 0;
         }
     }
@@ -39,11 +39,11 @@ public final class InferredTypes {
         return new LinkedHashMap<>(kinds);
     }
 
-    Optional<Kind> of(Key column) {
+    public Optional<Kind> of(Key column) {
         return Optional.ofNullable(kinds.get(column));
     }
 
-    void keep(Key column, Kind kind) {
+    public void keep(Key column, Kind kind) {
         kinds.put(column, kind);
     }
 }

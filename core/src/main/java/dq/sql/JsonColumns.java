@@ -2,8 +2,11 @@ package dq.sql;
 
 import dq.engine.Column;
 import dq.engine.Dialect;
-import dq.engine.Nesting;
+import dq.engine.NestedSql;
 import dq.engine.Table;
+import dq.sql.analyze.ColumnTexts;
+import dq.sql.analyze.TypeInference;
+import dq.sql.parse.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -17,7 +20,7 @@ final class JsonColumns {
     private JsonColumns() {}
 
     /** A column whose {@code sql} is an expression over the relation, if some row has the path. */
-    static Optional<Column> follow(String path, List<Column> columns, String relation, Inference inference) {
+    static Optional<Column> follow(String path, List<Column> columns, String relation, TypeInference inference) {
         for (int cut = path.length() - 1; cut > 0; cut--) {
             String root = path.substring(0, cut);
             String steps = path.substring(cut);
@@ -35,10 +38,10 @@ final class JsonColumns {
         return Optional.empty();
     }
 
-    private static Optional<Column> follow(Column root, String steps, String relation, Inference inference) {
+    private static Optional<Column> follow(Column root, String steps, String relation, TypeInference inference) {
         Dialect dialect = inference.engine.dialect();
-        Nesting nesting = dialect.nesting();
-        Texts texts = Texts.of(root.sql(), relation, nesting);
+        NestedSql nesting = dialect.nesting();
+        ColumnTexts texts = ColumnTexts.of(root.sql(), relation, nesting);
         String value = root.sql();
         StringBuilder path = new StringBuilder(root.path());
         boolean list = false;
@@ -76,7 +79,7 @@ final class JsonColumns {
 
     /** The elements of a list of arrays. An absent array leaves a null. */
     private static String every(String arrays, Dialect dialect) {
-        Nesting nesting = dialect.nesting();
+        NestedSql nesting = dialect.nesting();
         return "flatten("
                 + nesting.map(
                         arrays,

@@ -3,12 +3,15 @@ package dq.sql;
 import dq.Spelling;
 import dq.UsageException;
 import dq.Words;
+import dq.config.ColumnRef;
+import dq.config.Location;
 import dq.engine.Column;
 import dq.engine.Table;
 import dq.result.Position;
 import dq.result.Positions;
-import dq.rule.ColumnRef;
-import dq.rule.Location;
+import dq.sql.analyze.Relation;
+import dq.sql.parse.InvalidSqlException;
+import dq.sql.parse.Names;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -17,15 +20,15 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /** Binds rules' column names to a query's answer. A row keeps the position of the record that it came from, if there is one. */
-final class PreparedTable implements Table {
+public final class PreparedTable implements Table {
     private final Table base;
-    private final StoredAnswer answer;
+    private final MaterializedQuery answer;
     private final Location location;
 
     /** Runs the same query on the base with a margin. */
     private final UnaryOperator<Table> again;
 
-    PreparedTable(Table base, StoredAnswer answer, Location location, UnaryOperator<Table> again) {
+    public PreparedTable(Table base, MaterializedQuery answer, Location location, UnaryOperator<Table> again) {
         this.base = base;
         this.answer = answer;
         this.location = location;
@@ -78,7 +81,7 @@ final class PreparedTable implements Table {
             return Names.find(column.name(), answer.columns, Column::name)
                     .map(found -> found.named(column.name()))
                     .or(() -> Optional.ofNullable(answer.paths.get(column.name())));
-        } catch (Refusal e) {
+        } catch (InvalidSqlException e) {
             throw new UsageException(column.location().says(String.valueOf(e.getMessage())));
         }
     }
@@ -92,7 +95,7 @@ final class PreparedTable implements Table {
         boolean nested = names().stream()
                 .anyMatch(name ->
                         Spelling.fold(column.name()).matches("(?s)" + Pattern.quote(Spelling.fold(name)) + "[.\\[].*"));
-        if (answer.selection.isOptional(column) || (nested && rows() == 0)) {
+        if (answer.projection.isOptional(column) || (nested && rows() == 0)) {
             return Column.absent(column.name(), null);
         }
         if (nested && isWindow()) {

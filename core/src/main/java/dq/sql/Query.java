@@ -2,8 +2,11 @@ package dq.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dq.engine.Selection;
-import dq.rule.Value;
+import dq.config.ConfigValue;
+import dq.engine.Projection;
+import dq.sql.parse.References;
+import dq.sql.parse.Select;
+import dq.sql.parse.SqlParser;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -14,14 +17,14 @@ public final class Query {
     /** Null if only Spark can read it. */
     private final @Nullable Select tree;
 
-    final Mentions mentions;
+    public final References references;
     private final String text;
 
-    private Query(String text, Value value, Set<String> sources) {
+    private Query(String text, ConfigValue value, Set<String> sources) {
         this.text = text.strip();
-        Parser.Parsed<Select> parsed = Parser.parse(text, value, sources, Parser::query);
+        SqlParser.Parsed<Select> parsed = SqlParser.parse(text, value, sources, SqlParser::query);
         tree = parsed.tree();
-        mentions = parsed.mentions();
+        references = parsed.references();
     }
 
     Select tree() {
@@ -33,7 +36,7 @@ public final class Query {
      *
      * @param sources those that it may read, besides {@code this}
      */
-    public static Optional<Query> read(Value value, Set<String> sources) {
+    public static Optional<Query> read(ConfigValue value, Set<String> sources) {
         return value.as(text -> new Query(text, value, sources));
     }
 
@@ -44,18 +47,18 @@ public final class Query {
 
     /** The sources that it reads by their names. */
     public Set<String> sources() {
-        return mentions.sources();
+        return references.sources();
     }
 
     public boolean readsThis() {
-        return mentions.readsThis();
+        return references.readsThis();
     }
 
     /** Asks for the columns that it may mean, of {@code this} and of the sources that it reads. */
-    public void select(Selection own, Function<String, Selection> others) {
+    public void select(Projection own, Function<String, Projection> others) {
         if (readsThis()) {
-            mentions.select(own);
+            references.select(own);
         }
-        sources().forEach(source -> mentions.select(others.apply(source)));
+        sources().forEach(source -> references.select(others.apply(source)));
     }
 }

@@ -1,10 +1,10 @@
 package dq.sql;
 
+import dq.config.ColumnRef;
 import dq.engine.Column;
 import dq.engine.Engine;
 import dq.engine.Table;
 import dq.result.Positions;
-import dq.rule.ColumnRef;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** A table's columns, read through another relation: one with fewer rows, or with a column more. */
-final class TableView implements Table {
+public final class TableView implements Table {
     private final Table base;
     private final String relation;
     private final long rows;
@@ -29,11 +29,11 @@ final class TableView implements Table {
         this.again = again;
     }
 
-    static Table ofAll(Table base, String relation, UnaryOperator<Table> again) {
+    public static Table ofAll(Table base, String relation, UnaryOperator<Table> again) {
         return new TableView(base, relation, base.rows(), base.marginRows(), again);
     }
 
-    static Table ofSome(Table base, String relation, Engine engine, UnaryOperator<Table> again) {
+    public static Table ofSome(Table base, String relation, Engine engine, UnaryOperator<Table> again) {
         long[] counts = new long[2];
         engine.query(
                 "SELECT count(*), count(*) FILTER (WHERE %s) FROM %s"
@@ -43,7 +43,7 @@ final class TableView implements Table {
     }
 
     /** The table behind any views. */
-    static Table underlying(Table table) {
+    public static Table underlying(Table table) {
         return table instanceof TableView view ? underlying(view.base) : table;
     }
 

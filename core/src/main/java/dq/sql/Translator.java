@@ -1,8 +1,9 @@
 package dq.sql;
 
-import dq.engine.Selection;
+import dq.engine.Projection;
 import dq.engine.Table;
 import dq.result.Metrics;
+import dq.sql.parse.Names;
 import java.util.List;
 import java.util.function.Function;
 
@@ -30,7 +31,7 @@ public interface Translator extends AutoCloseable {
     Table flag(Table table, Condition condition, Function<String, Table> sources);
 
     /** The answer of the last step. Each reads the one before it as {@code this}. */
-    Table prepare(Table table, List<Query> steps, Selection selection);
+    Table prepare(Table table, List<Query> steps, Projection projection);
 
     /** Pairs the rows that meet the condition together. */
     Unmatched unmatched(Table source, Table target, Condition condition, Function<String, Table> sources);
@@ -44,7 +45,7 @@ public interface Translator extends AutoCloseable {
     }
 
     /** A query's answer as a table, with {@link #HOLDS} for the condition. It has at least the selected columns. */
-    Table flag(Table own, Query query, Condition condition, Selection selection, Function<String, Table> sources);
+    Table flag(Table own, Query query, Condition condition, Projection projection, Function<String, Table> sources);
 
     /** Runs a query, and gives at most that many rows. */
     Answer answer(Table own, Query query, int most, Function<String, Table> sources);

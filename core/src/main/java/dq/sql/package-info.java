@@ -1,6 +1,6 @@
 /**
- * Spark SQL in rule files, translated for DuckDB. JSqlParser's tree is read into a small one that holds only what can
- * be translated; that is typed as Spark types it, and written out through a table of functions. No text of the user's
- * reaches the engine except as a quoted string.
+ * Runs the Spark SQL that a rule file holds. The text is parsed, typed as Spark would type it, and written out for
+ * DuckDB. No text of the user's reaches the engine except as a quoted string. Start at {@link dq.sql.Catalog}, which
+ * measures use, and then read {@link dq.sql.DuckDbTranslator}.
  */
 package dq.sql;

@@ -1,7 +1,7 @@
 package dq.stream;
 
 import dq.result.Result;
-import dq.sink.Parcel;
+import dq.sink.ResultEnvelope;
 
 /** Hears what a stream does. Calls come from several threads, and results in their order. */
 public interface StreamListener {
@@ -9,7 +9,7 @@ public interface StreamListener {
     void result(Result result);
 
     /** The result that an earlier run saved, and may have sent already. */
-    void resent(Parcel parcel);
+    void resent(ResultEnvelope envelope);
 
     /** What the stream is doing, several times a second. */
     void status(String line);

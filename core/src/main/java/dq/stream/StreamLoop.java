@@ -3,10 +3,15 @@ package dq.stream;
 import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
-import dq.Stop;
+import dq.StopSignal;
 import dq.Words;
 import dq.engine.IdSet;
 import dq.result.MeasureResult;
+import dq.stream.buffer.Segment;
+import dq.stream.buffer.WindowInput;
+import dq.stream.checkpoint.Checkpoint;
+import dq.stream.window.WindowCloser;
+import dq.stream.window.WindowReadiness;
 import dq.value.Durations;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -16,55 +21,55 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Feeds the {@link WindowCloser} from the taps, and hands what it closes to the {@link Reporter}. */
+/** Feeds the {@link WindowCloser} from the taps, and hands what it closes to the {@link WindowReporter}. */
 final class StreamLoop {
     private static final Duration BUSY_WAIT = Duration.ofMillis(5);
     private static final Duration IDLE_WAIT = Duration.ofMillis(20);
-    static final Duration LONGEST_STALL = Duration.ofSeconds(60);
+    static final Duration MAX_STALL = Duration.ofSeconds(60);
 
-    private final Setting setting;
-    private final List<Inflow> inflows;
+    private final StreamContext context;
+    private final List<TopicIngestor> ingestors;
     private final WindowCloser closer;
-    private final Reporter reporter;
-    private final Commentary commentary;
-    private final Stop stop;
+    private final WindowReporter reporter;
+    private final StreamStatusReporter statusReporter;
+    private final StopSignal stop;
     private long lastAside;
     private long waitingSince;
     private boolean waitReported;
 
     StreamLoop(
-            Setting setting,
-            List<Inflow> inflows,
+            StreamContext context,
+            List<TopicIngestor> ingestors,
             WindowCloser closer,
-            Reporter reporter,
-            Commentary commentary,
+            WindowReporter reporter,
+            StreamStatusReporter statusReporter,
             Checkpoint from,
-            Stop stop) {
-        this.setting = setting;
-        this.inflows = inflows;
+            StopSignal stop) {
+        this.context = context;
+        this.ingestors = ingestors;
         this.closer = closer;
         this.reporter = reporter;
-        this.commentary = commentary;
+        this.statusReporter = statusReporter;
         this.stop = stop;
         lastAside = from.progress().lastAside();
         waitingSince = from.waitingSince();
     }
 
     /** Runs until a stop is requested. */
-    void live(Sampler sampler) {
+    void live(OffsetPoller poller) {
         boolean moving = true;
         while (!stop.requested()) {
-            Outlook outlook = closeWhatIsDue(now());
-            sampler.poll(outlook).ifPresent(taken -> {
-                inflows.forEach(
-                        inflow -> inflow.adopt(requireNonNull(taken.extents().get(inflow.source.name()))));
-                closer.observe(taken.sample());
+            WindowReadiness readiness = closeWhatIsDue(now());
+            poller.poll(readiness).ifPresent(taken -> {
+                ingestors.forEach(ingestor ->
+                        ingestor.adopt(requireNonNull(taken.extents().get(ingestor.source.name()))));
+                closer.observe(taken.offsetSnapshot());
             });
-            if (sampler.trouble().isEmpty()) {
-                watchPipeline(outlook);
+            if (poller.trouble().isEmpty()) {
+                watchPipeline(readiness);
             }
             moving = fetch(now(), moving);
-            commentary.update(outlook, moving, lag(), sampler.trouble(), now());
+            statusReporter.update(readiness, moving, lag(), poller.trouble(), now());
         }
         finish();
     }
@@ -77,46 +82,51 @@ final class StreamLoop {
     void once(Map<String, Map<Integer, Long>> ends, long began) {
         boolean moving = true;
         long lastMove = System.nanoTime();
-        Outlook outlook = closeWhatIsDue(began);
+        WindowReadiness readiness = closeWhatIsDue(began);
         while (!stop.requested()
-                && inflows.stream()
-                        .anyMatch(inflow -> hasMore(inflow, requireNonNull(ends.get(inflow.source.name())), began))) {
+                && ingestors.stream()
+                        .anyMatch(ingestor ->
+                                hasMore(ingestor, requireNonNull(ends.get(ingestor.source.name())), began))) {
             moving = fetch(began, moving);
-            outlook = closeWhatIsDue(began);
-            commentary.update(outlook, moving, lag(), Optional.empty(), now());
+            readiness = closeWhatIsDue(began);
+            statusReporter.update(readiness, moving, lag(), Optional.empty(), now());
             lastMove = moving ? System.nanoTime() : lastMove;
-            if (System.nanoTime() - lastMove > LONGEST_STALL.toNanos()) {
+            if (System.nanoTime() - lastMove > MAX_STALL.toNanos()) {
                 throw new RunException("Nothing arrived for a minute, with " + Words.count(lag(), "offset")
                         + " still to read; the broker is down or a topic is gone");
             }
         }
         if (!stop.requested()) {
-            watchPipeline(outlook);
-            if (inflows.stream().map(Inflow::unreported).anyMatch(strays -> strays.late() + strays.malformed() > 0)) {
+            watchPipeline(readiness);
+            if (ingestors.stream()
+                    .map(TopicIngestor::unreported)
+                    .anyMatch(strays -> strays.late() + strays.malformed() > 0)) {
                 aside(List.of());
             }
             reporter.finish();
-            commentary.conclude(outlook);
+            statusReporter.conclude(readiness);
         }
         finish();
     }
 
-    private boolean hasMore(Inflow inflow, Map<Integer, Long> ends, long now) {
-        Set<Integer> ahead = closer.ahead(inflow.lane, now);
-        return inflow.lane.tracks.values().stream()
-                .anyMatch(track ->
-                        !ahead.contains(track.partition) && track.position < ends.getOrDefault(track.partition, 0L));
+    private boolean hasMore(TopicIngestor ingestor, Map<Integer, Long> ends, long now) {
+        Set<Integer> ahead = closer.ahead(ingestor.topicState, now);
+        return ingestor.topicState.partitionStates.values().stream()
+                .anyMatch(partitionState -> !ahead.contains(partitionState.partition)
+                        && partitionState.position < ends.getOrDefault(partitionState.partition, 0L));
     }
 
     /** Polls each topic once, and returns whether anything came. If nothing did the last time, it waits a moment. */
     private boolean fetch(long now, boolean moving) {
         boolean moved = false;
         boolean waited = moving;
-        for (Inflow inflow : inflows) {
-            Set<Integer> ahead = closer.ahead(inflow.lane, now);
+        for (TopicIngestor ingestor : ingestors) {
+            Set<Integer> ahead = closer.ahead(ingestor.topicState, now);
 
-            boolean expecting = !waited && ahead.size() < inflow.lane.tracks.size() && closer.lag(inflow.lane) > 0;
-            moved |= inflow.poll(expecting ? BUSY_WAIT : Duration.ZERO, ahead, closer, this::now);
+            boolean expecting = !waited
+                    && ahead.size() < ingestor.topicState.partitionStates.size()
+                    && closer.lag(ingestor.topicState) > 0;
+            moved |= ingestor.poll(expecting ? BUSY_WAIT : Duration.ZERO, ahead, closer, this::now);
             waited |= expecting;
         }
         if (!moved && !waited) {
@@ -125,29 +135,31 @@ final class StreamLoop {
         return moved;
     }
 
-    private Outlook closeWhatIsDue(long now) {
+    private WindowReadiness closeWhatIsDue(long now) {
         reporter.check();
-        Outlook outlook = closer.look(now);
-        while (outlook instanceof Outlook.Due due && !stop.requested()) {
-            List<Cut> cuts =
-                    inflows.stream().map(inflow -> inflow.cut(due.window())).toList();
-            closer.close(due.window());
-            Map<String, IdSet> held = inflows.stream()
-                    .collect(Collectors.toMap(inflow -> inflow.source.name(), inflow -> inflow.lane.held()));
-            List<Segment> spent = inflows.stream()
-                    .flatMap(inflow -> inflow.evict(closer).stream())
+        WindowReadiness readiness = closer.look(now);
+        while (readiness instanceof WindowReadiness.Due due && !stop.requested()) {
+            List<WindowInput> windowInputs = ingestors.stream()
+                    .map(ingestor -> ingestor.cut(due.window()))
                     .toList();
-            reporter.window(new Reporter.Closed(due.window(), cuts, progress(), held, spent));
+            closer.close(due.window());
+            Map<String, IdSet> held = ingestors.stream()
+                    .collect(Collectors.toMap(
+                            ingestor -> ingestor.source.name(), ingestor -> ingestor.topicState.held()));
+            List<Segment> spent = ingestors.stream()
+                    .flatMap(ingestor -> ingestor.evict(closer).stream())
+                    .toList();
+            reporter.window(new WindowReporter.Closed(due.window(), windowInputs, progress(), held, spent));
             waitingSince = WindowCloser.NEVER;
             waitReported = false;
-            outlook = closer.look(now);
+            readiness = closer.look(now);
         }
-        return outlook;
+        return readiness;
     }
 
     /** Counts how long the pipeline has kept a window waiting, and reports once in each run that it is too long. */
-    private void watchPipeline(Outlook outlook) {
-        if (!(outlook instanceof Outlook.Group)) {
+    private void watchPipeline(WindowReadiness readiness) {
+        if (!(readiness instanceof WindowReadiness.Group)) {
             return;
         }
         if (waitingSince == WindowCloser.NEVER) {
@@ -155,13 +167,13 @@ final class StreamLoop {
             waitingSince = since;
             reporter.save(checkpoint -> checkpoint.waiting(since));
         }
-        if (!waitReported && now() - waitingSince >= setting.plan().maxWait().toMillis()) {
+        if (!waitReported && now() - waitingSince >= context.plan().maxWait().toMillis()) {
             waitReported = true;
             aside(List.of(MeasureResult.error(
                     "wait-for",
                     "wait-for",
-                    commentary.describe(outlook) + ", and has for longer than max-wait ("
-                            + Durations.roughly(setting.plan().maxWait().toMillis())
+                    statusReporter.describe(readiness) + ", and has for longer than max-wait ("
+                            + Durations.roughly(context.plan().maxWait().toMillis())
                             + "); is the pipeline running, in that group?")));
         }
     }
@@ -169,13 +181,13 @@ final class StreamLoop {
     private void aside(List<MeasureResult> errors) {
         // Its time is its id, which must be no other result's.
         lastAside = Math.max(now(), lastAside + 1);
-        lastAside += Math.floorMod(lastAside, setting.grid().slide()) == 0 ? 1 : 0;
-        reporter.aside(inflows.stream().map(inflow -> inflow.cut(null)).toList(), progress(), errors);
+        lastAside += Math.floorMod(lastAside, context.assigner().slide()) == 0 ? 1 : 0;
+        reporter.aside(ingestors.stream().map(ingestor -> ingestor.cut(null)).toList(), progress(), errors);
     }
 
     /** With strays unreported the last checkpoint stands, and the next run finds them again. */
     private void finish() {
-        if (inflows.stream().allMatch(inflow -> inflow.unreported().records() == 0)) {
+        if (ingestors.stream().allMatch(ingestor -> ingestor.unreported().records() == 0)) {
             Checkpoint.Progress progress = progress();
             reporter.save(checkpoint -> checkpoint.advanced(progress, checkpoint.claims()));
         }
@@ -183,20 +195,22 @@ final class StreamLoop {
     }
 
     private Checkpoint.Progress progress() {
-        return progressOf(inflows, closer.reported(), lastAside);
+        return progressOf(ingestors, closer.reported(), lastAside);
     }
 
-    static Checkpoint.Progress progressOf(List<Inflow> inflows, long reported, long lastAside) {
+    static Checkpoint.Progress progressOf(List<TopicIngestor> ingestors, long reported, long lastAside) {
         Map<String, Checkpoint.Topic> topics = new LinkedHashMap<>();
-        inflows.forEach(inflow -> topics.put(inflow.source.name(), inflow.progress()));
+        ingestors.forEach(ingestor -> topics.put(ingestor.source.name(), ingestor.progress()));
         return new Checkpoint.Progress(reported, lastAside, topics);
     }
 
     private long lag() {
-        return inflows.stream().mapToLong(inflow -> closer.lag(inflow.lane)).sum();
+        return ingestors.stream()
+                .mapToLong(ingestor -> closer.lag(ingestor.topicState))
+                .sum();
     }
 
     private long now() {
-        return setting.options().clock().millis();
+        return context.options().clock().millis();
     }
 }

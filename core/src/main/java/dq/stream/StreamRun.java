@@ -2,25 +2,29 @@ package dq.stream;
 
 import static java.util.Objects.requireNonNull;
 
-import dq.Address;
-import dq.ClosedPipe;
-import dq.Failures;
+import dq.ClosedPipeException;
+import dq.FailureCollector;
 import dq.RunException;
-import dq.Scratch;
-import dq.Stop;
+import dq.ScratchFolder;
+import dq.StopSignal;
 import dq.Tasks;
 import dq.UsageException;
-import dq.alert.Pager;
+import dq.alert.StreamAlerter;
+import dq.connector.SourceConfig;
+import dq.io.Address;
+import dq.io.FolderStore;
 import dq.job.Job;
-import dq.job.StreamPlan;
-import dq.kafka.Reach;
+import dq.job.StreamConfig;
+import dq.kafka.ReadLimit;
 import dq.result.Result;
 import dq.run.Backend;
 import dq.run.RunOptions;
 import dq.sink.Sink;
-import dq.sink.SinkPlan;
-import dq.source.Source;
-import dq.store.Store;
+import dq.sink.SinkConfig;
+import dq.stream.checkpoint.Checkpoint;
+import dq.stream.checkpoint.CheckpointStore;
+import dq.stream.window.WindowAssigner;
+import dq.stream.window.WindowCloser;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
@@ -38,18 +42,23 @@ import org.apache.kafka.common.errors.RetriableException;
 
 /** A job with a {@code stream}: a result for each window, from where its checkpoint left off. */
 public final class StreamRun {
-    private final Setting setting;
-    private final Reach reach;
-    private final Stop stop;
+    private final StreamContext context;
+    private final ReadLimit readLimit;
+    private final StopSignal stop;
     private final StreamListener listener;
-    private final List<Inflow> inflows = new ArrayList<>();
+    private final List<TopicIngestor> ingestors = new ArrayList<>();
 
-    private final Pager pager;
+    private final StreamAlerter alerter;
 
-    private StreamRun(Setting setting, Reach reach, Stop stop, StreamListener listener, Pager pager) {
-        this.pager = pager;
-        this.setting = setting;
-        this.reach = reach;
+    private StreamRun(
+            StreamContext context,
+            ReadLimit readLimit,
+            StopSignal stop,
+            StreamListener listener,
+            StreamAlerter alerter) {
+        this.alerter = alerter;
+        this.context = context;
+        this.readLimit = readLimit;
         this.stop = stop;
         this.listener = listener;
     }
@@ -60,85 +69,95 @@ public final class StreamRun {
      * @throws UsageException if the checkpoint does not fit the job
      * @throws RunException if a source, a sink or the checkpoint fails; the next run goes on without loss
      */
-    public static void run(Job job, RunOptions options, Reach reach, Stop stop, StreamListener listener) {
-        try (Scratch scratch = Scratch.create()) {
-            Setting setting = Setting.of(job, options, scratch);
-            try (Store store = Store.open(setting.plan().checkpoint())) {
-                run(setting, store, reach, stop, listener, source -> {
+    public static void run(Job job, RunOptions options, ReadLimit readLimit, StopSignal stop, StreamListener listener) {
+        try (ScratchFolder scratch = ScratchFolder.create()) {
+            StreamContext context = StreamContext.of(job, options, scratch);
+            try (FolderStore store = FolderStore.open(context.plan().checkpoint())) {
+                run(context, store, readLimit, stop, listener, source -> {
                     Address.Topic topic = (Address.Topic) source.address();
-                    return new KafkaTap(
-                            source.topic().cluster(options.inputs().kafka()), topic.name(), setting.remedy());
+                    return new KafkaTopicReader(
+                            source.topic().cluster(options.readContext().kafka()), topic.name(), context.remedy());
                 });
             }
         }
     }
 
     static void run(
-            Setting setting, Store store, Reach reach, Stop stop, StreamListener listener, Function<Source, Tap> taps) {
-        List<SinkPlan> plans = new ArrayList<>(setting.job().keepers());
-        Optional.ofNullable(setting.options().badRecords())
-                .map(SinkPlan::ofBadRecords)
+            StreamContext context,
+            FolderStore store,
+            ReadLimit readLimit,
+            StopSignal stop,
+            StreamListener listener,
+            Function<SourceConfig, TopicReader> readers) {
+        List<SinkConfig> plans = new ArrayList<>(context.job().keepers());
+        Optional.ofNullable(context.options().badRecords())
+                .map(SinkConfig::ofBadRecords)
                 .ifPresent(plans::add);
-        try (Ledger ledger = Ledger.open(store, setting)) {
-            Job job = setting.job();
-            Pager pager = new Pager(job.watch().alerts(), store, listener::notice);
-            plans.add(SinkPlan.ofResults(() -> pager));
-            StreamRun run = new StreamRun(setting, reach, stop, listener, pager);
+        try (CheckpointStore checkpointStore = CheckpointStore.open(store, context)) {
+            Job job = context.job();
+            StreamAlerter alerter = new StreamAlerter(job.monitoring().alerts(), store, listener::notice);
+            plans.add(SinkConfig.ofResults(() -> alerter));
+            StreamRun run = new StreamRun(context, readLimit, stop, listener, alerter);
             try {
-                run.run(ledger, plans, taps);
-            } catch (ClosedPipe unread) {
+                run.run(checkpointStore, plans, readers);
+            } catch (ClosedPipeException unread) {
                 throw unread;
             } catch (RuntimeException | Error e) {
-                Failures failures = new Failures();
+                FailureCollector failures = new FailureCollector();
                 failures.add(e);
                 failures.attempt(() -> run.alert(e));
                 failures.throwIfAny();
             }
-            pager.finish();
+            alerter.finish();
         }
     }
 
     private void alert(Throwable failure) {
-        Job job = setting.job();
-        Instant now = setting.options().clock().instant();
-        pager.send(
+        Job job = context.job();
+        Instant now = context.options().clock().instant();
+        alerter.send(
                 job.parcel(Result.unfinished(job.name(), now, null, RunException.describe(failure)), new TreeMap<>()));
     }
 
-    private void run(Ledger ledger, List<SinkPlan> plans, Function<Source, Tap> taps) {
+    private void run(
+            CheckpointStore checkpointStore, List<SinkConfig> plans, Function<SourceConfig, TopicReader> readers) {
         ExecutorService sampling = Tasks.pool("sample", 1);
-        try (Sink sinks = SinkPlan.open(plans, setting.options().inputs().kafka());
-                Backend backend = setting.options().backend(setting.scratch());
-                Reporter reporter = new Reporter(setting, backend, ledger, sinks, listener)) {
-            Optional<Checkpoint> saved = recover(ledger, sinks);
-            setting.job().sources().stream()
-                    .filter(Source::isWindowed)
-                    .forEach(source -> inflows.add(new Inflow(source, taps.apply(source), setting, backend)));
+        try (Sink sinks = SinkConfig.open(plans, context.options().readContext().kafka());
+                Backend backend = context.options().backend(context.scratch());
+                WindowReporter reporter = new WindowReporter(context, backend, checkpointStore, sinks, listener)) {
+            Optional<Checkpoint> saved = recover(checkpointStore, sinks);
+            context.job().sources().stream()
+                    .filter(SourceConfig::isWindowed)
+                    .forEach(source ->
+                            ingestors.add(new TopicIngestor(source, readers.apply(source), context, backend)));
             read(
                     saved,
-                    ledger,
+                    checkpointStore,
                     reporter,
-                    new Sampler(
-                            inflows, setting.plan().waitFor(), setting.options().clock()::millis, sampling));
+                    new OffsetPoller(
+                            ingestors,
+                            context.plan().waitFor(),
+                            context.options().clock()::millis,
+                            sampling));
         } finally {
             sampling.shutdownNow();
-            inflows.forEach(inflow -> inflow.tap.close());
+            ingestors.forEach(ingestor -> ingestor.reader.close());
         }
     }
 
-    private Optional<Checkpoint> recover(Ledger ledger, Sink sinks) {
-        for (Source source : setting.job().sources()) {
+    private Optional<Checkpoint> recover(CheckpointStore checkpointStore, Sink sinks) {
+        for (SourceConfig source : context.job().sources()) {
             if (source.address() instanceof Address.File file && !Files.exists(file.path())) {
                 throw RunException.of("read " + file, new NoSuchFileException(file.toString()));
             }
         }
-        Optional<Checkpoint> saved = ledger.load();
+        Optional<Checkpoint> saved = checkpointStore.load();
         saved.ifPresent(checkpoint -> {
-            ledger.resend(parcel -> {
-                listener.resent(parcel);
-                sinks.send(parcel);
+            checkpointStore.resend(envelope -> {
+                listener.resent(envelope);
+                sinks.send(envelope);
             });
-            setting.claimants().stream()
+            context.claimants().stream()
                     .filter(owner -> checkpoint.progress().reported() != WindowCloser.NEVER
                             && !checkpoint.claims().containsKey(owner))
                     .forEach(
@@ -153,14 +172,14 @@ public final class StreamRun {
      * Waits for a broker that is away at the start: without limit when live, and otherwise for a minute. The alerts hear
      * of it at once, since the address may be wrong. It gives nothing if a stop is requested meanwhile.
      */
-    private Optional<Sampler.Taken> firstSample(Sampler sampler) {
+    private Optional<OffsetPoller.Polled> firstSample(OffsetPoller poller) {
         long began = System.nanoTime();
         for (int attempt = 0; ; attempt++) {
             try {
-                return Optional.of(sampler.take());
+                return Optional.of(poller.take());
             } catch (RunException e) {
                 boolean overdue =
-                        reach != Reach.FOR_EVER && System.nanoTime() - began > StreamLoop.LONGEST_STALL.toNanos();
+                        readLimit != ReadLimit.FOR_EVER && System.nanoTime() - began > StreamLoop.MAX_STALL.toNanos();
                 if (overdue || !(e.getCause() instanceof RetriableException)) {
                     throw e;
                 }
@@ -176,57 +195,58 @@ public final class StreamRun {
         }
     }
 
-    private void read(Optional<Checkpoint> saved, Ledger ledger, Reporter reporter, Sampler sampler) {
-        Sampler.Taken first = firstSample(sampler).orElse(null);
+    private void read(
+            Optional<Checkpoint> saved, CheckpointStore checkpointStore, WindowReporter reporter, OffsetPoller poller) {
+        OffsetPoller.Polled first = firstSample(poller).orElse(null);
         if (first == null) {
             return;
         }
-        for (Inflow inflow : inflows) {
-            String name = inflow.source.name();
-            inflow.open(
+        for (TopicIngestor ingestor : ingestors) {
+            String name = ingestor.source.name();
+            ingestor.open(
                     saved.map(checkpoint -> checkpoint.progress().topics().get(name))
                             .orElse(null),
                     requireNonNull(first.extents().get(name)));
         }
         if (saved.isEmpty()) {
-            ledger.save(firstCheckpoint());
+            checkpointStore.save(firstCheckpoint());
         }
-        Checkpoint from = ledger.current();
-        long began = first.sample().time();
+        Checkpoint from = checkpointStore.current();
+        long began = first.offsetSnapshot().time();
         WindowCloser closer = new WindowCloser(
-                setting.grid(),
-                inflows.stream().map(inflow -> inflow.lane).toList(),
+                context.assigner(),
+                ingestors.stream().map(ingestor -> ingestor.topicState).toList(),
                 from.progress().reported(),
                 from.floor(),
                 liveFrom(from, began),
-                first.sample());
+                first.offsetSnapshot());
         StreamLoop loop = new StreamLoop(
-                setting,
-                inflows,
+                context,
+                ingestors,
                 closer,
                 reporter,
-                new Commentary(listener, setting.plan().waitFor()),
+                new StreamStatusReporter(listener, context.plan().waitFor()),
                 from,
                 stop);
-        if (reach == Reach.FOR_EVER) {
-            loop.live(sampler);
+        if (readLimit == ReadLimit.FOR_EVER) {
+            loop.live(poller);
             return;
         }
         Map<String, Map<Integer, Long>> ends = new HashMap<>();
-        inflows.forEach(inflow -> ends.put(inflow.source.name(), inflow.tap.readableEnds(listener::notice)));
+        ingestors.forEach(ingestor -> ends.put(ingestor.source.name(), ingestor.reader.readableEnds(listener::notice)));
         loop.once(ends, began);
     }
 
     private Checkpoint firstCheckpoint() {
-        long floor = setting.plan().start() instanceof StreamPlan.Start.At at
+        long floor = context.plan().start() instanceof StreamConfig.Start.At at
                 ? at.time().toEpochMilli()
                 : WindowCloser.NEVER;
         return new Checkpoint(
-                setting.job().name(),
-                setting.grid().size(),
-                setting.grid().slide(),
+                context.job().name(),
+                context.assigner().size(),
+                context.assigner().slide(),
                 floor,
-                StreamLoop.progressOf(inflows, WindowCloser.NEVER, WindowCloser.NEVER),
+                StreamLoop.progressOf(ingestors, WindowCloser.NEVER, WindowCloser.NEVER),
                 WindowCloser.NEVER,
                 Map.of(),
                 Map.of(),
@@ -235,13 +255,13 @@ public final class StreamRun {
 
     /** Windows that were due before this run are backlog. A new job vouches only for those that it sees from their start. */
     private OptionalLong liveFrom(Checkpoint from, long began) {
-        Grid grid = setting.grid();
-        if (reach != Reach.FOR_EVER) {
+        WindowAssigner assigner = context.assigner();
+        if (readLimit != ReadLimit.FOR_EVER) {
             return OptionalLong.empty();
         }
         return OptionalLong.of(
                 from.progress().reported() == WindowCloser.NEVER
-                        ? grid.lastWith(Math.max(began, from.floor()) - 1) + grid.slide()
-                        : grid.firstWith(began - grid.grace()));
+                        ? assigner.lastWith(Math.max(began, from.floor()) - 1) + assigner.slide()
+                        : assigner.firstWith(began - assigner.grace()));
     }
 }

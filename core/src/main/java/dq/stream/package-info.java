@@ -1,6 +1,6 @@
 /**
- * A stream as a series of batches. {@code WindowCloser} decides when a window is complete, {@code StreamLoop} feeds it
- * from Kafka, {@code WindowMeter} measures each window by the code that measures a file, and {@code Ledger} saves the
- * result before it is sent.
+ * Runs a job as a stream, which is a series of batches. {@link dq.stream.StreamLoop} reads from Kafka,
+ * {@link dq.stream.WindowMeasurer} measures each window with the code that measures a file, and
+ * {@link dq.stream.WindowReporter} saves and sends the result. Start at {@link dq.stream.StreamRun}.
  */
 package dq.stream;

@@ -14,7 +14,7 @@ final class ArrayLiteral {
     private static final Pattern TOKEN = Pattern.compile("(?s)\\G(?:[{},]|\"((?:[^\"\\\\]++|\\\\.)*+)\"|([^{},\"]++))");
 
     /** PostgreSQL's own limit on dimensions. */
-    private static final int DEEPEST = 6;
+    private static final int MAX_DEPTH = 6;
 
     private ArrayLiteral() {}
 
@@ -25,7 +25,7 @@ final class ArrayLiteral {
         Deque<List<JsonValue>> open = new ArrayDeque<>();
         Matcher token = TOKEN.matcher(text);
         boolean afterElement = false;
-        while (token.find() && open.size() <= DEEPEST) {
+        while (token.find() && open.size() <= MAX_DEPTH) {
             char first = text.charAt(token.start());
             boolean closesEmpty = first == '}' && open.element().isEmpty();
             if (afterElement != (first == ',' || first == '}') && !closesEmpty) {

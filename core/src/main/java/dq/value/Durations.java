@@ -17,7 +17,7 @@ public final class Durations {
             new Unit("m", 60_000),
             new Unit("s", 1000),
             new Unit("ms", 1));
-    private static final BigDecimal LONGEST =
+    private static final BigDecimal MAX_MILLIS =
             BigDecimal.valueOf(Duration.ofDays(36_525).toMillis());
 
     private record Unit(String symbol, long millis) {}
@@ -39,7 +39,7 @@ public final class Durations {
         }
         if (end == 0
                 || end < text.length()
-                || millis.compareTo(LONGEST) > 0
+                || millis.compareTo(MAX_MILLIS) > 0
                 || millis.stripTrailingZeros().scale() > 0) {
             throw new IllegalArgumentException(Words.quoted(text)
                     + " is no duration; write a number and a unit, such as 500ms, 90s, 5m, 26h or 7d");

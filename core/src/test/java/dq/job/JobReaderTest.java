@@ -4,10 +4,10 @@ import static dq.Workspace.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dq.Address;
 import dq.InWorkspace;
 import dq.UsageException;
-import dq.rule.Variables;
+import dq.config.Variables;
+import dq.io.Address;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

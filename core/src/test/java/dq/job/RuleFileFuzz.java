@@ -2,9 +2,9 @@ package dq.job;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dq.Scratch;
+import dq.ScratchFolder;
 import dq.UsageException;
-import dq.rule.Variables;
+import dq.config.Variables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** For {@code bench/fuzz}: any rule file is read, or refused with a message. */
 public final class RuleFileFuzz {
-    private static final Path FILE = Scratch.create().newPath("yaml");
+    private static final Path FILE = ScratchFolder.create().newPath("yaml");
 
     private RuleFileFuzz() {}
 
@@ -20,7 +20,7 @@ public final class RuleFileFuzz {
         Files.write(FILE, rules);
         try {
             JobReader.ofFile(FILE, new Variables(Map.of("A", "1"), Map.of()), Map.of())
-                    .selections();
+                    .projections();
         } catch (UsageException refused) {
             assertThat(refused.getMessage()).isNotBlank();
         }

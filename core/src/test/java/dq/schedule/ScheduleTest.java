@@ -3,12 +3,12 @@ package dq.schedule;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dq.Address;
 import dq.UsageException;
+import dq.config.ConfigValue;
+import dq.config.Problems;
+import dq.config.Variables;
+import dq.io.Address;
 import dq.result.Window;
-import dq.rule.Problems;
-import dq.rule.Value;
-import dq.rule.Variables;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ScheduleTest {
     private static Schedule schedule(String keys) {
         Problems problems = new Problems();
-        Value value = Value.ofFlag("schedule", "{" + keys + "}", new Variables(Map.of(), Map.of()), problems);
+        ConfigValue value =
+                ConfigValue.ofFlag("schedule", "{" + keys + "}", new Variables(Map.of(), Map.of()), problems);
         Optional<Schedule> schedule = Schedule.read(value, Path.of(""), new Address.File(Path.of("")));
         problems.throwIfAny();
         return schedule.orElseThrow();

@@ -2,6 +2,9 @@ package dq.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.sql.function.Aggregates;
+import dq.sql.function.Functions;
+import dq.sql.parse.Select;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,19 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.Json;
-import dq.Scratch;
+import dq.ScratchFolder;
 import dq.UsageException;
 import dq.Workspace;
-import dq.engine.DuckDb;
 import dq.engine.Table;
+import dq.engine.duckdb.DuckDb;
 import dq.job.Job;
 import dq.kafka.KafkaSettings;
-import dq.measure.Claims;
-import dq.measure.Evaluation;
+import dq.load.SourceLoader;
+import dq.measure.MeasureRunner;
+import dq.measure.accuracy.PairedRows;
 import dq.result.Status;
-import dq.source.Inputs;
-import dq.source.Progress;
-import dq.source.SourceLoader;
+import dq.spi.Progress;
+import dq.spi.ReadContext;
 import dq.spi.ScanRequest;
 import java.io.InputStream;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class SqlFuzz {
             {"id":1,"g":"a","s":"a,b","u":",","x":"12","i":7,"j":2,"b":9000000000,"d":2.5,"m":"12.35","f":true,\
             "day":"2024-01-31","ts":"2024-01-31T08:09:10Z","w":"2024-01-31 08:09:10","js":"{}","xs":[4],"o":{"k":"v"}}
             """);
-    private static final Scratch SCRATCH = Scratch.create();
+    private static final ScratchFolder SCRATCH = ScratchFolder.create();
     private static final DuckDb DATABASE = new DuckDb(SCRATCH, OptionalLong.of(1 << 28));
     private static final Table TABLE = load();
 
@@ -46,8 +46,8 @@ public final class SqlFuzz {
         ScanRequest request = job.sources()
                 .get(0)
                 .request(
-                        job.selections().get("t"),
-                        new Inputs(
+                        job.projections().get("t"),
+                        new ReadContext(
                                 InputStream.nullInputStream(),
                                 new KafkaSettings("127.0.0.1:1", Map.of()),
                                 Progress.NONE),
@@ -68,9 +68,10 @@ public final class SqlFuzz {
         try (Catalog catalog = new Catalog(
                 new DuckDbTranslator(DATABASE, Workspace.NOW, new InferredTypes(Map.of()), warning -> {}))) {
             Job job = job(sql.matches("(?is)(select|with).*") ? sql : "select " + sql + " from t");
-            catalog.add(TABLE, job.sources().get(0).shaping(), job.selections().get("t"));
-            Evaluation.Outcome outcome = new Evaluation(
-                            DATABASE, Workspace.NOW, Status.FAIL, Claims.none(), false, 0, null, warning -> {})
+            catalog.add(
+                    TABLE, job.sources().get(0).transforms(), job.projections().get("t"));
+            MeasureRunner.Outcome outcome = new MeasureRunner(
+                            DATABASE, Workspace.NOW, Status.FAIL, PairedRows.none(), false, 0, null, warning -> {})
                     .run(job.checks(), catalog);
             if (outcome.mistakes().isEmpty()) {
                 assertThat(outcome.measures().get(0).verdict().reasons().toString())

@@ -22,29 +22,30 @@ class StreamRunTest {
     private static final String ACCURACY = "{type: accuracy, source: s, target: t, key: [id]%s}";
     private static final String COUNTS = "m.matched m.changed m.missing m.extra";
 
-    private final Rehearsal stream = new Rehearsal("");
+    private final StreamFixture stream = new StreamFixture("");
 
     @AfterEach
     void close() {
         stream.close();
     }
 
-    private Rehearsal job(String sources, String measures, String keys) {
+    private StreamFixture job(String sources, String measures, String keys) {
         stream.rules = "{name: j, sources: {%s}, measures: [%s], stream: {window: 1m%s}, sinks: [out]}"
                 .formatted(sources, measures, keys);
         return stream;
     }
 
-    private Rehearsal pair(String accuracyKeys, String keys) {
+    private StreamFixture pair(String accuracyKeys, String keys) {
         return job("s: 'kafka:s', t: 'kafka:t'", ACCURACY.formatted(accuracyKeys), keys);
     }
 
-    private Rehearsal single(String measure, String keys) {
+    private StreamFixture single(String measure, String keys) {
         return job("s: 'kafka:s'", measure, keys);
     }
 
     private List<String> badRecords(long seconds, String name, String paths) throws IOException {
-        return Files.readAllLines(stream.work.path("out/j/" + (Rehearsal.T0 + seconds * 1000) + "/" + name + ".jsonl"))
+        return Files.readAllLines(
+                        stream.work.path("out/j/" + (StreamFixture.T0 + seconds * 1000) + "/" + name + ".jsonl"))
                 .stream()
                 .map(line -> Workspace.pick(Workspace.parse(line), paths))
                 .toList();
@@ -335,7 +336,7 @@ class StreamRunTest {
 
     @Test
     void thePartnerOfARowThatWhereLeftOutIsNotExtraInTheNextWindow() {
-        try (Rehearsal stream = new Rehearsal(
+        try (StreamFixture stream = new StreamFixture(
                 "{sources: {s: 'kafka:s', t: 'kafka:t'}, measures: [{type: accuracy, source: s, target: t, key: [id], where: v = 1}], stream: {window: 1m, grace: 30s}}")) {
             stream.add("s", 0, 10, "{'id':1,'v':1}").add("t", 0, 11, "{'id':1,'v':1}");
             stream.add("s", 0, 58, "{'id':2,'v':0}").add("t", 0, 61, "{'id':2,'v':0}");

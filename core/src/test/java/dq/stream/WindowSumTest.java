@@ -54,7 +54,7 @@ class WindowSumTest {
     void windowsAddUpToTheBatchWhateverTheOrderAndTheCrashes(@ForAll long seed) throws IOException {
         Random dice = new Random(seed);
         List<Arrival> arrivals = arrivals(dice);
-        try (Rehearsal stream = new Rehearsal(
+        try (StreamFixture stream = new StreamFixture(
                 "name: j\nsources: {s: 'kafka:s', t: 'kafka:t'}\nstream: {window: 10s, grace: 15s}\nsinks: [out]\n"
                         + MEASURES)) {
             Set<String> printed = new HashSet<>();

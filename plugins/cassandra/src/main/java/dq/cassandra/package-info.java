@@ -1,2 +1,2 @@
-/** Reads Cassandra's tables through its Java driver. */
+/** Reads Cassandra tables through its Java driver. Start at {@link dq.cassandra.CassandraConnector}. */
 package dq.cassandra;

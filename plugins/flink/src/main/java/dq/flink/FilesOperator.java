@@ -2,8 +2,6 @@ package dq.flink;
 
 import static java.util.Objects.requireNonNull;
 
-import dq.pipeline.Plan;
-import dq.pipeline.TableWorker;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -15,26 +13,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a table's files, and sends them on ahead of each checkpoint's barrier. */
 final class FilesOperator extends AbstractStreamOperator<byte[]>
-        implements OneInputStreamOperator<Fetched, byte[]>, BoundedOneInput {
-    private final Plan plan;
+        implements OneInputStreamOperator<SerializableRecord, byte[]>, BoundedOneInput {
+    private final TransformSpec spec;
     private transient @Nullable TableWorker worker;
 
-    FilesOperator(Plan plan) {
-        this.plan = plan;
+    FilesOperator(TransformSpec spec) {
+        this.spec = spec;
     }
 
     @Override
     public void open() {
-        worker = new TableWorker(plan);
+        worker = new TableWorker(spec);
     }
 
     @Override
-    public void processElement(StreamRecord<Fetched> element) {
-        Fetched record = element.getValue();
+    public void processElement(StreamRecord<SerializableRecord> element) {
+        SerializableRecord record = element.getValue();
         if (record.announces()) {
             requireNonNull(worker).adopt(record.partition());
         } else {
-            requireNonNull(worker).write(record.asRecord(plan.topic()));
+            requireNonNull(worker).write(record.asRecord(spec.topic()));
         }
     }
 
@@ -45,9 +43,9 @@ final class FilesOperator extends AbstractStreamOperator<byte[]>
 
     @Override
     public void endInput() throws IOException {
-        Optional<TableWorker.Parcel> parcel = requireNonNull(worker).handOver();
-        if (parcel.isPresent()) {
-            output.collect(new StreamRecord<>(InstantiationUtil.serializeObject(parcel.get())));
+        Optional<TableWorker.PendingFiles> pending = requireNonNull(worker).handOver();
+        if (pending.isPresent()) {
+            output.collect(new StreamRecord<>(InstantiationUtil.serializeObject(pending.get())));
         }
     }
 

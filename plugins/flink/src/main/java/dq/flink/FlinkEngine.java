@@ -1,14 +1,12 @@
 package dq.flink;
 
 import dq.RunException;
-import dq.Scratch;
+import dq.ScratchFolder;
 import dq.Words;
-import dq.pipeline.Channels;
-import dq.pipeline.Launch;
-import dq.pipeline.Plan;
-import dq.pipeline.Tally;
-import dq.pipeline.Transform;
-import dq.pipeline.TransformEngine;
+import dq.pipeline.PipelineContext;
+import dq.pipeline.transform.Transform;
+import dq.pipeline.transform.TransformCounts;
+import dq.pipeline.transform.TransformEngine;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -31,33 +29,35 @@ public final class FlinkEngine implements TransformEngine {
     }
 
     @Override
-    public Optional<Tally> run(Transform transform, Channels channels, Placement placement, Consumer<String> progress) {
-        Launch launch = new Launch(transform, channels, progress);
-        try (Scratch scratch = Scratch.create()) {
+    public Optional<TransformCounts> run(
+            Transform transform, PipelineContext pipelineContext, Placement placement, Consumer<String> progress) {
+        TransformCoordinator coordinator = new TransformCoordinator(transform, pipelineContext, progress);
+        try (ScratchFolder scratch = ScratchFolder.create()) {
             // A cluster that is away must not cost the running transform its transactions.
-            Site site = Site.find(placement, scratch);
-            Optional<Plan> prepared = launch.prepare();
+            ExecutionTarget site = ExecutionTarget.find(placement, scratch);
+            Optional<TransformSpec> prepared = coordinator.prepare();
             if (prepared.isEmpty()) {
-                return Optional.of(launch.withoutWorkers());
+                return Optional.of(coordinator.withoutWorkers());
             }
-            Plan plan = prepared.get();
+            TransformSpec spec = prepared.get();
             // Opening a table has put its plugin's loader there.
             Thread.currentThread().setContextClassLoader(FlinkEngine.class.getClassLoader());
-            JobClient job = submit(site, plan, placement, launch);
+            JobClient job = submit(site, spec, placement, coordinator);
             if (site.isDetached()) {
                 return Optional.empty();
             }
-            return Optional.of(await(job, site, launch) ? launch.finished(plan) : launch.stopped(plan));
+            return Optional.of(await(job, site, coordinator) ? coordinator.finished(spec) : coordinator.stopped(spec));
         }
     }
 
-    private static JobClient submit(Site site, Plan plan, Placement placement, Launch launch) {
+    private static JobClient submit(
+            ExecutionTarget site, TransformSpec spec, Placement placement, TransformCoordinator coordinator) {
         StreamExecutionEnvironment environment = site.environment(
-                plan, site.workers(placement.parallelism(), plan.starts().size(), launch::warn));
-        Dataflow.build(environment, plan);
+                spec, site.workers(placement.parallelism(), spec.starts().size(), coordinator::warn));
+        TransformJobGraph.build(environment, spec);
         try {
-            JobClient job = environment.executeAsync("dq transform " + plan);
-            site.pageOf(job.getJobID()).ifPresent(page -> launch.say("transform: running as " + page));
+            JobClient job = environment.executeAsync("dq transform " + spec);
+            site.pageOf(job.getJobID()).ifPresent(page -> coordinator.say("transform: running as " + page));
             return job;
         } catch (Exception e) {
             throw new RunException("Cannot submit the job to " + site + ": " + Words.reason(e), e);
@@ -65,11 +65,11 @@ public final class FlinkEngine implements TransformEngine {
     }
 
     /** Returns whether the job reached the input's end, rather than being stopped from here. */
-    private static boolean await(JobClient job, Site site, Launch launch) {
+    private static boolean await(JobClient job, ExecutionTarget site, TransformCoordinator coordinator) {
         CompletableFuture<JobExecutionResult> result = job.getJobExecutionResult();
         boolean stopped = false;
         while (!result.isDone() && !stopped) {
-            stopped = launch.stop().sleep(POLL);
+            stopped = coordinator.stop().sleep(POLL);
         }
         try {
             // A job that has just ended refuses, and then the result tells.
@@ -88,7 +88,7 @@ public final class FlinkEngine implements TransformEngine {
         }
     }
 
-    private static RunException failure(Throwable failure, JobClient job, Site site) {
+    private static RunException failure(Throwable failure, JobClient job, ExecutionTarget site) {
         if (ExceptionUtils.findThrowable(failure, JobCancellationException.class)
                 .isPresent()) {
             return new RunException(

@@ -2,7 +2,6 @@ package dq.flink;
 
 import dq.Plugins;
 import dq.RunException;
-import dq.pipeline.Plan;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -16,11 +15,11 @@ final class JobJars {
     private JobJars() {}
 
     /** Writes those that the plan needs into a folder. A table's are most of the upload. */
-    static List<Path> write(Plan plan, Path folder) {
+    static List<Path> write(TransformSpec spec, Path folder) {
         Path outer = Plugins.folder("flink").resolve("dq-flink-job.jar");
         List<Path> jars = new ArrayList<>();
         try (FileSystem job = FileSystems.newFileSystem(outer)) {
-            for (String part : plan.writesTable() ? List.of("lib", "lib/table") : List.of("lib")) {
+            for (String part : spec.writesTable() ? List.of("lib", "lib/table") : List.of("lib")) {
                 for (Path jar : Plugins.jars(job.getPath(part))) {
                     jars.add(Files.copy(jar, folder.resolve(jar.getFileName().toString())));
                 }

@@ -3,8 +3,6 @@ package dq.flink;
 import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
-import dq.pipeline.Plan;
-import dq.pipeline.TableCommitter;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -25,24 +23,24 @@ import org.jspecify.annotations.Nullable;
 /** The one task that commits to the table: when a checkpoint's barrier has come from every writer, and before it passes. */
 final class SnapshotOperator extends AbstractStreamOperator<Void>
         implements OneInputStreamOperator<byte[], Void>, BoundedOneInput {
-    private final Plan plan;
+    private final TransformSpec spec;
     private transient @Nullable TableCommitter committer;
     private transient @Nullable ListState<Map<Integer, Long>> offsets;
 
-    SnapshotOperator(Plan plan) {
-        this.plan = plan;
+    SnapshotOperator(TransformSpec spec) {
+        this.spec = spec;
     }
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         offsets = context.getOperatorStateStore()
                 .getListState(new ListStateDescriptor<>("offsets", Types.MAP(Types.INT, Types.LONG)));
-        committer = new TableCommitter(plan);
-        Map<Integer, Long> resumed = new HashMap<>(plan.stored());
+        committer = new TableCommitter(spec);
+        Map<Integer, Long> resumed = new HashMap<>(spec.stored());
         offsets.get().forEach(resumed::putAll);
         if (committer.isBehind(resumed)) {
             // Flink would go on from its checkpoint, and leave a gap.
-            throw new SuppressRestartsException(new RunException(plan.to()
+            throw new SuppressRestartsException(new RunException(spec.to()
                     + " was rolled back or replaced during this run; the next run goes on from its last commit"));
         }
     }

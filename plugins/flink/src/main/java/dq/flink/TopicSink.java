@@ -1,8 +1,6 @@
 package dq.flink;
 
 import dq.RunException;
-import dq.pipeline.Plan;
-import dq.pipeline.TopicWorker;
 import org.apache.flink.api.common.operators.ProcessingTimeService;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SinkWriter;
@@ -10,29 +8,29 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /** Commits by the clock too, since checkpoints pause while any task is down, and a transaction must not wait for that. */
-record TopicSink(Plan plan) implements Sink<Fetched> {
+record TopicSink(TransformSpec spec) implements Sink<SerializableRecord> {
     private static final long COMMIT_MILLIS = 500;
 
     @Override
-    public SinkWriter<Fetched> createWriter(WriterInitContext context) {
-        return new Writer(plan, context.getProcessingTimeService());
+    public SinkWriter<SerializableRecord> createWriter(WriterInitContext context) {
+        return new Writer(spec, context.getProcessingTimeService());
     }
 
     /** Flink calls it, timers included, on the task's one thread. */
-    private static final class Writer implements SinkWriter<Fetched> {
+    private static final class Writer implements SinkWriter<SerializableRecord> {
         private final String topic;
         private final TopicWorker worker;
         private final ProcessingTimeService clock;
         private boolean ticking;
 
-        Writer(Plan plan, ProcessingTimeService clock) {
+        Writer(TransformSpec spec, ProcessingTimeService clock) {
             this.clock = clock;
-            topic = plan.topic();
-            worker = new TopicWorker(plan);
+            topic = spec.topic();
+            worker = new TopicWorker(spec);
         }
 
         @Override
-        public void write(Fetched record, Context context) {
+        public void write(SerializableRecord record, Context context) {
             try {
                 if (record.announces()) {
                     worker.adopt(record.partition());

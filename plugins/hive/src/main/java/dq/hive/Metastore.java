@@ -1,9 +1,9 @@
 package dq.hive;
 
-import dq.Address;
 import dq.RunException;
 import dq.Spelling;
 import dq.Words;
+import dq.io.Address;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -31,11 +31,11 @@ final class Metastore implements AutoCloseable {
     private static final int LISTING_MILLIS = 600_000;
     private static final int PARTITIONS_A_CALL = 300;
 
-    private final Address.Plugged address;
+    private final Address.ConnectorAddress address;
     private final TSocket socket;
     private final ThriftHiveMetastore.Client client;
 
-    Metastore(Address.Plugged address) {
+    Metastore(Address.ConnectorAddress address) {
         this.address = address;
         socket = connect(address.servers(PORT));
         client = new ThriftHiveMetastore.Client(new TBinaryProtocol(socket));

@@ -1,6 +1,6 @@
 package dq.hive;
 
-import dq.Address;
+import dq.io.Address;
 import dq.value.ValueText;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;

@@ -44,10 +44,11 @@ final class TextFile implements FileFormat.ReaderFactory {
     /** A SerDe cannot travel to a worker, so each file gets its own. */
     private record Layout(AbstractSerDe serDe, StructObjectInspector inspector, int headers, int footers) {}
 
-    TextFile(Storage storage) {
+    TextFile(StorageFolder storage) {
         table = storage.address().toString();
-        columns =
-                storage.table().getSd().getCols().stream().map(Storage::column).toList();
+        columns = storage.table().getSd().getCols().stream()
+                .map(StorageFolder::column)
+                .toList();
         properties = storage.properties();
         String name = String.valueOf(storage.descriptor().getSerdeInfo().getSerializationLib());
         kind = switch (name) {
@@ -119,7 +120,7 @@ final class TextFile implements FileFormat.ReaderFactory {
             Object row = layout.serDe().deserialize(line);
             for (int i = 0; i < values.length && needed.get(i) < fields.size(); i++) {
                 StructField field = fields.get(needed.get(i));
-                values[i] = Cells.plain(inspector.getStructFieldData(row, field), field.getFieldObjectInspector());
+                values[i] = HiveValues.plain(inspector.getStructFieldData(row, field), field.getFieldObjectInspector());
             }
         } catch (SerDeException e) {
             rows.malformed(line.toString(), "no row for Hive: " + Words.reason(e));

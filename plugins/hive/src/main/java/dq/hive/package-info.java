@@ -1,2 +1,5 @@
-/** Reads Hive's tables: the metastore says where the files are and how to read them, and no Hive server runs a query. */
+/**
+ * Reads Hive tables. The metastore says where the files are and how to read them, so no Hive server runs a query. Start
+ * at {@link dq.hive.HiveConnector}.
+ */
 package dq.hive;

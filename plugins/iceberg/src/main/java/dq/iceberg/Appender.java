@@ -24,15 +24,15 @@ final class Appender implements TableTarget.Writer {
     private static final String WRITE = "write";
 
     private final TableFolder folder;
-    private final @Nullable StoredBookmark stored;
+    private final @Nullable StoredPosition stored;
     private final List<DataFile> adopted = new ArrayList<>();
     private @Nullable Table table;
     private @Nullable JsonRows rows;
-    private @Nullable NewFiles files;
+    private @Nullable DataFileWriter files;
 
     Appender(TableFolder folder, @Nullable String input) {
         this.folder = folder;
-        stored = input == null ? null : new StoredBookmark(input);
+        stored = input == null ? null : new StoredPosition(input);
         try {
             table = folder.find().orElse(null);
             if (table != null && stored != null) {
@@ -71,7 +71,7 @@ final class Appender implements TableTarget.Writer {
         Record row = requireNonNull(rows).read(json);
         try {
             if (files == null) {
-                files = new NewFiles(requireNonNull(table));
+                files = new DataFileWriter(requireNonNull(table));
             }
             files.add(row);
         } catch (RuntimeException e) {

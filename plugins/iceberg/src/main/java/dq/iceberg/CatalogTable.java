@@ -1,10 +1,10 @@
 package dq.iceberg;
 
-import dq.Address;
 import dq.RunException;
 import dq.Spelling;
 import dq.UsageException;
 import dq.Words;
+import dq.io.Address;
 import dq.spi.Split;
 import java.io.Closeable;
 import java.io.IOException;
@@ -33,10 +33,10 @@ final class CatalogTable {
     private static final Pattern SECRET_KEY = Pattern.compile("(?i)pass|secret|token$|credential|authorization");
     private static final Pattern SECRET_IN_URI = Pattern.compile("(?i)(?:pass\\w*|token)=([^&;]+)|//[^:/]*:([^@]+)@");
 
-    private final Address.Plugged address;
+    private final Address.ConnectorAddress address;
     private final Map<String, String> properties = new HashMap<>(DEFAULTS);
 
-    CatalogTable(Address.Plugged address, Map<String, String> given) {
+    CatalogTable(Address.ConnectorAddress address, Map<String, String> given) {
         this.address = address;
         properties.putAll(given);
         String type = Spelling.fold(properties.getOrDefault(CatalogUtil.ICEBERG_CATALOG_TYPE, ""));
@@ -61,7 +61,7 @@ final class CatalogTable {
             Closeable closing = catalog instanceof Closeable closeable ? closeable : () -> {};
             try (closing) {
                 // Closing the catalog closes its table's file system too, so the splits get a copy.
-                return SerializationUtil.deserializeFromBytes(SerializationUtil.serializeToBytes(CurrentRows.splits(
+                return SerializationUtil.deserializeFromBytes(SerializationUtil.serializeToBytes(SnapshotScan.splits(
                         catalog.loadTable(TableIdentifier.parse(address.text().substring("iceberg:".length()))))));
             }
         } catch (RunException | UsageException e) {

@@ -1,6 +1,6 @@
 package dq.iceberg;
 
-import dq.Address;
+import dq.io.Address;
 import dq.pipeline.TableTarget;
 import java.io.Writer;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ public final class IcebergTarget implements TableTarget {
     }
 
     @Override
-    public Writer open(Address.Plugged table, @Nullable String input) {
+    public Writer open(Address.ConnectorAddress table, @Nullable String input) {
         return new Appender(new TableFolder(table), input);
     }
 }

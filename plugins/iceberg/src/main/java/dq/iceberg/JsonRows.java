@@ -4,7 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dq.Json;
 import dq.Words;
-import dq.pipeline.TableTarget.Misfit;
+import dq.pipeline.TableTarget.RejectedRowException;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -179,7 +179,7 @@ final class JsonRows {
         }
     }
 
-    private static Misfit misfit(String why) {
-        return new Misfit("no row of the table: " + why);
+    private static RejectedRowException misfit(String why) {
+        return new RejectedRowException("no row of the table: " + why);
     }
 }

@@ -1,11 +1,11 @@
 package dq.iceberg;
 
-import dq.Address;
 import dq.RunException;
 import dq.UsageException;
 import dq.Words;
-import dq.store.HadoopSettings;
-import dq.store.HdfsFailures;
+import dq.io.Address;
+import dq.io.hdfs.HadoopSettings;
+import dq.io.hdfs.HdfsFailures;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -32,13 +32,13 @@ final class TableFolder {
     private static final Map<String, String> NEW_TABLE = Map.of(
             TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true", TableProperties.COMMIT_NUM_RETRIES, "20");
 
-    private final Address.Plugged address;
+    private final Address.ConnectorAddress address;
     private final Configuration settings = settings();
     private final HadoopTables tables = new HadoopTables(settings);
     private final @Nullable Path local;
     private final String location;
 
-    TableFolder(Address.Plugged address) {
+    TableFolder(Address.ConnectorAddress address) {
         this.address = address;
         Address place = place(address);
         local = place instanceof Address.File file
@@ -51,7 +51,7 @@ final class TableFolder {
         return HadoopSettings.read(System.getenv("HADOOP_CONF_DIR"));
     }
 
-    private static Address place(Address.Plugged address) {
+    private static Address place(Address.ConnectorAddress address) {
         String path = address.text().substring("iceberg:".length());
         try {
             if (path.startsWith("hdfs:")) {

@@ -1,6 +1,9 @@
 package dq.cli;
 
 import dq.Tasks;
+import dq.cli.flag.SparkFlags;
+import dq.cli.terminal.Signals;
+import dq.cli.terminal.Terminal;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.time.ZoneOffset;
@@ -34,7 +37,7 @@ public final class SparkDriver {
         }
     }
 
-    static List<String> command(List<String> arguments) {
+    public static List<String> command(List<String> arguments) {
         List<String> command = new ArrayList<>(List.of("measure", "--engine", "spark"));
         if (!arguments.isEmpty() && arguments.get(0).equals("measure")) {
             command.addAll(arguments.subList(1, arguments.size()));

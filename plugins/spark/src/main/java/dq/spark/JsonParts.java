@@ -15,7 +15,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a JSON array or object apart, into the texts that its values would have as columns. */
-final class JsonParts {
+public final class JsonParts {
     private JsonParts() {}
 
     static boolean isWhole(String text) {
@@ -23,13 +23,13 @@ final class JsonParts {
     }
 
     /** Nothing, if the text is no object. Of two members with one name the first counts. */
-    static Optional<Map<String, @Nullable String>> members(String text) {
+    public static Optional<Map<String, @Nullable String>> members(String text) {
         Map<String, @Nullable String> members = new LinkedHashMap<>();
         return text.startsWith("{") && split(text, members::putIfAbsent) ? Optional.of(members) : Optional.empty();
     }
 
     /** Nothing, if the text is no array. */
-    static Optional<List<@Nullable String>> elements(String text) {
+    public static Optional<List<@Nullable String>> elements(String text) {
         List<@Nullable String> elements = new ArrayList<>();
         return text.startsWith("[") && split(text, (name, value) -> elements.add(value))
                 ? Optional.of(elements)

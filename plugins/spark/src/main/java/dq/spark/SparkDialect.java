@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.re2j.Pattern;
 import dq.engine.Column;
-import dq.engine.Content;
+import dq.engine.ColumnStats;
 import dq.engine.Dialect;
 import dq.engine.IdSet;
-import dq.engine.Nesting;
+import dq.engine.NestedSql;
 import dq.value.ColumnType;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
@@ -17,27 +17,27 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Spark's SQL. What a text means is decided by {@link Strict}, unless the column's content already tells. */
+/** Spark's SQL. What a text means is decided by {@link StrictParsing}, unless the column's content already tells. */
 final class SparkDialect implements Dialect {
     /** The most ids that one array holds. */
     private static final int IDS_AT_ONCE = 1 << 16;
 
     private final Udfs udfs;
-    private final Content content;
+    private final ColumnStats stats;
 
-    SparkDialect(Udfs udfs, Content content) {
+    SparkDialect(Udfs udfs, ColumnStats stats) {
         this.udfs = udfs;
-        this.content = content;
+        this.stats = stats;
     }
 
     @Override
     public Dialect on(Column column) {
-        return new SparkDialect(udfs, column.content());
+        return new SparkDialect(udfs, column.stats());
     }
 
     @Override
-    public Nesting nesting() {
-        return new SparkNesting(udfs);
+    public NestedSql nesting() {
+        return new SparkNestedSql(udfs);
     }
 
     @Override
@@ -50,11 +50,14 @@ final class SparkDialect implements Dialect {
     @Override
     public String comparable(String text, @Nullable ColumnType type) {
         if (type == null) {
-            return content.canonical() ? text : udfs.ofText(List.of("form"), DataTypes.StringType, Strict::form, text);
+            return stats.canonical()
+                    ? text
+                    : udfs.ofText(List.of("form"), DataTypes.StringType, StrictParsing::form, text);
         }
         return type == ColumnType.Simple.STRING
                 ? text
-                : udfs.ofText(List.of("form", type), DataTypes.StringType, value -> Strict.form(value, type), text);
+                : udfs.ofText(
+                        List.of("form", type), DataTypes.StringType, value -> StrictParsing.form(value, type), text);
     }
 
     @Override
@@ -65,14 +68,14 @@ final class SparkDialect implements Dialect {
                         .formatted(udfs.ofText(
                                 List.of("fits", type),
                                 DataTypes.BooleanType,
-                                value -> Strict.read(value, type) != null,
+                                value -> StrictParsing.read(value, type) != null,
                                 text));
     }
 
     @Override
     public String blank(String text) {
         return "CASE WHEN %1$s >= '!' AND %1$s < '~' THEN false ELSE %2$s END"
-                .formatted(text, udfs.ofText(List.of("blank"), DataTypes.BooleanType, Strict::blank, text));
+                .formatted(text, udfs.ofText(List.of("blank"), DataTypes.BooleanType, StrictParsing::blank, text));
     }
 
     @Override
@@ -83,20 +86,20 @@ final class SparkDialect implements Dialect {
 
     @Override
     public String integer(String text) {
-        return content.plain()
+        return stats.plain()
                 ? plainly(text, "BIGINT")
-                : udfs.ofText(List.of("integer"), DataTypes.LongType, Strict::integer, text);
+                : udfs.ofText(List.of("integer"), DataTypes.LongType, StrictParsing::integer, text);
     }
 
     @Override
     public String number(String text) {
-        return content.plain()
+        return stats.plain()
                 ? plainly(text, "DOUBLE")
-                : udfs.ofText(List.of("number"), DataTypes.DoubleType, Strict::number, text);
+                : udfs.ofText(List.of("number"), DataTypes.DoubleType, StrictParsing::number, text);
     }
 
     private String plainly(String text, String type) {
-        return "CAST(%s AS %s)".formatted(content.words() ? "NULL" : text, type);
+        return "CAST(%s AS %s)".formatted(stats.words() ? "NULL" : text, type);
     }
 
     @Override
@@ -116,19 +119,19 @@ final class SparkDialect implements Dialect {
 
     @Override
     public String instant(String text, TimeFormat format) {
-        return content.plain() && format.isDefault()
+        return stats.plain() && format.isDefault()
                 ? "CAST(NULL AS DECIMAL(28, 0))"
                 : udfs.ofText(
                         List.of("instant", format),
                         DataTypes.createDecimalType(28, 0),
-                        value -> Strict.nanos(value, format),
+                        value -> StrictParsing.nanos(value, format),
                         text);
     }
 
     @Override
     public String compare(String text, BigDecimal bound) {
         return udfs.ofText(
-                List.of("compare", bound), DataTypes.IntegerType, value -> Strict.compare(value, bound), text);
+                List.of("compare", bound), DataTypes.IntegerType, value -> StrictParsing.compare(value, bound), text);
     }
 
     @Override
@@ -157,7 +160,7 @@ final class SparkDialect implements Dialect {
 
     @Override
     public String listText(String list) {
-        return udfs.ofAny(List.of("json"), DataTypes.StringType, Texts::json, list);
+        return udfs.ofAny(List.of("json"), DataTypes.StringType, SparkValueTexts::json, list);
     }
 
     @Override

@@ -1,13 +1,15 @@
 package dq.spark;
 
-import dq.engine.Content;
+import dq.engine.ColumnStats;
 import dq.engine.Dialect;
 import dq.engine.Row;
-import dq.source.Slice;
-import dq.source.Workers;
+import dq.spark.read.DistributedEngine;
+import dq.spark.read.SparkSplitReader;
+import dq.spark.read.SplitTask;
+import dq.spark.sql.SparkCompiler;
+import dq.spark.sql.VerbatimTranslator;
 import dq.sql.InferredTypes;
 import dq.sql.Translator;
-import dq.sql.VerbatimTranslator;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.Iterator;
@@ -31,25 +33,25 @@ import org.slf4j.LoggerFactory;
  * Runs the measures' SQL in a Spark session. A table is a temporary view of a persisted RDD, so that its plan stays flat
  * and a lost executor's share is computed again. Thread-safe.
  */
-final class SparkEngine implements Workers {
+public final class SparkEngine implements DistributedEngine {
     private static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
     private static final long ROWS_PER_PARTITION = 500_000;
 
-    final SparkSession session;
-    final Udfs udfs;
+    public final SparkSession session;
+    public final Udfs udfs;
     private final JavaSparkContext context;
     private final SparkDialect dialect;
     private final long sliceMemory;
     private final Map<String, JavaRDD<?>> held = new ConcurrentHashMap<>();
     private final AtomicInteger names = new AtomicInteger();
-    private final AtomicLong mostRows = new AtomicLong();
+    private final AtomicLong maxRows = new AtomicLong();
 
     SparkEngine(SparkSession session, long sliceMemory) {
         this.session = session;
         this.sliceMemory = sliceMemory;
         context = JavaSparkContext.fromSparkContext(session.sparkContext());
         udfs = new Udfs(session);
-        dialect = new SparkDialect(udfs, Content.UNKNOWN);
+        dialect = new SparkDialect(udfs, ColumnStats.UNKNOWN);
         expectRows(0);
     }
 
@@ -67,7 +69,7 @@ final class SparkEngine implements Workers {
     @Override
     public void expectRows(long rows) {
         if (!context.getConf().contains(SHUFFLE_PARTITIONS)) {
-            long needed = mostRows.accumulateAndGet(rows, Math::max) / ROWS_PER_PARTITION;
+            long needed = maxRows.accumulateAndGet(rows, Math::max) / ROWS_PER_PARTITION;
             session.conf().set(SHUFFLE_PARTITIONS, needed == 0 ? 1 : Math.max(needed, cores()));
         }
     }
@@ -76,18 +78,18 @@ final class SparkEngine implements Workers {
      * Spark's parser takes its settings, such as ANSI mode, from the thread's active session. Tasks take theirs from the
      * thread's properties, which Spark has cleared again by the time that an iterator over an answer starts them.
      */
-    void activate() {
+    public void activate() {
         SparkSession.setActiveSession(session);
         SparkPlugin.MEANING.forEach(context::setLocalProperty);
     }
 
     /** Every call into Spark goes through here. */
-    <T> T call(Callable<T> work) {
+    public <T> T call(Callable<T> work) {
         activate();
-        return Failures.translating(work);
+        return SparkFailures.translating(work);
     }
 
-    Dataset<org.apache.spark.sql.Row> sql(String sql) {
+    public Dataset<org.apache.spark.sql.Row> sql(String sql) {
         if (Boolean.getBoolean("dq.verbose")) {
             LoggerFactory.getLogger(SparkEngine.class).info("{}", sql.replaceAll("\\s+", " "));
         }
@@ -98,7 +100,7 @@ final class SparkEngine implements Workers {
     public void query(String sql, Consumer<Row> rows) {
         Iterator<org.apache.spark.sql.Row> answer = call(() -> sql(sql).toLocalIterator());
         while (call(answer::hasNext)) {
-            rows.accept(Texts.row(answer.next()));
+            rows.accept(SparkValueTexts.row(answer.next()));
         }
     }
 
@@ -118,13 +120,13 @@ final class SparkEngine implements Workers {
     }
 
     /** Names the rows. Dropping them frees what they are read from. */
-    String table(JavaRDD<InternalRow> rows, StructType columns, JavaRDD<?> persisted) {
+    public String table(JavaRDD<InternalRow> rows, StructType columns, JavaRDD<?> persisted) {
         String name = view(session.internalCreateDataFrame(rows.rdd(), columns, false));
         held.put(name, persisted);
         return name;
     }
 
-    String view(Dataset<?> rows) {
+    public String view(Dataset<?> rows) {
         String name = "dq_r" + names.incrementAndGet();
         rows.createOrReplaceTempView(name);
         return name;
@@ -150,23 +152,23 @@ final class SparkEngine implements Workers {
     }
 
     @Override
-    public <T extends Serializable> List<T> run(List<? extends Errand<T>> errands) {
+    public <T extends Serializable> List<T> run(List<? extends Task<T>> errands) {
         return errands.isEmpty()
                 ? List.of()
-                : call(() -> context.<Errand<T>>parallelize(List.copyOf(errands), errands.size())
-                        .map(Errand::run)
+                : call(() -> context.<Task<T>>parallelize(List.copyOf(errands), errands.size())
+                        .map(Task::run)
                         .collect());
     }
 
     @Override
-    public Stage stage(List<Slice> slices, int tasks) {
-        return new SparkStage(this, context.parallelize(slices, tasks), sliceMemory);
+    public Stage stage(List<SplitTask> splitTasks, int tasks) {
+        return new SparkSplitReader(this, context.parallelize(splitTasks, tasks), sliceMemory);
     }
 
     @Override
-    public List<String> overShares(String sql, Share work) {
+    public List<String> overShares(String sql, Assignment work) {
         return call(() -> sql(sql).toJavaRDD()
-                .map(Texts::row)
+                .map(SparkValueTexts::row)
                 .mapPartitions(rows -> (rows.hasNext() ? List.of(work.take(rows)) : List.<String>of()).iterator())
                 .collect());
     }

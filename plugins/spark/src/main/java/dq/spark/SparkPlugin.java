@@ -2,7 +2,7 @@ package dq.spark;
 
 import dq.run.Backend;
 import dq.run.EnginePlugin;
-import dq.source.SparkBackend;
+import dq.spark.read.SparkBackend;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -51,7 +51,7 @@ public final class SparkPlugin implements EnginePlugin {
         if (!settings.get("spark.master", "local").matches("local(\\[.*)?")) {
             settings.set("spark.executor.userClassPathFirst", "true");
         }
-        SparkSession session = Failures.translating(
+        SparkSession session = SparkFailures.translating(
                 () -> SparkSession.builder().config(settings).getOrCreate().newSession());
         Stream.of(settings.getAll())
                 .map(Tuple2::_1)

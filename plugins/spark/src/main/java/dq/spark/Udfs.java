@@ -17,11 +17,11 @@ import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
 /** Lets SQL call Java functions. Each is registered when it is first called for, under a key that says all that it depends on. Thread-safe. */
-final class Udfs {
-    static final DataType TEXTS = DataTypes.createArrayType(DataTypes.StringType);
+public final class Udfs {
+    public static final DataType TEXTS = DataTypes.createArrayType(DataTypes.StringType);
 
     /** A function that is not asked about nulls. */
-    interface Body<T> extends Serializable {
+    public interface Body<T> extends Serializable {
         @Nullable
         Object apply(T value);
     }
@@ -34,19 +34,19 @@ final class Udfs {
     }
 
     /** A call of a function of a string. It gives null for null. */
-    String ofText(List<Object> key, DataType result, Body<String> body, String text) {
+    public String ofText(List<Object> key, DataType result, Body<String> body, String text) {
         return ofAny(key, result, value -> body.apply((String) value), text);
     }
 
     /** Likewise for a value of any type. */
-    String ofAny(List<Object> key, DataType result, Body<Object> body, String value) {
+    public String ofAny(List<Object> key, DataType result, Body<Object> body, String value) {
         UDF1<@Nullable Object, @Nullable Object> guarded = given -> given == null ? null : body.apply(given);
         return call(key, () -> functions.udf(guarded, result), value);
     }
 
     String within(String text, String otherText, BigDecimal tolerance) {
         UDF2<@Nullable String, @Nullable String, Boolean> body =
-                (one, other) -> one != null && other != null && Strict.within(one, other, tolerance);
+                (one, other) -> one != null && other != null && StrictParsing.within(one, other, tolerance);
         return call(
                 List.of("within", tolerance),
                 () -> functions.udf(body, DataTypes.BooleanType),

@@ -1,5 +1,2 @@
-/**
- * The Spark engine. Executors read slices of the sources with the embedded engine's readers, the measures' SQL runs in
- * {@link dq.spark.SparkDialect}, and a rule's own SQL runs as it is written, over typed views.
- */
+/** Runs a job on Spark. Start at {@link dq.spark.SparkPlugin}, and then read {@link dq.spark.SparkEngine}. */
 package dq.spark;

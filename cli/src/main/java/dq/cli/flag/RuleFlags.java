@@ -1,0 +1,152 @@
+package dq.cli.flag;
+
+import dq.UsageException;
+import dq.cli.terminal.Terminal;
+import dq.config.ConfigValue;
+import dq.config.Node;
+import dq.config.Problems;
+import dq.config.Variables;
+import dq.connector.SourceConfig;
+import dq.griffin.GriffinJob;
+import dq.io.Address;
+import dq.job.Job;
+import dq.job.JobReader;
+import dq.spi.FileFormat;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say which rule file, and what to put in it. */
+public final class RuleFlags {
+    enum EngineName {
+        EMBEDDED,
+        SPARK
+    }
+
+    @Option(
+            names = {"-c", "--config"},
+            paramLabel = "FILE",
+            order = 1,
+            description = "The rule file or Griffin job, in YAML or JSON. Default: dq.yaml.")
+    private @Nullable Path config;
+
+    @Option(names = "--env", paramLabel = "FILE", order = 19, description = "The environment file of a Griffin job.")
+    private @Nullable Path environment;
+
+    @Option(
+            names = "--job",
+            paramLabel = "FILE",
+            order = 19,
+            description = "The job of Griffin's service, with its cron expression and segments.")
+    private @Nullable Path service;
+
+    @Option(
+            names = "--source",
+            paramLabel = "NAME=ADDRESS",
+            order = 20,
+            description = "Read that source from another address.")
+    private Map<String, Address> sources = new LinkedHashMap<>();
+
+    @Option(names = "--var", paramLabel = "NAME=VALUE", order = 21, description = "The value of $${NAME} in the rules.")
+    private Map<String, String> variables = new LinkedHashMap<>();
+
+    @Option(
+            names = "--engine",
+            paramLabel = "NAME",
+            order = 26,
+            description = "embedded (default): DuckDB, in this process. spark: through SPARK_HOME's spark-submit.")
+    private EngineName engine = EngineName.EMBEDDED;
+
+    public boolean onSpark() {
+        return engine == EngineName.SPARK;
+    }
+
+    public Problems.Sql sql() {
+        return onSpark() ? Problems.Sql.SPARK : Problems.Sql.EMBEDDED;
+    }
+
+    public Path file(Terminal terminal) {
+        return Objects.requireNonNullElse(config, terminal.folder().resolve("dq.yaml"));
+    }
+
+    public Variables variables(Terminal terminal) {
+        return new Variables(variables, terminal.environment());
+    }
+
+    public boolean namesFile() {
+        return config != null || environment != null || service != null;
+    }
+
+    public boolean overridesSources() {
+        return !sources.isEmpty();
+    }
+
+    /**
+     * Reads the rule file, or translates the Griffin job.
+     *
+     * @param format that of the addresses from {@code --source}
+     * @param firing the time that settles a schedule's slice
+     * @param console takes what a Griffin job's console sink prints
+     */
+    public Job job(Terminal terminal, @Nullable FileFormat format, Instant firing, Consumer<String> console) {
+        ConfigValue file = ConfigValue.ofFile(file(terminal), variables(terminal), new Problems(sql()));
+        if (GriffinJob.recognises(file.node())) {
+            return griffin(terminal, file, format).job(firing, console);
+        }
+        if (environment != null || service != null) {
+            throw new UsageException((service == null ? "--env" : "--job") + " goes with a Griffin job, and "
+                    + file(terminal) + " is none");
+        }
+        return JobReader.of(file, JobReader.folderOf(file(terminal)), given(format), firing);
+    }
+
+    /** Reads the file as a Griffin job. */
+    public GriffinJob griffin(Terminal terminal) {
+        ConfigValue file = ConfigValue.ofFile(file(terminal), variables(terminal), new Problems(sql()));
+        if (!GriffinJob.recognises(file.node())) {
+            throw new UsageException(file(terminal) + " is no Griffin job: it has no \"data.sources\"");
+        }
+        return griffin(terminal, file, null);
+    }
+
+    /** A variable without a value stays text, since Griffin has {@code ${this}} for its own use. */
+    private GriffinJob griffin(Terminal terminal, ConfigValue file, @Nullable FileFormat format) {
+        GriffinJob job = new GriffinJob(
+                file.node(),
+                companion(terminal, environment, "environment file"),
+                companion(terminal, service, "job"),
+                terminal.folder(),
+                given(format),
+                sql());
+        if (job.configuresSpark()) {
+            terminal.say("The Spark and ZooKeeper settings in " + environment
+                    + (onSpark()
+                            ? " are not used: Spark takes its settings from --conf"
+                            : " are not needed: dq uses neither"));
+        }
+        job.warnings().forEach(terminal::warn);
+        return job;
+    }
+
+    private @Nullable Node companion(Terminal terminal, @Nullable Path file, String what) {
+        if (file != null && !Files.exists(file)) {
+            throw new UsageException("Cannot read the " + what + " " + file + ": there is no such file");
+        }
+        return file == null
+                ? null
+                : ConfigValue.ofFile(file, variables(terminal), new Problems()).node();
+    }
+
+    private Map<String, SourceConfig.Given> given(@Nullable FileFormat format) {
+        Map<String, SourceConfig.Given> given = new LinkedHashMap<>();
+        sources.forEach((name, address) ->
+                given.put(name, new SourceConfig.Given(address, format == null ? null : format.name())));
+        return given;
+    }
+}

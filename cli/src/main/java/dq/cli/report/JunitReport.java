@@ -1,0 +1,104 @@
+package dq.cli.report;
+
+import dq.cli.terminal.AnsiStyle;
+import dq.result.ReportEntry;
+import dq.result.Result;
+import dq.result.Status;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.List;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/** Results as JUnit XML for a CI server: a suite for each result, and a case for each measure and each source at fault. */
+public final class JunitReport {
+    private final XMLStreamWriter xml;
+    private final Status leastFailure;
+
+    private JunitReport(XMLStreamWriter xml, Status leastFailure) {
+        this.xml = xml;
+        this.leastFailure = leastFailure;
+    }
+
+    /** A status from {@code leastFailure} up is a failure; a milder warning goes to the case's output. */
+    public static String of(List<Result> results, Status leastFailure) {
+        StringWriter text = new StringWriter();
+        try {
+            XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+            xml.writeStartDocument("UTF-8", "1.0");
+            JunitReport report = new JunitReport(xml, leastFailure);
+            report.open("testsuites", 0);
+            for (Result result : results) {
+                report.suite(result);
+            }
+            report.close(0);
+            xml.close();
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException(e);
+        }
+        return text + "\n";
+    }
+
+    private void suite(Result result) throws XMLStreamException {
+        List<ReportEntry> findings = ReportEntry.of(result);
+        open("testsuite", 1);
+        attribute("name", result.window() == null ? result.job() : result.job() + " " + result.window());
+        attribute("tests", findings.size());
+        attribute(
+                "failures",
+                findings.stream()
+                        .filter(finding -> element(finding).equals("failure"))
+                        .count());
+        attribute(
+                "errors",
+                findings.stream()
+                        .filter(finding -> element(finding).equals("error"))
+                        .count());
+        attribute("timestamp", result.time());
+        for (ReportEntry finding : findings) {
+            open("testcase", 2);
+            attribute("name", finding.name());
+            attribute("classname", result.job());
+            body(finding);
+            close(2);
+        }
+        close(1);
+    }
+
+    private String element(ReportEntry finding) {
+        return finding.status() == Status.ERROR
+                ? "error"
+                : finding.status().compareTo(leastFailure) >= 0 ? "failure" : "system-out";
+    }
+
+    private void body(ReportEntry finding) throws XMLStreamException {
+        open(element(finding), 3);
+        if (!element(finding).equals("system-out")) {
+            attribute("message", finding.reasons());
+            attribute("type", finding.status().label());
+        }
+        List<String> lines =
+                new ArrayList<>(List.of(AnsiStyle.safe(finding.summary().line())));
+        if (finding.status() != Status.PASS) {
+            lines.addAll(new TextReport(AnsiStyle.PLAIN, Integer.MAX_VALUE, null).explanation(finding));
+        }
+        xml.writeCharacters(String.join("\n", lines));
+        xml.writeEndElement();
+    }
+
+    private void open(String element, int depth) throws XMLStreamException {
+        xml.writeCharacters("\n" + "  ".repeat(depth));
+        xml.writeStartElement(element);
+    }
+
+    private void close(int depth) throws XMLStreamException {
+        xml.writeCharacters("\n" + "  ".repeat(depth));
+        xml.writeEndElement();
+    }
+
+    /** XML 1.0 cannot hold most control characters, even escaped. */
+    private void attribute(String name, Object value) throws XMLStreamException {
+        xml.writeAttribute(name, AnsiStyle.safe(value.toString()));
+    }
+}

@@ -1,0 +1,104 @@
+package dq.cli.report;
+
+import dq.Words;
+import dq.cli.terminal.AnsiStyle;
+import dq.profile.Histogram;
+import dq.result.Metric;
+import dq.result.Metrics;
+import dq.result.ReportEntry;
+import dq.result.Result;
+import dq.result.Status;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A profile for people: a line for each column, or two on a narrow screen. */
+public record ProfileReport(AnsiStyle style, int width) {
+    private static final int MAX_NAME_LENGTH = 28;
+    private static final int LEAST_ROOM = 36;
+    private static final int TOP_SHOWN = 3;
+
+    public String of(Result result, List<Histogram> histograms) {
+        Metrics metrics = result.measures().get(0).metrics();
+        Metrics columns = metrics.nested("columns");
+        List<String> lines = new ArrayList<>(List.of(style.bold(result.job()) + "  "
+                + String.join(", ", ReportEntry.parts(result.sources().get(0).counts())) + " · "
+                + Words.count(columns.entries().size(), "column")));
+        if (!columns.entries().isEmpty()) {
+            lines.add("");
+            lines.addAll(table(columns, metrics.count("total"), histograms));
+        }
+        for (ReportEntry finding : ReportEntry.of(result)) {
+            if (finding.status() != Status.PASS) {
+                lines.add("");
+                finding.verdict().reasons().forEach(reason -> lines.add(style.status(finding.status(), reason)));
+                finding.samples().lines().forEach(sample -> lines.add("  " + AnsiStyle.safe(sample)));
+            }
+        }
+        return String.join("\n", lines) + "\n";
+    }
+
+    private List<String> table(Metrics columns, long total, List<Histogram> histograms) {
+        Map<String, String> sparklines = new HashMap<>();
+        histograms.forEach(histogram -> sparklines.put(histogram.column(), sparkline(histogram)));
+        List<List<String>> rows = new ArrayList<>();
+        List<String> values = new ArrayList<>();
+        rows.add(List.of("column", "type", "nulls", "distinct", "histogram"));
+        for (String name : columns.entries().keySet()) {
+            Metrics column = columns.nested(name);
+            long nulls = column.count("nulls");
+            rows.add(List.of(
+                    width == Integer.MAX_VALUE ? name : AnsiStyle.cut(AnsiStyle.safe(name), MAX_NAME_LENGTH),
+                    column.text("type").orElse("-"),
+                    nulls == 0 ? "0" : Words.number(nulls) + " (" + Words.percent(nulls, total) + ")",
+                    Words.number(column.count("distinct")),
+                    sparklines.getOrDefault(name, "")));
+            values.add(values(column));
+        }
+        List<String> aligned = TextTable.aligned(rows, "llrrl");
+        int room = width - AnsiStyle.width(aligned.get(0)) - 2;
+        List<String> lines = new ArrayList<>();
+        lines.add(style.dim(
+                room < LEAST_ROOM ? aligned.get(0).stripTrailing() : aligned.get(0) + "  range · top values"));
+        for (int i = 0; i < values.size(); i++) {
+            String own = AnsiStyle.safe(values.get(i));
+            if (room >= LEAST_ROOM || own.isEmpty()) {
+                lines.add((aligned.get(i + 1) + "  " + AnsiStyle.cut(own, Math.max(0, room))).stripTrailing());
+            } else {
+                lines.add(aligned.get(i + 1).stripTrailing());
+                lines.add("  " + style.dim(AnsiStyle.cut(own, width - 2)));
+            }
+        }
+        return lines;
+    }
+
+    private static String sparkline(Histogram histogram) {
+        long most =
+                histogram.bars().stream().mapToLong(Histogram.Bar::count).max().orElse(0);
+        return most == 1 && histogram.scale() == Histogram.Scale.VALUES
+                ? ""
+                : TextTable.sparkline(histogram.bars().stream()
+                        .mapToDouble(bar -> bar.count() == 0 ? Double.NaN : bar.count() / (double) most));
+    }
+
+    /** The range, and the values that occur more than once; or, with neither, an example. */
+    private static String values(Metrics column) {
+        List<String> parts = new ArrayList<>();
+        boolean text = column.text("type").orElse("string").equals("string");
+        if (!text && !Metric.UNDEFINED.equals(column.entries().get("min"))) {
+            parts.add(column.entries().get("min") + " to " + column.entries().get("max"));
+        }
+        List<Metrics> top = column.series("top");
+        top.stream()
+                .filter(value -> value.count("count") > 1)
+                .limit(TOP_SHOWN)
+                .forEach(value -> parts.add(
+                        Words.bare(value.text("value").orElse(null)) + " ×" + Words.number(value.count("count"))));
+        if (parts.isEmpty() && !top.isEmpty()) {
+            parts.add(
+                    "each once, such as " + Words.bare(top.get(0).text("value").orElse(null)));
+        }
+        return String.join(" · ", parts);
+    }
+}

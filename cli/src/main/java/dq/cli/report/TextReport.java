@@ -1,0 +1,131 @@
+package dq.cli.report;
+
+import static java.util.stream.Collectors.joining;
+
+import dq.Words;
+import dq.cli.terminal.AnsiStyle;
+import dq.result.ReportEntry;
+import dq.result.Result;
+import dq.result.Status;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A result for people: a line for each measure, then the reasons and some records of those that did not pass.
+ *
+ * @param badRecords where all bad records were saved, if they were
+ */
+public record TextReport(
+        AnsiStyle style, int width, @Nullable Path badRecords) {
+    public String of(Result result, Duration took) {
+        List<ReportEntry> findings = ReportEntry.of(result);
+        List<String> lines = new ArrayList<>(List.of(
+                style.bold(result.job()) + "  " + AnsiStyle.safe(sources(result))
+                        + (result.slice() == null ? "" : " · " + result.slice()),
+                ""));
+        lines.addAll(table(findings));
+        for (ReportEntry finding : findings) {
+            if (finding.status() != Status.PASS) {
+                lines.add("");
+                lines.addAll(explanation(finding));
+            } else if (finding.samples().isPreview()) {
+                lines.addAll(List.of("", AnsiStyle.safe(finding.name()) + ":"));
+                lines.addAll(explanation(finding));
+            }
+        }
+        lines.add("");
+        lines.add(closing(findings) + String.format(Locale.ROOT, " in %.1f s", took.toMillis() / 1000.0));
+        return String.join("\n", lines) + "\n";
+    }
+
+    /** A one-off's job is named after its only source, which need not be said twice. */
+    static String sources(Result result) {
+        return result.sources().stream()
+                .map(source ->
+                        (result.sources().size() == 1 && source.name().equals(result.job()) ? "" : source.name() + " ")
+                                + String.join(", ", ReportEntry.parts(source.counts())))
+                .collect(joining(" · "));
+    }
+
+    /** What needs attention is in capitals, so that it stands out without colour too. */
+    public static String label(Status status) {
+        return status == Status.PASS ? status.label() : status.name();
+    }
+
+    private List<String> table(List<ReportEntry> findings) {
+        int labels = widest(findings.stream().map(finding -> label(finding.status()))) + 2;
+        int names = widest(findings.stream().map(ReportEntry::name)) + 3;
+        int headlines =
+                widest(findings.stream().map(finding -> finding.summary().headline())) + 3;
+        List<String> lines = new ArrayList<>();
+        for (ReportEntry finding : findings) {
+            String label = label(finding.status());
+            String headline = finding.summary().headline();
+            String details = String.join(" · ", finding.summary().details());
+            int room = width - labels - names - headlines;
+            // On a narrow screen, what matters goes to a line of its own and the rest is cut.
+            boolean below = finding.status() != Status.PASS && AnsiStyle.width(details) > room;
+            if (!below) {
+                details = room < 2 ? "" : AnsiStyle.cut(AnsiStyle.safe(details), room);
+            }
+            lines.add(style.status(finding.status(), label)
+                    + AnsiStyle.padding(label, labels)
+                    + AnsiStyle.safe(finding.name())
+                    + AnsiStyle.padding(finding.name(), names)
+                    + AnsiStyle.safe(headline)
+                    + (details.isEmpty()
+                            ? ""
+                            : (below ? "\n" + " ".repeat(labels + names) : AnsiStyle.padding(headline, headlines))
+                                    + (finding.status() == Status.PASS
+                                            ? style.dim(details)
+                                            : AnsiStyle.safe(details))));
+        }
+        return lines;
+    }
+
+    private static int widest(Stream<String> texts) {
+        return texts.mapToInt(AnsiStyle::width).max().orElse(0);
+    }
+
+    List<String> explanation(ReportEntry finding) {
+        List<String> lines = new ArrayList<>();
+        for (String reason : finding.verdict().reasons()) {
+            lines.add(style.status(finding.status(), finding.name() + ":") + " " + AnsiStyle.safe(reason));
+        }
+        finding.samples().lines().forEach(line -> lines.add("  " + AnsiStyle.safe(line)));
+        long more = finding.samples().total() - finding.samples().lines().size();
+        if (more > 0) {
+            lines.add("  "
+                    + style.dim("… " + Words.number(more) + " more; "
+                            + (badRecords == null
+                                    ? "--bad-records DIR saves them all"
+                                    : "all are in " + badRecords + "/")));
+        }
+        return lines;
+    }
+
+    private String closing(List<ReportEntry> findings) {
+        List<String> parts = new ArrayList<>();
+        for (Status status : List.of(Status.ERROR, Status.FAIL, Status.WARN, Status.PASS)) {
+            long count = findings.stream()
+                    .filter(finding -> finding.status() == status)
+                    .count();
+            if (count > 0) {
+                parts.add(style.status(
+                        status,
+                        switch (status) {
+                            case ERROR -> Words.count(count, "error");
+                            case FAIL -> count + " failed";
+                            case WARN -> count + " warned";
+                            case PASS -> count + " passed";
+                        }));
+            }
+        }
+        return String.join(", ", parts);
+    }
+}

@@ -1,0 +1,66 @@
+package dq.cli.terminal;
+
+import dq.Words;
+import dq.result.Status;
+
+/** Text for a terminal: coloured or not, and never under the control of the data. */
+public enum AnsiStyle {
+    PLAIN,
+    COLOUR;
+
+    public String status(Status status, String text) {
+        return styled(
+                switch (status) {
+                    case PASS -> "32";
+                    case WARN -> "1;33";
+                    case FAIL -> "1;31";
+                    case ERROR -> "1;35";
+                },
+                text);
+    }
+
+    public String bold(String text) {
+        return styled("1", text);
+    }
+
+    public String dim(String text) {
+        return styled("2", text);
+    }
+
+    private String styled(String codes, String text) {
+        return this == PLAIN || text.isEmpty() ? safe(text) : "\033[" + codes + "m" + safe(text) + "\033[0m";
+    }
+
+    public static String safe(String text) {
+        return Words.safe(text);
+    }
+
+    /** The columns that the text takes: two for a wide character, none for a combining one. */
+    public static int width(String text) {
+        return safe(text).codePoints().map(AnsiStyle::width).sum();
+    }
+
+    private static int width(int c) {
+        if (Character.getType(c) == Character.NON_SPACING_MARK) {
+            return 0;
+        }
+        boolean wide = (c >= 0x2E80 && c <= 0xD7A3) || (c >= 0xFF01 && c <= 0xFF60) || (c >= 0x1F300 && c <= 0x3FFFD);
+        return wide ? 2 : 1;
+    }
+
+    /** The spaces that bring the text to that width. */
+    public static String padding(String text, int width) {
+        return " ".repeat(Math.max(0, width - width(text)));
+    }
+
+    public static String cut(String text, int width) {
+        if (width(text) <= width) {
+            return text;
+        }
+        int end = 0;
+        for (int used = 1; used + width(text.codePointAt(end)) <= width; end = text.offsetByCodePoints(end, 1)) {
+            used += width(text.codePointAt(end));
+        }
+        return text.substring(0, end) + "…";
+    }
+}

@@ -1,0 +1,70 @@
+package dq.serve;
+
+import dq.job.Job;
+import dq.job.StreamConfig;
+import dq.kafka.ReadLimit;
+import dq.result.Result;
+import dq.sink.ResultEnvelope;
+import dq.stream.StreamListener;
+import dq.stream.StreamRun;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Runs a stream job until a stop or a failure, and keeps its state current. */
+final class StreamJobRunner implements Runnable, StreamListener {
+    /** A stream that has run this long since a failure is taken to be over it, though no window has closed yet. */
+    private static final Duration SETTLED = Duration.ofSeconds(30);
+
+    private static final Duration SPARE = Duration.ofMinutes(1);
+
+    private final JobService service;
+    private final ServedJob served;
+    private final Job job;
+    private final StreamConfig plan;
+    private volatile Instant began = Instant.EPOCH;
+
+    StreamJobRunner(JobService service, ServedJob served, Job job, StreamConfig plan) {
+        this.service = service;
+        this.served = served;
+        this.job = job;
+        this.plan = plan;
+    }
+
+    @Override
+    public void run() {
+        began = service.options.clock().instant();
+        served.doing("starting");
+        // The first window that a new job sees whole may start a whole slide from now.
+        served.overdue(began.plus(plan.window()).plus(retryTimeout()));
+        StreamRun.run(job, service.options, ReadLimit.FOR_EVER, service.stop, this);
+    }
+
+    private Duration retryTimeout() {
+        return plan.slide().plus(plan.grace()).plus(SPARE);
+    }
+
+    @Override
+    public void result(Result result) {
+        served.trouble(null);
+        served.overdue(service.options.clock().instant().plus(retryTimeout()));
+        service.log.result(job, result);
+    }
+
+    @Override
+    public void resent(ResultEnvelope envelope) {
+        notice("the last run stopped while sending " + envelope.id() + ", so it is sent again");
+    }
+
+    @Override
+    public void status(String line) {
+        served.doing(line);
+        if (service.options.clock().instant().isAfter(began.plus(SETTLED))) {
+            served.trouble(null);
+        }
+    }
+
+    @Override
+    public void notice(String line) {
+        service.log.notice(served.name(), line);
+    }
+}

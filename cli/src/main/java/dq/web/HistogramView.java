@@ -1,0 +1,45 @@
+package dq.web;
+
+import dq.Words;
+import dq.profile.Histogram;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A histogram as a page draws it: upright steps between two ends, or else a list of values.
+ *
+ * @param rest what is in no bar, in words
+ */
+record HistogramView(String source, String column, boolean steps, List<Bar> bars, String from, String to, String rest) {
+    /** The size is a percentage of the largest bar. */
+    record Bar(String label, String count, long size) {}
+
+    static HistogramView of(Histogram histogram) {
+        List<Histogram.Bar> bars = histogram.bars();
+        long most = bars.stream().mapToLong(Histogram.Bar::count).max().orElse(1);
+        List<String> rest = new ArrayList<>();
+        if (histogram.nulls() > 0) {
+            rest.add(Words.count(histogram.nulls(), "null") + " (" + Words.percent(histogram.nulls(), histogram.rows())
+                    + ")");
+        }
+        if (histogram.others() > 0) {
+            rest.add(Words.number(histogram.others()) + " with other values");
+        }
+        boolean steps = histogram.scale() != Histogram.Scale.VALUES && !bars.isEmpty();
+        return new HistogramView(
+                histogram.source(),
+                histogram.column(),
+                steps,
+                bars.stream()
+                        .map(bar -> new Bar(
+                                bar.from().equals(bar.to())
+                                        ? Words.bare(bar.from())
+                                        : bar.from() + " to under " + bar.to(),
+                                Words.number(bar.count()),
+                                (long) Math.ceil(100.0 * bar.count() / most)))
+                        .toList(),
+                steps ? bars.get(0).from() : "",
+                steps ? bars.get(bars.size() - 1).to() : "",
+                histogram.rows() == 0 ? "no rows" : String.join(" · ", rest));
+    }
+}

@@ -1,0 +1,123 @@
+package dq.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dq.RunException;
+import dq.history.HistoryConfig;
+import dq.io.Address;
+import dq.io.FolderStore;
+import dq.job.Job;
+import dq.profile.Histogram;
+import dq.result.Result;
+import dq.run.TableInspector;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The file that {@code --report} writes. */
+public final class HtmlReport {
+    private static final int MAX_COLUMNS = 24;
+    private static final int TREND = 60;
+
+    private final Path file;
+    private final Job job;
+    private final List<Histogram> histograms = new ArrayList<>();
+
+    /** The latest first. */
+    private final List<Result> results = Collections.synchronizedList(new ArrayList<>());
+
+    private @Nullable String failure;
+
+    /** Replaces an earlier report at once, so that no run, however it ends, leaves a verdict that is not its own. */
+    public HtmlReport(Path file, Job job) {
+        this.file = file.toAbsolutePath();
+        this.job = job;
+        try {
+            write(notice("No result yet", "The run is under way, or it was stopped."));
+        } catch (RunException unwritable) {
+            // The run goes on and prints its result, and the last write reports the failure. Removing needs no space.
+            this.file.toFile().delete();
+        }
+    }
+
+    /** Takes the histograms of a batch's columns. */
+    public TableInspector inspection() {
+        return (engine, tables, result) -> histograms.addAll(Histogram.ofAll(job, engine, tables, MAX_COLUMNS));
+    }
+
+    /** Takes a batch's result, or one more of a stream's. */
+    public void add(Result result) {
+        results.add(0, result);
+    }
+
+    /** Notes why the run could not finish. */
+    public void fail(String cause) {
+        failure = cause;
+    }
+
+    /** Shows the last of the worst results, and the trends that lead up to the latest. */
+    public void write() {
+        if (results.isEmpty() && failure == null) {
+            write(notice("No window closed", "Nothing was measured in this run."));
+            return;
+        }
+        List<String> notes = new ArrayList<>();
+        if (results.size() > 1) {
+            notes.add("This is the last of the run's worst results. In all, "
+                    + RunView.tally(results.stream().map(result -> Optional.of(result.status()))) + ".");
+        }
+        List<Chart> charts = List.of();
+        try {
+            charts = charts();
+        } catch (RunException e) {
+            notes.add("There are no trends. " + e.getMessage());
+        }
+        RunView view = RunView.of(shown(), job.monitoring().zone(), String.join(" ", notes), charts, histograms);
+        write(Templates.RUN.fill(new Templates.Frame(view.status() + " · " + job.name(), List.of()), view));
+    }
+
+    /** A failure after the measuring, as of a sink, is shown beside what was measured. */
+    private Result shown() {
+        Optional<Result> worst = results.stream().max(Comparator.comparing(Result::status));
+        String cause = failure;
+        if (cause == null) {
+            return worst.orElseThrow();
+        }
+        return worst.map(result -> result.failedBy(cause))
+                .orElseGet(() -> Result.unfinished(
+                        job.name(), Instant.now(), job.monitoring().slice(), cause));
+    }
+
+    private List<Chart> charts() {
+        List<Result> all = new ArrayList<>(results);
+        all.sort(Comparator.comparingLong(Result::epoch).reversed());
+        HistoryConfig history = job.monitoring().history();
+        if (history != null && !all.isEmpty()) {
+            all.addAll(history.open()
+                    .results(job.name(), all.get(all.size() - 1).epoch() - 1, TREND + Charts.LOOK_BACK));
+        }
+        Charts charts = new Charts(job, all, Math.max(TREND, results.size()), result -> "");
+        return all.size() < 2
+                ? List.of()
+                : charts.tracks().stream()
+                        .filter(charts::matters)
+                        .map(charts::of)
+                        .toList();
+    }
+
+    private String notice(String heading, String line) {
+        return new MessagePage(heading, line).page(job.name(), List.of());
+    }
+
+    private void write(String page) {
+        try (FolderStore folder = FolderStore.open(new Address.File(requireNonNull(file.getParent())))) {
+            folder.write(String.valueOf(file.getFileName()), out -> out.write(page.getBytes(UTF_8)));
+        }
+    }
+}

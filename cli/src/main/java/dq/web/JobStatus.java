@@ -1,0 +1,80 @@
+package dq.web;
+
+import dq.RunException;
+import dq.history.History;
+import dq.history.HistoryConfig;
+import dq.result.ReportEntry;
+import dq.result.Result;
+import dq.result.Status;
+import dq.serve.ServedJob;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * How a served job stands: its state, and its stored results.
+ *
+ * @param results the latest first
+ * @param trouble why it cannot run or its history cannot be read, or ""
+ */
+record JobStatus(ServedJob served, ServedJob.State state, List<Result> results, String trouble, Instant now) {
+    /** Reads that many results. A history that fails is the trouble of this job alone. */
+    static JobStatus of(ServedJob served, int most, Instant now) {
+        ServedJob.State state = served.state();
+        String trouble = Objects.requireNonNullElse(state.trouble(), "");
+        try {
+            return new JobStatus(served, state, results(served, Long.MAX_VALUE, most), trouble, now);
+        } catch (RunException e) {
+            return new JobStatus(served, state, List.of(), trouble.isEmpty() ? RunException.describe(e) : trouble, now);
+        }
+    }
+
+    static Optional<History> history(ServedJob served) {
+        return served.job().map(job -> job.monitoring().history()).map(HistoryConfig::open);
+    }
+
+    /** Those up to that epoch, the latest first. */
+    static List<Result> results(ServedJob served, long until, int most) {
+        return history(served)
+                .map(history -> history.results(served.name(), until, most))
+                .orElse(List.of());
+    }
+
+    Optional<Result> latest() {
+        return results.stream().findFirst();
+    }
+
+    /** An old pass does not stand for a job that has stopped, or whose results have. Empty before its first result. */
+    Optional<Status> status() {
+        if (!trouble.isEmpty()) {
+            return Optional.of(Status.ERROR);
+        }
+        Optional<Status> latest = latest().map(Result::status);
+        return isOverdue() ? Optional.of(latest.orElse(Status.WARN).worse(Status.WARN)) : latest;
+    }
+
+    String label() {
+        return status().map(Status::label).orElse("none");
+    }
+
+    private boolean isOverdue() {
+        Instant overdue = state.overdue();
+        return overdue != null && now.isAfter(overdue);
+    }
+
+    /** Why it does not pass, or "". */
+    String reason() {
+        if (!trouble.isEmpty()) {
+            return trouble;
+        }
+        String last = latest().map(ReportEntry::worstReason).orElse("");
+        return isOverdue() ? ("Its next window is overdue. " + last).strip() : last;
+    }
+
+    ZoneId zone() {
+        return served.job().map(job -> job.monitoring().zone()).orElse(ZoneOffset.UTC);
+    }
+}

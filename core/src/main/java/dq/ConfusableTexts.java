@@ -1,0 +1,59 @@
+package dq;
+
+import java.text.Normalizer;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * Two texts that differ but look the same, each with the characters that differ written as escapes.
+ *
+ * @param cause the kind of the difference, in a few words
+ */
+public record ConfusableTexts(String first, String second, String cause) {
+    /** Cyrillic and Greek letters and typographic signs, and under them the ASCII that each is taken for. */
+    private static final String FOREIGN = "аеорсухіјѕАВЕКМНОРСТХοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‐‑‒–—−‘’ʼ“”";
+
+    private static final String ASCII = "aeopcyxijsABEKMHOPCTXoABEZHIKMNOPTYX------'''\"\"";
+
+    /** Spells the texts out if they differ and look the same. */
+    public static Optional<ConfusableTexts> of(String first, String second) {
+        if (first.equals(second) || !appearance(first).equals(appearance(second))) {
+            return Optional.empty();
+        }
+        boolean normalisation = Normalizer.normalize(first, Normalizer.Form.NFC)
+                .equals(Normalizer.normalize(second, Normalizer.Form.NFC));
+        return Optional.of(new ConfusableTexts(
+                spelled(first, second),
+                spelled(second, first),
+                normalisation ? "Unicode normalisation differs" : "invisible or look-alike Unicode characters"));
+    }
+
+    private static String appearance(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFKC)
+                .replaceAll("[\\p{Cf}\\u034F\\uFE00-\\uFE0F]", "")
+                .replaceAll("\\p{Zs}", " ")
+                .codePoints()
+                .map(c -> FOREIGN.indexOf(c) < 0 ? c : ASCII.charAt(FOREIGN.indexOf(c)))
+                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+                .toString();
+    }
+
+    /** Escapes what is not ASCII between the start and the end that the text shares with the other. */
+    private static String spelled(String text, String other) {
+        int[] own = text.codePoints().toArray();
+        int[] others = other.codePoints().toArray();
+        int from = Arrays.mismatch(own, others);
+        int shared = 0;
+        while (shared < Math.min(own.length, others.length) - from
+                && own[own.length - 1 - shared] == others[others.length - 1 - shared]) {
+            shared++;
+        }
+        StringBuilder spelled = new StringBuilder();
+        for (int i = 0; i < own.length; i++) {
+            boolean plain = own[i] <= '~' || i < from || i >= own.length - shared;
+            spelled.append(plain ? Character.toString(own[i]) : String.format(Locale.ROOT, "\\u%04x", own[i]));
+        }
+        return spelled.toString();
+    }
+}

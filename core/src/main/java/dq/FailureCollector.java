@@ -1,0 +1,45 @@
+package dq;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Collects the failures of steps that must each be tried although another has failed. For one thread. */
+public final class FailureCollector {
+    private final List<Throwable> all = new ArrayList<>();
+
+    /** Runs the step, and keeps whatever it throws. */
+    public void attempt(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException | Error e) {
+            add(e);
+        }
+    }
+
+    public void add(Throwable failure) {
+        all.add(failure);
+    }
+
+    public boolean isEmpty() {
+        return all.isEmpty();
+    }
+
+    /** The message of each failure, on lines of their own. */
+    public String describe() {
+        return all.stream().map(RunException::describe).distinct().collect(joining("\n"));
+    }
+
+    /** Throws one exception for all the failures, if there are any. The first decides its kind, and so the exit code. */
+    public void throwIfAny() {
+        if (all.size() == 1 && all.get(0) instanceof RuntimeException only) {
+            throw only;
+        }
+        if (!all.isEmpty()) {
+            throw all.get(0) instanceof UsageException
+                    ? new UsageException(describe())
+                    : new RunException(describe(), all.get(0));
+        }
+    }
+}

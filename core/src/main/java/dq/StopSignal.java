@@ -1,0 +1,36 @@
+package dq;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** A request, from a signal or a test, that a loop finish what it holds and return. Thread-safe. */
+public final class StopSignal {
+    private final CountDownLatch requested = new CountDownLatch(1);
+
+    public void request() {
+        requested.countDown();
+    }
+
+    public boolean requested() {
+        return requested.getCount() == 0;
+    }
+
+    /** Waits that long, or until a stop is requested. Returns whether one was. */
+    public boolean sleep(Duration time) {
+        try {
+            return requested.await(time.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            throw Tasks.interrupted(e);
+        }
+    }
+
+    /** Waits until a stop is requested. */
+    public void await() {
+        try {
+            requested.await();
+        } catch (InterruptedException e) {
+            throw Tasks.interrupted(e);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dq.alert;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dq.config.ConfigValue;
+import dq.config.Section;
+import dq.io.Address;
+import dq.result.ReportEntry;
+import dq.result.Result;
+import dq.result.Status;
+import dq.sink.DashboardLinks;
+import dq.sink.ResultEnvelope;
+import dq.sink.Sink;
+import dq.sink.SinkConfig;
+import dq.value.Durations;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** An entry of {@code alerts}. */
+public final class AlertConfig {
+    /** Tells it from the job's other alerts in a checkpoint, without giving its address away. */
+    final String key;
+
+    final AlertChannel channel;
+    final Set<Status> when;
+    final @Nullable Duration repeat;
+    final Duration retryTimeout;
+    private final ZoneId zone;
+    private final @Nullable URI dashboard;
+
+    private AlertConfig(String to, AlertChannel channel, Section keys, ZoneId zone) {
+        this.channel = channel;
+        this.zone = zone;
+        when = keys.get("when")
+                .map(value -> value.someItems().stream()
+                        .flatMap(item -> item.choice(Status.class).stream())
+                        .collect(Collectors.toSet()))
+                .orElse(Set.of(Status.FAIL, Status.ERROR));
+        key = UUID.nameUUIDFromBytes((to + new TreeSet<>(when)).getBytes(UTF_8)).toString();
+        repeat = keys.get("repeat").flatMap(value -> value.as(Durations::parse)).orElse(null);
+        retryTimeout = SinkConfig.retryTimeout(keys);
+        dashboard = keys.get("dashboard")
+                .flatMap(value -> value.as(text ->
+                        Address.Web.parse(text, "dashboard is where dq serve is reached, as in https://HOST:PORT")))
+                .map(Address.Web::server)
+                .orElse(null);
+    }
+
+    /** Reads an address, or keys. The zone is that of the times in messages. */
+    public static Optional<AlertConfig> read(ConfigValue entry, Path base, ZoneId zone) {
+        return entry.asSectionWith("to").section(keys -> {
+            Optional<AlertConfig> plan = keys.require("to")
+                    .flatMap(value -> value.as(to -> new AlertConfig(
+                            to,
+                            to.startsWith("mailto:")
+                                    ? new MailChannel(to, keys, base)
+                                    : new WebhookChannel(to, keys, base),
+                            keys,
+                            zone)));
+            if (plan.isEmpty()) {
+                keys.excuseRest();
+            }
+            return plan;
+        });
+    }
+
+    /** For batch runs, each of which alerts if its status is one of {@code when}. */
+    public Sink forRuns() {
+        return envelope -> {
+            if (when.contains(envelope.status())) {
+                channel.deliver(word(Alert.Event.ALERT, envelope, raised(envelope.result()), List.of()), retryTimeout);
+            }
+        };
+    }
+
+    List<ReportEntry> raised(Result result) {
+        return ReportEntry.of(result).stream()
+                .filter(finding -> when.contains(finding.status()))
+                .toList();
+    }
+
+    Alert word(Alert.Event event, ResultEnvelope envelope, List<ReportEntry> raised, List<String> recovered) {
+        String link = dashboard == null ? "" : dashboard + "/" + DashboardLinks.run(envelope.job(), envelope.epoch());
+        return Alert.of(event, envelope, raised, recovered, zone, link);
+    }
+}

@@ -1,0 +1,44 @@
+package dq.config;
+
+import dq.value.ColumnType;
+import dq.value.TimeFormat;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads column types: a name, or {@code {type, format, zone}}. */
+public final class ColumnTypes {
+    private ColumnTypes() {}
+
+    public static Optional<ColumnType> read(ConfigValue value) {
+        if (!value.isMapping()) {
+            return value.as(ColumnType::named);
+        }
+        return value.section(section -> {
+            section.require("type");
+            return read(section);
+        });
+    }
+
+    /** The type that a section's {@code type}, {@code format} and {@code zone} describe, if it has a type. */
+    public static Optional<ColumnType> read(Section section) {
+        Optional<ConfigValue> name = section.get("type");
+        Optional<ColumnType> type = name.flatMap(value -> value.as(ColumnType::named));
+        if (type.orElse(null) instanceof ColumnType.Time time) {
+            return Optional.of(new ColumnType.Time(timeFormat(section, time.format())));
+        }
+        for (String key : List.of("format", "zone")) {
+            section.get(key)
+                    .filter(value -> type.isPresent() || name.isEmpty())
+                    .ifPresent(value -> value.problem(key + " goes with type: date or type: timestamp"));
+        }
+        return type;
+    }
+
+    /** The given format, changed by a section's {@code format} and {@code zone}. */
+    public static TimeFormat timeFormat(Section section, TimeFormat byDefault) {
+        TimeFormat format = section.get("format")
+                .flatMap(value -> value.as(byDefault::withPattern))
+                .orElse(byDefault);
+        return section.get("zone").flatMap(value -> value.as(format::withZone)).orElse(format);
+    }
+}

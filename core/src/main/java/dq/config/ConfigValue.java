@@ -1,0 +1,235 @@
+package dq.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dq.RunException;
+import dq.Spelling;
+import dq.UsageException;
+import dq.Words;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/**
+ * A node being read as some type. A node of the wrong shape is recorded as a problem and read as nothing, so reading
+ * goes on and finds the file's other mistakes.
+ *
+ * @param key what the node is the value of, for messages
+ */
+public record ConfigValue(String key, Node node, Problems problems) {
+    private static final int LARGEST_FILE = 3_000_000;
+    private static final int MAX_NAME_LENGTH = 200;
+
+    /** Reads a rule file: JSON if its name ends so, else YAML. */
+    public static ConfigValue ofFile(Path file, Variables variables, Problems problems) {
+        StringWriter text = new StringWriter();
+        try (InputStream in = Files.newInputStream(file)) {
+            byte[] bytes = in.readNBytes(LARGEST_FILE + 1);
+            if (bytes.length > LARGEST_FILE) {
+                throw new UsageException(file + ": a rule file may be 3 MB at most; is this one a data file?");
+            }
+            new UnicodeReader(new ByteArrayInputStream(bytes)).transferTo(text);
+        } catch (CharacterCodingException e) {
+            throw new UsageException(file + ": the rule file is not UTF-8; save it with that encoding");
+        } catch (IOException e) {
+            throw new UsageException(
+                    RunException.of("read the rule file " + file, e).getMessage() + "; --config names another");
+        }
+        IntFunction<Location> lines = line -> new Location(file.toString(), line);
+        BiFunction<String, Location, Node> scalars = (value, at) -> variables.expand(value, at, problems);
+        Node root = Spelling.fold(file.toString()).endsWith(".json")
+                ? new JsonNodes(lines, scalars).read(text.toString())
+                : new YamlNodes(lines, scalars).read(text.toString());
+        return new ConfigValue("a rule file", root, problems);
+    }
+
+    /** Reads JSON that dq wrote itself. Nothing in it is a variable. */
+    public static ConfigValue ofJson(String file, String text, Problems problems) {
+        return new ConfigValue(
+                "the file", new JsonNodes(line -> new Location(file, line), Node.Scalar::new).read(text), problems);
+    }
+
+    /** Reads YAML that a flag holds. */
+    public static ConfigValue ofFlag(String flag, String yaml, Variables variables, Problems problems) {
+        Node root = new YamlNodes(line -> new Location(flag, 0), (value, at) -> variables.expand(value, at, problems))
+                .read(yaml);
+        return new ConfigValue("it", root, problems);
+    }
+
+    public Location location() {
+        return node.location();
+    }
+
+    public void problem(String message) {
+        if (node instanceof Node.Scalar scalar) {
+            problems.addAbout(scalar, message);
+        } else {
+            problems.add(location(), message);
+        }
+    }
+
+    public boolean isMapping() {
+        return node instanceof Node.Mapping;
+    }
+
+    /** A mapping as it is, and anything else as the value of that key: the long form of a shorthand. */
+    public ConfigValue asSectionWith(String shorthandKey) {
+        return isMapping()
+                ? this
+                : new ConfigValue(
+                        key,
+                        new Node.Mapping(List.of(new Node.Entry(shorthandKey, location(), node)), location()),
+                        problems);
+    }
+
+    /** Notes that the command line replaces this value, so that a variable in it needs no value. */
+    public void overridden() {
+        if (node instanceof Node.Scalar scalar) {
+            problems.forgive(scalar);
+        }
+    }
+
+    public Optional<String> text() {
+        if (node instanceof Node.Scalar scalar) {
+            return Optional.of(scalar.text());
+        }
+        problem(node instanceof Node.Empty ? key + " has no value" : key + " must be a single value");
+        return Optional.empty();
+    }
+
+    /** Reads the text through a parser that throws {@link IllegalArgumentException} with a message for the user. */
+    public <T> Optional<T> as(Function<String, T> parser) {
+        try {
+            return text().map(parser);
+        } catch (IllegalArgumentException e) {
+            problem(String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
+    }
+
+    /** A name for a job or a measure. */
+    public Optional<String> name() {
+        return as(text -> {
+            if (text.isBlank() || text.getBytes(UTF_8).length > MAX_NAME_LENGTH) {
+                throw new IllegalArgumentException(
+                        "a name has 1 to " + MAX_NAME_LENGTH + " bytes, since it becomes a file's name");
+            }
+            return text;
+        });
+    }
+
+    public Optional<Boolean> flag() {
+        return as(text -> switch (Spelling.fold(text)) {
+            case "true", "yes", "on" -> true;
+            case "false", "no", "off" -> false;
+            default -> throw new IllegalArgumentException(key + " must be true or false, not " + Words.quoted(text));
+        });
+    }
+
+    public Optional<Integer> count() {
+        return as(text -> {
+            if (!text.matches("\\d{1,9}")) {
+                throw new IllegalArgumentException(key + " must be a whole number, not " + Words.quoted(text));
+            }
+            return Integer.valueOf(text);
+        });
+    }
+
+    /** One of an enum's constants, spelled in lower case with hyphens. */
+    public <E extends Enum<E>> Optional<E> choice(Class<E> type) {
+        return as(text -> Spelling.choice(key, text, type));
+    }
+
+    /** A list's items. Anything else is a list of one. */
+    public List<ConfigValue> items() {
+        return node instanceof Node.Sequence sequence
+                ? sequence.items().stream()
+                        .map(item -> new ConfigValue(key, item, problems))
+                        .toList()
+                : List.of(this);
+    }
+
+    /** A list that makes no sense empty. */
+    public List<ConfigValue> someItems() {
+        if (items().isEmpty()) {
+            problem(key + " is an empty list; name at least one");
+        }
+        return items();
+    }
+
+    public Optional<ColumnRef> column() {
+        return text().map(name -> new ColumnRef(name, location()));
+    }
+
+    /** One or more different columns. */
+    public List<ColumnRef> columns() {
+        Map<String, ColumnRef> columns = new LinkedHashMap<>();
+        for (ConfigValue item : someItems()) {
+            item.column().ifPresent(column -> {
+                if (columns.put(column.name(), column) != null) {
+                    item.problem(key + " names " + Words.quoted(column.name()) + " twice");
+                }
+            });
+        }
+        return List.copyOf(columns.values());
+    }
+
+    /** A mapping's values, each knowing its key. */
+    public List<ConfigValue> entries() {
+        return mappingEntries().stream()
+                .map(entry -> new ConfigValue(entry.key(), entry.value(), problems))
+                .toList();
+    }
+
+    /** A mapping from columns to whatever the reader makes of each value. */
+    public <T> Map<ColumnRef, T> byColumn(Function<ConfigValue, Optional<T>> reader) {
+        Map<ColumnRef, T> values = new LinkedHashMap<>();
+        for (Node.Entry entry : mappingEntries()) {
+            reader.apply(new ConfigValue(entry.key(), entry.value(), problems))
+                    .ifPresent(value -> values.put(new ColumnRef(entry.key(), entry.location()), value));
+        }
+        return values;
+    }
+
+    /** Reads a mapping with fixed keys. A key that the reader never asks for is a problem. */
+    public <T> Optional<T> section(Function<Section, Optional<T>> reader) {
+        Section section = new Section(mappingEntries(), location(), problems);
+        if (!isMapping()) {
+            return Optional.empty();
+        }
+        Optional<T> read = reader.apply(section);
+        section.reportUnknownKeys();
+        return read;
+    }
+
+    private List<Node.Entry> mappingEntries() {
+        if (!(node instanceof Node.Mapping mapping)) {
+            problem(
+                    node instanceof Node.Empty
+                            ? key + " is empty"
+                            : key + " must hold keys and values, as in {key: value}");
+            return List.of();
+        }
+        Set<String> keys = new HashSet<>();
+        for (Node.Entry entry : mapping.entries()) {
+            if (!keys.add(entry.key())) {
+                problems.add(entry.location(), Words.quoted(entry.key()) + " is given twice");
+            }
+        }
+        return mapping.entries();
+    }
+}

@@ -1,0 +1,167 @@
+package dq.config;
+
+import dq.Spelling;
+import dq.Words;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What thresholds may name on one measure or source, and what holds when they name nothing.
+ *
+ * @param plain the metrics that are numbers; in a nested one, {@code NAME} stands for a column
+ * @param columns the columns that {@code NAME} may be, or none if that depends on the data
+ * @param alias another name for {@code bad}
+ * @param warn the default conditions to warn on
+ * @param fail the default conditions to fail on
+ * @param zeros the metrics that the rule's other keys keep at 0, each with the reason
+ */
+public record MetricNames(
+        List<String> plain,
+        List<ColumnRef> columns,
+        @Nullable String alias,
+        List<String> warn,
+        List<String> fail,
+        Map<String, String> zeros) {
+    private static final String COLUMN = "NAME";
+
+    /** The metrics in milliseconds. */
+    private static final Set<String> TIMES = Set.of("age", "min", "max", "mean", "p50", "p95", "p99");
+
+    /** What other tools call a metric, and its name here. */
+    private static final Map<String, String> SYNONYMS = Map.of(
+            "median", "p50", "avg", "mean", "average", "mean", "std", "stddev", "count", "total", "rows", "total",
+            "missing", "nulls");
+
+    /** For a measure whose metrics are named by a query. */
+    public static final MetricNames ANY = of(COLUMN).alsoFailing("bad > 0");
+
+    /** For metrics without a default threshold. */
+    public static MetricNames of(String... plain) {
+        return new MetricNames(List.of(plain), List.of(), null, List.of(), List.of(), Map.of());
+    }
+
+    /** For a measure with {@code total} and {@code bad}, which fails on any bad row. */
+    public static MetricNames counting(String alias, String... others) {
+        List<String> names = Stream.concat(Stream.of("total", "bad", alias), Stream.of(others))
+                .distinct()
+                .toList();
+        return new MetricNames(names, List.of(), alias, List.of(), List.of("bad > 0"), Map.of());
+    }
+
+    public MetricNames over(List<ColumnRef> named) {
+        return new MetricNames(plain, named, alias, warn, fail, zeros);
+    }
+
+    public MetricNames alsoFailing(String condition) {
+        return new MetricNames(plain, columns, alias, warn, with(fail, condition), zeros);
+    }
+
+    public MetricNames alsoWarning(String condition) {
+        return new MetricNames(plain, columns, alias, with(warn, condition), fail, zeros);
+    }
+
+    /** Notes that a metric is 0 whatever the data. The reason follows "since" in a warning. */
+    public MetricNames alwaysZero(String reason, String metric) {
+        return new MetricNames(plain, columns, alias, warn, fail, Map.of(metric, reason));
+    }
+
+    private static List<String> with(List<String> conditions, String another) {
+        return Stream.concat(conditions.stream(), Stream.of(another)).toList();
+    }
+
+    String canonical(String metric) {
+        return metric.equals(alias) ? "bad" : metric;
+    }
+
+    /** Throws {@link IllegalArgumentException}, with a message for the user, unless the threshold can be checked. */
+    Threshold admit(Threshold threshold) {
+        String metric = threshold.metric();
+        requireKnown(metric);
+        if (threshold.unit() == Threshold.Unit.PERCENT && (metric.equals("total") || metric.equals("age"))) {
+            throw new IllegalArgumentException("a percentage is of total, so it cannot limit " + metric);
+        }
+        if (threshold.unit() == Threshold.Unit.DURATION
+                && !TIMES.contains(metric)
+                && !metric.startsWith("columns.")
+                && !equals(ANY)) {
+            throw new IllegalArgumentException(metric + " is not a time; limit it by a number or a percentage");
+        }
+        return threshold;
+    }
+
+    /** Why no data could make the threshold hold, if that is so. */
+    Optional<String> whyNeverHolds(Threshold threshold) {
+        String metric = canonical(threshold.metric());
+        if (zeros.containsKey(metric) && !threshold.canHoldUpTo(BigDecimal.ZERO)) {
+            return Optional.of(zeros.get(metric));
+        }
+        boolean profiled = plain.contains("columns.NAME.sum");
+        if (equals(ANY)
+                || TIMES.contains(metric)
+                || (profiled && metric.matches(".*\\.(min|max|sum|mean|kurtosis|p\\d+)"))) {
+            return Optional.empty();
+        }
+        boolean percent = threshold.unit() == Threshold.Unit.PERCENT;
+        boolean partOfTotal = !metric.equals("extra") && (!profiled || metric.matches(".*\\.(nulls|distinct|numbers)"));
+        if (percent && partOfTotal) {
+            return neverUpTo(threshold, BigDecimal.valueOf(100), " is from 0% to 100%");
+        }
+        if (metric.equals(Thresholds.FRACTION)) {
+            return neverUpTo(threshold, BigDecimal.ONE, " is from 0 to 1");
+        }
+        boolean fraction =
+                !percent && !profiled && threshold.limit().stripTrailingZeros().scale() > 0;
+        return fraction && threshold.operator() == Threshold.Operator.EQUAL
+                ? Optional.of(threshold.metric() + " is a whole number")
+                : neverUpTo(threshold, null, " is never below 0");
+    }
+
+    private static Optional<String> neverUpTo(Threshold threshold, @Nullable BigDecimal greatest, String range) {
+        return threshold.canHoldUpTo(greatest) ? Optional.empty() : Optional.of(threshold.metric() + range);
+    }
+
+    void requireKnown(String metric) {
+        if (columns.isEmpty() && !equals(ANY) && metric.matches("(.*\\.)?\\*(\\..*)?")) {
+            throw new IllegalArgumentException(
+                    "* is no wildcard in " + Words.quoted(metric) + "; write a threshold for each column");
+        }
+        if (!isKnown(metric)) {
+            int last = metric.lastIndexOf('.') + 1;
+            String word = metric.substring(last);
+            String synonym = metric.substring(0, last) + SYNONYMS.getOrDefault(Spelling.fold(word), word);
+            List<String> known = plain.stream()
+                    .flatMap(name -> columns.isEmpty() || !name.contains(COLUMN)
+                            ? Stream.of(name)
+                            : columns.stream().map(column -> name.replace(COLUMN, column.name())))
+                    .toList();
+            throw new IllegalArgumentException("unknown metric " + Words.quoted(metric)
+                    + (isKnown(synonym) ? Spelling.hint(synonym, List.of(synonym)) : Spelling.hint(metric, known)));
+        }
+    }
+
+    private boolean isKnown(String metric) {
+        return plain.stream().anyMatch(name -> matches(name, metric));
+    }
+
+    private boolean matches(String name, String metric) {
+        int at = name.indexOf(COLUMN);
+        if (at < 0) {
+            return name.equals(metric);
+        }
+        String suffix = name.substring(at + COLUMN.length());
+        if (metric.length() <= at + suffix.length()
+                || !metric.startsWith(name.substring(0, at))
+                || !metric.endsWith(suffix)) {
+            return false;
+        }
+        String column = Spelling.fold(metric.substring(at, metric.length() - suffix.length()));
+        return columns.isEmpty()
+                || columns.stream()
+                        .anyMatch(named -> Spelling.fold(named.name()).equals(column));
+    }
+}

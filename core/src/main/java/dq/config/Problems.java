@@ -1,0 +1,95 @@
+package dq.config;
+
+import static java.util.stream.Collectors.joining;
+
+import dq.UsageException;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Collects a rule file's mistakes, so that all are reported together. */
+public final class Problems {
+    /** Whose SQL the rules may use. */
+    public enum Sql {
+        /** What the embedded engine translates. */
+        EMBEDDED,
+        SPARK
+    }
+
+    private record Problem(Location location, String message) {}
+
+    private final Set<Problem> found = new LinkedHashSet<>();
+
+    /** Scalars in which a variable has no value. Whatever else is wrong with one is only a consequence. */
+    private final Map<Node.Scalar, String> unresolved = new LinkedHashMap<>();
+
+    private final Set<Node.Scalar> overlooked = new HashSet<>();
+    private final Sql sql;
+
+    public Problems() {
+        this(Sql.EMBEDDED);
+    }
+
+    public Problems(Sql sql) {
+        this.sql = sql;
+    }
+
+    public Sql sql() {
+        return sql;
+    }
+
+    public void add(Location location, String message) {
+        found.add(new Problem(location, message));
+    }
+
+    /** Notes that one scalar takes the place of another. */
+    public Node.Scalar replace(Node.Scalar before, Node.Scalar after) {
+        Optional.ofNullable(unresolved.remove(before)).ifPresent(message -> unresolved.put(after, message));
+        if (overlooked.contains(before)) {
+            overlooked.add(after);
+        }
+        return after;
+    }
+
+    void addUnresolved(Node.Scalar scalar, String message) {
+        unresolved.put(scalar, message);
+    }
+
+    void forgive(Node.Scalar scalar) {
+        unresolved.remove(scalar);
+    }
+
+    /** Lets the variables in this part of the file go without a value, and whatever follows from that. */
+    public void overlook(Node part) {
+        part.mapScalars(scalar -> {
+            overlooked.add(scalar);
+            return scalar;
+        });
+    }
+
+    void addAbout(Node.Scalar scalar, String message) {
+        if (!unresolved.containsKey(scalar)) {
+            add(scalar.location(), message);
+        }
+    }
+
+    public boolean isEmpty() {
+        return found.isEmpty() && unresolved.isEmpty();
+    }
+
+    public void throwIfAny() {
+        unresolved.keySet().removeAll(overlooked);
+        unresolved.forEach((scalar, message) -> add(scalar.location(), message));
+        if (!found.isEmpty()) {
+            throw new UsageException(found.stream()
+                    .sorted(Comparator.comparingInt(
+                            problem -> problem.location().line()))
+                    .map(problem -> problem.location().says(problem.message()))
+                    .collect(joining("\n")));
+        }
+    }
+}

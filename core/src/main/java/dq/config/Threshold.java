@@ -1,0 +1,129 @@
+package dq.config;
+
+import dq.Words;
+import dq.result.Metric;
+import dq.value.Decimals;
+import dq.value.Durations;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A condition on one metric, such as {@code bad > 1%}. It is compared exactly, never rounded first. */
+public record Threshold(
+        String metric, Operator operator, BigDecimal limit, Unit unit, String limitText, Location location) {
+    private static final Pattern FORM = Pattern.compile("(.*[^<>!=\\s])\\s*(<=|>=|!=|=|<|>)\\s*([^<>!=\\s][^<>!=]*)");
+
+    /** How a metric stands to its limit when the condition holds. */
+    public enum Operator {
+        BELOW("<", "below "),
+        AT_MOST("<=", "at or below "),
+        ABOVE(">", "above "),
+        AT_LEAST(">=", "at or above "),
+        EQUAL("=", "equal to "),
+        UNEQUAL("!=", "not ");
+
+        final String symbol;
+        final String words;
+
+        Operator(String symbol, String words) {
+            this.symbol = symbol;
+            this.words = words;
+        }
+
+        boolean holds(int comparison) {
+            return switch (this) {
+                case BELOW -> comparison < 0;
+                case AT_MOST -> comparison <= 0;
+                case ABOVE -> comparison > 0;
+                case AT_LEAST -> comparison >= 0;
+                case EQUAL -> comparison == 0;
+                case UNEQUAL -> comparison != 0;
+            };
+        }
+    }
+
+    /** What the limit is written in. A duration's limit is milliseconds. */
+    public enum Unit {
+        NUMBER,
+        PERCENT,
+        DURATION
+    }
+
+    /**
+     * Reads {@code METRIC OP VALUE}.
+     *
+     * @throws IllegalArgumentException with a message for the user
+     */
+    public static Threshold parse(String text, Location location) {
+        Matcher form = FORM.matcher(text.strip());
+        if (!form.matches()) {
+            throw new IllegalArgumentException(Words.quoted(text)
+                    + " is no threshold; write a metric, one of < <= > >= = != and a value, as in bad > 1%;"
+                    + " or, with a history, total changes > 20%, total falls > 20% or total is anomalous");
+        }
+        Operator operator = Stream.of(Operator.values())
+                .filter(candidate -> candidate.symbol.equals(form.group(2)))
+                .findAny()
+                .orElseThrow();
+        String value = form.group(3);
+        Unit unit = value.endsWith("%") ? Unit.PERCENT : value.matches("\\d.*[smhdw]") ? Unit.DURATION : Unit.NUMBER;
+        BigDecimal limit = unit == Unit.DURATION
+                ? BigDecimal.valueOf(Durations.parse(value).toMillis())
+                : Decimals.parse(value.replaceFirst("\\s*%$", ""))
+                        .orElseThrow(() -> new IllegalArgumentException(Words.quoted(value)
+                                + " is no number, percentage or duration; write 1000, 0.5% or 26h"));
+        return new Threshold(form.group(1), operator, limit, unit, value, location);
+    }
+
+    /**
+     * Why the condition holds, if it does.
+     *
+     * @param whole what a percentage is of
+     */
+    Optional<String> check(BigDecimal value, long whole) {
+        if (unit == Unit.PERCENT && whole == 0) {
+            return Optional.empty();
+        }
+        return operator.holds(value.compareTo(bound(whole)))
+                ? Optional.of(metric + " is " + show(value, whole) + ", " + operator.words + limitText)
+                : Optional.empty();
+    }
+
+    /** Whether it holds for any value from 0 up to a greatest one, which is given in the limit's unit if it is known. */
+    boolean canHoldUpTo(@Nullable BigDecimal greatest) {
+        int atGreatest = greatest == null ? 1 : greatest.compareTo(limit);
+        return operator.holds(-limit.signum())
+                || operator.holds(atGreatest)
+                || (limit.signum() >= 0 && atGreatest >= 0 && operator.holds(0));
+    }
+
+    /** The limit in the metric's own unit. */
+    public BigDecimal bound(long whole) {
+        return unit == Unit.PERCENT ? limit.multiply(BigDecimal.valueOf(whole)).movePointLeft(2) : limit;
+    }
+
+    private String show(BigDecimal value, long whole) {
+        return switch (unit) {
+            case PERCENT -> Words.percent(value, whole, List.of(limit, BigDecimal.ZERO, BigDecimal.valueOf(100)));
+            case DURATION -> Durations.roughly(value.longValue());
+            case NUMBER ->
+                value.scale() <= 0 && value.abs().compareTo(BigDecimal.valueOf(1e18)) < 0
+                        ? Words.number(value.longValue())
+                        : new Metric.Amount(value).toString();
+        };
+    }
+
+    /** The condition without its metric: "> 1%". */
+    public String words() {
+        return operator.symbol + " " + limitText;
+    }
+
+    @Override
+    public String toString() {
+        return metric + " " + words();
+    }
+}

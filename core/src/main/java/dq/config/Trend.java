@@ -1,0 +1,242 @@
+package dq.config;
+
+import dq.Spelling;
+import dq.Words;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A condition on a metric that needs its earlier values. */
+public sealed interface Trend {
+    /** How many earlier values count. */
+    int MEMORY = 30;
+
+    /** The values at which a condition does not hold, both ends included. */
+    record Range(BigDecimal low, BigDecimal high) {}
+
+    String metric();
+
+    Location location();
+
+    /** How many earlier values it uses, if the history has that many. */
+    default int valuesNeeded() {
+        return MEMORY;
+    }
+
+    /** Which ends of its {@link #expected} range apply. */
+    default Direction direction() {
+        return Direction.CHANGES;
+    }
+
+    /** The condition without its metric: "changes > 20%". */
+    String words();
+
+    /**
+     * Why the condition holds, if it does.
+     *
+     * @param earlier the values before this one, the latest first
+     */
+    Optional<String> check(BigDecimal value, List<BigDecimal> earlier);
+
+    /** What it lets pass after those values, if that is one range. One end may be open: see {@link #direction}. */
+    Optional<Range> expected(BigDecimal value, List<BigDecimal> earlier);
+
+    /**
+     * Reads {@code METRIC is anomalous}, or {@code METRIC changes OP VALUE} and the same with {@code falls} or
+     * {@code rises}. It gives nothing if the text has none of these forms.
+     *
+     * @throws IllegalArgumentException with a message for the user
+     */
+    static Optional<Trend> parse(String text, Location location) {
+        Matcher form = Pattern.compile("(.*\\S)\\s+(?:is\\s+anomalous|(changes|falls|rises)\\s*([<>!=].*))")
+                .matcher(text.strip());
+        if (!form.matches()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                form.group(2) == null
+                        ? new Anomaly(form.group(1), location)
+                        : new Change(
+                                Spelling.choice("word", form.group(2), Direction.class),
+                                Threshold.parse(form.group(1) + " " + form.group(3), location)));
+    }
+
+    /** Which way a move counts. */
+    enum Direction {
+        CHANGES("change"),
+        FALLS("fall"),
+        RISES("rise");
+
+        private final String noun;
+
+        Direction(String noun) {
+            this.noun = noun;
+        }
+
+        /** The size of a move in this direction. A move the other way has size 0. */
+        BigDecimal distance(BigDecimal move) {
+            return this == CHANGES ? move.abs() : BigDecimal.ZERO.max(this == RISES ? move : move.negate());
+        }
+    }
+
+    /** The distance from the previous value. A percentage is of that value. */
+    record Change(Direction direction, Threshold limit) implements Trend {
+        public Change {
+            if (limit.limit().signum() < 0 || !limit.canHoldUpTo(null)) {
+                String size = limit.limitText().replaceFirst("^-", "");
+                throw new IllegalArgumentException("the size of a change is never below 0; for a drop, write "
+                        + limit.metric() + " falls > " + size);
+            }
+        }
+
+        @Override
+        public int valuesNeeded() {
+            return 1;
+        }
+
+        @Override
+        public String metric() {
+            return limit.metric();
+        }
+
+        @Override
+        public Location location() {
+            return limit.location();
+        }
+
+        @Override
+        public String words() {
+            return Spelling.fold(direction.name()) + " " + limit.words();
+        }
+
+        @Override
+        public Optional<String> check(BigDecimal value, List<BigDecimal> earlier) {
+            if (earlier.isEmpty()) {
+                return Optional.empty();
+            }
+            BigDecimal previous = earlier.get(0);
+            BigDecimal move = value.subtract(previous);
+            BigDecimal distance = direction.distance(move);
+            // From 0 to 0 is 0%, and from 0 to anything else is beyond every percentage.
+            int comparison = distance.signum() == 0 ? -limit.limit().signum() : distance.compareTo(reach(previous));
+            if (!limit.operator().holds(comparison)) {
+                return Optional.empty();
+            }
+            String how = move.signum() == 0
+                    ? " stayed at " + Words.amount(value)
+                    : (value.compareTo(previous) > 0 ? " rose" : " fell") + size(move.abs(), previous) + " from "
+                            + Words.amount(previous) + " to " + Words.amount(value);
+            return Optional.of(metric() + how + ", a " + direction.noun + " " + limit.operator().words
+                    + limit.limitText()
+                    + expected(value, earlier)
+                            .map(range -> switch (direction) {
+                                case CHANGES -> describe(range, value);
+                                case FALLS -> "; expected at least " + Words.amount(range.low());
+                                case RISES -> "; expected at most " + Words.amount(range.high());
+                            })
+                            .orElse(""));
+        }
+
+        private String size(BigDecimal distance, BigDecimal previous) {
+            return limit.unit() != Threshold.Unit.PERCENT || previous.signum() == 0
+                    ? ""
+                    : " "
+                            + Words.percent(
+                                    distance.divide(previous.abs(), MathContext.DECIMAL128),
+                                    1,
+                                    List.of(limit.limit(), BigDecimal.ZERO));
+        }
+
+        private BigDecimal reach(BigDecimal previous) {
+            return limit.unit() == Threshold.Unit.PERCENT
+                    ? limit.limit().multiply(previous.abs()).movePointLeft(2)
+                    : limit.limit();
+        }
+
+        @Override
+        public Optional<Range> expected(BigDecimal value, List<BigDecimal> earlier) {
+            return earlier.stream()
+                    .findFirst()
+                    .filter(previous ->
+                            limit.operator().holds(1) && !limit.operator().holds(-1))
+                    .map(previous -> around(previous, reach(previous), isCount(metric(), value, earlier)));
+        }
+    }
+
+    /** A value far from the median of the earlier ones, as measured by their median absolute deviation. */
+    record Anomaly(String metric, Location location) implements Trend {
+        public static final int MIN_VALUES = 8;
+
+        /** Four standard deviations of normal data, whose MAD is 1 / 1.4826 of one. */
+        private static final BigDecimal DEVIATIONS = new BigDecimal("5.9304");
+
+        /** The shares of the median that always pass. Without them any step off a constant series would be far. */
+        private static final BigDecimal COUNT_WOBBLE = new BigDecimal("0.05");
+
+        private static final BigDecimal OTHER_WOBBLE = new BigDecimal("0.001");
+
+        @Override
+        public String words() {
+            return "is anomalous";
+        }
+
+        @Override
+        public Optional<String> check(BigDecimal value, List<BigDecimal> earlier) {
+            return expected(value, earlier)
+                    .filter(range -> value.compareTo(range.low()) < 0 || value.compareTo(range.high()) > 0)
+                    .map(range ->
+                            metric + " is " + Words.amount(value) + ", which is anomalous" + describe(range, value)
+                                    + " from the last " + Math.min(MEMORY, earlier.size()) + " results");
+        }
+
+        @Override
+        public Optional<Range> expected(BigDecimal value, List<BigDecimal> earlier) {
+            if (earlier.size() < MIN_VALUES) {
+                return Optional.empty();
+            }
+            List<BigDecimal> recent = earlier.subList(0, Math.min(MEMORY, earlier.size()));
+            BigDecimal median = median(recent.stream());
+            BigDecimal spread = median(
+                            recent.stream().map(one -> one.subtract(median).abs()))
+                    .multiply(DEVIATIONS);
+            boolean count = isCount(metric, value, recent);
+            return Optional.of(
+                    around(median, spread.max(median.abs().multiply(count ? COUNT_WOBBLE : OTHER_WOBBLE)), count));
+        }
+
+        private static BigDecimal median(Stream<BigDecimal> values) {
+            List<BigDecimal> sorted = values.sorted().toList();
+            return sorted.get((sorted.size() - 1) / 2)
+                    .add(sorted.get(sorted.size() / 2))
+                    .multiply(new BigDecimal("0.5"));
+        }
+    }
+
+    private static boolean isCount(String metric, BigDecimal value, List<BigDecimal> earlier) {
+        return !metric.equals(Thresholds.FRACTION)
+                && Stream.concat(Stream.of(value), earlier.stream())
+                        .allMatch(one -> one.stripTrailingZeros().scale() <= 0);
+    }
+
+    private static Range around(BigDecimal middle, BigDecimal reach, boolean count) {
+        BigDecimal low = middle.subtract(reach);
+        BigDecimal high = middle.add(reach);
+
+        return count
+                ? new Range(low.setScale(0, RoundingMode.CEILING), high.setScale(0, RoundingMode.FLOOR))
+                : new Range(low, high);
+    }
+
+    private static String describe(Range range, BigDecimal value) {
+        // What lies below 0 says nothing about a value that is too high.
+        BigDecimal low =
+                value.signum() >= 0 && range.high().signum() >= 0 ? range.low().max(BigDecimal.ZERO) : range.low();
+        return "; expected " + Words.amount(low)
+                + (low.compareTo(range.high()) == 0 ? "" : " to " + Words.amount(range.high()));
+    }
+}

@@ -1,0 +1,58 @@
+package dq.config;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Replaces {@code ${NAME}} and {@code ${NAME:-default}} in values. What is put in is never read as YAML. */
+public final class Variables {
+    /** How the variables start that only the job's schedule can fill in. They are left as they are, escaped or not. */
+    public static final String SLICE = "${slice.";
+
+    private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([A-Za-z_][\\w.-]*)(?::-([^}]*))?}");
+
+    private final Map<String, String> values;
+
+    /** Flags win over the environment. */
+    public Variables(Map<String, String> flags, Map<String, String> environment) {
+        values = new HashMap<>(environment);
+        values.putAll(flags);
+    }
+
+    Node.Scalar expand(String text, Location location, Problems problems) {
+        List<String> unset = new ArrayList<>();
+        String expanded = REFERENCE.matcher(text).replaceAll(reference -> {
+            if (reference.group(2).startsWith("slice.") && !values.containsKey(reference.group(2))) {
+                return Matcher.quoteReplacement(reference.group());
+            }
+            if (!reference.group(1).isEmpty()) {
+                return Matcher.quoteReplacement(reference.group().substring(1));
+            }
+            String value = values.get(reference.group(2));
+            if (reference.group(3) != null && (value == null || value.isEmpty())) {
+                value = reference.group(3);
+            }
+            if (value == null) {
+                unset.add(reference.group(2));
+            }
+            return Matcher.quoteReplacement(value == null ? reference.group() : value);
+        });
+        Node.Scalar scalar = new Node.Scalar(expanded, location);
+        if (!unset.isEmpty()) {
+            problems.addUnresolved(
+                    scalar,
+                    "%1$s has no value; pass --var %2$s=VALUE, set it in the environment, or write ${%2$s:-default}"
+                            .formatted(
+                                    unset.stream()
+                                            .map(name -> "${" + name + "}")
+                                            .collect(joining(", ")),
+                                    unset.get(0)));
+        }
+        return scalar;
+    }
+}

@@ -1,0 +1,33 @@
+package dq.connector;
+
+import dq.config.Section;
+import dq.connector.elasticsearch.ElasticsearchConnector;
+import dq.connector.file.FileConnector;
+import dq.connector.jdbc.JdbcConnector;
+import dq.connector.kafka.KafkaConnector;
+import dq.io.Address;
+import dq.spi.Connector;
+import dq.spi.DataSource;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Finds the connector for an address. Those that every job may need are listed here, and the others are plugins. */
+final class Connectors {
+    private static final Connector FILES = new FileConnector();
+    private static final Map<Class<? extends Address>, Connector> SERVERS = Map.of(
+            Address.Topic.class, new KafkaConnector(),
+            Address.Database.class, new JdbcConnector(),
+            Address.Index.class, new ElasticsearchConnector());
+
+    private Connectors() {}
+
+    /** Has the address's connector read its keys. The keys that every source takes must have been read. */
+    static DataSource configure(Address address, Section keys, Connector.Options options) {
+        DataSource source = address instanceof Address.ConnectorAddress table
+                ? PluginSource.configure(table, keys, options)
+                : SERVERS.getOrDefault(address.getClass(), FILES).configure(address, keys, options);
+        Stream.concat(Stream.of(FILES), SERVERS.values().stream())
+                .forEach(other -> other.misplacedKeys().forEach((key, reason) -> keys.refuseUnasked(reason, key)));
+        return source;
+    }
+}

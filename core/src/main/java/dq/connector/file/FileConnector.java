@@ -1,0 +1,77 @@
+package dq.connector.file;
+
+import dq.config.Section;
+import dq.format.Encodings;
+import dq.format.FileFormats;
+import dq.format.debezium.Envelope;
+import dq.io.Address;
+import dq.spi.Connector;
+import dq.spi.DataSource;
+import dq.spi.FileFormat;
+import java.nio.charset.Charset;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.Options;
+
+/** Reads a file, a folder, a glob, a named pipe or standard input. */
+public final class FileConnector implements Connector {
+    @Override
+    public String name() {
+        return "file";
+    }
+
+    @Override
+    public DataSource configure(Address address, Section keys, Options options) {
+        Optional<FileFormat> stated = keys.get("format").flatMap(value -> value.as(FileFormats::named));
+        FileFormat format = Optional.ofNullable(options.format())
+                .map(FileFormats::named)
+                .or(() -> stated)
+                .or(() -> implied(address, keys))
+                .orElse(null);
+        if (format != null && format.isBinary()) {
+            keys.refuse("does not apply to " + format.name(), "encoding");
+        } else if (keys.has(Envelope.KEY)) {
+            keys.refuse("does not go with registry or envelope, which are for UTF-8", "encoding");
+        }
+        Charset encoding = Encodings.read(keys);
+        // A folder's format is known only once it is listed, so until then the keys of every format are taken.
+        Map<FileFormat, FileFormat.ReaderFactory> readers = new HashMap<>();
+        (format == null ? FileFormats.ALL : List.of(format)).forEach(each -> readers.put(each, each.configure(keys)));
+        List<String> formatKeys = FileFormats.ALL.stream()
+                .flatMap(each -> each.keys().stream())
+                .filter(keys::has)
+                .toList();
+        return new FileSource(address, format, readers, formatKeys, encoding);
+    }
+
+    private static Optional<FileFormat> implied(Address address, Section keys) {
+        try {
+            return address.isPath() ? FileFormats.impliedBy(address.toString()) : Optional.of(FileFormats.ALL.get(0));
+        } catch (IllegalArgumentException e) {
+            keys.problem(String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public Map<String, String> misplacedKeys() {
+        Map<String, String> reasons = new HashMap<>();
+        for (FileFormat format : FileFormats.ALL) {
+            format.keys()
+                    .forEach(key -> reasons.merge(
+                            key,
+                            "goes with format: " + format.name(),
+                            (first, same) -> first + " or " + format.name()));
+        }
+        reasons.putAll(Map.of(
+                "format",
+                "does not apply to a table",
+                "encoding",
+                "does not apply to a table",
+                Envelope.KEY,
+                "goes with a topic of JSON or Avro, or with JSON files"));
+        return reasons;
+    }
+}

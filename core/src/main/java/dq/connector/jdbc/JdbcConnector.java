@@ -1,0 +1,28 @@
+package dq.connector.jdbc;
+
+import dq.config.Section;
+import dq.io.Address;
+import dq.spi.Connector;
+import dq.spi.DataSource;
+import java.util.Map;
+import org.apache.hadoop.fs.Options;
+
+/** Reads a database's table, or the answer of a query, through JDBC. */
+public final class JdbcConnector implements Connector {
+    @Override
+    public String name() {
+        return "jdbc";
+    }
+
+    @Override
+    public DataSource configure(Address address, Section keys, Options options) {
+        return JdbcTable.of((Address.Database) address, keys);
+    }
+
+    @Override
+    public Map<String, String> misplacedKeys() {
+        return Map.of(
+                "table", "goes with a jdbc: address",
+                "query", "goes with a jdbc: or elasticsearch address; prepare runs SQL on any source");
+    }
+}

@@ -1,0 +1,82 @@
+package dq.connector.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dq.Spelling;
+import dq.engine.Projection;
+import dq.value.MalformedRecordException;
+import dq.value.ValueText;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that a topic has for a rule that names them. */
+final class KafkaColumns {
+    static final String KEY = "_key";
+    static final String TIMESTAMP = "_timestamp";
+
+    private static final String HEADER = "_headers.";
+    private static final int NULL = -1;
+
+    private KafkaColumns() {}
+
+    /** Those of the selection's names that may mean one. */
+    static List<String> among(Projection projection) {
+        return projection.paths().stream()
+                .filter(name -> Spelling.fold(name).matches("(?s)_key|_timestamp|_partition|_offset|_headers\\..+"))
+                .toList();
+    }
+
+    static @Nullable String value(String name, ConsumerRecord<byte[], byte[]> record, KafkaRecordDecoder decoder)
+            throws MalformedRecordException {
+        return switch (Spelling.fold(name)) {
+            case KEY -> record.key() == null ? null : ValueText.of(decoder.identity(record.key()));
+            case TIMESTAMP -> record.timestamp() < 0 ? null : ValueText.of(Instant.ofEpochMilli(record.timestamp()));
+            case "_partition" -> Integer.toString(record.partition());
+            case "_offset" -> Long.toString(record.offset());
+            default -> header(name.strip().substring(HEADER.length()), record);
+        };
+    }
+
+    /** The last of that name, as Kafka's own clients take it. */
+    private static @Nullable String header(String name, ConsumerRecord<byte[], byte[]> record) {
+        Header found = record.headers().lastHeader(name);
+        if (found == null) {
+            for (Header header : record.headers()) {
+                found = header.key().equalsIgnoreCase(name) ? header : found;
+            }
+        }
+        return found == null || found.value() == null ? null : ValueText.of(found.value());
+    }
+
+    /** Puts the values before a row, so that both wait for their window as one array. */
+    static byte[] join(List<@Nullable String> values, byte[] row) {
+        List<byte @Nullable []> parts = values.stream()
+                .<byte @Nullable []>map(value -> value == null ? null : value.getBytes(UTF_8))
+                .toList();
+        ByteBuffer joined = ByteBuffer.allocate(row.length
+                + parts.stream()
+                        .mapToInt(part -> Integer.BYTES + (part == null ? 0 : part.length))
+                        .sum());
+        for (byte @Nullable [] part : parts) {
+            joined.putInt(part == null ? NULL : part.length).put(part == null ? new byte[0] : part);
+        }
+        return joined.put(row).array();
+    }
+
+    /** Takes that many values off what {@link #join} made, and leaves the buffer at the row. */
+    static List<@Nullable String> split(ByteBuffer joined, int count) {
+        List<@Nullable String> values = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            int length = joined.getInt();
+            byte[] part = new byte[Math.max(0, length)];
+            joined.get(part);
+            values.add(length == NULL ? null : new String(part, UTF_8));
+        }
+        return values;
+    }
+}

@@ -1,0 +1,83 @@
+package dq.connector.kafka;
+
+import static java.util.stream.Collectors.joining;
+
+import dq.Spelling;
+import dq.config.ConfigValue;
+import dq.config.Section;
+import dq.format.Encodings;
+import dq.format.avro.AvroFormat;
+import dq.format.avro.SchemaRegistry;
+import dq.format.debezium.Envelope;
+import dq.format.json.JsonValueFormat;
+import dq.format.text.TextValueFormat;
+import dq.io.Address;
+import dq.spi.Connector;
+import dq.spi.DataSource;
+import dq.spi.ValueDecoder;
+import dq.spi.ValueFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.hadoop.fs.Options;
+
+/** Reads Kafka topics. */
+public final class KafkaConnector implements Connector {
+    /** The formats of values. The first is the default. */
+    private static final List<ValueFormat> FORMATS =
+            List.of(new JsonValueFormat(), new AvroFormat(), new TextValueFormat());
+
+    @Override
+    public String name() {
+        return "kafka";
+    }
+
+    @Override
+    public DataSource configure(Address address, Section keys, Options options) {
+        String name = Optional.ofNullable(options.format())
+                .or(() -> keys.get("format").flatMap(ConfigValue::text))
+                .orElse("json");
+        keys.get("format");
+        ValueFormat format = FORMATS.stream()
+                .filter(known -> known.name().equals(Spelling.fold(name)))
+                .findFirst()
+                .orElseGet(() -> {
+                    keys.problem("a topic's format is "
+                            + FORMATS.stream()
+                                    .map(ValueFormat::name)
+                                    .collect(joining(", "))
+                                    .replaceFirst(", (?=\\w+$)", " or "));
+                    keys.excuseRest();
+                    return FORMATS.get(0);
+                });
+        boolean text = format instanceof TextValueFormat;
+        Supplier<ValueDecoder> decoders = format.configure(keys, options.base());
+        Envelope envelope = text ? null : Envelope.read(keys);
+        if (keys.has(SchemaRegistry.KEY) || envelope != null) {
+            keys.refuse("does not go with registry or envelope, which are for UTF-8", "encoding");
+        }
+        return new KafkaSource(
+                (Address.Topic) address,
+                decoders,
+                text,
+                Encodings.read(keys),
+                envelope,
+                TopicOptions.read(keys),
+                keys.get("time")
+                        .flatMap(value -> TimeField.read(value, options.types()))
+                        .orElse(null),
+                keys.texts("properties"));
+    }
+
+    @Override
+    public Map<String, String> misplacedKeys() {
+        return Map.of(
+                "schema", "goes with a topic with format: avro",
+                "registry", "goes with a topic with format: json or avro",
+                "latest-per-key", "goes with a topic",
+                "since", "goes with a topic",
+                "until", "goes with a topic",
+                "time", "goes with a topic; a file has no windows");
+    }
+}

@@ -1,0 +1,183 @@
+package dq.connector.kafka;
+
+import dq.engine.IdSet;
+import dq.format.debezium.ChangeEvent;
+import dq.kafka.BoundedReader;
+import dq.kafka.KafkaClients;
+import dq.kafka.TopicMetadata;
+import dq.result.OffsetRange;
+import dq.spi.RowWriter;
+import dq.spi.ScanRequest;
+import dq.spi.Split;
+import dq.value.MalformedRecordException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.LongUnaryOperator;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ranges of a topic's offsets, which one consumer reads. It joins no group and commits nothing.
+ *
+ * @param topicId the id that the topic must still have after the read, or empty if the caller checks that
+ * @param ranges by partition
+ * @param ids if not null, only the records with these ids count, as {@link IdSet} writes them
+ */
+public record KafkaSplit(
+        String topicId,
+        SortedMap<Integer, OffsetRange> ranges,
+        @Nullable String ids) implements Split {
+    /** One split of all the ranges for the embedded engine. For an engine with workers, one or more for each partition. */
+    static List<Split> plan(
+            String topicId,
+            SortedMap<Integer, OffsetRange> ranges,
+            @Nullable IdSet ids,
+            @Nullable LongUnaryOperator splitBytes) {
+        KafkaSplit whole = new KafkaSplit(topicId, ranges, ids == null ? null : ids.toString());
+        if (splitBytes == null) {
+            return List.of(whole);
+        }
+        long step = Math.max(1, splitBytes.applyAsLong(whole.bytes()) / KafkaSource.RECORD_BYTES);
+        List<Split> splits = new ArrayList<>();
+        ranges.forEach((partition, range) -> {
+            // An empty range gets a split too, since its offsets belong in the result.
+            for (long start = range.start(); start < range.endExclusive() || start == range.start(); start += step) {
+                long end = Math.min(range.endExclusive(), start + step);
+                IdSet span = new IdSet();
+                span.add(TopicIds.of(partition, start), TopicIds.of(partition, end));
+                IdSet wanted = ids == null ? null : ids.within(span);
+                if (wanted == null || !wanted.isEmpty()) {
+                    splits.add(new KafkaSplit(
+                            topicId,
+                            new TreeMap<>(Map.of(partition, new OffsetRange(start, end))),
+                            wanted == null ? null : wanted.toString()));
+                }
+            }
+        });
+        return splits;
+    }
+
+    /** The splits that read the records with those ids. */
+    public static List<Split> of(IdSet ids, @Nullable LongUnaryOperator splitBytes) {
+        SortedMap<Integer, OffsetRange> spans = new TreeMap<>();
+        ids.forEachRun((from, to) -> spans.merge(
+                TopicIds.partition(from),
+                new OffsetRange(TopicIds.offset(from), TopicIds.offset(from) + to - from),
+                (first, next) -> new OffsetRange(first.start(), next.endExclusive())));
+        return plan("", spans, ids, splitBytes);
+    }
+
+    @Override
+    public long bytes() {
+        return KafkaSource.RECORD_BYTES
+                * ranges.values().stream()
+                        .mapToLong(range -> range.endExclusive() - range.start())
+                        .sum();
+    }
+
+    @Override
+    public void read(ScanRequest request, RowWriter rows) {
+        KafkaSource source = (KafkaSource) request.source();
+        String topic = source.topic().name();
+        Map<TopicPartition, Long> starts = new HashMap<>();
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        ranges.forEach((number, range) -> {
+            TopicPartition partition = new TopicPartition(topic, number);
+            starts.put(partition, range.start());
+            ends.put(partition, range.endExclusive());
+            rows.offsets(partition.toString(), range);
+        });
+        KafkaClients clients = source.cluster(request.context().kafka());
+        // The ids are those of a stream's window, in which every change counts.
+        try (LatestKeys latest = ids == null && source.isState() ? new LatestKeys(rows.scratch()) : null;
+                KafkaConsumer<byte[], byte[]> consumer = clients.consumer(null)) {
+            RecordWriter writer =
+                    new RecordWriter(source, request, rows, latest, ids == null ? null : IdSet.parse(ids));
+            BoundedReader read = new BoundedReader(consumer, starts, ends);
+            for (long total = read.remaining(); read.remaining() > 0; ) {
+                read.poll(writer::write);
+                rows.progress(total - read.remaining(), total);
+            }
+            requireSameTopic(clients, topic);
+            if (latest != null) {
+                rows.keepOnly(latest.query(rows.database()));
+            }
+        } catch (KafkaException e) {
+            throw source.failure(clients, e);
+        }
+    }
+
+    private void requireSameTopic(KafkaClients clients, String topic) {
+        if (topicId.isEmpty()) {
+            return;
+        }
+        try (TopicMetadata topics = clients.topics()) {
+            if (!topics.describe(topic).id().equals(topicId)) {
+                throw new KafkaException("it was deleted and made again meanwhile");
+            }
+        }
+    }
+
+    /** Writes the records that count. */
+    private static final class RecordWriter {
+        private final RowWriter rows;
+        private final KafkaRecordDecoder decoder;
+        private final KafkaSource.Receiver receiver;
+        private final @Nullable LatestKeys latest;
+        private final @Nullable IdSet ids;
+        private final long since;
+        private final long until;
+
+        RecordWriter(
+                KafkaSource source,
+                ScanRequest request,
+                RowWriter rows,
+                @Nullable LatestKeys latest,
+                @Nullable IdSet ids) {
+            this.rows = rows;
+            this.latest = latest;
+            this.ids = ids;
+            decoder = new KafkaRecordDecoder(source, request.columns());
+            receiver = source.writer(request.columns(), rows);
+            since = source.options().sinceMillis(request.now());
+            until = source.options().untilMillis(request.now());
+        }
+
+        void write(ConsumerRecord<byte[], byte[]> record) {
+            long time = record.timestamp();
+            long id = TopicIds.of(record.partition(), record.offset());
+            if (time < 0 && (since != Long.MIN_VALUE || until != Long.MAX_VALUE)) {
+                rows.countForWarning("since and until leave out %s without a Kafka timestamp");
+            } else if (time >= since && time < until && (ids == null || ids.contains(id))) {
+                try {
+                    byte[] row = decoder.withColumns(
+                            record, latest == null ? decoder.row(record) : noteKey(id, record, latest));
+                    receiver.accept(id, time, row, 0, row == null ? 0 : row.length);
+                } catch (MalformedRecordException e) {
+                    rows.identify(id, time);
+                    rows.malformed(TimestampExtractor.text(record.value()), String.valueOf(e.getMessage()));
+                }
+            }
+        }
+
+        /** Returns the record's row. */
+        private byte @Nullable [] noteKey(long id, ConsumerRecord<byte[], byte[]> record, LatestKeys keys)
+                throws MalformedRecordException {
+            keys.add(id, record.timestamp(), record.key() == null ? null : decoder.identity(record.key()));
+            ChangeEvent change = decoder.change(record);
+            if (change.effect() == ChangeEvent.Effect.DELETES_ALL) {
+                keys.addTruncate(id, record.timestamp());
+            } else if (record.key() == null) {
+                rows.countForWarning("%s without a Kafka key can neither replace a row nor be replaced");
+            }
+            return change.row();
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dq.connector.kafka;
+
+import static java.util.stream.Collectors.joining;
+
+import dq.RunException;
+import dq.ScratchFolder;
+import dq.engine.duckdb.DuckDb;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the last record of each Kafka key. The keys wait on disk, and the engine groups them. For one thread. */
+final class LatestKeys implements AutoCloseable {
+    private static final int MAX_KEY_LENGTH = 24;
+
+    private final Path file;
+    private final Writer out;
+    private final MessageDigest digest;
+
+    /** By partition: the id and timestamp of its last truncate. */
+    private final Map<Integer, long[]> truncates = new TreeMap<>();
+
+    LatestKeys(ScratchFolder scratch) {
+        file = scratch.newPath("keys");
+        try {
+            out = Files.newBufferedWriter(file);
+            digest = MessageDigest.getInstance("SHA-256");
+        } catch (IOException e) {
+            throw failure(e);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** Notes any record, also one that is no row: it still ends the key's earlier one. A record without a key ends none. */
+    void add(long id, long time, byte @Nullable [] key) {
+        // The letters keep an empty key, a digest and a missing key apart.
+        String text = key == null
+                ? "n" + id
+                : key.length > MAX_KEY_LENGTH
+                        ? "d" + Base64.getEncoder().encodeToString(digest.digest(key))
+                        : "k" + Base64.getEncoder().encodeToString(key);
+        try {
+            out.write(id + "\t" + TopicIds.partition(id) + "\t" + time + "\t" + text + "\n");
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    void addTruncate(long id, long time) {
+        truncates.put(TopicIds.partition(id), new long[] {id, time});
+    }
+
+    /**
+     * A query for the ids that stand. Offsets order a partition. A key is in several only after partitions were added,
+     * and between those, as between a truncate and the other partitions, only the timestamps tell.
+     */
+    String query(DuckDb database) {
+        close();
+        String afterTruncates = truncates.entrySet().stream()
+                .map(truncate -> " AND CASE WHEN part = %s THEN id > %s ELSE stamp > %s END"
+                        .formatted(truncate.getKey(), truncate.getValue()[0], truncate.getValue()[1]))
+                .collect(joining());
+        return """
+                SELECT arg_max(last, stamp::HUGEINT * 65536 + part) FROM (
+                  SELECT key, part, max(id) AS last, arg_max(stamp, id) AS stamp
+                  FROM read_csv(%s, columns = {id: 'BIGINT', part: 'INTEGER', stamp: 'BIGINT', key: 'VARCHAR'},
+                    auto_detect = false, header = false, delim = '\\t', quote = '', escape = '', hive_partitioning = false)
+                  WHERE true%s GROUP BY key, part)
+                GROUP BY key""".formatted(database.file(file), afterTruncates);
+    }
+
+    private RunException failure(IOException cause) {
+        return RunException.of("write the temporary file " + file + " (TMPDIR names another folder)", cause);
+    }
+
+    @Override
+    public void close() {
+        try {
+            out.close();
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+}

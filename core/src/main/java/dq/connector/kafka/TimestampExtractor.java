@@ -1,0 +1,167 @@
+package dq.connector.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dq.Json;
+import dq.Spelling;
+import dq.Words;
+import dq.io.RecordReader;
+import dq.io.Utf8;
+import dq.load.schema.Field;
+import dq.value.JsonValue;
+import dq.value.MalformedRecordException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads single Kafka records, for what must be known before they are put in a window. For one thread. */
+public final class TimestampExtractor {
+
+    private static final Pattern INDEX = Pattern.compile("\\[(\\d{1,9})]");
+
+    private final KafkaSource source;
+    private final @Nullable TimeField field;
+    private @Nullable String lastText;
+    private long lastTime;
+
+    public TimestampExtractor(KafkaSource source) {
+        this.source = source;
+        field = source.time();
+    }
+
+    /** Whether the time is in the value, which a tombstone lacks. */
+    public boolean needsValue() {
+        return field != null;
+    }
+
+    /** Where the time comes from, in words that change when the setting does. */
+    public String timeSource() {
+        return field == null ? "the Kafka timestamp" : field.toString();
+    }
+
+    /** The record's time in epoch milliseconds. */
+    public long time(long timestamp, byte @Nullable [] value) throws MalformedRecordException {
+        if (field == null) {
+            if (timestamp < 0) {
+                throw new MalformedRecordException(
+                        "it has no Kafka timestamp; the source's time key can name a column instead");
+            }
+            return timestamp;
+        }
+        String text = find(json(requireNonNull(value)), field.column());
+        if (text == null) {
+            throw new MalformedRecordException("it has no time: " + field.column() + " is missing");
+        }
+        // Neighbouring records often carry the same time.
+        if (!text.equals(lastText)) {
+            Instant time = field.format().read(text);
+            if (time == null || Math.abs(time.getEpochSecond()) > 1L << 40) {
+                throw new MalformedRecordException(
+                        "it has no readable time: " + Words.quoted(text) + " does not fit " + field);
+            }
+            lastText = text;
+            lastTime = time.toEpochMilli();
+        }
+        return lastTime;
+    }
+
+    /** The record as a JSON object. */
+    public String record(byte[] value) throws MalformedRecordException {
+        byte[] json = json(value);
+        find(json, "");
+        return new String(json, UTF_8).strip();
+    }
+
+    /** The value as it is kept of a malformed record. */
+    public static String text(byte @Nullable [] value) {
+        return value == null
+                ? ""
+                : Utf8.readable(value, 0, value.length > RecordReader.MAX_LENGTH ? 1024 : value.length);
+    }
+
+    private byte[] json(byte[] value) throws MalformedRecordException {
+        byte[] utf8 = source.encoding().equals(UTF_8) ? value : source.toUtf8(value, 0, value.length);
+        if (!Utf8.isValid(utf8, 0, utf8.length)) {
+            throw new MalformedRecordException(Utf8.complaint(value, 0, value.length));
+        }
+        if (source.text()) {
+            return Json.objectOf(List.of("value"), new String[] {new String(utf8, UTF_8)})
+                    .getBytes(UTF_8);
+        }
+        int mark = RecordReader.markLength(utf8, 0, utf8.length);
+        return mark == 0 ? utf8 : Arrays.copyOfRange(utf8, mark, utf8.length);
+    }
+
+    /** Checks the whole record, and builds only the members that the path could start with. */
+    private static @Nullable String find(byte[] record, String path) throws MalformedRecordException {
+        try (JsonParser json = Json.FACTORY.createParser(record)) {
+            if (json.nextToken() != JsonToken.START_OBJECT) {
+                throw new MalformedRecordException("not a JSON object");
+            }
+            String outer = path.strip();
+            Map<String, JsonValue> members = new LinkedHashMap<>();
+            for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+                json.nextToken();
+                String bare = name.strip();
+                if (outer.regionMatches(true, 0, bare, 0, bare.length())) {
+                    members.put(name, JsonValue.read(json));
+                } else {
+                    json.skipChildren();
+                }
+            }
+            if (json.nextToken() != null) {
+                throw new MalformedRecordException("not JSON: there is more after the object");
+            }
+            JsonValue found = members.get(path);
+            found = found != null
+                    ? found
+                    : follow(new JsonValue.Members(members), "." + path, UnaryOperator.identity());
+            found = found != null ? found : follow(new JsonValue.Members(members), "." + path, Spelling::fold);
+            return found == null ? null : found.text();
+        } catch (JsonProcessingException e) {
+            throw new MalformedRecordException("not JSON: " + Json.complaint(e));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** As {@link dq.load.schema.FieldLookup} does for a whole source. */
+    private static @Nullable JsonValue follow(JsonValue value, String tail, UnaryOperator<String> spelling) {
+        if (tail.isEmpty()) {
+            return value;
+        }
+        Matcher index = INDEX.matcher(tail);
+        if (index.lookingAt() && value instanceof JsonValue.Elements array) {
+            int at = Integer.parseInt(index.group(1));
+            return at < array.elements().size()
+                    ? follow(array.elements().get(at), tail.substring(index.end()), spelling)
+                    : null;
+        }
+        if (tail.startsWith(".") && value instanceof JsonValue.Members object) {
+            String path = tail.substring(1);
+            for (int cut : Field.cuts(path)) {
+                for (Map.Entry<String, JsonValue> member : object.members().entrySet()) {
+                    JsonValue found = spelling.apply(member.getKey()).equals(spelling.apply(path.substring(0, cut)))
+                            ? follow(member.getValue(), path.substring(cut), spelling)
+                            : null;
+                    if (found != null) {
+                        return found;
+                    }
+                }
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,73 @@
+package dq.connector.kafka;
+
+import dq.Words;
+import dq.config.ConfigValue;
+import dq.config.Section;
+import dq.value.Durations;
+import dq.value.TimeFormat;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys that say which of a topic's records count, when it is read to its present end.
+ *
+ * @param latestPerKey null where the key is not given
+ */
+record TopicOptions(
+        @Nullable Boolean latestPerKey,
+        @Nullable Moment since,
+        @Nullable Moment until) {
+
+    /** A time, or without one a while before now. */
+    record Moment(@Nullable Instant time, Duration ago) {
+        long millis(Instant now) {
+            return Objects.requireNonNullElse(time, now).minus(ago).toEpochMilli();
+        }
+    }
+
+    static TopicOptions read(Section keys) {
+        Moment since = keys.get("since")
+                .flatMap(value -> value.as(TopicOptions::moment))
+                .orElse(null);
+        Moment until = keys.get("until")
+                .flatMap(value -> value.as(TopicOptions::moment))
+                .orElse(null);
+        if (since != null
+                && until != null
+                && (since.time() == null) == (until.time() == null)
+                && since.millis(Instant.EPOCH) >= until.millis(Instant.EPOCH)) {
+            keys.problem("since must be before until");
+        }
+        return new TopicOptions(
+                keys.get("latest-per-key").flatMap(ConfigValue::flag).orElse(null), since, until);
+    }
+
+    private static Moment moment(String text) {
+        Instant time = TimeFormat.of(TimeFormat.Shape.EITHER).read(text);
+        try {
+            return new Moment(time, time == null ? Durations.parse(text.replaceFirst("^-", "")) : Duration.ZERO);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    Words.quoted(text)
+                            + " is neither a time, such as 2026-01-31T08:00:00Z, nor how long ago, such as 1h",
+                    e);
+        }
+    }
+
+    /** The least timestamp that counts. */
+    long sinceMillis(Instant now) {
+        return since == null ? Long.MIN_VALUE : since.millis(now);
+    }
+
+    /** The least timestamp that no longer counts. */
+    long untilMillis(Instant now) {
+        return until == null ? Long.MAX_VALUE : until.millis(now);
+    }
+
+    /** Whether they describe a state or a fixed stretch, which a stream takes for reference data. */
+    boolean bounded() {
+        return Boolean.TRUE.equals(latestPerKey) || since != null || until != null;
+    }
+}

@@ -1,0 +1,257 @@
+package dq.engine.duckdb;
+
+import dq.RunException;
+import dq.ScratchFolder;
+import dq.Tasks;
+import dq.engine.ColumnStats;
+import dq.engine.Dialect;
+import dq.engine.Engine;
+import dq.engine.Row;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** The embedded engine: an in-memory DuckDB that spills to a scratch folder. Thread-safe; each thread has a connection. */
+public final class DuckDb implements Engine {
+    /** The rows of a group in DuckDB's own tables. A group is its unit of parallel work. */
+    public static final int GROUP_ROWS = 122_880;
+
+    private static final long SMALL_TABLE = 2 * GROUP_ROWS;
+
+    /** DuckDB's guide asks for 125 MB at least, and a join that spills needs more. */
+    private static final long MEMORY_PER_THREAD = 192 << 20;
+
+    /** Several times what a narrow row takes in a hash table, to leave room for wider ones and for the scans. */
+    private static final long MEMORY_PER_JOINED_ROW = 512;
+
+    private final OptionalLong memory;
+    private final long threads;
+    private final AtomicBoolean alone = new AtomicBoolean();
+    private final JavaFunctions functions = new JavaFunctions();
+    private final DuckDbDialect dialect = new DuckDbDialect(functions, ColumnStats.UNKNOWN);
+    private final Future<Connection> connection;
+    private final Map<Thread, Connection> sessions = new ConcurrentHashMap<>();
+    private final Map<String, List<Path>> views = new ConcurrentHashMap<>();
+    private final Set<String> defined = new HashSet<>();
+    private final AtomicInteger relations = new AtomicInteger();
+
+    /**
+     * Starts to open the database and returns, so that sources can be read meanwhile.
+     *
+     * @param memory the most bytes to hold before spilling; by default DuckDB takes up to 80% of the machine's
+     */
+    public DuckDb(ScratchFolder scratch, OptionalLong memory) {
+        this.memory = memory;
+        threads = Math.min(
+                Runtime.getRuntime().availableProcessors(),
+                Math.max(1, memory.orElse(Long.MAX_VALUE) / MEMORY_PER_THREAD));
+        Properties settings = new Properties();
+        settings.put("threads", Long.toString(threads));
+        settings.put("temp_directory", scratch.newPath("spill").toString());
+        settings.put("preserve_insertion_order", "false");
+        // Extensions that are not built in would be downloaded.
+        settings.put("autoinstall_known_extensions", "false");
+        settings.put("autoload_known_extensions", "false");
+        // It caches nothing of a local file, yet keeps a kilobyte for each one ever read, so a stream would grow.
+        settings.put("enable_external_file_cache", "false");
+        settings.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        memory.ifPresent(bytes -> settings.put("memory_limit", bytes + "B"));
+        connection = Tasks.start("open", () -> open(settings));
+    }
+
+    private Connection open(Properties settings) {
+        try {
+            Connection opened = new DuckDBDriver().connect("jdbc:duckdb:", settings);
+            functions.register(opened);
+            return opened;
+        } catch (SQLException | LinkageError e) {
+            throw new RunException(
+                    "Cannot start the embedded DuckDB: "
+                            + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
+                    e);
+        }
+    }
+
+    private Connection session() throws SQLException {
+        Connection session = sessions.get(Thread.currentThread());
+        if (session == null) {
+            session = Tasks.await(connection).unwrap(DuckDBConnection.class).duplicate();
+            sessions.put(Thread.currentThread(), session);
+            if (memory.isPresent()) {
+                // A join that spills plans with all the memory, and then fails for what its scans and its output hold.
+                execute("SET operator_memory_limit = '" + memory.getAsLong() / 4 * 3 + "B'");
+            }
+        }
+        return session;
+    }
+
+    /** Says how large the coming tables are. A small one is not split among threads, which would only wait for each other. */
+    @Override
+    public void expectRows(long rows) {
+        boolean small = rows < SMALL_TABLE;
+        if (alone.getAndSet(small) != small) {
+            execute("SET threads = " + (small ? 1 : threads));
+        }
+    }
+
+    @Override
+    public long rowsPerJoin() {
+        return memory.orElse(Long.MAX_VALUE) / MEMORY_PER_JOINED_ROW;
+    }
+
+    /** Lets queries call a function of any number of strings, unless they already can. It is not asked about nulls. */
+    public synchronized void define(String name, Function<List<String>, @Nullable String> body) {
+        try {
+            if (defined.add(name)) {
+                JavaFunctions.register(Tasks.await(connection), name, body);
+            }
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    /** One file's path as an argument of {@code read_csv} or {@code read_parquet}, which take patterns. */
+    public String file(Path path) {
+        return dialect.literal(path.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
+    }
+
+    /** A name from the data as an identifier. */
+    public static String identifier(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** A FLOAT or DOUBLE as the plain decimal that the same JSON fraction would be. */
+    public static String fractionText(String number) {
+        return """
+                CASE WHEN isnan(%1$s) THEN 'NaN'
+                     WHEN isinf(%1$s) THEN CASE WHEN %1$s > 0 THEN 'Infinity' ELSE '-Infinity' END
+                     WHEN contains(%1$s::VARCHAR, 'e') THEN dq_plain(%1$s::VARCHAR)
+                     ELSE %1$s::VARCHAR END""".formatted(number);
+    }
+
+    @Override
+    public void query(String sql, Consumer<Row> rows) {
+        long began = System.nanoTime();
+        try (Statement statement = session().createStatement();
+                ResultSet answer = statement.executeQuery(sql)) {
+            int width = answer.getMetaData().getColumnCount();
+            while (answer.next()) {
+                @Nullable String[] cells = new String[width];
+                for (int i = 0; i < width; i++) {
+                    cells[i] = answer.getString(i + 1);
+                }
+                rows.accept(new Row(cells));
+            }
+            trace(sql, began);
+        } catch (SQLException e) {
+            if (String.valueOf(e.getMessage()).endsWith("Invalid result set")) {
+                // The driver loses the reason when a streamed query fails before its first row.
+                drop(materialize(sql));
+            }
+            throw failure(e);
+        }
+    }
+
+    /** Runs a statement that has no answer, and returns how many rows it wrote, if it writes any. */
+    public long execute(String sql) {
+        long began = System.nanoTime();
+        try (Statement statement = session().createStatement()) {
+            long rows = statement.executeLargeUpdate(sql);
+            trace(sql, began);
+            return rows;
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    @Override
+    public String materialize(String sql) {
+        String name = "r" + relations.incrementAndGet();
+        execute("CREATE TABLE " + name + " AS " + sql);
+        return name;
+    }
+
+    /** Materializes a query over temporary files, and removes them. */
+    public String load(String sql, List<Path> files) {
+        String name = materialize(sql);
+        files.forEach(ScratchFolder::removeFile);
+        return name;
+    }
+
+    /** Names a query over temporary files, which are removed when it is dropped. */
+    public String view(String sql, List<Path> files) {
+        String name = "r" + relations.incrementAndGet();
+        execute("CREATE VIEW " + name + " AS " + sql);
+        views.put(name, files);
+        return name;
+    }
+
+    @Override
+    public void drop(String relation) {
+        List<Path> files = views.remove(relation);
+        execute((files == null ? "DROP TABLE " : "DROP VIEW ") + relation);
+        if (files != null) {
+            files.forEach(ScratchFolder::removeFile);
+        }
+    }
+
+    /** Asks the property first, so that a quiet run on files never loads the logging library. */
+    private static void trace(String sql, long began) {
+        if (Boolean.getBoolean("dq.verbose")) {
+            LoggerFactory.getLogger(DuckDb.class)
+                    .info("{} ms: {}", (System.nanoTime() - began) / 1_000_000, sql.replaceAll("\\s+", " "));
+        }
+    }
+
+    private static RunException failure(SQLException cause) {
+        String message = String.valueOf(cause.getMessage())
+                .lines()
+                .filter(line -> !line.contains("unsuccessful or closed pending query"))
+                .findFirst()
+                .orElse("DuckDB failed")
+                .replaceFirst("^(Error: )?[A-Za-z ]+ Error: ", "");
+        if (message.matches(
+                "(?i)overflow (in|on) .*|.* value is out of range for the destination type INT.*|Failed to cast decimal value .* to type INT.*")) {
+            return new RunException("a number overflows its type (" + message + "); cast it to a wider one", cause);
+        }
+        boolean memory = String.valueOf(cause.getMessage()).contains("Out of Memory");
+        return new RunException(
+                memory ? "out of memory (" + message + "); raise --memory, or TMPDIR's free space" : message, cause);
+    }
+
+    @Override
+    public void close() {
+        try {
+            for (Connection session : sessions.values()) {
+                session.close();
+            }
+            Tasks.await(connection).close();
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** The embedded engine. Start at {@link dq.engine.duckdb.DuckDb}. */
+package dq.engine.duckdb;

@@ -1,0 +1,157 @@
+package dq.format.avro;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dq.config.Section;
+import dq.format.debezium.ConnectJson;
+import dq.http.Endpoint;
+import dq.http.HttpCredentials;
+import dq.io.Address;
+import dq.spi.ValueDecoder;
+import dq.value.MalformedRecordException;
+import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.NameValidator;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A schema registry with Confluent's REST API. An id never changes its schema, so each is asked for once. For one thread. */
+public final class SchemaRegistry implements ValueDecoder {
+    public static final String KEY = "registry";
+
+    /** A magic byte of 0, and the schema's id. */
+    static final int FRAME = 1 + Integer.BYTES;
+
+    private static final Duration RETRY_TIMEOUT = Duration.ofSeconds(5);
+    private static final int SCHEMA_NOT_FOUND = 40403;
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** A schema's type as the registry spells it. Only an Avro schema is needed to read a value. */
+    record Entry(String type, @Nullable Schema avro) {}
+
+    private final Endpoint server;
+    private final Map<Integer, Optional<Entry>> entries = new HashMap<>();
+
+    private final String format;
+    private final boolean framedKeys;
+
+    private SchemaRegistry(URI address, HttpCredentials credentials, String format, boolean framedKeys) {
+        this.format = format;
+        this.framedKeys = framedKeys;
+        server = new Endpoint(address, credentials, "get a schema from the registry at " + address);
+    }
+
+    /** The schema that a framed value names. */
+    Entry entryOf(byte[] framed) throws MalformedRecordException {
+        if (framed.length < FRAME || framed[0] != 0) {
+            throw new MalformedRecordException("not framed for a schema registry, which the registry key says");
+        }
+        int id = ByteBuffer.wrap(framed).getInt(1);
+        return entries.computeIfAbsent(id, this::fetch)
+                .orElseThrow(() -> new MalformedRecordException("the registry has no schema with the id " + id));
+    }
+
+    /** Reads a source's {@code registry} key, if it has one. The schemas of its values must be of that format. */
+    public static Optional<Supplier<ValueDecoder>> configure(Section source, Path base, String format) {
+        String form =
+                "a registry's address is http://HOST:PORT or https://USER:PASSWORD@HOST:PORT, with %XX for signs in the password";
+        return source.get(KEY)
+                .flatMap(entry -> entry.asSectionWith("url").section(keys -> {
+                    Optional<Address.Web> address =
+                            keys.require("url").flatMap(value -> value.as(text -> Address.Web.parse(text, form)));
+                    if (address.isEmpty()) {
+                        keys.excuseRest();
+                    }
+                    return address.map(web -> {
+                        HttpCredentials credentials = HttpCredentials.read(web, keys, base);
+                        boolean framedKeys = keys.flag("keys");
+                        return () -> new SchemaRegistry(web.server(), credentials, format, framedKeys);
+                    });
+                }));
+    }
+
+    @Override
+    public @Nullable Object decode(byte[] value) throws MalformedRecordException {
+        return decode(entryOfValue(value), value);
+    }
+
+    private static @Nullable Object decode(Entry entry, byte[] framed) throws MalformedRecordException {
+        Schema writer = entry.avro();
+        return writer == null ? ConnectJson.read(framed, FRAME) : AvroValues.whole(writer, framed, FRAME);
+    }
+
+    @Override
+    public byte @Nullable [] asJson(byte[] value) throws MalformedRecordException {
+        return entryOfValue(value).avro() == null ? Arrays.copyOfRange(value, FRAME, value.length) : null;
+    }
+
+    @Override
+    public @Nullable Object decodeKey(byte[] key) throws MalformedRecordException {
+        return framedKeys ? decode(entryOf(key), key) : key;
+    }
+
+    private Entry entryOfValue(byte[] value) throws MalformedRecordException {
+        Entry entry = entryOf(value);
+        if (!entry.type().equalsIgnoreCase(format)) {
+            throw new MalformedRecordException(
+                    "its schema's type is " + entry.type() + ", and the source's format is " + format);
+        }
+        return entry;
+    }
+
+    private Optional<Entry> fetch(int id) {
+        return get("/schemas/ids/" + id).map(found -> {
+            String type = found.path("schemaType").asText("AVRO");
+            try {
+                Schema.Parser parser = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
+                return new Entry(type, type.equals("AVRO") ? parse(found, parser, new HashSet<>()) : null);
+            } catch (AvroRuntimeException e) {
+                throw server.failure("schema " + id + " is not valid Avro: " + e.getMessage());
+            }
+        });
+    }
+
+    /** The parser remembers the named types of the schemas that this one refers to. */
+    private Schema parse(JsonNode found, Schema.Parser parser, Set<String> parsed) {
+        for (JsonNode reference : found.path("references")) {
+            String path = "/subjects/%s/versions/%s"
+                    .formatted(
+                            Endpoint.encoded(reference.path("subject").asText()),
+                            reference.path("version").asInt());
+            if (parsed.add(path)) {
+                parse(get(path).orElseThrow(() -> server.failure("it lacks " + path)), parser, parsed);
+            }
+        }
+        return parser.parse(found.path("schema").asText());
+    }
+
+    private Optional<JsonNode> get(String path) {
+        Endpoint.Reply reply = server.persist(server.request(path).GET().build(), RETRY_TIMEOUT);
+        JsonNode body;
+        try {
+            body = JSON.readTree(reply.body());
+        } catch (JsonProcessingException notJson) {
+            body = MissingNode.getInstance();
+        }
+        if (body.path("error_code").asInt() == SCHEMA_NOT_FOUND) {
+            return Optional.empty();
+        }
+        if (!reply.isSuccess() || !body.path("schema").isTextual()) {
+            throw server.failure(
+                    "status " + reply.status() + ", " + body.path("message").asText("and no schema in the answer"));
+        }
+        return Optional.of(body);
+    }
+}

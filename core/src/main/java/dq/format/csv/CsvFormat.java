@@ -1,0 +1,38 @@
+package dq.format.csv;
+
+import dq.config.Section;
+import dq.spi.FileFormat;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.List;
+
+/**
+ * CSV or TSV.
+ *
+ * @param delimiter the one that is assumed unless the file shows another
+ */
+public record CsvFormat(String name, char delimiter, List<String> extensions) implements FileFormat {
+    @Override
+    public List<String> keys() {
+        return CsvOptions.KEYS;
+    }
+
+    @Override
+    public ReaderFactory configure(Section keys) {
+        CsvOptions options = CsvOptions.read(keys);
+        char usual = delimiter;
+        return (request, rows) -> new Reader() {
+            private final CsvLocaleWarnings doubts = new CsvLocaleWarnings(request, options);
+
+            @Override
+            public void read(InputFile file) throws IOException {
+                new CsvFileReader(options, request, rows, doubts).read(CsvRows.linesOf(file.stream()), usual);
+            }
+
+            @Override
+            public void finish() {
+                rows.warnOfSample(doubts.warnings());
+            }
+        };
+    }
+}

@@ -1,0 +1,177 @@
+package dq.format.csv;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dq.RunException;
+import dq.ScratchFolder;
+import dq.engine.duckdb.DuckDb;
+import dq.format.csv.CsvRows.CsvRow;
+import dq.format.csv.CsvRows.Line;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * How a CSV is written.
+ *
+ * @param titles how many rows that are not empty stand above the header
+ * @param doubtful whether the first row, taken for the header, could as well be a title
+ */
+record CsvLayout(char delimiter, char quote, int titles, boolean doubtful) {
+    /**
+     * DuckDB's sniffer misreads small and ragged files without a word: strictly it finds a title but takes a ragged file
+     * for one column, and tolerantly the other way round. So each mode only proposes, and the proposals are tried.
+     */
+    private static final List<String> SNIFFS =
+            List.of("", ", ignore_errors = true", ", null_padding = true, strict_mode = false");
+
+    private record Proposal(char delimiter, char quote, int titles) {}
+
+    /** A layout, and how well it explains the sample. */
+    private record Trial(CsvLayout layout, long named, boolean tabular, double regular) {}
+
+    /**
+     * Settles what the source's keys leave open.
+     *
+     * @param sample the first lines, after those that {@code skip} covers
+     * @param names the columns that the rules name, which tell the header from a title
+     */
+    static CsvLayout detect(
+            CsvOptions options,
+            char usualDelimiter,
+            List<Line> sample,
+            Set<String> names,
+            DuckDb database,
+            ScratchFolder scratch)
+            throws IOException {
+
+        Set<Proposal> proposals = new LinkedHashSet<>();
+        proposals.add(new Proposal(usualDelimiter, '"', 0));
+        if (options.decimalSeparator() != null && options.decimalSeparator() == ',') {
+            proposals.add(new Proposal(';', '"', 0));
+        }
+        if (!sample.isEmpty() && (options.delimiter() == null || options.quote() == null)) {
+            proposals.addAll(sniff(sample, database, scratch));
+        }
+        List<Trial> trials = new ArrayList<>();
+        for (Proposal proposal : proposals) {
+            char delimiter = Objects.requireNonNullElse(options.delimiter(), proposal.delimiter());
+            char quote = Objects.requireNonNullElse(options.quote(), proposal.quote());
+            if (delimiter != quote) {
+                attempt(new Proposal(delimiter, quote, proposal.titles()), options, sample, names)
+                        .ifPresent(trials::add);
+            }
+        }
+        // On a tie the earlier wins, so the format's own delimiter does.
+        Trial best = Collections.max(
+                trials,
+                Comparator.comparingLong(Trial::named)
+                        .thenComparing(Trial::tabular)
+                        .thenComparingDouble(Trial::regular));
+        CsvLayout layout = best.layout();
+        // What reads as one column may be another delimiter's table under a title.
+        boolean doubtful = best.named() == 0
+                && layout.titles() == 0
+                && trials.stream()
+                        .map(Trial::layout)
+                        .anyMatch(other ->
+                                other.doubtful() && (!best.tabular() || other.delimiter() == layout.delimiter()));
+        return new CsvLayout(layout.delimiter(), layout.quote(), layout.titles(), doubtful);
+    }
+
+    private static List<Proposal> sniff(List<Line> sample, DuckDb database, ScratchFolder scratch) throws IOException {
+        String text = sample.stream()
+                .map(line -> line.text().replaceFirst("[\r\n]+\\z", "\n"))
+                .filter(line -> !line.isBlank())
+                .collect(joining());
+        Path file = Files.writeString(scratch.newPath("csv"), text);
+        List<Proposal> proposals = new ArrayList<>();
+        for (String mode : SNIFFS) {
+            try {
+                database.query(
+                        "SELECT Delimiter, Quote, SkipRows FROM sniff_csv(%s, header = true, all_varchar = true, comment = ''%s)"
+                                .formatted(database.file(file), mode),
+                        row -> {
+                            char delimiter = requireNonNull(row.text(0)).charAt(0);
+                            proposals.add(new Proposal(delimiter, '"', (int) row.count(2)));
+                            if ("'".equals(row.text(1)) && !text.contains("\"")) {
+                                proposals.add(new Proposal(delimiter, '\'', (int) row.count(2)));
+                            }
+                        });
+            } catch (RunException noProposal) {
+                // This mode cannot make sense of the sample; the others, or the format's default, stand.
+            }
+        }
+        return proposals;
+    }
+
+    /** Empty if the proposal takes apostrophes for quotes. */
+    private static Optional<Trial> attempt(Proposal proposal, CsvOptions options, List<Line> sample, Set<String> names)
+            throws IOException {
+        List<CsvRow> rows = new ArrayList<>();
+        BitSet afterGap = new BitSet();
+        Iterator<Line> lines = sample.iterator();
+        CsvRows parser =
+                new CsvRows(() -> lines.hasNext() ? lines.next() : null, proposal.delimiter(), proposal.quote());
+        for (CsvRow row = parser.next(); row != null; row = parser.next()) {
+            if (row.isNoRecord()) {
+                afterGap.set(rows.size());
+            } else {
+                rows.add(row);
+            }
+        }
+        if (rows.isEmpty()) {
+            return Optional.of(new Trial(new CsvLayout(proposal.delimiter(), proposal.quote(), 0, false), 0, false, 0));
+        }
+        if (options.quote() == null && proposal.quote() == '\'' && mergesMoreThanItQuotes(rows, proposal.delimiter())) {
+            return Optional.empty();
+        }
+        CsvTitles titles = options.header() && options.skip() == null
+                ? CsvTitles.find(rows, afterGap, names, proposal.titles())
+                : CsvTitles.NONE;
+        CsvRow header = rows.get(titles.count());
+        List<CsvRow> body = rows.subList(titles.count(), rows.size());
+        double regular = body.stream()
+                        .filter(row -> row.cells.length == header.cells.length)
+                        .count()
+                / (double) rows.size();
+        // Cells that still wear their quotes were not read with the right ones.
+        boolean unquoted = body.stream()
+                .flatMap(row -> Stream.of(row.cells))
+                .noneMatch(cell -> cell != null && cell.matches("'.*'"));
+        boolean clean =
+                unquoted && header.cells.length > 1 && Stream.of(header.cells).allMatch(Objects::nonNull);
+        return Optional.of(new Trial(
+                new CsvLayout(proposal.delimiter(), proposal.quote(), titles.count(), titles.doubtful()),
+                CsvTitles.named(header, names),
+                header.cells.length > 1 && (titles.count() == 0 || body.size() > 1),
+                regular + (clean ? 1e-6 : 0)));
+    }
+
+    /** An apostrophe that starts one cell and another that ends a later one enclose whole rows, and look regular. */
+    private static boolean mergesMoreThanItQuotes(List<CsvRow> rows, char delimiter) {
+        long merged = 0;
+        long quoted = 0;
+        for (CsvRow row : rows) {
+            String text = row.text();
+            if (row.shareOfWholeLines(delimiter) > 0.5) {
+                merged += text.lines().count() - 1;
+            } else if (row.fault == null && (text.startsWith("'") || text.contains(delimiter + "'"))) {
+                quoted++;
+            }
+        }
+        return merged > quoted;
+    }
+}

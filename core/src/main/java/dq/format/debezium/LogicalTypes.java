@@ -1,0 +1,123 @@
+package dq.format.debezium;
+
+import static java.time.temporal.ChronoUnit.MICROS;
+import static java.time.temporal.ChronoUnit.MILLIS;
+import static java.time.temporal.ChronoUnit.NANOS;
+
+import dq.value.JsonText;
+import dq.value.StoredType;
+import dq.value.ValueText;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.OffsetTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** What a stored number, string or bytes stand for, by the name that Avro, Kafka Connect or Debezium gives its type. */
+public final class LogicalTypes {
+    /** Past this, writing the digits out would take more memory than any real decimal is worth. */
+    private static final int LARGEST_SCALE = 200_000;
+
+    private LogicalTypes() {}
+
+    /** A value that does not fit its type stays as it was stored. */
+    public static Object decode(String type, int scale, Object stored) {
+        try {
+            if (stored instanceof Integer || stored instanceof Long) {
+                return ofNumber(type, ((Number) stored).longValue());
+            }
+            if (stored instanceof String text) {
+                return ofText(type, text);
+            }
+            if (stored instanceof byte[] bytes && type.matches("decimal|org.apache.kafka.connect.data.Decimal")) {
+                return decimal(bytes, scale);
+            }
+            if (stored instanceof byte[] bytes && type.equals("uuid") && bytes.length == 2 * Long.BYTES) {
+                ByteBuffer halves = ByteBuffer.wrap(bytes);
+                return new UUID(halves.getLong(), halves.getLong());
+            }
+            if (type.equals("io.debezium.data.VariableScaleDecimal")
+                    && stored instanceof Map<?, ?> parts
+                    && parts.get("scale") instanceof Number own
+                    && parts.get("value") instanceof byte[] digits) {
+                return decimal(digits, own.intValue());
+            }
+            return stored;
+        } catch (DateTimeException | ArithmeticException | NumberFormatException misfit) {
+            return stored;
+        }
+    }
+
+    public static Optional<StoredType> storedType(String type) {
+        if (type.matches("(local-)?timestamp-.*|(io.debezium.time|org.apache.kafka.connect.data)\\.\\w*Timestamp")) {
+            return Optional.of(StoredType.Scalar.TIMESTAMP);
+        } else if (type.matches("time-.*|(io.debezium.time|org.apache.kafka.connect.data)\\.\\w*Time")) {
+            return Optional.of(StoredType.Scalar.TIME);
+        } else if (type.matches("decimal|(io.debezium|org.apache.kafka.connect).data.\\w*Decimal")) {
+            return Optional.of(StoredType.Scalar.NUMBER);
+        }
+        return type.equals("io.debezium.data.Json")
+                ? Optional.of(StoredType.Scalar.JSON)
+                : Optional.<StoredType>of(StoredType.Scalar.UNKNOWN)
+                        .filter(other -> type.matches("date|uuid|.*\\.\\w*Date"));
+    }
+
+    private static Object ofNumber(String type, long number) {
+        return switch (type) {
+            case "date", "io.debezium.time.Date", "org.apache.kafka.connect.data.Date" -> LocalDate.ofEpochDay(number);
+            case "time-millis", "io.debezium.time.Time", "org.apache.kafka.connect.data.Time" -> time(number, MILLIS);
+            case "time-micros", "io.debezium.time.MicroTime" -> time(number, MICROS);
+            case "io.debezium.time.NanoTime" -> time(number, NANOS);
+            case "timestamp-millis", "org.apache.kafka.connect.data.Timestamp" -> Instant.ofEpochMilli(number);
+            case "timestamp-micros" -> Instant.EPOCH.plus(number, MICROS);
+            case "timestamp-nanos" -> Instant.EPOCH.plusNanos(number);
+            case "local-timestamp-millis", "io.debezium.time.Timestamp" -> local(number, MILLIS);
+            case "local-timestamp-micros", "io.debezium.time.MicroTimestamp" -> local(number, MICROS);
+            case "local-timestamp-nanos", "io.debezium.time.NanoTimestamp" -> local(number, NANOS);
+            default -> number;
+        };
+    }
+
+    private static Object ofText(String type, String text) {
+        return switch (type) {
+            case "io.debezium.time.ZonedTimestamp" -> OffsetDateTime.parse(text);
+            case "io.debezium.time.ZonedTime" -> OffsetTime.parse(text);
+            // These three end in Z although their columns have no zone.
+            case "io.debezium.time.IsoTimestamp" -> OffsetDateTime.parse(text).toLocalDateTime();
+            case "io.debezium.time.IsoTime" -> OffsetTime.parse(text).toLocalTime();
+            case "io.debezium.time.IsoDate" -> LocalDate.parse(text, DateTimeFormatter.ISO_DATE);
+            case "io.debezium.data.Json" -> new JsonText(text);
+            default -> text;
+        };
+    }
+
+    private static BigDecimal decimal(byte[] digits, int scale) {
+        if (scale > LARGEST_SCALE || scale < -LARGEST_SCALE) {
+            throw new ArithmeticException();
+        }
+        return new BigDecimal(new BigInteger(digits), scale);
+    }
+
+    private static LocalDateTime local(long count, ChronoUnit unit) {
+        return LocalDateTime.ofInstant(Instant.EPOCH.plus(count, unit), ZoneOffset.UTC);
+    }
+
+    /** MySQL's TIME is a length of time, from -838 to 838 hours. */
+    private static String time(long count, ChronoUnit unit) {
+        Duration length = Duration.of(count, unit).abs();
+        String minutes = ValueText.of(LocalTime.MIDNIGHT.plus(length)).substring(2);
+        return (count < 0 ? "-" : "") + (length.toHours() < 10 ? "0" : "") + length.toHours() + minutes;
+    }
+}

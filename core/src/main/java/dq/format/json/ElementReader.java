@@ -1,0 +1,145 @@
+package dq.format.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.async.ByteArrayFeeder;
+import dq.Json;
+import dq.Words;
+import dq.io.RecordReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.Arrays;
+import java.util.List;
+
+/** Splits JSON that is not one record a line by counting brackets: an array's elements, or indented objects. */
+public final class ElementReader extends RecordReader {
+    private static final int LOOK_AHEAD = 1 << 16;
+
+    private static final byte ELEMENT = 0;
+
+    private boolean inArray;
+    private long records;
+
+    /** The last of "[", "," and an element that was met in the array. */
+    private byte last;
+
+    private ElementReader(InputStream in) {
+        super(in);
+    }
+
+    /** Chooses by how the stream starts. A first line that is merely broken leaves it JSON lines. */
+    public static RecordReader orLines(InputStream in) throws IOException {
+        byte[] head = head(in);
+        int mark = markLength(head, 0, head.length);
+        InputStream whole = new SequenceInputStream(new ByteArrayInputStream(head, mark, head.length - mark), in);
+        List<String> lines = new String(head, mark, head.length - mark, UTF_8)
+                .lines()
+                .filter(line -> !line.isBlank())
+                .limit(2)
+                .toList();
+        String first = lines.isEmpty() ? "" : lines.get(0).strip();
+        boolean array = first.startsWith("[") && (lines.size() == 1 || isUnfinished(first));
+        boolean indented =
+                first.equals("{") && lines.size() == 2 && lines.get(1).strip().startsWith("\"");
+        return array || indented ? new ElementReader(whole) : ofLines(whole);
+    }
+
+    /** A live pipe of JSON lines shows what it is with its first record, and must not be kept waiting for more. */
+    private static byte[] head(InputStream in) throws IOException {
+        byte[] head = new byte[LOOK_AHEAD];
+        int size = Math.max(0, in.read(head));
+        if (!(size > 1 && head[0] == '{' && new String(head, 1, size - 1, UTF_8).matches("(?s) *[^\\s].*"))) {
+            size += in.readNBytes(head, size, head.length - size);
+        }
+        return Arrays.copyOf(head, size);
+    }
+
+    /** Whether the text is the faultless beginning of a JSON value, and not a whole one. */
+    private static boolean isUnfinished(String text) throws IOException {
+        byte[] bytes = text.getBytes(UTF_8);
+        try (JsonParser json = Json.FACTORY.createNonBlockingByteArrayParser()) {
+            ((ByteArrayFeeder) json.getNonBlockingInputFeeder()).feedInput(bytes, 0, bytes.length);
+            while (json.nextToken() != JsonToken.NOT_AVAILABLE) {
+                if (json.getParsingContext().inRoot()) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (JsonProcessingException e) {
+            return text.matches("(?s)\\[\\s*\\{.*");
+        }
+    }
+
+    @Override
+    protected boolean split() throws IOException {
+        while (true) {
+            start = position;
+            if (position == limit && !fill()) {
+                if (inArray) {
+                    throw unclosed();
+                }
+                return false;
+            }
+            byte next = buffer[position];
+            if (inArray && ((next == ',' && last != ELEMENT) || (next == ']' && last == ','))) {
+                // Where an element belongs there is none, so one may have been lost.
+                fault = "not JSON: an array has a comma with no element " + (next == ',' ? "before it" : "after it");
+                last = ELEMENT;
+                end = start;
+                return true;
+            }
+            if (next == (inArray ? ']' : '[')) {
+                inArray = !inArray;
+                last = next;
+            } else if (next == ',') {
+                last = next;
+            } else if (!isSpace(next)) {
+                fault = inArray && last == ELEMENT ? "not JSON: the comma before this element is missing" : null;
+                last = ELEMENT;
+                element();
+                records++;
+                return true;
+            }
+            position++;
+        }
+    }
+
+    private void element() throws IOException {
+        int depth = 0;
+        boolean quoted = false;
+        boolean escaped = false;
+        while (position < limit || fill()) {
+            byte b = buffer[position];
+            if (quoted) {
+                // A string cannot hold a line break, so one ends a string whose closing quote is missing.
+                quoted = b != '\n' && (escaped || b != '"');
+                escaped = quoted && !escaped && b == '\\';
+            } else if (depth == 0 && position > start && (b == ',' || b == ']' || b == '\n')) {
+                break;
+            } else if (b == '"') {
+                quoted = true;
+            } else if (b == '{' || b == '[') {
+                depth++;
+            } else if ((b == '}' || b == ']') && depth > 0 && --depth == 0) {
+                position++;
+                break;
+            }
+            position++;
+        }
+        if (depth > 0) {
+            throw unclosed();
+        }
+        end = position;
+    }
+
+    /** Nobody can tell how many records are lost, so no count of malformed ones would be true. */
+    private IOException unclosed() {
+        return new IOException("a JSON bracket is still open at the end, after " + Words.count(records, "whole record")
+                + "; the file is cut off, or the next record lacks a bracket");
+    }
+}

@@ -1,0 +1,34 @@
+package dq.format.json;
+
+import dq.config.Section;
+import dq.format.avro.SchemaRegistry;
+import dq.format.debezium.ConnectJson;
+import dq.spi.ValueDecoder;
+import dq.spi.ValueFormat;
+import dq.value.MalformedRecordException;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Kafka values that are JSON, plain or framed for a schema registry. */
+public final class JsonValueFormat implements ValueFormat, ValueDecoder {
+    @Override
+    public String name() {
+        return "json";
+    }
+
+    @Override
+    public Supplier<ValueDecoder> configure(Section keys, Path base) {
+        return SchemaRegistry.configure(keys, base, name()).orElse(() -> this);
+    }
+
+    @Override
+    public @Nullable Object decode(byte[] value) throws MalformedRecordException {
+        return ConnectJson.read(value, 0);
+    }
+
+    @Override
+    public byte[] asJson(byte[] value) {
+        return value;
+    }
+}

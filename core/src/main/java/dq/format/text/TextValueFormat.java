@@ -1,0 +1,25 @@
+package dq.format.text;
+
+import dq.config.Section;
+import dq.spi.ValueDecoder;
+import dq.spi.ValueFormat;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+
+/** Kafka values that are plain text. {@link dq.connector.kafka.KafkaSource} writes them as they are, so there is nothing to decode. */
+public final class TextValueFormat implements ValueFormat, ValueDecoder {
+    @Override
+    public String name() {
+        return "text";
+    }
+
+    @Override
+    public Supplier<ValueDecoder> configure(Section keys, Path base) {
+        return () -> this;
+    }
+
+    @Override
+    public Object decode(byte[] value) {
+        return value;
+    }
+}

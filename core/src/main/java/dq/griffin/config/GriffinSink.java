@@ -1,0 +1,91 @@
+package dq.griffin.config;
+
+import dq.Spelling;
+import dq.Words;
+import dq.io.Address;
+import dq.sink.Sinks;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One of an environment's sinks. */
+public sealed interface GriffinSink {
+    List<String> TYPES = List.of("console", "hdfs", "elasticsearch");
+
+    record Console() implements GriffinSink {}
+
+    /**
+     * A folder, on HDFS or not.
+     *
+     * @param maxLines of each kind of record
+     */
+    record Folder(String path, Address address, long maxLines, long linesPerFile) implements GriffinSink {
+        private static final int MAX_FILE_BYTES = 1_000_000;
+    }
+
+    /** An index, and the mapping type that Elasticsearch had in its addresses before version 7. */
+    record Index(String path, Address.Index address, String type) implements GriffinSink {
+        private static final Pattern API = Pattern.compile("(https?://[^/]+(?:/[^/?#]+)+)/([\\w.-]+)/?");
+    }
+
+    /** A type's name, whichever of its aliases is given. */
+    static String type(String name) {
+        return switch (GriffinKeys.kind(name)) {
+            case "log" -> "console";
+            case "es", "http" -> "elasticsearch";
+            default -> GriffinKeys.kind(name);
+        };
+    }
+
+    static Optional<GriffinSink> read(GriffinKeys sink, Path folder) {
+        GriffinKeys config = sink.within("config");
+        // What these set, dq decides for itself.
+        config.accept("max.log.lines", "numRows", "truncate", "method", "connection.timeout", "retry");
+        return sink.require("type")
+                .flatMap(value -> value.as(name -> switch (type(name)) {
+                    case "console" -> Optional.<GriffinSink>of(new Console());
+                    case "hdfs" ->
+                        config.require("path").flatMap(path -> path.as(text -> folder(text, config, folder)));
+                    case "elasticsearch" -> config.require("api").flatMap(api -> api.as(text -> index(text, folder)));
+                    default ->
+                        throw new IllegalArgumentException("the sink type " + Words.quoted(name) + " is not supported"
+                                + Spelling.hint(name, TYPES));
+                }))
+                .flatMap(read -> read);
+    }
+
+    private static GriffinSink folder(String path, GriffinKeys config, Path base) {
+        Address address = Sinks.address(path, base);
+        if (!address.isPath()) {
+            throw new IllegalArgumentException("the path of an HDFS sink is a folder, on hdfs:// or on local disk");
+        }
+        long most = whole(config, "max.persist.lines").orElse(-1L);
+        long perFile = whole(config, "max.lines.per.file").orElse(10_000L);
+        if (perFile < 1) {
+            config.problem("max.lines.per.file must be 1 or more");
+        }
+        return new Folder(path, address, most < 0 ? Long.MAX_VALUE : most, Math.min(perFile, Folder.MAX_FILE_BYTES));
+    }
+
+    private static Optional<Long> whole(GriffinKeys config, String key) {
+        return config.get(key)
+                .flatMap(value -> value.as(text -> {
+                    if (!text.matches("-?\\d{1,18}")) {
+                        throw new IllegalArgumentException(key + " must be a whole number, not " + Words.quoted(text));
+                    }
+                    return Long.valueOf(text);
+                }));
+    }
+
+    private static GriffinSink index(String api, Path base) {
+        Matcher parts = Index.API.matcher(api);
+        if (!parts.matches()) {
+            throw new IllegalArgumentException(
+                    "an api is supported only in Elasticsearch's form, http://HOST:PORT/INDEX/TYPE");
+        }
+        String path = "elasticsearch+" + parts.group(1);
+        return new Index(path, (Address.Index) Sinks.address(path, base), parts.group(2));
+    }
+}

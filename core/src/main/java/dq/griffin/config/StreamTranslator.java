@@ -1,0 +1,67 @@
+package dq.griffin.config;
+
+import dq.config.ConfigValue;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** A streaming job's {@code stream}: the window is {@code process.interval}, and the grace the source's {@code time.range}. */
+public final class StreamTranslator {
+    private StreamTranslator() {}
+
+    /**
+     * Reads the windows.
+     *
+     * @param sources the job's data sources, in the order of the origins
+     */
+    public static YamlBuilder of(
+            GriffinKeys job,
+            List<GriffinKeys> sources,
+            List<GriffinSource> griffinSources,
+            GriffinEnvironment environment) {
+        YamlBuilder stream = new YamlBuilder(job.location());
+        environment
+                .processInterval()
+                .ifPresentOrElse(
+                        value -> value.as(GriffinKeys::millis)
+                                .ifPresent(millis -> stream.put("window", duration(millis), value.location())),
+                        () -> job.problem("a streaming job needs --env, with spark.process.interval for its window"));
+        IntStream.range(0, sources.size())
+                .filter(i -> griffinSources.get(i).start != null)
+                .mapToObj(sources::get)
+                .max(Comparator.comparing(source -> source.flag("baseline", false)))
+                .flatMap(StreamTranslator::grace)
+                .ifPresent(millis -> stream.put("grace", duration(millis)));
+        List<String> starts = griffinSources.stream()
+                .map(griffinSource -> griffinSource.start)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        if (starts.size() > 1) {
+            job.problem("topics that differ in auto.offset.reset are not supported; give all the same");
+        }
+        starts.forEach(start -> stream.put("start", start));
+        return stream;
+    }
+
+    /**
+     * How far back Griffin keeps a row that waits for its counterpart. If it keeps none, dq's default holds: Griffin
+     * goes by the time of arrival, and without any grace the records that are under way at a window's end would be late.
+     */
+    private static Optional<Long> grace(GriffinKeys source) {
+        GriffinKeys checkpoint = source.within("checkpoint", "cache");
+        List<ConfigValue> range = checkpoint.items("time.range");
+        checkpoint.rest();
+        return range.stream()
+                .findFirst()
+                .flatMap(value -> value.as(GriffinKeys::millis))
+                .filter(back -> back < 0)
+                .map(back -> -back);
+    }
+
+    private static String duration(long millis) {
+        return millis % 60_000 == 0 ? millis / 60_000 + "m" : millis % 1000 == 0 ? millis / 1000 + "s" : millis + "ms";
+    }
+}

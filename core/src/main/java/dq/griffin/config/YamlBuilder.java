@@ -1,0 +1,66 @@
+package dq.griffin.config;
+
+import dq.config.Location;
+import dq.config.Node;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** A mapping of the rule file that is being written. It keeps the line of the Griffin file that it stands for. */
+public final class YamlBuilder {
+    private final Location location;
+    private final Map<String, Supplier<Node>> entries = new LinkedHashMap<>();
+
+    public YamlBuilder(Location location) {
+        this.location = location;
+    }
+
+    public YamlBuilder put(String key, String text) {
+        return put(key, text, location);
+    }
+
+    YamlBuilder put(String key, String text, Location origin) {
+        entries.put(key, () -> new Node.Scalar(text, origin));
+        return this;
+    }
+
+    public YamlBuilder put(String key, YamlBuilder inner) {
+        entries.put(key, inner::node);
+        return this;
+    }
+
+    public YamlBuilder putTexts(String key, List<String> texts) {
+        entries.put(key, () -> sequence(texts.stream().map(text -> new Node.Scalar(text, location))));
+        return this;
+    }
+
+    public YamlBuilder putAll(String key, List<YamlBuilder> items) {
+        entries.put(key, () -> sequence(items.stream().map(YamlBuilder::node)));
+        return this;
+    }
+
+    private Node sequence(Stream<? extends Node> items) {
+        return new Node.Sequence(items.map(Node.class::cast).toList(), location);
+    }
+
+    public YamlBuilder copy() {
+        YamlBuilder copy = new YamlBuilder(location);
+        copy.entries.putAll(entries);
+        return copy;
+    }
+
+    public boolean isEmpty() {
+        return entries.isEmpty();
+    }
+
+    public Node.Mapping node() {
+        return new Node.Mapping(
+                entries.entrySet().stream()
+                        .map(entry -> new Node.Entry(
+                                entry.getKey(), location, entry.getValue().get()))
+                        .toList(),
+                location);
+    }
+}

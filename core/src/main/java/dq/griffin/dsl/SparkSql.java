@@ -1,0 +1,70 @@
+package dq.griffin.dsl;
+
+import static java.util.stream.Collectors.joining;
+
+import dq.Spelling;
+import dq.Words;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Pieces of Spark SQL. Every name and text of a user's is quoted here. */
+public final class SparkSql {
+    /** The column that Griffin adds to every source. */
+    public static final String TMST = "__tmst";
+
+    /** Starts the names of columns that only help a query, and are left out of records. */
+    public static final String HELPER = "__dq_";
+
+    private static final Pattern TYPE = Pattern.compile(
+            "string|boolean|byte|tinyint|short|smallint|int|integer|long|bigint|float|real|double|date|timestamp"
+                    + "|(decimal|numeric|dec)(\\(\\d{1,2}(,\\d{1,2})?\\))?");
+
+    private SparkSql() {}
+
+    public static String name(String name) {
+        return "`" + name.replace("`", "``") + "`";
+    }
+
+    public static String names(List<String> names) {
+        return names.stream().map(SparkSql::name).collect(joining(", "));
+    }
+
+    public static String text(String text) {
+        return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
+    }
+
+    /** Griffin's rules compare values as strings, with a null for the empty one. */
+    public static String orEmpty(String value) {
+        return "coalesce(CAST(" + value + " AS string), '')";
+    }
+
+    /**
+     * A type's name as Spark prints it.
+     *
+     * @throws IllegalArgumentException unless it is a type of single values
+     */
+    public static String type(String given) {
+        String name = Spelling.fold(given).replace(" ", "");
+        if (!TYPE.matcher(name).matches()) {
+            throw new IllegalArgumentException("the type " + Words.quoted(given) + " is not supported; use string,"
+                    + " boolean, tinyint, smallint, int, bigint, float, double, decimal(p,s), date or timestamp");
+        }
+        return switch (name) {
+            case "byte" -> "tinyint";
+            case "short" -> "smallint";
+            case "integer" -> "int";
+            case "long" -> "bigint";
+            case "real" -> "float";
+            case "decimal", "numeric", "dec" -> "decimal(10,0)";
+            default -> name.replaceFirst("^\\w+\\(", "decimal(").replaceFirst("\\((\\d+)\\)", "($1,0)");
+        };
+    }
+
+    public static boolean isWhole(String type) {
+        return type.endsWith("int");
+    }
+
+    public static boolean isNumeric(String type) {
+        return isWhole(type) || type.equals("float") || type.equals("double") || type.startsWith("decimal");
+    }
+}

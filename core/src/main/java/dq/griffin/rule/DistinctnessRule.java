@@ -1,0 +1,138 @@
+package dq.griffin.rule;
+
+import static java.util.stream.Collectors.joining;
+
+import dq.griffin.dsl.DslParser;
+import dq.griffin.dsl.SparkSql;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The distinct and uniqueness rules. Both group rows by the rule's items, of which null is a value like any other. */
+final class DistinctnessRule {
+    private static final String RECORDS = "__dupRecords";
+
+    private final GriffinRule rule;
+    private final String source;
+    private final Map<String, String> columns;
+    private final String keys;
+
+    /** The items in square brackets; empty if there are none. */
+    private final String groupedBy;
+
+    private final String dup;
+
+    DistinctnessRule(GriffinRule rule) {
+        this.rule = rule;
+        source = rule.source();
+        DslParser.Keyed items = rule.dsl().keyed();
+        if (items.key().isEmpty()) {
+            throw new IllegalArgumentException("the rule needs an item that is not in [ ]");
+        }
+        columns = GriffinRule.columns(
+                Stream.concat(items.key().stream(), items.groups().stream()).toList());
+        List<String> names = List.copyOf(columns.keySet());
+        keys = SparkSql.names(names.subList(0, items.key().size()));
+        groupedBy = SparkSql.names(names.subList(items.key().size(), names.size()));
+        dup = SparkSql.name(rule.details.nameOf("dup"));
+    }
+
+    /** Counts the source's different keys. */
+    void distinct() {
+        rule.details.accept("accu_dup");
+        boolean accumulates = rule.details.flag("with.accumulate", true);
+        if (rule.target().isPresent() && accumulates && rule.ruleFile.streaming) {
+            throw new IllegalArgumentException("with.accumulate, which compares a window with older data, is not"
+                    + " supported; set it to false, or use duplication with a lookback in a rule file");
+        }
+        String groups =
+                "SELECT %1$s, count(*) - 1 AS %2$s FROM (%3$s) items GROUP BY %1$s".formatted(keys, dup, items(source));
+        count(groups, "distinct", "true");
+        boolean records = rule.details.flag("record.enable", false);
+        if (groupedBy.isEmpty()) {
+            duplicates(RECORDS, repeated(groups), dup, records);
+            return;
+        }
+        // Griffin takes any row of a key for its first. Here it is the one that sorts first.
+        String place = SparkSql.name(SparkSql.HELPER + "place");
+        String later = """
+                SELECT %1$s, %2$s, %3$s
+                FROM (SELECT *, count(*) OVER (PARTITION BY %1$s) - 1 AS %3$s, row_number() OVER (PARTITION BY %1$s ORDER BY %2$s) AS %4$s FROM (%5$s) items) placed
+                WHERE %4$s > 1""".formatted(keys, groupedBy, dup, place, items(source));
+        duplicates("__dupItems", later, groupedBy + ", " + dup, records);
+    }
+
+    /** Counts the source's keys that the target has once at most. */
+    void uniqueness() {
+        if (!groupedBy.isEmpty()) {
+            throw new IllegalArgumentException("an item in [ ] goes with a distinct rule");
+        }
+        String target = rule.target().orElse(source);
+        if (rule.ruleFile.streaming && !target.equalsIgnoreCase(source)) {
+            throw new IllegalArgumentException("in a streaming job, uniqueness against another data source is not"
+                    + " supported; use duplication with a lookback in a rule file");
+        }
+        List<String> names = columns.keySet().stream().map(SparkSql::name).toList();
+        String groups = """
+                SELECT %s, coalesce(t.n, 1) - 1 AS %s
+                FROM (SELECT DISTINCT %s FROM (%s) items) s
+                LEFT JOIN (SELECT %s, count(*) AS n FROM (SELECT %s FROM (%s) items) texts GROUP BY %5$s) t ON %s""".formatted(
+                        each(names, ", ", i -> "s." + names.get(i)),
+                        dup,
+                        keys,
+                        items(source),
+                        each(names, ", ", i -> "k" + i),
+                        each(names, ", ", i -> SparkSql.orEmpty(names.get(i)) + " AS k" + i),
+                        items(target),
+                        each(names, " AND ", i -> SparkSql.orEmpty("s." + names.get(i)) + " = t.k" + i));
+        count(groups, "unique", dup + " = 0");
+        duplicates(RECORDS, repeated(groups), dup, true);
+    }
+
+    private static String each(List<String> names, String between, IntFunction<String> part) {
+        return IntStream.range(0, names.size()).mapToObj(part).collect(joining(between));
+    }
+
+    /** The items may name the source, whichever table they are taken from. */
+    private String items(String table) {
+        return "SELECT " + GriffinRule.select(columns) + " FROM " + SparkSql.name(table)
+                + (table.equals(source) ? "" : " " + SparkSql.name(source));
+    }
+
+    private void count(String groups, String metric, String counted) {
+        rule.reportQuery(
+                "",
+                "SELECT a.n AS %s, b.n AS %s\nFROM (SELECT count(*) AS n FROM %s) a\nCROSS JOIN (SELECT count(*) AS n FROM (%s) grouped WHERE %s) b"
+                        .formatted(
+                                SparkSql.name(rule.details.nameOf("total")),
+                                SparkSql.name(rule.details.nameOf(metric)),
+                                SparkSql.name(source),
+                                groups,
+                                counted),
+                OutputSpecs.Flatten.ENTRIES,
+                rule.name);
+    }
+
+    private String repeated(String groups) {
+        return "SELECT * FROM (%s) grouped WHERE %s > 0".formatted(groups, dup);
+    }
+
+    /** Counts the rows of a table of duplicates by these columns, if the rule asks for it. */
+    private void duplicates(String table, String repeated, String by, boolean records) {
+        String num = SparkSql.name(rule.details.nameOf("num"));
+        rule.details.text("duplication.array").ifPresent(array -> {
+            rule.reportQuery(
+                    "-array",
+                    "SELECT %1$s, count(*) AS %2$s FROM (%3$s) repeated GROUP BY %1$s ORDER BY %1$s"
+                            .formatted(by, num, repeated),
+                    OutputSpecs.Flatten.ARRAY,
+                    array);
+            if (records) {
+                rule.recordQuery(repeated, table);
+            }
+            rule.ruleFile.namedTables.define(table, repeated);
+        });
+    }
+}

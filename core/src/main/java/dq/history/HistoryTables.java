@@ -1,0 +1,95 @@
+package dq.history;
+
+import dq.StopSignal;
+import dq.io.Address;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+
+/** The history's tables, as each database spells them. */
+enum HistoryTables {
+    SQLITE(
+            "TEXT",
+            "",
+            "ON CONFLICT (job, epoch) DO UPDATE SET status = ?, result = ?, details = ?",
+            "sqlite_master WHERE name = 'dq_schema'"),
+    POSTGRESQL(
+            "TEXT",
+            "",
+            "ON CONFLICT (job, epoch) DO UPDATE SET status = ?, result = ?, details = ?",
+            "pg_class WHERE oid = to_regclass('dq_schema')"),
+    // Its default collation would take jobs that differ in case for one.
+    MARIADB(
+            "LONGTEXT",
+            " CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
+            "ON DUPLICATE KEY UPDATE status = ?, result = ?, details = ?",
+            "information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'dq_schema'");
+
+    /** A later version adds the statements that lead to it in {@link #create}, and a row to {@code dq_schema}. */
+    static final int VERSION = 1;
+
+    private static final int ATTEMPTS = 5;
+
+    /** Ends an insert so that it replaces. Its parameters are the last three columns again. */
+    final String replacing;
+
+    private final String text;
+    private final String options;
+    private final String catalog;
+
+    HistoryTables(String text, String options, String replacing, String catalog) {
+        this.text = text;
+        this.options = options;
+        this.replacing = replacing;
+        this.catalog = catalog;
+    }
+
+    static HistoryTables of(Address address) {
+        return address instanceof Address.Database database
+                ? database.url().startsWith("jdbc:postgresql:") ? POSTGRESQL : MARIADB
+                : SQLITE;
+    }
+
+    /** The version of the tables that are there, or 0 if they are not all there. */
+    int version(Connection connection) throws SQLException {
+        return number(connection, "SELECT count(*) FROM " + catalog) == 0
+                ? 0
+                : number(connection, "SELECT max(version) FROM dq_schema");
+    }
+
+    private static int number(Connection connection, String query) throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet answer = statement.executeQuery(query)) {
+            return answer.next() ? answer.getInt(1) : 0;
+        }
+    }
+
+    /** Jobs that start together collide here in spite of IF NOT EXISTS, and the loser finds the work done. */
+    void create(Connection connection) throws SQLException {
+        for (int attempt = 1; version(connection) < VERSION; attempt++) {
+            try (Statement statement = connection.createStatement()) {
+                if (this == SQLITE) {
+                    // Readers then never hold up a writer.
+                    statement.execute("PRAGMA journal_mode = WAL");
+                }
+                statement.execute("""
+                        CREATE TABLE IF NOT EXISTS dq_results (
+                          job VARCHAR(200) NOT NULL,
+                          epoch BIGINT NOT NULL,
+                          status VARCHAR(8) NOT NULL,
+                          result %1$s NOT NULL,
+                          details %1$s NOT NULL,
+                          PRIMARY KEY (job, epoch))%2$s""".formatted(text, options));
+                statement.execute("CREATE TABLE IF NOT EXISTS dq_schema (version INTEGER NOT NULL PRIMARY KEY)");
+                statement.execute("INSERT INTO dq_schema VALUES (" + VERSION + ")");
+            } catch (SQLException e) {
+                if (attempt == ATTEMPTS) {
+                    throw e;
+                }
+                new StopSignal().sleep(Duration.ofMillis(50L * attempt));
+            }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dq.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dq.RunException;
+import dq.config.ConfigValue;
+import dq.config.Section;
+import dq.io.Address;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+
+/** How dq proves itself to an HTTP server, and the server to dq. No record, so that no {@code toString} tells. */
+public final class HttpCredentials {
+    private final @Nullable String authorization;
+    private final List<String> secrets;
+    private final @Nullable Path authorities;
+
+    private HttpCredentials(@Nullable String authorization, List<String> secrets, @Nullable Path authorities) {
+        this.authorization = authorization;
+        this.secrets = secrets;
+        this.authorities = authorities;
+    }
+
+    public static HttpCredentials read(Address.Web server, Section keys, Path base) {
+        Optional<ConfigValue> user = keys.get("user");
+        Optional<ConfigValue> password = keys.get("password");
+        Optional<ConfigValue> apiKey = keys.get("api-key");
+        if (user.isPresent() != password.isPresent()) {
+            keys.problem("user and password go together");
+        }
+        if (Stream.of(Optional.ofNullable(server.login()), user, apiKey)
+                        .filter(Optional::isPresent)
+                        .count()
+                > 1) {
+            keys.problem("give only one of: user and password, api-key, or credentials in the address");
+        }
+        Path authorities = null;
+        if (server.server().getScheme().equals("https")) {
+            authorities = keys.get("ca-file")
+                    .flatMap(value -> value.as(base::resolve))
+                    .orElse(null);
+        } else {
+            keys.refuse("needs an https address", "ca-file");
+        }
+        Optional<String> key = apiKey.flatMap(value -> value.as(HttpCredentials::encodedKey));
+        if (key.isPresent()) {
+            return new HttpCredentials("ApiKey " + key.get(), List.of(key.get()), authorities);
+        }
+        Address.Login login = user.flatMap(ConfigValue::text)
+                .flatMap(name -> password.flatMap(ConfigValue::text).map(secret -> new Address.Login(name, secret)))
+                .orElse(server.login());
+        return of(login, authorities);
+    }
+
+    public static HttpCredentials of(Address.@Nullable Login login, @Nullable Path authorities) {
+        if (login == null) {
+            return new HttpCredentials(null, List.of(), authorities);
+        }
+        String token = base64(login.user() + ":" + login.password());
+        return new HttpCredentials("Basic " + token, List.of(token, login.password()), authorities);
+    }
+
+    /** Checked here because the HTTP client quotes a header that it rejects. */
+    private static String encodedKey(String text) {
+        String key = text.strip();
+        if (!key.matches("\\p{Graph}+")) {
+            throw new IllegalArgumentException("api-key must be the encoded key, or ID:KEY");
+        }
+        return key.contains(":") ? base64(key) : key;
+    }
+
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    }
+
+    Optional<String> authorization() {
+        return Optional.ofNullable(authorization);
+    }
+
+    /** A server's words, which may echo the request, made fit to print. */
+    public String withoutSecrets(String text) {
+        String safe = text;
+        for (String secret : secrets) {
+            safe = secret.isEmpty() ? safe : safe.replace(secret, "***");
+        }
+        return safe;
+    }
+
+    /** Trusts only the certificates of {@code ca-file}, if one is given. */
+    public Optional<SSLContext> trust() {
+        if (authorities == null) {
+            return Optional.empty();
+        }
+        String unusable = "The ca-file " + authorities + " holds no certificate in PEM or DER form";
+        try (InputStream in = Files.newInputStream(authorities)) {
+            KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+            trusted.load(null, null);
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+                trusted.setCertificateEntry("ca-" + trusted.size(), certificate);
+            }
+            if (trusted.size() == 0) {
+                throw new RunException(unusable);
+            }
+            TrustManagerFactory managers = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            managers.init(trusted);
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(null, managers.getTrustManagers(), null);
+            return Optional.of(context);
+        } catch (IOException e) {
+            throw RunException.of("read the ca-file " + authorities, e);
+        } catch (GeneralSecurityException e) {
+            throw new RunException(unusable, e);
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dq.io;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Looks at eight bytes at a time, for the loops that see every byte of a source. */
+public final class Bytes {
+    static final long HIGH_BITS = 0x8080808080808080L;
+
+    /** The room that an array needs after its last value, since what has no end to stop at may run over by this much. */
+    public static final int SLACK = 2 * Long.BYTES;
+
+    private static final long EACH = 0x0101010101010101L;
+    private static final long PAST_LINE_ENDS = 0x0E0E0E0E0E0E0E0EL;
+    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private Bytes() {}
+
+    static long word(byte[] bytes, int at) {
+        return (long) WORDS.get(bytes, at);
+    }
+
+    /** An index from {@code from} on, before which no byte is a line end. */
+    static int skipPrintable(byte[] bytes, int from, int to) {
+        int at = from;
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            long word = word(bytes, at);
+            long low = (word - PAST_LINE_ENDS) & ~word & HIGH_BITS;
+            if (low != 0) {
+                return at + Long.numberOfTrailingZeros(low) / Byte.SIZE;
+            }
+        }
+        return at;
+    }
+
+    /** The index of the first quote, backslash or control character. There must be one. */
+    public static int skipPlainText(byte[] bytes, int from) {
+        int at = from - Long.BYTES;
+        long found;
+        do {
+            at += Long.BYTES;
+            long word = word(bytes, at);
+            found = ((word - EACH * ' ') | ((word ^ (EACH * '"')) - EACH) | ((word ^ (EACH * '\\')) - EACH))
+                    & ~word
+                    & HIGH_BITS;
+        } while (found == 0);
+        return at + (Long.numberOfTrailingZeros(found) >> 3);
+    }
+
+    /** The index of the first byte that is no digit, or one from {@code to} on. */
+    public static int skipDigits(byte[] bytes, int from, int to) {
+        int at = from - Long.BYTES;
+        long found;
+        do {
+            at += Long.BYTES;
+            long word = word(bytes, at) ^ (EACH * '0');
+            found = ((word + EACH * (0x80 - 10)) | word) & HIGH_BITS;
+        } while (found == 0 && at + Long.BYTES < to);
+        return at + (Long.numberOfTrailingZeros(found) >> 3);
+    }
+
+    /** Whether the first {@code length} bytes of {@code expected} are at that place. */
+    public static boolean startsWith(byte[] bytes, int at, byte[] expected, int length) {
+        int i = 0;
+        long differing = word(bytes, at) ^ word(expected, 0);
+        while (differing == 0 && i + Long.BYTES < length) {
+            i += Long.BYTES;
+            differing = word(bytes, at + i) ^ word(expected, i);
+        }
+        return i + (Long.numberOfTrailingZeros(differing) >> 3) >= length;
+    }
+
+    /** Copies at least that many bytes. */
+    public static void copy(byte[] from, int start, byte[] to, int at, int length) {
+        if (length > SLACK) {
+            System.arraycopy(from, start, to, at, length);
+        } else {
+            WORDS.set(to, at, word(from, start));
+            WORDS.set(to, at + Long.BYTES, word(from, start + Long.BYTES));
+        }
+    }
+}

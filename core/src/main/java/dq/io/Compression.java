@@ -1,0 +1,44 @@
+package dq.io;
+
+import com.github.luben.zstd.Zstd;
+import dq.Spelling;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.zip.GZIPOutputStream;
+
+/** How a file is compressed, by the end of its name. */
+public enum Compression {
+    NONE,
+    GZIP,
+    ZSTD;
+
+    public static final String SUFFIX = "\\.(gz|gzip|zst|zstd)$";
+
+    public static Compression of(String name) {
+        String folded = Spelling.fold(name);
+        return folded.matches("(?s).*\\.(gz|gzip)") ? GZIP : folded.matches("(?s).*\\.zstd?") ? ZSTD : NONE;
+    }
+
+    /** Reading fails at any damage. The JDK's gzip reader would take a damaged later member for the end of the file. */
+    public InputStream unpack(InputStream in) throws IOException {
+        return switch (this) {
+            case NONE -> in;
+            case GZIP -> new StrictGzipInputStream(in);
+            case ZSTD -> new StrictZstdInputStream(in);
+        };
+    }
+
+    /** The bytes as one gzip member or zstd frame. A file may hold any number of them. */
+    public byte[] pack(byte[] bytes) throws IOException {
+        if (this != GZIP) {
+            return this == NONE ? bytes : Zstd.compress(bytes);
+        }
+        ByteArrayOutputStream member = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(member)) {
+            out.write(bytes);
+        }
+        return member.toByteArray();
+    }
+}

@@ -1,0 +1,80 @@
+package dq.io.hdfs;
+
+import dq.RunException;
+import dq.io.Address;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
+
+/** The HDFS client's settings: Hadoop's defaults, then dq's, then the site's. */
+public final class HadoopSettings {
+    /** Left alone, the client waits up to a quarter of an hour for a name node, in silence. */
+    private static final Map<String, String> RETRY_TIMEOUT = Map.of(
+            "ipc.client.connect.timeout", "4000",
+            "ipc.client.connect.max.retries.on.timeouts", "4",
+            "ipc.client.rpc-timeout.ms", "25000",
+            "dfs.client.failover.max.attempts", "8",
+            "dfs.client.failover.sleep.max.millis", "4000");
+
+    private HadoopSettings() {}
+
+    /** Reads the site's files from the folder that {@code HADOOP_CONF_DIR} names, if it names one. */
+    public static Configuration read(@Nullable String folder) {
+        Configuration settings = new HdfsConfiguration();
+        if (folder != null && !folder.isEmpty()) {
+            if (!Files.isDirectory(Path.of(folder))) {
+                throw new RunException("HADOOP_CONF_DIR is " + folder + ", which is no folder");
+            }
+            for (String name : List.of("core-site.xml", "hdfs-site.xml")) {
+                Path file = Path.of(folder, name);
+                if (Files.exists(file)) {
+                    settings.addResource(new org.apache.hadoop.fs.Path(file.toUri()));
+                }
+            }
+        }
+        RETRY_TIMEOUT.forEach((name, value) -> {
+            String[] origins = settings.getPropertySources(name);
+            if (origins == null || origins[origins.length - 1].endsWith("-default.xml")) {
+                settings.set(name, value);
+            }
+        });
+        // Left alone, Hadoop looks for the way to log in only on the class path.
+        if (SecurityUtil.getAuthenticationMethod(settings) != UserGroupInformation.AuthenticationMethod.SIMPLE) {
+            UserGroupInformation.setConfiguration(settings);
+        }
+        return settings;
+    }
+
+    /** A client of the address's cluster, which the caller closes. */
+    static DistributedFileSystem connect(Address.Remote address, @Nullable String settingsFolder) {
+        try {
+            Configuration settings = read(settingsFolder);
+
+            URI place = new org.apache.hadoop.fs.Path(address.uri()).toUri();
+            URI cluster = place.getAuthority() == null ? FileSystem.getDefaultUri(settings) : place;
+            if (!"hdfs".equals(cluster.getScheme())) {
+                throw new RunException(address + " names no host, and Hadoop's fs.defaultFS is " + cluster
+                        + "; write hdfs://HOST:PORT/PATH, or set HADOOP_CONF_DIR");
+            }
+            // FileSystem.get would share it, and close it in a shutdown hook while the last checkpoint is being saved.
+            DistributedFileSystem files = new DistributedFileSystem();
+            files.initialize(cluster, settings);
+            return files;
+        } catch (RunException e) {
+            throw e;
+        } catch (IOException | RuntimeException e) {
+            // An unknown host and a broken site file are unchecked exceptions in Hadoop.
+            throw HdfsFailures.of("open " + address, e);
+        }
+    }
+}

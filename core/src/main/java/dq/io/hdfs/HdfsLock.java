@@ -1,0 +1,169 @@
+package dq.io.hdfs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dq.RunException;
+import dq.Tasks;
+import dq.io.FolderStore;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.client.HdfsDataOutputStream;
+import org.apache.hadoop.hdfs.protocol.AlreadyBeingCreatedException;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.ipc.RemoteException;
+
+/**
+ * The lease on an empty file that is kept open for writing. Having no block, it depends on no data node and is recovered
+ * in one step.
+ *
+ * <p>The lease alone decides who holds the lock. Two hints spare a rival the minute that a lease takes to lapse: a note
+ * of the holder's process, which its own host can look up, and the file's time, which a live holder keeps moving.
+ */
+final class HdfsLock implements FolderStore.Lock {
+    private static final String NOTE = ".lock-holder";
+    private static final Duration HEARTBEAT = Duration.ofSeconds(2);
+    private static final Duration POLL = Duration.ofMillis(250);
+
+    /** The name node's soft limit, which is fixed at a minute, and a margin. */
+    private static final Duration LEASE_LAPSE = Duration.ofSeconds(70);
+
+    private final FolderStore store;
+    private final HdfsDataOutputStream lease;
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    private HdfsLock(FolderStore store, HdfsDataOutputStream lease) {
+        this.store = store;
+        this.lease = lease;
+    }
+
+    static Optional<FolderStore.Lock> take(FolderStore store, DistributedFileSystem files, Path file)
+            throws IOException {
+        long deadline = System.nanoTime() + LEASE_LAPSE.toNanos();
+        Long firstBeat = null;
+        do {
+            Optional<FSDataOutputStream> lease = tryLease(files, file);
+            if (lease.isPresent()) {
+                HdfsLock lock = new HdfsLock(store, (HdfsDataOutputStream) lease.get());
+                lock.announce(files, file);
+                return Optional.of(lock);
+            }
+            long beat = files.getFileStatus(file).getModificationTime();
+            LockOwner.State holder = holder(store);
+            if (holder == LockOwner.State.ALIVE || (firstBeat != null && beat != firstBeat)) {
+                return Optional.empty();
+            }
+            if (holder == LockOwner.State.DEAD) {
+                // Without the note, a second rival cannot take the next holder for the dead one.
+                store.delete(NOTE);
+                files.recoverLease(file);
+            } else {
+                firstBeat = beat;
+                pause();
+            }
+        } while (System.nanoTime() - deadline < 0);
+        return Optional.empty();
+    }
+
+    /** Appending takes over a lease that has not been renewed within the soft limit. */
+    private static Optional<FSDataOutputStream> tryLease(DistributedFileSystem files, Path file) throws IOException {
+        try {
+            return Optional.of(
+                    files.exists(file)
+                            ? files.append(file)
+                            : files.createFile(file)
+                                    .overwrite(false)
+                                    .recursive()
+                                    .replicate()
+                                    .build());
+        } catch (FileAlreadyExistsException raced) {
+            return Optional.empty();
+        } catch (RemoteException e) {
+            if (AlreadyBeingCreatedException.class.getName().equals(e.getClassName())) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private static LockOwner.State holder(FolderStore store) throws IOException {
+        try (InputStream note = store.read(NOTE).orElseGet(InputStream::nullInputStream)) {
+            return LockOwner.stateOf(new String(note.readAllBytes(), UTF_8));
+        } catch (FileNotFoundException replaced) {
+            return LockOwner.State.UNKNOWN;
+        }
+    }
+
+    private static void pause() {
+        try {
+            Thread.sleep(POLL.toMillis());
+        } catch (InterruptedException e) {
+            throw Tasks.interrupted(e);
+        }
+    }
+
+    private void announce(DistributedFileSystem files, Path file) {
+        try {
+            store.write(NOTE, out -> out.write(LockOwner.thisProcess().getBytes(UTF_8)));
+        } catch (RunException e) {
+            close();
+            throw e;
+        }
+        Future<?> unused = Tasks.start("hdfs-lock", () -> {
+            while (!closed.await(HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS)) {
+                try {
+                    files.setTimes(file, System.currentTimeMillis(), -1);
+                } catch (IOException missed) {
+                    // A rival is then refused later, and confirm() reports whatever matters.
+                }
+            }
+            return null;
+        });
+    }
+
+    @Override
+    public void confirm() {
+        try {
+            checkLease();
+        } catch (IOException e) {
+            if (e instanceof FileNotFoundException
+                    || (e instanceof RemoteException remote && isLoss(remote.getClassName()))) {
+                throw new RunException(
+                        "This job lost its lock on " + store + ": another process took it over, or it was removed", e);
+            }
+            throw HdfsFailures.of("confirm the lock on " + store, e);
+        }
+    }
+
+    private static boolean isLoss(String exception) {
+        return exception.endsWith(".LeaseExpiredException") || exception.endsWith(".FileNotFoundException");
+    }
+
+    /** With this flag a sync always goes to the name node, which accepts it only from the lease's holder. */
+    private void checkLease() throws IOException {
+        lease.hsync(EnumSet.of(HdfsDataOutputStream.SyncFlag.UPDATE_LENGTH));
+    }
+
+    @Override
+    public void close() {
+        closed.countDown();
+        try {
+            checkLease();
+            store.delete(NOTE);
+        } catch (IOException | RunException e) {
+            // Either the lock and the note are another's by now, or HDFS is away and the lease will lapse.
+        } finally {
+            IOUtils.closeStream(lease);
+        }
+    }
+}

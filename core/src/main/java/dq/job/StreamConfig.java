@@ -1,0 +1,149 @@
+package dq.job;
+
+import dq.Spelling;
+import dq.Words;
+import dq.config.ConfigValue;
+import dq.connector.SourceConfig;
+import dq.io.Address;
+import dq.io.FolderStore;
+import dq.measure.MeasureConfig;
+import dq.value.Durations;
+import dq.value.TimeFormat;
+import java.math.BigInteger;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rule file's {@code stream}.
+ *
+ * @param waitFor the consumer group of the pipeline under test
+ */
+public record StreamConfig(
+        Duration window,
+        Duration slide,
+        Duration grace,
+        @Nullable String waitFor,
+        Duration maxWait,
+        Start start,
+        Address checkpoint) {
+    /** A window or a lookback is the union of its panes, and a query over many more would take longer to plan than to run. */
+    private static final long MAX_PANES = 3600;
+
+    /** Where a job without a checkpoint begins. */
+    public sealed interface Start {
+        record Earliest() implements Start {}
+
+        record Latest() implements Start {}
+
+        record At(Instant time) implements Start {}
+    }
+
+    static Optional<StreamConfig> read(ConfigValue value, Path base, Address defaultCheckpoint) {
+        return value.section(keys -> {
+            Duration window = keys.require("window")
+                    .flatMap(given -> given.as(StreamConfig::positive))
+                    .orElse(Duration.ofMinutes(1));
+            Optional<ConfigValue> slide = keys.get("slide");
+            Optional<String> group = keys.get("wait-for").flatMap(ConfigValue::name);
+            if (keys.get("wait-for").isEmpty()) {
+                keys.refuse("goes with wait-for", "max-wait");
+            }
+            StreamConfig plan = new StreamConfig(
+                    window,
+                    slide.flatMap(given -> given.as(StreamConfig::positive)).orElse(window),
+                    keys.get("grace")
+                            .flatMap(given -> given.as(Durations::parse))
+                            .orElse(Duration.ofSeconds(10)),
+                    group.orElse(null),
+                    keys.get("max-wait")
+                            .flatMap(given -> given.as(Durations::parse))
+                            .orElse(Duration.ofMinutes(15)),
+                    keys.get("start")
+                            .flatMap(given -> given.as(StreamConfig::start))
+                            .orElse(new Start.Earliest()),
+                    keys.get("checkpoint")
+                            .flatMap(given -> given.as(text -> FolderStore.address(text, base, "a checkpoint")))
+                            .orElse(defaultCheckpoint));
+            if (plan.slide.compareTo(window) > 0) {
+                slide.ifPresent(
+                        given -> given.problem("slide is longer than window, which would leave records unmeasured"));
+            } else if (window.toMillis() / plan.pane() > MAX_PANES) {
+                slide.ifPresent(given ->
+                        given.problem("slide must divide window, into " + Words.number(MAX_PANES) + " steps at most"));
+            }
+            return Optional.of(plan);
+        });
+    }
+
+    private static Duration positive(String text) {
+        Duration duration = Durations.parse(text);
+        if (duration.isZero()) {
+            throw new IllegalArgumentException("a window and its slide must be longer than " + text);
+        }
+        return duration;
+    }
+
+    private static Start start(String text) {
+        Instant time = TimeFormat.of(TimeFormat.Shape.EITHER).read(text);
+        return switch (Spelling.fold(text)) {
+            case "earliest" -> new Start.Earliest();
+            case "latest" -> new Start.Latest();
+            default ->
+                new Start.At(Optional.ofNullable(time)
+                        .orElseThrow(() -> new IllegalArgumentException(
+                                "start is earliest, latest, or a time such as 2026-01-31T08:00:00Z; not "
+                                        + Words.quoted(text))));
+        };
+    }
+
+    /** Records what cannot be done in windows. */
+    void check(Job job, ConfigValue at) {
+        Set<String> topics = job.sources().stream()
+                .filter(SourceConfig::isWindowed)
+                .map(SourceConfig::name)
+                .collect(Collectors.toSet());
+        if (topics.isEmpty()) {
+            at.problem(
+                    "a stream needs a Kafka topic among its sources, with no latest-per-key, since or until; without stream, they are measured once");
+            return;
+        }
+        for (MeasureConfig check : job.checks()) {
+            Consumer<String> problem = message -> at.problems().add(check.location(), message);
+            if (check.claimant().isPresent() && !slide.equals(window)) {
+                problem.accept(
+                        "accuracy cannot go with slide: a target record answers once, and overlapping windows would ask twice");
+            }
+            if (check.needsArrivalTimes()
+                    && job.sources().stream()
+                            .anyMatch(source -> source.name().equals(check.source())
+                                    && source.isWindowed()
+                                    && source.topic().time() != null)) {
+                problem.accept("timeliness needs end, since the time key of " + check.source()
+                        + " takes the Kafka timestamp's place");
+            }
+            if (check.claimant().isPresent() && !topics.contains(check.source())) {
+                problem.accept(check.source()
+                        + " is reference data in a stream, so it can be accuracy's target but not its source");
+            }
+        }
+        job.projections().forEach((source, projection) -> {
+            if (projection.lookback().toMillis() / pane() > MAX_PANES) {
+                at.problem("the lookback on " + source + " spans over " + Words.number(MAX_PANES)
+                        + " windows; choose a longer window");
+            }
+        });
+    }
+
+    /** The longest stretch, in milliseconds, that no window's edge cuts. */
+    public long pane() {
+        return BigInteger.valueOf(window.toMillis())
+                .gcd(BigInteger.valueOf(slide.toMillis()))
+                .longValue();
+    }
+}

@@ -1,0 +1,209 @@
+package dq.kafka;
+
+import dq.RunException;
+import dq.StopSignal;
+import dq.UsageException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes clients for one cluster. Users' properties override the tuning, and never what correctness rests on. */
+public final class KafkaClients {
+    /** How long a call waits for a broker that does not answer. */
+    private static final long RETRY_TIMEOUT_MS = 10_000;
+
+    private final String servers;
+    private final Map<String, String> properties;
+
+    KafkaClients(String servers, Map<String, String> properties) {
+        this.servers = servers;
+        this.properties = properties;
+    }
+
+    public String servers() {
+        return servers;
+    }
+
+    /** The same cluster, for a writer that waits that long for a broker that is away. */
+    public KafkaClients waiting(Duration retryTimeout) {
+        long request = stated("request.timeout.ms", 0) + stated("linger.ms", 0);
+        long millis = Math.min(Math.max(retryTimeout.toMillis(), request + 1000), Integer.MAX_VALUE);
+        Map<String, String> merged = new HashMap<>(properties);
+        Stream.of("default.api.timeout.ms", "max.block.ms", "delivery.timeout.ms")
+                .forEach(name -> merged.putIfAbsent(name, String.valueOf(millis)));
+        merged.putIfAbsent(
+                "request.timeout.ms",
+                String.valueOf(Math.min(Math.min(millis, stated("default.api.timeout.ms", millis)) / 2, 15_000)));
+        return new KafkaClients(servers, merged);
+    }
+
+    /** Returns once a broker answers, and fails if none has within that time or a stop is requested. */
+    public void awaitBroker(Duration timeout, StopSignal stop, Consumer<String> notices) {
+        long began = System.nanoTime();
+        for (int attempt = 0; ; attempt++) {
+            try (TopicMetadata topics = topics()) {
+                topics.clusterId();
+                return;
+            } catch (RunException e) {
+                if (!(e.getCause() instanceof TimeoutException)
+                        || System.nanoTime() - began > timeout.toNanos()
+                        || stop.requested()) {
+                    throw e;
+                }
+                if (attempt == 0) {
+                    notices.accept("still trying: " + e.getMessage());
+                }
+            }
+        }
+    }
+
+    /** How often offsets that stand still are committed again. The broker forgets them after seven days by default. */
+    public Duration renewalInterval() {
+        String millis = properties.get("auto.commit.interval.ms");
+        return millis == null ? Duration.ofHours(1) : Duration.ofMillis(Long.parseLong(millis.trim()));
+    }
+
+    /** A consumer of committed records that creates no topic, commits nothing by itself, and never skips offsets. */
+    public KafkaConsumer<byte[], byte[]> consumer(@Nullable String group) {
+        Properties config = consumerProperties();
+        if (group != null) {
+            config.put("group.id", group);
+        }
+        return create(() -> new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
+    }
+
+    /** The settings of a {@link #consumer} without a group, for an engine that makes its own. They may hold secrets. */
+    public Properties consumerProperties() {
+        Properties config = config(Map.of(
+                "max.poll.records",
+                "5000",
+                "fetch.max.bytes",
+                String.valueOf(16 << 20),
+                "fetch.max.wait.ms",
+                "100",
+                "receive.buffer.bytes",
+                "-1",
+                "metadata.max.age.ms",
+                "5000",
+                "default.api.timeout.ms",
+                "60000"));
+        config.putAll(Map.of(
+                "isolation.level", "read_committed",
+                "auto.offset.reset", "none",
+                "enable.auto.commit", "false",
+                "allow.auto.create.topics", "false"));
+        config.remove("group.id");
+        return config;
+    }
+
+    /** A producer that keeps order and writes each record once; with an id, in transactions. */
+    public KafkaProducer<byte[], byte[]> producer(@Nullable String transactionalId) {
+        Properties config = config(Map.of(
+                "batch.size",
+                String.valueOf(1 << 18),
+                "linger.ms",
+                "5",
+                "max.request.size",
+                String.valueOf(32 << 20),
+                "send.buffer.bytes",
+                "-1"));
+        config.putAll(Map.of("acks", "all", "enable.idempotence", "true"));
+        config.remove("transactional.id");
+        if (transactionalId != null) {
+            config.put("transactional.id", transactionalId);
+        }
+        return create(() -> new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer()));
+    }
+
+    public TopicMetadata topics() {
+        Properties config = config(Map.of(
+                "default.api.timeout.ms", String.valueOf(Math.max(RETRY_TIMEOUT_MS, stated("request.timeout.ms", 0))),
+                "request.timeout.ms",
+                        String.valueOf(
+                                Math.min(RETRY_TIMEOUT_MS, stated("default.api.timeout.ms", RETRY_TIMEOUT_MS)))));
+        return new TopicMetadata(this, create(() -> Admin.create(config)));
+    }
+
+    /** A user's timeout, which dq's own must fit: a client refuses to wait less for a call than for one request of it. */
+    private long stated(String name, long otherwise) {
+        String value = properties.getOrDefault(name, "").strip();
+        return value.matches("[0-9]{1,9}") ? Long.parseLong(value) : otherwise;
+    }
+
+    private Properties config(Map<String, String> tuning) {
+        Properties config = new Properties();
+        config.put(
+                "client.id",
+                "dq-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+        config.put("enable.metrics.push", "false");
+        config.put("metric.reporters", "");
+        // By default one dead bootstrap host would use up a call's whole time.
+        config.put("socket.connection.setup.timeout.ms", "3000");
+        config.putAll(tuning);
+        config.putAll(properties);
+        config.put("bootstrap.servers", servers);
+        return config;
+    }
+
+    private <T> T create(Supplier<T> client) {
+        try {
+            return client.get();
+        } catch (KafkaException e) {
+            Throwable cause = rootOf(e);
+            if (String.valueOf(cause.getMessage()).contains("No resolvable bootstrap")) {
+                throw new RunException("Cannot reach Kafka at " + servers + ": the host name is unknown", e);
+            }
+            if (properties.containsKey("sasl.jaas.config") && cause instanceof IllegalArgumentException) {
+                // The parser quotes pieces of the setting, which may be pieces of the password.
+                throw new UsageException(
+                        "The Kafka property sasl.jaas.config is not valid; write it as"
+                                + " org.apache.kafka.common.security.plain.PlainLoginModule required username=\"…\" password=\"…\";");
+            }
+            if (cause instanceof ConfigException || cause instanceof IllegalArgumentException) {
+                throw new UsageException("The Kafka settings for " + servers + " are wrong: " + cause.getMessage());
+            }
+            throw failure("set up a client", e);
+        }
+    }
+
+    /** Words a failed call: {@code failure("read topic orders", e)}. */
+    public RunException failure(String action, Throwable failure) {
+        String reason = String.valueOf(rootOf(failure).getMessage());
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof TimeoutException) {
+                reason = "the broker does not answer. Check the address, and --kafka-config if it needs SASL or TLS;"
+                        + " dq broker starts one for trying things";
+                break;
+            }
+            if (cause instanceof AuthenticationException) {
+                reason = cause.getMessage() + "; check --kafka-config";
+                break;
+            }
+            if (cause instanceof NoSuchFileException missing) {
+                reason = "there is no file " + missing.getFile();
+                break;
+            }
+        }
+        return new RunException("Cannot " + action + " at " + servers + ": " + reason, failure);
+    }
+
+    private static Throwable rootOf(Throwable failure) {
+        return failure.getCause() == null ? failure : rootOf(failure.getCause());
+    }
+}

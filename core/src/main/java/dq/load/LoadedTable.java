@@ -1,0 +1,207 @@
+package dq.load;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dq.Spelling;
+import dq.UsageException;
+import dq.Words;
+import dq.config.ColumnRef;
+import dq.engine.Column;
+import dq.engine.Dialect;
+import dq.engine.Table;
+import dq.load.schema.Field;
+import dq.load.schema.FieldLookup;
+import dq.load.schema.Fields;
+import dq.result.Positions;
+import dq.spi.ScanRequest;
+import dq.value.ColumnType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Binds rules' column names to what a load found. */
+class LoadedTable implements Table {
+    private final ScanRequest request;
+    private final SourceSchema schema;
+    private final Fields fields;
+    private final Positions positions;
+    private final String relation;
+    private final long rows;
+    private final Map<Field, ColumnType> types;
+
+    /** The names that {@code types} declares and no record has, folded. */
+    private final Map<String, ColumnType> declaredOnly = new HashMap<>();
+
+    LoadedTable(
+            ScanRequest request, SourceSchema schema, Positions positions, Dialect dialect, String stored, long rows) {
+        this.request = request;
+        this.schema = schema;
+        this.positions = positions;
+        fields = schema.fields();
+        this.rows = rows;
+        String nothing = dialect.literal(null);
+        String noRecord = fields.recordSlot == Field.NO_SLOT ? ", " + nothing + " AS " + RECORD : "";
+        String withNulls = fields.root
+                .tree()
+                .filter(field -> field.name.equals(Field.WITH_NULLS))
+                .map(field -> ", coalesce(%s, %s) AS n%s"
+                        .formatted(field.column(), requireNonNull(field.parent).column(), field.slot))
+                .collect(joining());
+        relation = "(SELECT *, %s AS %s%s%s FROM %s)".formatted(nothing, NOTHING, noRecord, withNulls, stored);
+        types = new HashMap<>(schema.impliedTypes());
+        request.types().forEach(this::declare);
+    }
+
+    private void declare(ColumnRef column, ColumnType type) {
+        Optional<Field> field = field(column);
+        if (field.isPresent()) {
+            types.put(field.get(), type);
+            return;
+        }
+        // A misspelled name would leave the real column without its type.
+        if (hasSchema() && !request.columns().isOptional(column) && !mayLackAnything()) {
+            throw new UsageException(column.location().says(lacks(column)));
+        }
+        if (rows > 0 && !hasSchema()) {
+            request.warn("types declares " + Words.quoted(column.name()) + ", which no record has" + nearest(column));
+        }
+        declaredOnly.put(Spelling.fold(column.name()), type);
+    }
+
+    @Override
+    public String source() {
+        return request.name();
+    }
+
+    @Override
+    public String relation() {
+        return relation;
+    }
+
+    @Override
+    public long rows() {
+        return rows;
+    }
+
+    @Override
+    public boolean hasSchema() {
+        return schema.declared() != null;
+    }
+
+    @Override
+    public boolean hasTimes() {
+        return request.source().hasTimestamps();
+    }
+
+    @Override
+    public boolean knownUnique(String expression) {
+        return schema.isUnique(expression);
+    }
+
+    @Override
+    public boolean toleratesMisfits() {
+        return request.inference() == ScanRequest.Inference.MOST;
+    }
+
+    @Override
+    public List<String> names() {
+        return fields.root.seenMembers().stream().map(field -> field.name).toList();
+    }
+
+    @Override
+    public List<Column> columns() {
+        return fields.root.seenMembers().stream()
+                .map(field -> bind(field.name, field))
+                .toList();
+    }
+
+    @Override
+    public Optional<Column> find(ColumnRef column) {
+        return field(column).map(field -> bind(column.name(), field));
+    }
+
+    private Optional<Field> field(ColumnRef column) {
+        List<Field> found = FieldLookup.find(fields.root, column.name());
+        if (found.size() > 1) {
+            throw new UsageException(column.location()
+                    .says(Words.quoted(column.name()) + " could mean "
+                            + found.stream()
+                                    .map(field -> Words.quoted(field.path))
+                                    .sorted()
+                                    .collect(joining(" or "))
+                            + " in " + source() + "; spell it exactly"));
+        }
+        return found.stream()
+                .filter(field -> field.slot != Field.NO_SLOT || field.lengthSlot != Field.NO_SLOT)
+                .findFirst()
+                .or(() -> fields.onRequest.stream()
+                        .filter(field -> field.name.equals(column.name()))
+                        .findAny());
+    }
+
+    private Column bind(String name, Field field) {
+        Field withNulls = field.members.get(Field.WITH_NULLS);
+        ColumnType undeclared = request.inference() == ScanRequest.Inference.NONE ? ColumnType.Simple.STRING : null;
+        return new Column(
+                name,
+                field.path,
+                field.topLevel().name,
+                field.column(),
+                types.getOrDefault(field, undeclared),
+                field.repeated,
+                schema.content(field),
+                schema.storedType(field),
+                withNulls == null ? field.column() : "n" + withNulls.slot);
+    }
+
+    @Override
+    public Column column(ColumnRef column) {
+        return find(column).orElseGet(() -> {
+            String folded = Spelling.fold(column.name());
+            if (!mayLackAnything() && !request.columns().isOptional(column) && !declaredOnly.containsKey(folded)) {
+                missing(column);
+            }
+            return Column.absent(column.name(), declaredOnly.get(folded));
+        });
+    }
+
+    /** Answers a rule that names a column which the source should have, and lacks. */
+    void missing(ColumnRef column) {
+        throw new UsageException(column.location().says(lacks(column)));
+    }
+
+    /** Without a row or a flat header, nothing says which columns there should be. */
+    private boolean mayLackAnything() {
+        ReadSummary.Schema declared = schema.declared();
+        return rows == 0 && (declared == null || !declared.flat());
+    }
+
+    @Override
+    public String lacks(ColumnRef column) {
+        List<String> known = FieldLookup.known(fields.root);
+        String nearest = nearest(column);
+        return source() + " has no column " + Words.quoted(column.name()) + nearest
+                + (known.isEmpty()
+                        ? ""
+                        : (nearest.isEmpty() ? "; it has " : " It has ")
+                                + Spelling.list(
+                                        known.stream().map(Words::shortened).toList()))
+                + (nearest.isEmpty()
+                        ? Optional.ofNullable(schema.declared())
+                                .map(ReadSummary.Schema::advice)
+                                .orElse("")
+                        : "");
+    }
+
+    private String nearest(ColumnRef column) {
+        return Spelling.suggestion(column.name(), FieldLookup.known(fields.root))
+                .orElse("");
+    }
+
+    @Override
+    public Positions positions() {
+        return positions;
+    }
+}

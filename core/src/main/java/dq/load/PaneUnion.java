@@ -1,0 +1,87 @@
+package dq.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dq.engine.Dialect;
+import dq.engine.Table;
+import dq.load.schema.Field;
+import dq.load.schema.FieldSnapshot;
+import dq.load.schema.Fields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Lines up a window's panes, which each found their own fields in their own order, as one relation. */
+final class PaneUnion {
+    private static final int MAX_PRECISION = 32;
+
+    private record Part(String from, Map<Field, FieldSnapshot> own, String margin) {}
+
+    private final SourceLoader loader;
+    private final Fields fields;
+    private final Dialect dialect;
+    private final List<Part> parts = new ArrayList<>();
+
+    /** The fields of each pane that is added are merged into that loader. */
+    PaneUnion(SourceLoader loader, Dialect dialect) {
+        this.loader = loader;
+        this.dialect = dialect;
+        fields = loader.schema().fields();
+    }
+
+    /** Adds the pane's rows that meet the condition. */
+    void add(LoadedSource pane, String margin, String condition) {
+        parts.add(new Part(
+                pane.stored() + " WHERE " + condition,
+                loader.merge(pane.summary()).fields(),
+                margin));
+    }
+
+    String relation() {
+        List<Field> stored = fields.root.tree().filter(Field::isStored).toList();
+        String nothing = "(SELECT CAST(0 AS BIGINT) AS %s, CAST(0 AS BIGINT) AS %s, '' AS %s, %s AS %s) WHERE false"
+                .formatted(Table.ID, Table.TIME, Table.RECORD, dialect.nesting().list(List.of()), Table.NAMES);
+        return of((parts.isEmpty() ? List.of(new Part(nothing, Map.of(), "false")) : parts)
+                .stream().map(part -> select(stored, part)).toList());
+    }
+
+    /** The rows of all these queries. A long union is nested, since DuckDB plans a flat one in quadratic time. */
+    static String of(List<String> selects) {
+        if (selects.size() <= MAX_PRECISION) {
+            return "(" + String.join(" UNION ALL ", selects) + ")";
+        }
+        List<String> groups = new ArrayList<>();
+        for (int start = 0; start < selects.size(); start += MAX_PRECISION) {
+            groups.add("SELECT * FROM " + of(selects.subList(start, Math.min(start + MAX_PRECISION, selects.size()))));
+        }
+        return of(groups);
+    }
+
+    private String select(List<Field> stored, Part part) {
+        List<String> columns = new ArrayList<>(List.of(
+                Table.ID,
+                (fields.timeSlot == Field.NO_SLOT ? "CAST(NULL AS BIGINT) AS " : "") + Table.TIME,
+                part.margin() + " AS " + Table.MARGIN));
+        if (fields.recordSlot != Field.NO_SLOT) {
+            columns.add(Table.RECORD);
+        }
+        if (fields.namesSlot != Field.NO_SLOT) {
+            columns.add(Table.NAMES);
+        }
+        stored.forEach(field -> columns.add(value(field, part.own()) + " AS " + field.column()));
+        return "SELECT " + String.join(", ", columns) + " FROM " + part.from();
+    }
+
+    /** Where a pane never met a field under {@code [*]}, every element lacks it, and an empty array stays empty. */
+    private String value(Field field, Map<Field, FieldSnapshot> own) {
+        Field nearest = field.nearestAmong(own.keySet());
+        if (nearest == null) {
+            return field.repeated ? dialect.nesting().list(List.of(dialect.literal(null))) : dialect.literal(null);
+        }
+        String column = requireNonNull(requireNonNull(own.get(nearest)).column());
+        return nearest.equals(field)
+                ? column
+                : dialect.nesting()
+                        .map(column, item -> "CASE WHEN %1$s = %2$s THEN %1$s END".formatted(item, Table.NO_ARRAY));
+    }
+}

@@ -1,0 +1,110 @@
+package dq.load;
+
+import dq.Words;
+import dq.io.Utf8;
+import dq.result.OffsetRange;
+import dq.result.Samples;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** The counts, offsets and warnings of a read, or of several that are merged. For one thread. */
+final class ReadTotals {
+    private static final String MISENCODED = "%s malformed: " + Utf8.COMPLAINT;
+
+    private final Consumer<MalformedRecord> rejected;
+    private final List<MalformedRecord> firstMalformed = new ArrayList<>();
+    private final Map<String, OffsetRange> offsets = new LinkedHashMap<>();
+    private final Map<String, Long> countedWarnings = new LinkedHashMap<>();
+    private List<String> sampleWarnings = List.of();
+    private boolean ownIds;
+    private long read;
+    private long malformed;
+    private long notJson;
+    private long tombstones;
+
+    /** The consumer takes every malformed record of this read, but not those of a summary that is merged. */
+    ReadTotals(Consumer<MalformedRecord> rejected) {
+        this.rejected = rejected;
+    }
+
+    void reject(long id, String text, String cause) {
+        MalformedRecord malformedRecord = new MalformedRecord(id, text, cause);
+        if (malformed++ < Samples.SHOWN) {
+            firstMalformed.add(new MalformedRecord(id, Words.shortened(text), cause));
+        }
+        if (cause.equals(Utf8.COMPLAINT)) {
+            countForWarning(MISENCODED, 1);
+        }
+        rejected.accept(malformedRecord);
+    }
+
+    /** Like {@link #reject}, for a record that was given as JSON. */
+    void rejectUndecodable(long id, String text, String cause) {
+        notJson += cause.matches("(?s)not (a )?JSON.*") ? 1 : 0;
+        reject(id, text, cause);
+    }
+
+    void addRows(long rows) {
+        read += rows;
+    }
+
+    void addTombstone() {
+        tombstones++;
+    }
+
+    void noteOwnIds() {
+        ownIds = true;
+    }
+
+    /** The ranges of one partition add up to the range from the first offset to the last. */
+    void addOffsets(String partition, OffsetRange range) {
+        offsets.merge(
+                partition,
+                range,
+                (one, other) -> new OffsetRange(
+                        Math.min(one.start(), other.start()), Math.max(one.endExclusive(), other.endExclusive())));
+    }
+
+    void countForWarning(String pattern, long records) {
+        countedWarnings.merge(pattern, records, Long::sum);
+    }
+
+    void warnOfSample(List<String> messages) {
+        sampleWarnings = sampleWarnings.isEmpty() ? List.copyOf(messages) : sampleWarnings;
+    }
+
+    /** Adds another read's, whose ids move by the shift. */
+    void add(ReadSummary other, long shift) {
+        other.firstMalformed().stream()
+                .limit(Samples.SHOWN - firstMalformed.size())
+                .forEach(malformedRecord -> firstMalformed.add(new MalformedRecord(
+                        malformedRecord.id() + shift, malformedRecord.text(), malformedRecord.cause())));
+        ownIds |= other.ownIds();
+        read += other.read();
+        malformed += other.malformed();
+        notJson += other.notJson();
+        tombstones += other.tombstones();
+        other.offsets().forEach(this::addOffsets);
+        other.countedWarnings().forEach(this::countForWarning);
+        warnOfSample(other.sampleWarnings());
+    }
+
+    ReadSummary summary(SourceSchema schema) {
+        return new ReadSummary(
+                schema.events(),
+                schema.snapshot(schema.fields().root),
+                schema.declared(),
+                ownIds,
+                read,
+                malformed,
+                notJson,
+                tombstones,
+                List.copyOf(firstMalformed),
+                new LinkedHashMap<>(offsets),
+                new LinkedHashMap<>(countedWarnings),
+                sampleWarnings);
+    }
+}

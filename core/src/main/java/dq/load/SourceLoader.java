@@ -1,0 +1,167 @@
+package dq.load;
+
+import dq.RunException;
+import dq.ScratchFolder;
+import dq.Words;
+import dq.engine.Engine;
+import dq.engine.duckdb.DuckDb;
+import dq.load.schema.Field;
+import dq.load.schema.FieldSnapshot;
+import dq.result.BadRecord;
+import dq.result.Positions;
+import dq.result.Samples;
+import dq.spi.ScanRequest;
+import dq.spi.Split;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+
+/**
+ * Turns one source into a table of the engine. It either has readers write the rows, through {@link #load}, or merges
+ * the summaries of reads that were done elsewhere, through {@link #merge}. For one thread.
+ */
+public final class SourceLoader {
+    /**
+     * Where a load puts things.
+     *
+     * @param scratch holds the spool, so it must last as long as the table
+     * @param malformed takes every malformed record
+     */
+    public record Outputs(ScratchFolder scratch, Consumer<BadRecord> malformed) {}
+
+    /**
+     * How a merged read lines up with the whole.
+     *
+     * @param shift what to add to its ids
+     * @param fields what it saw of each of the whole's fields that it has
+     */
+    public record Merged(long shift, Map<Field, FieldSnapshot> fields) {}
+
+    private final ScanRequest request;
+    private final SourceSchema schema;
+    private final ReadTotals totals;
+    private int merged;
+
+    /** The records of the current file or table that earlier merged reads have. */
+    private long recordsBefore;
+
+    /** The consumer takes each malformed record that this loader reads itself. */
+    private SourceLoader(ScanRequest request, BiConsumer<MalformedRecord, Positions> rejected) {
+        this.request = request;
+        schema = new SourceSchema(request);
+        totals = new ReadTotals(malformedRecord -> rejected.accept(malformedRecord, positions()));
+    }
+
+    /** Makes a loader that only merges. */
+    public static SourceLoader merging(ScanRequest request) {
+        return new SourceLoader(request, (malformedRecord, positions) -> {});
+    }
+
+    /** Reads the splits one after another, and has DuckDB load the needed columns. It blocks. */
+    public static LoadedSource load(ScanRequest request, List<Split> splits, DuckDb database, Outputs outputs) {
+        SourceLoader loader = new SourceLoader(
+                request, (malformedRecord, positions) -> outputs.malformed().accept(malformedRecord.at(positions)));
+        try (ScratchFolder scratch = outputs.scratch().child()) {
+            SpoolRowWriter rows = loader.read(splits, database, outputs.scratch(), scratch);
+            String stored = rows.store();
+            long count = rows.rowsIn(stored);
+            loader.totals.addRows(rows.rowsRead(count));
+            return loader.finish(database, stored, count);
+        }
+    }
+
+    /**
+     * Reads one split without making a table, for a loader elsewhere to merge.
+     *
+     * @param export runs a DuckDB query for the rows, and returns their number
+     */
+    public static ReadSummary export(
+            ScanRequest request,
+            Split split,
+            DuckDb database,
+            ScratchFolder scratch,
+            Consumer<MalformedRecord> rejected,
+            ToLongFunction<Export> export) {
+        SourceLoader loader =
+                new SourceLoader(request, (malformedRecord, positions) -> rejected.accept(malformedRecord));
+        SpoolRowWriter rows = loader.read(List.of(split), database, scratch, scratch);
+        long count = rows.finish(
+                query -> export.applyAsLong(new Export(query, loader.summary().fields())));
+        loader.totals.addRows(rows.rowsRead(count));
+        return loader.summary();
+    }
+
+    /** A query for a split's rows, and the fields whose columns it gives. */
+    public record Export(String query, FieldSnapshot fields) {}
+
+    private SpoolRowWriter read(List<Split> splits, DuckDb database, ScratchFolder spooled, ScratchFolder scratch) {
+        SpoolRowWriter rows = new SpoolRowWriter(request, schema, totals, database, spooled, scratch);
+        long total = splits.stream().mapToLong(Split::bytes).sum();
+        long done = 0;
+        for (Split split : splits) {
+            try {
+                split.read(request, rows);
+            } catch (IOException e) {
+                throw RunException.of("read " + request.address(), e);
+            }
+            done += split.bytes();
+            if (splits.size() > 1) {
+                rows.progress(done, total);
+            }
+        }
+        return rows;
+    }
+
+    /** Enters what another read found, as if this loader had read its records next. */
+    public Merged merge(ReadSummary other) {
+        long fileBefore = schema.files().isEmpty() ? 0 : schema.files().first();
+        Map<String, Field> columns = schema.replay(other);
+        if (!schema.files().isEmpty() && schema.files().first() != fileBefore) {
+            recordsBefore = 0;
+        }
+        long shift = other.ownIds() ? 0 : schema.files().first() - 1 + recordsBefore;
+        recordsBefore += other.counts().records();
+        totals.add(other, shift);
+        return new Merged(shift, schema.merge(other.fields(), columns, shift, merged++ == 0));
+    }
+
+    public SourceSchema schema() {
+        return schema;
+    }
+
+    private ReadSummary summary() {
+        return totals.summary(schema);
+    }
+
+    /** Turns a row's id into its position. */
+    public Positions positions() {
+
+        return request.source()
+                .positions()
+                .orElseGet(() -> schema.files().isEmpty()
+                        ? Positions.inTable(request.address().toString())
+                        : schema.files());
+    }
+
+    /** Gives the warnings that need the whole source, and binds the engine's table of that many rows. */
+    public LoadedSource finish(Engine engine, String stored, long rows) {
+        ReadSummary summary = summary();
+        summary.countedWarnings()
+                .forEach((pattern, count) -> request.warn(pattern.replace("%s", Words.count(count, "record"))));
+        schema.differences().forEach(request::warn);
+        summary.sampleWarnings().forEach(request::warn);
+        List<String> shown = summary.firstMalformed().stream()
+                .map(malformedRecord -> positions().of(malformedRecord.id()) + "  " + malformedRecord.text() + "  ("
+                        + malformedRecord.cause() + ")")
+                .toList();
+        return new LoadedSource(
+                () -> new LoadedTable(request, schema, positions(), engine.dialect(), stored, rows),
+                request.name(),
+                stored,
+                summary,
+                new Samples(shown, summary.malformed()));
+    }
+}

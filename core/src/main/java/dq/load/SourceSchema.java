@@ -1,0 +1,233 @@
+package dq.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dq.engine.ColumnStats;
+import dq.load.schema.Field;
+import dq.load.schema.FieldSnapshot;
+import dq.load.schema.Fields;
+import dq.load.schema.Headers;
+import dq.load.spool.Spool;
+import dq.spi.FileInfo;
+import dq.spi.ScanRequest;
+import dq.spi.StoredColumn;
+import dq.value.ColumnType;
+import dq.value.StoredType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is known so far of a source's columns: its tree of fields, their types, and which files have them. A read fills it
+ * in as it goes, and the summaries of other reads can be merged into it. For one thread, apart from the tree of fields.
+ */
+public final class SourceSchema {
+    private final Fields fields;
+    private final Headers headers;
+    private final FileIds files = new FileIds();
+    private final List<ReadSummary.SchemaEvent> events = new ArrayList<>();
+
+    /** The top-level columns' types in the source's own schema. */
+    private final Map<Field, StoredType> storedTypes = new HashMap<>();
+
+    /** The types that hold as if {@code types} declared them. */
+    private final Map<Field, ColumnType> impliedTypes = new HashMap<>();
+
+    /** What the spool saw of each field's values. A field that did not pass through it has no entry. */
+    private final Map<Field, ColumnStats> stats = new HashMap<>();
+
+    private final Set<Field> unique = new HashSet<>();
+    private ReadSummary.@Nullable Schema declared;
+
+    SourceSchema(ScanRequest request) {
+        List<StoredColumn> metadata = request.source().metadataColumns(request.columns());
+        fields = new Fields(
+                request.name(),
+                request.columns(),
+                metadata.stream().map(StoredColumn::name).toList());
+        headers = new Headers(fields);
+        for (int i = 0; i < metadata.size(); i++) {
+            storeAs(fields.onRequest.get(i), metadata.get(i).type());
+        }
+        if (!request.source().fixedHeader().isEmpty()) {
+            declare(request.source().fixedHeader(), new ReadSummary.Schema(true, ""));
+        }
+    }
+
+    public Fields fields() {
+        return fields;
+    }
+
+    FileIds files() {
+        return files;
+    }
+
+    /** Starts the next file, and returns the fields of its partition columns. */
+    List<Field> beginFile(FileInfo file) {
+        events.add(new ReadSummary.SchemaEvent.File(file));
+        if (!file.continued() || files.isEmpty()) {
+            files.begin(file.address(), file.label());
+        }
+        return headers.declareShared(List.copyOf(file.partition().keySet()));
+    }
+
+    /** Declares the columns of the current file or table, and returns their fields in order. */
+    List<Field> declare(List<String> names, ReadSummary.Schema kind) {
+        events.add(new ReadSummary.SchemaEvent.Header(names));
+        declared = kind;
+        return headers.declare(names, files.label(), files.first());
+    }
+
+    /** Null unless a header or a schema has named the columns. */
+    ReadSummary.@Nullable Schema declared() {
+        return declared;
+    }
+
+    /** Notes a column's type in the current file or table. Where files disagree, the column has none. A file that does not know the type, as when all its values are null, does not disagree. */
+    void storeAs(Field column, StoredType type) {
+        if (type != StoredType.Scalar.UNKNOWN) {
+            storedTypes.merge(column, type, (one, other) -> one.equals(other) ? one : StoredType.Scalar.UNKNOWN);
+        }
+        if (type == StoredType.Scalar.TIMESTAMP) {
+            imply(column, ColumnType.Time.TIMESTAMP);
+        }
+    }
+
+    void imply(Field column, ColumnType type) {
+        impliedTypes.put(column, type);
+    }
+
+    Map<Field, ColumnType> impliedTypes() {
+        return Map.copyOf(impliedTypes);
+    }
+
+    /** The stored type of a column, or of a part of one. */
+    StoredType storedType(Field field) {
+        Field parent = field.parent;
+        if (parent == null || parent.parent == null) {
+            return storedTypes.getOrDefault(field, StoredType.Scalar.UNKNOWN);
+        }
+        StoredType whole = storedType(parent);
+        return whole instanceof StoredType.ListOf ? whole.element() : whole.member(field.name);
+    }
+
+    /** Takes over what the spool has noted of the values. It must hold every row. */
+    void describeBy(Spool spool) {
+        fields.root
+                .tree()
+                .filter(field -> field.slot != Field.NO_SLOT && !field.repeated)
+                .forEach(field -> {
+                    stats.put(field, spool.content(field.slot));
+                    if (spool.knownUnique(field.slot)) {
+                        unique.add(field);
+                    }
+                });
+    }
+
+    ColumnStats content(Field field) {
+        return stats.getOrDefault(field, ColumnStats.UNKNOWN);
+    }
+
+    /** Whether every row is known to have a text of its own in the table's column of that name. */
+    boolean isUnique(String column) {
+        return unique.stream().anyMatch(field -> field.column().equals(column));
+    }
+
+    /** A warning for each needed column that only some of the files have. */
+    List<String> differences() {
+        return headers.differences();
+    }
+
+    List<ReadSummary.SchemaEvent> events() {
+        return List.copyOf(events);
+    }
+
+    FieldSnapshot snapshot(Field field) {
+        return new FieldSnapshot(
+                field.firstId(),
+                field.firstIndex(),
+                field.arraySeen,
+                field.isStored() ? field.column() : null,
+                field.repeated,
+                content(field),
+                unique.contains(field),
+                impliedTypes.get(field),
+                storedTypes.get(field),
+                snapshots(field.members),
+                snapshots(field.elements));
+    }
+
+    private SortedMap<String, FieldSnapshot> snapshots(Map<String, Field> children) {
+        SortedMap<String, FieldSnapshot> snapshots = new TreeMap<>();
+        children.forEach((name, child) -> snapshots.put(name, snapshot(child)));
+        return snapshots;
+    }
+
+    /** Replays another read's files and headers, and returns the fields of their columns by that read's names. */
+    Map<String, Field> replay(ReadSummary other) {
+        Map<String, Field> byName = new HashMap<>();
+        for (ReadSummary.SchemaEvent event : other.events()) {
+            List<String> names;
+            List<Field> found;
+            if (event instanceof ReadSummary.SchemaEvent.File begun) {
+                names = List.copyOf(begun.file().partition().keySet());
+                found = beginFile(begun.file());
+            } else {
+                names = ((ReadSummary.SchemaEvent.Header) event).names();
+                found = declare(names, requireNonNull(other.schema()));
+            }
+            for (int i = 0; i < names.size(); i++) {
+                byName.put(names.get(i), found.get(i));
+            }
+        }
+        return byName;
+    }
+
+    /**
+     * Enters another read's fields, and returns what that read saw of each.
+     *
+     * @param columns the fields that {@link #replay} has found, whose names may differ in case between files
+     * @param shift what is added to that read's ids
+     * @param alone whether no other read has been merged, so that a unique column still is one
+     */
+    Map<Field, FieldSnapshot> merge(FieldSnapshot root, Map<String, Field> columns, long shift, boolean alone) {
+        Map<Field, FieldSnapshot> seen = new HashMap<>();
+        root.members()
+                .forEach((name, member) -> merge(
+                        member,
+                        columns.containsKey(name)
+                                ? requireNonNull(columns.get(name))
+                                : fields.member(fields.root, name),
+                        shift,
+                        seen));
+        unique.clear();
+        seen.forEach((field, snapshot) -> {
+            if (alone && snapshot.unique()) {
+                unique.add(field);
+            }
+        });
+        return seen;
+    }
+
+    private void merge(FieldSnapshot snapshot, Field field, long shift, Map<Field, FieldSnapshot> seen) {
+        seen.put(field, snapshot);
+        // The two greatest ids stand for a field that no record has, and for a folder's column.
+        field.seen(snapshot.firstId() + (snapshot.firstId() >= Long.MAX_VALUE - 1 ? 0 : shift), snapshot.firstIndex());
+        if (snapshot.arraySeen()) {
+            field.arraySeen = true;
+        }
+        stats.merge(field, snapshot.stats(), ColumnStats::and);
+        Optional.ofNullable(snapshot.impliedType()).ifPresent(type -> imply(field, type));
+        Optional.ofNullable(snapshot.storedType()).ifPresent(type -> storeAs(field, type));
+        snapshot.members().forEach((name, member) -> merge(member, fields.member(field, name), shift, seen));
+        field.elements.forEach(
+                (index, element) -> merge(requireNonNull(snapshot.elements().get(index)), element, shift, seen));
+    }
+}

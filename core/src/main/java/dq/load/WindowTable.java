@@ -1,0 +1,95 @@
+package dq.load;
+
+import dq.config.ColumnRef;
+import dq.engine.Engine;
+import dq.engine.Table;
+import dq.result.Window;
+import dq.spi.ScanRequest;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One window of a topic as a table: the union of its panes, with the fields that any of them has. */
+public final class WindowTable extends LoadedTable {
+    /**
+     * The panes of one topic that a window can see. Each pane was loaded once, however many windows need it.
+     *
+     * @param before the panes from before its start that are still kept
+     * @param after those from its end on
+     * @param counterparts the times that a source record's counterpart may carry
+     */
+    public record View(
+            ScanRequest request,
+            Engine engine,
+            Window window,
+            List<LoadedSource> before,
+            List<LoadedSource> own,
+            List<LoadedSource> after,
+            Window counterparts) {
+        /** The window's own rows. None is copied. */
+        public Table table() {
+            return WindowTable.of(this, List.of(), window);
+        }
+    }
+
+    private final View view;
+    private final long marginRows;
+
+    private WindowTable(View view, SourceLoader loader, String union, long rows, long marginRows) {
+        super(view.request(), loader.schema(), loader.positions(), view.engine().dialect(), union, rows + marginRows);
+        this.view = view;
+        this.marginRows = marginRows;
+    }
+
+    private static Table of(View view, List<LoadedSource> margin, Window reach) {
+        SourceLoader loader = SourceLoader.merging(view.request());
+        PaneUnion union = new PaneUnion(loader, view.engine().dialect());
+        view.own().forEach(pane -> union.add(pane, "false", "true"));
+        String inReach = "%1$s >= %2$s AND %1$s < %3$s".formatted(TIME, reach.start(), reach.endExclusive());
+        margin.forEach(pane -> union.add(pane, "true", inReach));
+        long marginRows = margin.isEmpty()
+                ? 0
+                : view.engine()
+                        .count(PaneUnion.of(margin.stream()
+                                .map(pane -> "SELECT 1 FROM " + pane.stored() + " WHERE " + inReach)
+                                .toList()));
+        long rows = view.own().stream().mapToLong(pane -> pane.summary().read()).sum();
+        return new WindowTable(view, loader, union.relation(), rows, marginRows);
+    }
+
+    @Override
+    public boolean isWindow() {
+        return true;
+    }
+
+    @Override
+    public long marginRows() {
+        return marginRows;
+    }
+
+    @Override
+    public Table withCounterparts() {
+        boolean early = view.counterparts().start() < view.window().start();
+        return of(
+                view,
+                Stream.concat(early ? view.before().stream() : Stream.of(), view.after().stream())
+                        .toList(),
+                view.counterparts());
+    }
+
+    @Override
+    public Table withEarlier(Duration lookback) {
+        return of(
+                view,
+                view.before(),
+                new Window(
+                        view.window().start() - lookback.toMillis(),
+                        view.window().start()));
+    }
+
+    /** A field may be rare, and a stream must not stop at a window that lacks it. */
+    @Override
+    void missing(ColumnRef column) {
+        view.request().warnings().accept(column.location().says("taken as null in this window: " + lacks(column)));
+    }
+}

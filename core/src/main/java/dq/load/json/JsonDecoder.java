@@ -1,0 +1,234 @@
+package dq.load.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dq.Json;
+import dq.io.FileSignature;
+import dq.load.schema.Field;
+import dq.load.schema.Fields;
+import dq.load.spool.ListCells;
+import dq.load.spool.RowBuffer;
+import dq.value.JsonValue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a block of JSON records into rows. One parser runs over many, since making one costs more than
+ * parsing a small record; a record is well-formed if its object ends exactly where the record does.
+ */
+final class JsonDecoder {
+    private static final String UNCLOSED = "not JSON: the object is never closed";
+
+    /** So many records save more than it costs to find their shape. */
+    private static final int WORTH_A_SHAPE = 32;
+
+    private final Fields fields;
+    private final RecordBlock block;
+    private final RowBuffer row;
+
+    /** The fields of the record being read; they count as seen only if it proves well-formed. */
+    private final List<Field> met = new ArrayList<>();
+
+    private final List<Field> arrays = new ArrayList<>();
+    private final String[] recentNames = new String[256];
+    private final Field[] recentFields = new Field[256];
+
+    private JsonDecoder(Fields fields, RecordBlock block, RowBuffer row) {
+        this.fields = fields;
+        this.block = block;
+        this.row = row;
+    }
+
+    /** Commits a row for each well-formed record, and rejects the others in the block. */
+    static void decode(Fields fields, RecordBlock block, RowBuffer rows) {
+        JsonDecoder decoder = new JsonDecoder(fields, block, rows);
+        try {
+            // Where the shapes keep changing, ever longer stretches go to the parser.
+            int stretch = 1;
+            for (int next = 0; next < block.count(); ) {
+                int parsed = decoder.parse(next, Math.min(next + stretch, block.count()));
+                next = decoder.followShape(parsed);
+                stretch = next - parsed >= WORTH_A_SHAPE ? 1 : Math.min(2 * stretch, block.count());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Decodes those records, or up to and including the first malformed one, and returns the one after. */
+    private int parse(int first, int endExclusive) throws IOException {
+        int base = block.start(first);
+        try (JsonParser json = Json.FACTORY.createParser(block.bytes(), base, block.size() - base)) {
+            for (int record = first; record < endExclusive; record++) {
+                String fault = block.fault(record) != null ? block.fault(record) : decodeOne(json, base, record);
+                if (fault != null) {
+                    block.reject(record, fault);
+                    return record + 1;
+                }
+            }
+            return endExclusive;
+        }
+    }
+
+    /** Decodes the records from that one on that have the shape of the one before, and returns the first that has not. */
+    private int followShape(int first) throws IOException {
+        JsonShape shape = first == block.count() || block.fault(first - 1) != null
+                ? null
+                : JsonShape.of(fields, block.bytes(), block.start(first - 1), block.end(first - 1));
+        int record = first;
+        while (shape != null && record < block.count() && copy(shape, record)) {
+            record++;
+        }
+        return record;
+    }
+
+    private boolean copy(JsonShape shape, int record) {
+        boolean fits = block.fault(record) == null
+                && shape.read(block.bytes(), block.start(record), block.end(record), block.id(record), row);
+        if (fits) {
+            commit(record);
+        }
+        return fits;
+    }
+
+    /** Returns what is wrong with the record, if anything. */
+    private @Nullable String decodeOne(JsonParser json, int base, int record) throws IOException {
+        if (block.bytes()[block.start(record)] != '{') {
+            return block.start(record) == block.end(record)
+                    ? "the value is empty"
+                    : FileSignature.describeRecord(block.bytes(), block.start(record), block.end(record))
+                            .orElse("not a JSON object");
+        }
+        try {
+            readObject(json);
+        } catch (StreamConstraintsException e) {
+            return "nested more than 1,000 deep, or a field's name is over 50,000 characters long";
+        } catch (JsonProcessingException e) {
+            return base + json.currentLocation().getByteOffset() > block.end(record)
+                    ? UNCLOSED
+                    : "not JSON: " + Json.complaint(e);
+        }
+        long end = base + json.currentLocation().getByteOffset();
+        if (end != block.end(record)) {
+            return end > block.end(record) ? UNCLOSED : "not JSON: there is more after the object";
+        }
+        long id = block.id(record);
+        for (int i = 0; i < met.size(); i++) {
+            met.get(i).seen(id, i);
+        }
+        for (int i = 0; i < arrays.size(); i++) {
+            arrays.get(i).arraySeen = true;
+        }
+        commit(record);
+        return null;
+    }
+
+    private void commit(int record) {
+        if (fields.recordSlot != Field.NO_SLOT) {
+            row.put(
+                    fields.recordSlot,
+                    new String(block.bytes(), block.start(record), block.end(record) - block.start(record), UTF_8));
+        }
+        ParallelDecoder.commit(fields, block.id(record), block.time(record), block.extras(record), row);
+    }
+
+    private void readObject(JsonParser json) throws IOException {
+        row.begin();
+        met.clear();
+        arrays.clear();
+        json.nextToken();
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            Field field = member(met.size(), name);
+            met.add(field);
+            if (fields.namesSlot != Field.NO_SLOT) {
+                row.append(fields.namesSlot, name);
+            }
+            JsonToken token = json.nextToken();
+            if (!field.tails.isEmpty()) {
+                // Of two members with one name, the last counts.
+                clear(field);
+                walk(field, JsonValue.read(json));
+            } else if (field.slot == Field.NO_SLOT) {
+                json.skipChildren();
+            } else if (token == JsonToken.VALUE_STRING || token == JsonToken.VALUE_NUMBER_INT) {
+                row.put(field.slot, json.getTextCharacters(), json.getTextOffset(), json.getTextLength());
+            } else {
+                clear(field);
+                store(field, JsonValue.read(json));
+            }
+        }
+    }
+
+    /** Records mostly repeat their neighbours' fields, and the parser gives the same string for the same name. */
+    @SuppressWarnings({"ReferenceEquality", "StringEquality"})
+    private Field member(int place, String name) {
+        int at = place % recentNames.length;
+        if (recentNames[at] != name) {
+            recentNames[at] = name;
+            recentFields[at] = fields.member(fields.root, name);
+        }
+        return recentFields[at];
+    }
+
+    private void clear(Field field) {
+        row.clear(field.slot);
+        row.clear(field.lengthSlot);
+        if (!field.tails.isEmpty() || !field.members.isEmpty()) {
+            field.members.values().forEach(this::clear);
+            field.elements.values().forEach(this::clear);
+        }
+    }
+
+    private void store(Field field, JsonValue value) {
+        String text = field.slot == Field.NO_SLOT ? null : value.text();
+        if (text != null && field.repeated) {
+            row.append(field.slot, text);
+        } else if (text != null) {
+            row.put(field.slot, text);
+            if (value.hasNullMember()) {
+                row.put(fields.member(field, Field.WITH_NULLS).slot, value.withNulls());
+            }
+        }
+    }
+
+    private void walk(Field field, JsonValue value) {
+        store(field, value);
+        if (value instanceof JsonValue.Members object && !field.tails.isEmpty()) {
+            object.members().forEach((name, member) -> visit(fields.member(field, name), member));
+        } else if (value instanceof JsonValue.Elements array) {
+            field.elements.values().forEach(element -> walkElements(element, array.elements()));
+            return;
+        }
+        Field every = field.elements.isEmpty() ? null : field.elements.get(Field.EVERY);
+        if (every != null && !(value instanceof JsonValue.Scalar scalar && scalar.text() == null)) {
+            // The path counts as found, so that a source with no array at all is not taken to lack the column.
+            arrays.add(every);
+            row.append(every.lengthSlot, ListCells.NO_ARRAY);
+        }
+    }
+
+    private void walkElements(Field element, List<JsonValue> values) {
+        if (element.lengthSlot != Field.NO_SLOT) {
+            arrays.add(element);
+            row.append(element.lengthSlot, Integer.toString(values.size()));
+            values.forEach(value -> visit(element, value));
+        } else {
+            int index = Integer.parseInt(element.name, 1, element.name.length() - 1, 10);
+            if (index < values.size()) {
+                visit(element, values.get(index));
+            }
+        }
+    }
+
+    private void visit(Field field, JsonValue value) {
+        met.add(field);
+        walk(field, value);
+    }
+}

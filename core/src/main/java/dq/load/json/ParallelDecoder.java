@@ -1,0 +1,117 @@
+package dq.load.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dq.Tasks;
+import dq.io.RecordReader;
+import dq.io.Utf8;
+import dq.load.schema.Field;
+import dq.load.schema.Fields;
+import dq.load.schema.MetadataColumns;
+import dq.load.spool.RowBuffer;
+import dq.load.spool.Spool;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+
+/**
+ * Takes one source's JSON records from the thread that reads them, decodes them on all cores, and spools the
+ * rows. A few blocks are in memory at a time; adding waits while the decoders are behind.
+ */
+public final class ParallelDecoder {
+    public static final long NO_TIME = -1;
+
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
+    private static final ExecutorService DECODERS = Tasks.pool("decode", CORES);
+
+    private record Decoded(RecordBlock block, RowBuffer rows) {}
+
+    /** Takes a record that could not be decoded. */
+    public interface Rejecter {
+        void reject(long id, String text, String cause);
+    }
+
+    private final Fields fields;
+    private final Spool spool;
+    private final Rejecter rejecter;
+    private final Deque<Future<Decoded>> decoding = new ArrayDeque<>();
+    private RecordBlock block = new RecordBlock();
+
+    public ParallelDecoder(Fields fields, Spool spool, Rejecter rejecter) {
+        this.fields = fields;
+        this.spool = spool;
+        this.rejecter = rejecter;
+    }
+
+    public void add(long id, long time, MetadataColumns metadata, byte[] bytes, int start, int end) {
+        if (end - start > RecordReader.MAX_LENGTH) {
+            addMalformed(id, Utf8.readable(bytes, start, start + 1024), RecordReader.TOO_LONG);
+            return;
+        }
+        int from = start + RecordReader.markLength(bytes, start, end);
+        int to = end;
+        while (from < to && RecordReader.isSpace(bytes[from])) {
+            from++;
+        }
+        while (from < to && RecordReader.isSpace(bytes[to - 1])) {
+            to--;
+        }
+        block.add(id, time, metadata, bytes, from, to);
+        if (block.isFull()) {
+            submit();
+        }
+    }
+
+    /** Adds a record that is known to be malformed, so that it is reported in its place among the others. */
+    public void addMalformed(long id, String text, String cause) {
+        byte[] bytes = text.getBytes(UTF_8);
+        block.reject(block.count(), cause);
+        add(id, NO_TIME, MetadataColumns.NONE, bytes, 0, Math.min(bytes.length, RecordReader.MAX_LENGTH));
+    }
+
+    /** Waits until everything that was added is spooled or rejected. */
+    public void finish() {
+        submit();
+        while (!decoding.isEmpty()) {
+            collect();
+        }
+    }
+
+    private void submit() {
+        RecordBlock full = block;
+        block = full.isFull() ? full.next() : new RecordBlock();
+        decoding.add(DECODERS.submit(() -> decode(full)));
+        if (decoding.size() > Math.min(CORES + 1, 16)) {
+            collect();
+        }
+    }
+
+    private Decoded decode(RecordBlock records) {
+        RowBuffer rows = new RowBuffer(fields, records.size());
+        records.checkEncoding();
+        JsonDecoder.decode(fields, records, rows);
+        return new Decoded(records, rows);
+    }
+
+    /** Ends the row that is being built, with the values that are no part of its record. */
+    public static void commit(Fields fields, long id, long time, MetadataColumns metadata, RowBuffer row) {
+        if (fields.timeSlot != Field.NO_SLOT && time != NO_TIME) {
+            row.put(fields.timeSlot, time);
+        }
+        metadata.fill(row);
+        row.commit(id);
+    }
+
+    private void collect() {
+        Decoded decoded = Tasks.await(decoding.remove());
+        spool.write(decoded.rows());
+        RecordBlock records = decoded.block();
+        for (int i = 0; i < records.count(); i++) {
+            String fault = records.fault(i);
+            if (fault != null) {
+                rejecter.reject(records.id(i), records.text(i), fault);
+            }
+        }
+    }
+}

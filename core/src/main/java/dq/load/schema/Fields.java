@@ -1,0 +1,124 @@
+package dq.load.schema;
+
+import dq.RunException;
+import dq.Spelling;
+import dq.Words;
+import dq.engine.Projection;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A source's tree of fields, and the spool slots of those that a selection could mean. Thread-safe. */
+public final class Fields {
+    static final int MOST = 10_000;
+
+    private static final Pattern ELEMENT = Pattern.compile("\\[(\\*|0|[1-9]\\d{0,8})]");
+
+    public final Field root;
+    public final int recordSlot;
+    public final int timeSlot;
+    public final int namesSlot;
+
+    /** The columns that are no part of a record, such as its Kafka key. They are never seen, so they are not among "all". */
+    public final List<Field> onRequest;
+
+    private final String source;
+    private final boolean all;
+    private final Field unselected = new Field("", "", null, Field.NO_SLOT, Field.NO_SLOT, List.of());
+    private volatile int slots;
+    private int remembered;
+
+    public Fields(String source, Projection projection, List<String> requested) {
+        this.source = source;
+        all = projection.has(Projection.Extra.ALL_COLUMNS);
+        root = new Field(
+                "",
+                "",
+                null,
+                Field.NO_SLOT,
+                Field.NO_SLOT,
+                projection.paths().stream().map(path -> "." + path).toList());
+        recordSlot = projection.has(Projection.Extra.RECORDS) ? newSlot() : Field.NO_SLOT;
+        timeSlot = projection.has(Projection.Extra.TIMES) ? newSlot() : Field.NO_SLOT;
+        namesSlot = projection.has(Projection.Extra.FIELD_NAMES) ? newSlot() : Field.NO_SLOT;
+        onRequest = requested.stream()
+                .map(name -> new Field(name, name, root, newSlot(), Field.NO_SLOT, List.of()))
+                .toList();
+        // Under a noncharacter, so that a record's own field of that name is another.
+        onRequest.forEach(field -> root.members.put('\uFFFF' + field.name, field));
+    }
+
+    /** How many slots there are so far. */
+    public int slots() {
+        return slots;
+    }
+
+    public Field member(Field parent, String name) {
+        Field known = parent.members.get(name);
+        return known != null ? known : discover(parent, name);
+    }
+
+    /** Declares a header's or schema's columns, and returns them in order. */
+    public List<Field> declare(List<String> names) {
+        List<Field> declared = names.stream().map(name -> member(root, name)).toList();
+        for (int i = 0; i < declared.size(); i++) {
+            declared.get(i).seen(0, i);
+        }
+        return declared;
+    }
+
+    private synchronized Field discover(Field parent, String name) {
+        Field known = parent.members.get(name);
+        if (known != null) {
+            return known;
+        }
+        List<String> rests =
+                new ArrayList<>((all && parent == root) || name.equals(Field.WITH_NULLS) ? List.of("") : List.of());
+        for (String tail : parent.tails) {
+            if (tail.startsWith(".")) {
+                String path = tail.substring(1);
+                Field.cuts(path).stream()
+                        .filter(cut -> Spelling.fold(path.substring(0, cut)).equals(Spelling.fold(name)))
+                        .forEach(cut -> rests.add(path.substring(cut)));
+            }
+        }
+        // Unselected names serve only to suggest a spelling, and data used as keys makes endless ones.
+        if (rests.isEmpty() && ++remembered > MOST) {
+            return unselected;
+        }
+        Field field = create(parent, name, parent == root ? name : parent.path + "." + name, rests, Field.NO_SLOT);
+        parent.members.put(name, field);
+        return field;
+    }
+
+    private Field create(Field parent, String name, String path, List<String> rests, int lengthSlot) {
+        List<String> tails =
+                rests.stream().filter(rest -> !rest.isEmpty()).distinct().toList();
+        Field field = new Field(name, path, parent, rests.contains("") ? newSlot() : Field.NO_SLOT, lengthSlot, tails);
+        Map<String, List<String>> indexed = new LinkedHashMap<>();
+        for (String tail : tails) {
+            Matcher element = ELEMENT.matcher(tail);
+            if (element.lookingAt()) {
+                indexed.computeIfAbsent(element.group(), index -> new ArrayList<>())
+                        .add(tail.substring(element.end()));
+            }
+        }
+        indexed.forEach((index, further) -> field.elements.put(
+                index,
+                create(field, index, path + index, further, index.equals(Field.EVERY) ? newSlot() : Field.NO_SLOT)));
+        return field;
+    }
+
+    private synchronized int newSlot() {
+        if (slots >= MOST) {
+            throw new RunException(
+                    source + " has more than " + Words.number(MOST) + " different fields; name the columns to measure");
+        }
+        int slot = slots;
+        slots = slot + 1;
+        return slot;
+    }
+}

@@ -1,0 +1,53 @@
+package dq.load.spool;
+
+import dq.engine.ColumnStats;
+import dq.io.Bytes;
+
+/** Notes what speaks against each part of a {@link ColumnStats}, as bits that add up over a column's values. */
+final class ColumnStatsCollector {
+    private static final int NOT_INTEGER = 1;
+    private static final int NOT_WORD = 2;
+    private static final int NOT_CANONICAL = 4;
+    private static final int NOT_VISIBLE = 8;
+    private static final int MAX_INTEGER_DIGITS = 18;
+
+    private ColumnStatsCollector() {}
+
+    /** Adds a value, which has {@link Bytes#SLACK} after it, to what earlier ones have shown. */
+    static int add(int known, byte[] cell, int start, int end) {
+        if (start == end) {
+            return known | NOT_INTEGER | NOT_WORD | NOT_VISIBLE;
+        }
+        int first = cell[start] & 0xFF;
+        int found = known | (first < ':' ? NOT_WORD : 0) | (first < '!' || first > '}' ? NOT_VISIBLE : 0);
+        if ((found & NOT_INTEGER) == 0 && !isInteger(cell, start, end)) {
+            found |= NOT_INTEGER;
+        }
+        if ((found & NOT_CANONICAL) == 0 && cell[end - 1] == '0' && mayBeSecondSpelling(cell, start, end)) {
+            found |= NOT_CANONICAL;
+        }
+        return found;
+    }
+
+    private static boolean isInteger(byte[] cell, int start, int end) {
+        return end - start <= MAX_INTEGER_DIGITS
+                && Bytes.skipDigits(cell, start, end) >= end
+                && (cell[start] != '0' || end - start == 1);
+    }
+
+    private static boolean mayBeSecondSpelling(byte[] cell, int start, int end) {
+        int digits = end - 1;
+        while (digits > start && cell[digits] >= '0' && cell[digits] <= '9') {
+            digits--;
+        }
+        return cell[digits] == '.' || (cell[start] == '-' && end - start == 2);
+    }
+
+    static ColumnStats content(int traits) {
+        return new ColumnStats(
+                (traits & NOT_INTEGER) == 0,
+                (traits & NOT_WORD) == 0,
+                (traits & NOT_CANONICAL) == 0,
+                (traits & NOT_VISIBLE) == 0);
+    }
+}

@@ -1,0 +1,146 @@
+package dq.load.spool;
+
+import dq.io.Bytes;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.BitSet;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of some rows, built in place as a Parquet page of plain texts or plain numbers. The value of the row in
+ * hand can be replaced or dropped until it is committed. For one thread.
+ */
+public final class ParquetPage {
+    private static final int NULL = -1;
+    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    /** The {@link ColumnStatsCollector} of its texts. */
+    int traits;
+
+    private final BitSet nulls = new BitSet(0);
+    private byte[] bytes;
+    private int size;
+    private int rows;
+
+    /** Where the value in hand ends. */
+    private int pending = NULL;
+
+    /** It starts with that many nulls. */
+    ParquetPage(int rows, int capacity) {
+        this.rows = rows;
+        nulls.set(0, rows);
+        bytes = new byte[capacity];
+    }
+
+    /** UTF-8, with {@link Bytes#SLACK} after it. */
+    void put(byte[] text, int start, int end) {
+        int length = end - start;
+        reserve(length);
+        INTS.set(bytes, size, length);
+        Bytes.copy(text, start, bytes, size + Integer.BYTES, length);
+        pending = size + Integer.BYTES + length;
+        traits = ColumnStatsCollector.add(traits, text, start, end);
+    }
+
+    void put(long number) {
+        reserve(Long.BYTES);
+        LONGS.set(bytes, size, number);
+        pending = size + Long.BYTES;
+    }
+
+    private void reserve(int length) {
+        int needed = size + Integer.BYTES + length + Bytes.SLACK;
+        if (needed > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, needed));
+        }
+    }
+
+    boolean has() {
+        return pending != NULL;
+    }
+
+    void clear() {
+        pending = NULL;
+    }
+
+    void commit() {
+        if (pending == NULL) {
+            nulls.set(rows);
+        } else {
+            size = pending;
+            pending = NULL;
+        }
+        rows++;
+    }
+
+    /**
+     * Its last text, if each row has one that comes after the row's before, by length and then by bytes.
+     *
+     * @param previous what the first must come after
+     */
+    byte @Nullable [] lastIfRising(byte[] previous) {
+        byte[] earlier = previous;
+        int start = 0;
+        int end = previous.length;
+        for (int at = 0; at < size; at = end) {
+            int length = (int) INTS.get(bytes, at);
+            int text = at + Integer.BYTES;
+            if (length < end - start
+                    || (length == end - start
+                            && Arrays.compareUnsigned(bytes, text, text + length, earlier, start, end) <= 0)) {
+                return null;
+            }
+            earlier = bytes;
+            start = text;
+            end = text + length;
+        }
+        return nulls.isEmpty() ? Arrays.copyOfRange(earlier, start, end) : null;
+    }
+
+    /** Roughly, the memory that it takes. */
+    int weight() {
+        return bytes.length + rows / Byte.SIZE + 100;
+    }
+
+    public void write(OutputStream out) throws IOException {
+        byte[] levels = levels();
+        int length = levels.length + size;
+        Util.writePageHeader(
+                new PageHeader(PageType.DATA_PAGE, length, length)
+                        .setData_page_header(new DataPageHeader(rows, Encoding.PLAIN, Encoding.RLE, Encoding.RLE)),
+                out);
+        out.write(levels);
+        out.write(bytes, 0, size);
+    }
+
+    /** Which rows have a value: after its length, one run of Parquet's hybrid encoding, of ones or of packed bits. */
+    private byte[] levels() {
+        int groups = (rows + Byte.SIZE - 1) / Byte.SIZE;
+        ByteArrayOutputStream run = new ByteArrayOutputStream();
+        run.writeBytes(new byte[Integer.BYTES]);
+        for (int header = nulls.isEmpty() ? rows << 1 : groups << 1 | 1; header != 0; header >>>= 7) {
+            run.write(header > 0x7F ? header | 0x80 : header);
+        }
+        if (nulls.isEmpty()) {
+            run.write(1);
+        } else {
+            BitSet values = (BitSet) nulls.clone();
+            values.flip(0, rows);
+            run.writeBytes(Arrays.copyOf(values.toByteArray(), groups));
+        }
+        byte[] levels = run.toByteArray();
+        INTS.set(levels, 0, levels.length - Integer.BYTES);
+        return levels;
+    }
+}

@@ -1,0 +1,172 @@
+package dq.load.spool;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dq.io.Bytes;
+import dq.load.schema.Fields;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Builds rows as a {@link ParquetPage} for each slot, a value at a time and in any order of slots. For one thread. */
+public final class RowBuffer {
+    final ParquetPage ids;
+    long leastId = Long.MAX_VALUE;
+    long greatestId = Long.MIN_VALUE;
+
+    private final Fields fields;
+    private final int capacity;
+    private final Map<Integer, List<String>> lists = new HashMap<>();
+    private @Nullable ParquetPage[] pages = {};
+    private byte[] text = new byte[256];
+    private int rows;
+    private long size;
+    private boolean begun;
+
+    /** The capacity is a guess at the bytes of all values. */
+    public RowBuffer(Fields fields, int capacity) {
+        this.fields = fields;
+        this.capacity = capacity;
+        ids = newPage();
+    }
+
+    private ParquetPage newPage() {
+        return new ParquetPage(rows, capacity / (4 + fields.slots()));
+    }
+
+    int rows() {
+        return rows;
+    }
+
+    /** Roughly, the bytes that it has been given. */
+    public long size() {
+        return size + (long) rows * (Long.BYTES + pages.length);
+    }
+
+    /** The slots from this one on have no value. */
+    int width() {
+        return pages.length;
+    }
+
+    /** A slot's values. */
+    public ParquetPage page(int slot) {
+        ParquetPage page = slot < pages.length ? pages[slot] : null;
+        return page == null ? new ParquetPage(rows, 0) : page;
+    }
+
+    private ParquetPage open(int slot) {
+        ParquetPage page = slot < pages.length ? pages[slot] : null;
+        if (page == null) {
+            pages = Arrays.copyOf(pages, Math.max(pages.length, slot + 1));
+            page = newPage();
+            pages[slot] = page;
+        }
+        return page;
+    }
+
+    /** Starts a row, dropping one that was not committed. */
+    public void begin() {
+        if (begun) {
+            for (int slot = 0; slot < pages.length; slot++) {
+                clear(slot);
+            }
+            lists.clear();
+        }
+        begun = true;
+    }
+
+    public void put(int slot, char[] chars, int offset, int length) {
+        byte[] ascii = room(length);
+        for (int i = 0; i < length; i++) {
+            char c = chars[offset + i];
+            if (c > 0x7F) {
+                put(slot, new String(chars, offset, length));
+                return;
+            }
+            ascii[i] = (byte) c;
+        }
+        put(slot, ascii, 0, length);
+    }
+
+    /** UTF-8, with {@link Bytes#SLACK} after it. */
+    public void put(int slot, byte[] utf8, int start, int end) {
+        size += end - start;
+        open(slot).put(utf8, start, end);
+    }
+
+    public void put(int slot, String value) {
+        byte[] utf8 = utf8(value);
+        System.arraycopy(utf8, 0, room(utf8.length), 0, utf8.length);
+        put(slot, text, 0, utf8.length);
+    }
+
+    /** For the slot that holds numbers, which is the time's. */
+    public void put(int slot, long number) {
+        open(slot).put(number);
+    }
+
+    /** Adds an item to the slot's list. */
+    public void append(int slot, String item) {
+        lists.computeIfAbsent(slot, any -> new ArrayList<>()).add(item);
+    }
+
+    public boolean has(int slot) {
+        ParquetPage page = slot < pages.length ? pages[slot] : null;
+        return page != null && page.has();
+    }
+
+    /** Makes a slot null again. */
+    public void clear(int slot) {
+        if (slot >= 0 && has(slot)) {
+            open(slot).clear();
+        }
+        if (!lists.isEmpty()) {
+            lists.remove(slot);
+        }
+    }
+
+    private byte[] room(int length) {
+        if (length + Bytes.SLACK > text.length) {
+            text = new byte[Math.max(2 * text.length, length + Bytes.SLACK)];
+        }
+        return text;
+    }
+
+    /** JSON can spell half a surrogate pair, which UTF-8 cannot. It keeps its escape, and so stays unlike a "?". */
+    private static byte[] utf8(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (Character.isSurrogate(text.charAt(i))) {
+                return text.codePoints()
+                        .mapToObj(c -> Character.getType(c) == Character.SURROGATE
+                                ? "\\u" + Integer.toHexString(c)
+                                : Character.toString(c))
+                        .collect(joining())
+                        .getBytes(UTF_8);
+            }
+        }
+        return text.getBytes(UTF_8);
+    }
+
+    /** Ends the row. */
+    public void commit(long id) {
+        if (!lists.isEmpty()) {
+            lists.forEach((slot, items) -> put(slot, ListCells.join(items)));
+            lists.clear();
+        }
+        for (ParquetPage page : pages) {
+            if (page != null) {
+                page.commit();
+            }
+        }
+        ids.put(id);
+        ids.commit();
+        leastId = Math.min(leastId, id);
+        greatestId = Math.max(greatestId, id);
+        rows++;
+        begun = false;
+    }
+}

@@ -1,0 +1,176 @@
+package dq.load.spool;
+
+import static java.util.stream.Collectors.joining;
+
+import dq.ScratchFolder;
+import dq.engine.ColumnStats;
+import dq.engine.Table;
+import dq.engine.duckdb.DuckDb;
+import dq.load.schema.Field;
+import dq.load.schema.Fields;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A source's selected values on disk, where the engine reads them. A new file starts when rows grow wider. For one thread. */
+public final class Spool {
+
+    private static final int GROUP_BYTES = 32 << 20;
+
+    private static final int FEW_ROWS = 10_000;
+
+    private final ScratchFolder scratch;
+    private final Fields fields;
+    private final List<SpoolFile> files = new ArrayList<>();
+    private final List<RowBuffer> group = new ArrayList<>();
+    private long groupRows;
+    private long groupBytes;
+
+    /** By slot. Its length is the width of the widest row. */
+    private int[] traits = {};
+
+    /** The last text of each slot whose texts have risen from row to row, as a sequence's numbers do. */
+    private final Map<Integer, byte[]> rising = new HashMap<>();
+
+    private long rows;
+
+    public Spool(ScratchFolder scratch, Fields fields) {
+        this.scratch = scratch;
+        this.fields = fields;
+    }
+
+    /** Takes the buffer over. */
+    public void write(RowBuffer buffer) {
+        if (buffer.rows() == 0) {
+            return;
+        }
+        traits = Arrays.copyOf(traits, Math.max(traits.length, buffer.width()));
+        for (int slot = 0; slot < buffer.width(); slot++) {
+            ParquetPage page = buffer.page(slot);
+            traits[slot] |= page.traits;
+            groupBytes += page.weight();
+        }
+        followRising(buffer);
+        group.add(buffer);
+        groupBytes += buffer.ids.weight();
+        groupRows += buffer.rows();
+        rows += buffer.rows();
+        if (groupRows >= DuckDb.GROUP_ROWS || groupBytes >= GROUP_BYTES) {
+            flush();
+        }
+    }
+
+    private void followRising(RowBuffer buffer) {
+        if (rows == 0) {
+            IntStream.range(0, buffer.width())
+                    .filter(slot -> slot != fields.timeSlot)
+                    .forEach(slot -> rising.put(slot, new byte[0]));
+        }
+        for (int slot : List.copyOf(rising.keySet())) {
+            rising.computeIfPresent(slot, (same, last) -> buffer.page(slot).lastIfRising(last));
+        }
+    }
+
+    /** Whether every row has a text of its own there. It is known only of texts that came in order. */
+    public boolean knownUnique(int slot) {
+        return rising.containsKey(slot);
+    }
+
+    private void flush() {
+        if (group.isEmpty()) {
+            return;
+        }
+        if (files.isEmpty() || files.get(files.size() - 1).width < traits.length) {
+            files.add(new SpoolFile(scratch.newPath("parquet"), traits.length, fields.timeSlot));
+        }
+        files.get(files.size() - 1).append(group);
+        group.clear();
+        groupRows = 0;
+        groupBytes = 0;
+    }
+
+    public List<Path> files() {
+        return files.stream().map(file -> file.path).toList();
+    }
+
+    /** Whether to query it where it lies: a copy is cheaper for few rows, and for columns that must be computed. */
+    public boolean suitsAView() {
+        return rows >= FEW_ROWS
+                && files.size() == 1
+                && fields.namesSlot == Field.NO_SLOT
+                && fields.root.tree().noneMatch(field -> field.repeated);
+    }
+
+    public ColumnStats content(int slot) {
+        return ColumnStatsCollector.content(slot < traits.length ? traits[slot] : 0);
+    }
+
+    public long rows() {
+        return rows;
+    }
+
+    /** Ends the writing, and returns a query for the table's columns: those of {@link Table}, and one for each field that has a slot. */
+    public String query(DuckDb database) {
+        flush();
+        files.forEach(SpoolFile::finish);
+        List<String> columns = new ArrayList<>(List.of(Table.ID));
+        if (fields.recordSlot != Field.NO_SLOT) {
+            columns.add(SpoolFile.column(fields.recordSlot) + " AS " + Table.RECORD);
+        }
+        if (fields.timeSlot != Field.NO_SLOT) {
+            // Where no row has a time, the column is of null texts.
+            columns.add(SpoolFile.column(fields.timeSlot) + "::BIGINT AS " + Table.TIME);
+        }
+        if (fields.namesSlot != Field.NO_SLOT) {
+            columns.add(ListCells.items(SpoolFile.column(fields.namesSlot)) + " AS " + Table.NAMES);
+        }
+        fields.root
+                .tree()
+                .filter(field -> field.slot != Field.NO_SLOT || field.lengthSlot != Field.NO_SLOT)
+                .forEach(field -> columns.add(
+                        (field.repeated ? elements(field) : SpoolFile.column(field.slot)) + " AS " + field.column()));
+        List<String> parts = new ArrayList<>();
+        if (files.isEmpty()) {
+            parts.add("SELECT 0::BIGINT AS " + Table.ID + nulls(0, fields.slots()) + " WHERE false");
+        }
+        files.forEach(file -> parts.add("SELECT *%s FROM read_parquet(%s, hive_partitioning = false)"
+                .formatted(nulls(file.width, fields.slots()), database.file(file.path))));
+        return "SELECT " + String.join(", ", columns) + " FROM (" + String.join(" UNION ALL ", parts) + ")";
+    }
+
+    private static String nulls(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(slot -> ", NULL::VARCHAR AS " + SpoolFile.column(slot))
+                .collect(joining());
+    }
+
+    /**
+     * The values under {@code [*]}, with a null added where the array is absent or an element lacks the field. Only
+     * values are spooled, so a gap shows as fewer of them than there were elements. A row with some other value in
+     * an array's place has {@link Table#NO_ARRAY} instead.
+     */
+    private static String elements(Field field) {
+        List<Integer> levels = new ArrayList<>();
+        for (Field level = field; level != null; level = level.parent) {
+            if (level.lengthSlot != Field.NO_SLOT) {
+                levels.add(0, level.lengthSlot);
+            }
+        }
+        List<String> gaps = new ArrayList<>();
+        List<String> strays = new ArrayList<>();
+        String expected = "1";
+        for (int level : levels) {
+            strays.add("contains(%s, '%s')".formatted(SpoolFile.column(level), ListCells.NO_ARRAY));
+            gaps.add("len(%s) < %s".formatted(ListCells.plainItems(SpoolFile.column(level)), expected));
+            expected = "coalesce(list_sum(%s::BIGINT[]), 0)".formatted(ListCells.plainItems(SpoolFile.column(level)));
+        }
+        String values = field.slot == Field.NO_SLOT ? "[]::VARCHAR[]" : ListCells.items(SpoolFile.column(field.slot));
+        gaps.add("len(%s) < %s".formatted(values, expected));
+        return "CASE WHEN %s THEN [%s] WHEN %s THEN list_append(%4$s, NULL) ELSE %4$s END"
+                .formatted(String.join(" OR ", strays), Table.NO_ARRAY, String.join(" OR ", gaps), values);
+    }
+}

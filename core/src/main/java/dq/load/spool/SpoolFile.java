@@ -1,0 +1,132 @@
+package dq.load.spool;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dq.RunException;
+import dq.engine.Table;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Type;
+import org.apache.parquet.format.Util;
+
+/**
+ * Frames {@link ParquetPage}s as an uncompressed Parquet file, which DuckDB scans in place nearly as fast as a table of its own.
+ * Its columns are the id, and the slots below its width. For one thread.
+ */
+final class SpoolFile {
+    private static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
+
+    final Path path;
+    final int width;
+
+    private final List<SchemaElement> columns = new ArrayList<>();
+    private final List<RowGroup> groups = new ArrayList<>();
+
+    SpoolFile(Path path, int width, int timeSlot) {
+        this.path = path;
+        this.width = width;
+        columns.add(new SchemaElement(Table.ID).setType(Type.INT64));
+        for (int slot = 0; slot < width; slot++) {
+            SchemaElement column = new SchemaElement(column(slot));
+            columns.add(
+                    slot == timeSlot
+                            ? column.setType(Type.INT64)
+                            : column.setType(Type.BYTE_ARRAY).setConverted_type(ConvertedType.UTF8));
+        }
+        columns.forEach(column -> column.setRepetition_type(FieldRepetitionType.OPTIONAL));
+    }
+
+    static String column(int slot) {
+        return "s" + slot;
+    }
+
+    /** Adds those rows as one row group. */
+    void append(List<RowBuffer> buffers) {
+        long rows = buffers.stream().mapToLong(RowBuffer::rows).sum();
+        try (FileOutputStream file = new FileOutputStream(path.toFile(), true);
+                OutputStream out = new BufferedOutputStream(file, 1 << 16)) {
+            if (groups.isEmpty()) {
+                file.write(MAGIC);
+            }
+            List<ColumnChunk> chunks = new ArrayList<>();
+            long first = file.getChannel().size();
+            long end = first;
+            for (SchemaElement column : columns) {
+                long start = end;
+                for (RowBuffer buffer : buffers) {
+                    (chunks.isEmpty() ? buffer.ids : buffer.page(chunks.size() - 1)).write(out);
+                }
+                out.flush();
+                end = file.getChannel().size();
+                chunks.add(new ColumnChunk(start)
+                        .setMeta_data(new ColumnMetaData(
+                                column.getType(),
+                                List.of(Encoding.PLAIN, Encoding.RLE),
+                                List.of(column.getName()),
+                                CompressionCodec.UNCOMPRESSED,
+                                rows,
+                                end - start,
+                                end - start,
+                                start)));
+            }
+            chunks.get(0).getMeta_data().setStatistics(rangeOfIds(buffers));
+            groups.add(new RowGroup(chunks, end - first, rows));
+        } catch (IOException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Lets a look-up of a few rows skip the other groups. */
+    private static Statistics rangeOfIds(List<RowBuffer> buffers) {
+        long least = buffers.stream().mapToLong(rows -> rows.leastId).min().orElseThrow();
+        long greatest =
+                buffers.stream().mapToLong(rows -> rows.greatestId).max().orElseThrow();
+        return new Statistics()
+                .setNull_count(0)
+                .setMin_value(bytes(Long.BYTES).putLong(least).array())
+                .setMax_value(bytes(Long.BYTES).putLong(greatest).array());
+    }
+
+    /** Writes the footer. Nothing is added after it. */
+    void finish() {
+        List<SchemaElement> schema = new ArrayList<>(columns);
+        schema.add(0, new SchemaElement("spool").setNum_children(columns.size()));
+        long rows = groups.stream().mapToLong(RowGroup::getNum_rows).sum();
+        try (OutputStream out = new FileOutputStream(path.toFile(), true)) {
+            ByteArrayOutputStream footer = new ByteArrayOutputStream();
+            Util.writeFileMetaData(new FileMetaData(1, schema, rows, groups), footer);
+            footer.writeBytes(bytes(Integer.BYTES).putInt(footer.size()).array());
+            footer.writeBytes(MAGIC);
+            footer.writeTo(out);
+        } catch (IOException e) {
+            throw failure(e);
+        }
+        groups.clear();
+    }
+
+    private static ByteBuffer bytes(int count) {
+        return ByteBuffer.allocate(count).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    private RunException failure(IOException cause) {
+        return RunException.of("write the temporary file " + path + " (TMPDIR names another folder)", cause);
+    }
+}

@@ -1,0 +1,42 @@
+package dq.measure;
+
+import dq.engine.BadRowsQuery;
+import dq.engine.Column;
+import dq.engine.Table;
+import dq.result.BadRecord;
+import dq.result.Position;
+import dq.result.Positions;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Lists the rows that meet a condition as bad records. */
+public record BadRowSelector(Table table, Grouping by, MeasureContext context) {
+    /** The columns that are shown are described for people, and are not named as those at fault. */
+    public void list(
+            String condition,
+            String reason,
+            List<Column> shown,
+            BoundMeasure.Selector pick,
+            Consumer<BadRecord> records) {
+        String sql = "SELECT %s, %s%s FROM %s WHERE %s AND %s ORDER BY 1%s"
+                .formatted(
+                        Table.ID,
+                        Table.RECORD,
+                        SqlLists.more(shown.stream().map(Column::sql).toList()),
+                        table.relation(),
+                        condition,
+                        pick.filter(by, context.dialect),
+                        pick.limit());
+        Positions positions = table.positions();
+        new BadRowsQuery(sql, row -> {
+                    Position position = positions.of(row.count(0));
+                    return new BadRecord(
+                            reason,
+                            List.of(),
+                            new BadRecord.Located(position, row.text(1)),
+                            null,
+                            position + "  " + SummaryText.values(shown, row, 2));
+                })
+                .copy(context.engine, records);
+    }
+}

@@ -1,0 +1,90 @@
+package dq.measure;
+
+import dq.engine.Dialect;
+import dq.engine.Engine;
+import dq.engine.Table;
+import dq.measure.accuracy.PairedRows;
+import dq.sql.Catalog;
+import dq.sql.Translator;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** The tables that measures are bound to, and the scans and working tables that they make. For one thread. */
+public final class MeasureContext implements AutoCloseable {
+    public final Engine engine;
+    public final Dialect dialect;
+    public final Translator translator;
+    public final Instant now;
+    public final PairedRows pairedRows;
+    public final Consumer<String> warnings;
+
+    public record Shared(String relation, long rows) {}
+
+    private record ScanKey(String relation, Grouping grouping) {}
+
+    private final Catalog tables;
+    private final Map<ScanKey, SharedScan> scans = new HashMap<>();
+    private final Map<String, Shared> shared = new HashMap<>();
+    private final List<String> working = new ArrayList<>();
+
+    public MeasureContext(
+            Engine engine, Catalog tables, Instant now, PairedRows pairedRows, Consumer<String> warnings) {
+        this.pairedRows = pairedRows;
+        this.engine = engine;
+        this.tables = tables;
+        this.now = now;
+        this.warnings = warnings;
+        dialect = engine.dialect();
+        translator = tables.translator();
+    }
+
+    public Table table(String source) {
+        return tables.table(source);
+    }
+
+    /** The sources as the SQL of a measure on that table sees them: its own is what its {@code where} has left. */
+    public Function<String, Table> sources(Table own) {
+        return source -> source.equals(own.source()) ? own : table(source);
+    }
+
+    /** The scan that all measures of this table with these groups share. */
+    public SharedScan scan(Table table, Grouping grouping) {
+        return scans.computeIfAbsent(
+                new ScanKey(table.relation(), grouping), key -> new SharedScan(engine, key.relation(), grouping));
+    }
+
+    /** Stores a query's answer until the measure that asked has been evaluated. */
+    public String materialize(String sql) {
+        String relation = engine.materialize(sql);
+        working.add(relation);
+        return relation;
+    }
+
+    /** Stores a query's answer for every measure of the batch that asks the same. */
+    public Shared share(String sql) {
+        return shared.computeIfAbsent(sql, first -> {
+            String relation = engine.materialize(sql);
+            return new Shared(relation, engine.count(relation));
+        });
+    }
+
+    public boolean isShared(String sql) {
+        return shared.containsKey(sql);
+    }
+
+    void dropWorkingTables() {
+        working.forEach(engine::drop);
+        working.clear();
+    }
+
+    @Override
+    public void close() {
+        dropWorkingTables();
+        shared.values().forEach(answer -> engine.drop(answer.relation()));
+    }
+}

@@ -1,0 +1,160 @@
+package dq.measure;
+
+import static java.util.Objects.requireNonNull;
+
+import dq.RunException;
+import dq.UsageException;
+import dq.engine.Engine;
+import dq.engine.Table;
+import dq.measure.accuracy.PairedRows;
+import dq.result.BadRecordExcerpt;
+import dq.result.BadRecordSink;
+import dq.result.MeasureResult;
+import dq.result.Metrics;
+import dq.result.Samples;
+import dq.result.Status;
+import dq.sql.Catalog;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a job's measures over one batch of tables.
+ *
+ * @param now what freshness counts from
+ * @param whenEmpty the status of a measure without rows, unless its rule says otherwise
+ * @param samples whether to fetch a few bad records of each measure that did not pass
+ * @param kept how many bad records of each kind to fetch of every measure
+ * @param badRecords where all bad records go, if anywhere
+ */
+public record MeasureRunner(
+        Engine engine,
+        Instant now,
+        Status whenEmpty,
+        PairedRows pairedRows,
+        boolean samples,
+        int kept,
+        @Nullable BadRecordSink badRecords,
+        Consumer<String> warnings) {
+    private record Planned(
+            MeasureConfig check,
+            BoundMeasure bound,
+            Supplier<Map<Group, Metrics>> whole,
+            Supplier<Map<Group, Metrics>> groups) {}
+
+    /**
+     * What the measures found.
+     *
+     * @param mistakes the messages of the rules that do not fit the tables, as when a column is missing
+     */
+    public record Outcome(List<MeasureResult> measures, Set<String> mistakes) {}
+
+    /** Measures the tables. A measure that hits an error, or does not fit them, gets that status and stops no other. */
+    public Outcome run(List<MeasureConfig> checks, Catalog tables) {
+        Outcome outcome = new Outcome(new ArrayList<>(), new LinkedHashSet<>());
+        try (MeasureContext context = new MeasureContext(engine, tables, now, pairedRows, warnings)) {
+            List<Supplier<Planned>> plans =
+                    checks.stream().map(check -> planOrFailure(check, context)).toList();
+            for (int i = 0; i < checks.size(); i++) {
+                MeasureConfig check = checks.get(i);
+                Planned planned = null;
+                try {
+                    planned = plans.get(i).get();
+                    outcome.measures().add(evaluate(planned));
+                } catch (RunException | UsageException e) {
+                    if (badRecords != null) {
+                        badRecords.discard(check.name());
+                    }
+                    // The fault may be another measure's, in a shared scan; alone, it shares none.
+                    Outcome alone = e instanceof RunException && planned != null && checks.size() > 1
+                            ? run(List.of(check), tables)
+                            : error(check, e);
+                    outcome.measures().addAll(alone.measures());
+                    outcome.mistakes().addAll(alone.mistakes());
+                }
+                context.dropWorkingTables();
+            }
+        }
+        return outcome;
+    }
+
+    private static Outcome error(MeasureConfig check, RuntimeException cause) {
+        String message = String.valueOf(cause.getMessage());
+        return new Outcome(
+                List.of(MeasureResult.error(check.name(), check.type, message)),
+                cause instanceof UsageException ? Set.of(message) : Set.of());
+    }
+
+    /** Plans a measure now, since all must plan before any computes, and keeps a failure for when its turn comes. */
+    private static Supplier<Planned> planOrFailure(MeasureConfig check, MeasureContext context) {
+        try {
+            Table whole = context.table(check.source);
+            Table table = check.measure.subject(
+                    check.where
+                            .map(where -> context.translator.filter(whole, where, context::table))
+                            .orElse(whole),
+                    context);
+            Grouping by = Grouping.of(check.by.stream().map(table::column).toList(), context.dialect);
+            BoundMeasure bound = check.measure.bind(table, by, context);
+            Planned planned =
+                    new Planned(check, bound, bound.plan(Grouping.NONE), by.isWhole() ? Map::of : bound.plan(by));
+            return () -> planned;
+        } catch (RunException | UsageException e) {
+            return () -> {
+                throw e;
+            };
+        }
+    }
+
+    private MeasureResult evaluate(Planned planned) {
+        MeasureConfig check = planned.check();
+        BoundMeasure bound = planned.bound();
+        Metrics whole = requireNonNull(planned.whole().get().get(Group.WHOLE));
+        Map<Group, Metrics> groups = planned.groups().get();
+        ThresholdEvaluator evaluator = new ThresholdEvaluator(check, bound, whole, groups, whenEmpty);
+        check.thresholds.requireTrendsIn(whole);
+        if (evaluator.verdict.status() == Status.PASS && !ThresholdEvaluator.isEmpty(whole)) {
+            check.thresholds
+                    .undefinedIn(whole)
+                    .forEach(metric -> warnings.accept(
+                            check.name() + ": " + metric + " has no value, so its threshold was not checked"));
+        }
+        if (badRecords != null && bound.yieldsRecords()) {
+            try (BadRecordSink.Writer writer = badRecords.open(check.name())) {
+                if (bound.badRecordCount(whole) > 0) {
+                    bound.badRecords(BoundMeasure.Selector.ALL, writer);
+                }
+            }
+        }
+        int wanted = Math.max(kept, samples && evaluator.verdict.status() != Status.PASS ? Samples.SHOWN : 0);
+        Samples shown = wanted > 0
+                ? sample(bound, whole, new BoundMeasure.Selector(evaluator.badRow, wanted), groups)
+                : Samples.NONE;
+        List<String> preview = wanted > 0 || samples ? bound.preview(check.thresholds) : List.of();
+        return new MeasureResult(
+                check.name(),
+                check.type,
+                evaluator.verdict,
+                whole,
+                evaluator.groups,
+                evaluator.summary(),
+                preview.isEmpty() ? shown : new Samples(preview, 0));
+    }
+
+    private static Samples sample(
+            BoundMeasure bound, Metrics whole, BoundMeasure.Selector pick, Map<Group, Metrics> groups) {
+        Group group = pick.group();
+        if (bound.badRecordCount(group == null ? whole : requireNonNull(groups.get(group))) == 0) {
+            return Samples.NONE;
+        }
+        List<BadRecordExcerpt> excerpts = new ArrayList<>();
+        bound.badRecords(pick, record -> excerpts.add(BadRecordExcerpt.of(record)));
+        return Samples.of(excerpts, bound.badRecordCount(whole));
+    }
+}

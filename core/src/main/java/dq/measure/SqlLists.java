@@ -1,0 +1,56 @@
+package dq.measure;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Builds the lists that queries over any number of columns need. */
+public final class SqlLists {
+    private SqlLists() {}
+
+    /** k0, k1, … */
+    public static List<String> names(String prefix, int count) {
+        return IntStream.range(0, count).mapToObj(i -> prefix + i).toList();
+    }
+
+    /** a AS k0, b AS k1, … */
+    public static List<String> aliased(List<String> expressions, String prefix) {
+        return IntStream.range(0, expressions.size())
+                .mapToObj(i -> expressions.get(i) + " AS " + prefix + i)
+                .toList();
+    }
+
+    public static List<String> concat(List<String> first, List<String> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+
+    public static String list(List<String> items) {
+        return String.join(", ", items);
+    }
+
+    /** The items, each after a comma, to follow others. */
+    public static String more(List<String> items) {
+        return items.stream().map(item -> ", " + item).collect(joining());
+    }
+
+    public static String all(List<String> conditions) {
+        return conditions.isEmpty() ? "true" : "(" + String.join(" AND ", conditions) + ")";
+    }
+
+    public static String any(List<String> conditions) {
+        return conditions.isEmpty() ? "false" : "(" + String.join(" OR ", conditions) + ")";
+    }
+
+    /** Relations s and t agree in these columns; null equals null. */
+    public static String same(List<String> columns) {
+        return all(columns.stream()
+                .map(column -> "s.%1$s IS NOT DISTINCT FROM t.%1$s".formatted(column))
+                .toList());
+    }
+
+    public static String countIf(String condition) {
+        return "count(CASE WHEN " + condition + " THEN 1 END)";
+    }
+}

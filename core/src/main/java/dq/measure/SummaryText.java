@@ -1,0 +1,40 @@
+package dq.measure;
+
+import dq.Words;
+import dq.engine.Column;
+import dq.engine.Row;
+import dq.result.Metrics;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The pieces that measures' summaries and samples share. */
+public final class SummaryText {
+    private static final int FEW = 4;
+
+    private SummaryText() {}
+
+    /** The first few items, and how many more there are. */
+    public static String few(List<String> items, String separator) {
+        String shown = String.join(separator, items.subList(0, Math.min(items.size(), FEW)));
+        return items.size() > FEW ? shown + separator + (items.size() - FEW) + " more" : shown;
+    }
+
+    /** " (name, color)": the columns whose count is not zero, the worst first. */
+    public static String badRows(Metrics counts) {
+        List<String> names = counts.entries().keySet().stream()
+                .filter(name -> counts.count(name) > 0)
+                .sorted(Comparator.comparingLong(counts::count).reversed())
+                .toList();
+        return names.isEmpty() ? "" : " (" + few(names, ", ") + ")";
+    }
+
+    /** "id=4 shop=north", from a row's cells starting at {@code first}. */
+    public static String values(List<Column> columns, Row row, int first) {
+        return few(
+                IntStream.range(0, columns.size())
+                        .mapToObj(i -> columns.get(i).name() + "=" + Words.bare(row.text(first + i)))
+                        .toList(),
+                " ");
+    }
+}

@@ -1,0 +1,118 @@
+package dq.measure;
+
+import dq.Words;
+import dq.result.MeasureResult;
+import dq.result.Metric;
+import dq.result.Metrics;
+import dq.result.Status;
+import dq.result.Summary;
+import dq.result.Verdict;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Sets one measure's metrics against its thresholds, for the whole and for each group. */
+final class ThresholdEvaluator {
+    private static final int GROUP_REASONS = 5;
+
+    final Verdict verdict;
+    final List<MeasureResult.Group> groups = new ArrayList<>();
+
+    /** The worst group, if it is worse than the whole: then its records are the ones to show. */
+    final @Nullable Group badRow;
+
+    private final MeasureConfig check;
+    private final BoundMeasure bound;
+    private final Metrics whole;
+
+    ThresholdEvaluator(
+            MeasureConfig check, BoundMeasure bound, Metrics whole, Map<Group, Metrics> byGroup, Status whenEmpty) {
+        this.check = check;
+        this.bound = bound;
+        this.whole = whole;
+        Verdict overall = judge(whole).and(bound.caveats());
+        if (isEmpty(whole) && !bound.expectsNoRows() && !check.allowEmpty && check.thresholds.keepsDefaultOn("total")) {
+            overall = overall.and(new Verdict(
+                    whenEmpty, List.of("total is 0, below 1; allow-empty: true accepts a source without rows")));
+        }
+        Status worst = overall.status();
+        Group worstGroup = null;
+        List<MeasureResult.Group> notPassed = new ArrayList<>();
+        for (Map.Entry<Group, Metrics> entry :
+                byGroup.entrySet().stream().sorted(Map.Entry.comparingByKey()).toList()) {
+            MeasureResult.Group group =
+                    new MeasureResult.Group(values(entry.getKey()), judge(entry.getValue()), entry.getValue());
+            groups.add(group);
+            if (group.verdict().status() != Status.PASS) {
+                notPassed.add(group);
+            }
+            if (group.verdict().status().compareTo(worst) > 0) {
+                worst = group.verdict().status();
+                worstGroup = entry.getKey();
+            }
+        }
+        badRow = worstGroup;
+        verdict = overall.and(new Verdict(worst, reasons(notPassed)));
+    }
+
+    /** The measure's line. It leads with what failed, and says so if nothing could have. */
+    Summary summary() {
+        boolean hasBadRecords = bound.badRecordCount(whole) > 0;
+        if (isEmpty(whole) && !hasBadRecords) {
+            return Summary.NO_ROWS;
+        }
+        Summary summary = bound.summary(whole);
+        if (verdict.status() == Status.PASS) {
+            return check.measure.describesOnly() || check.thresholds.canHoldFor(whole)
+                    ? summary
+                    : summary.noting("no threshold");
+        }
+        Optional<String> metric = check.thresholds.metricBehind(verdict);
+        if (metric.isPresent()) {
+            return hasBadRecords && !metric.get().equals("total") ? summary : summary.under(whole, metric.get());
+        }
+        long raised = groups.stream()
+                .filter(group -> group.verdict().status() != Status.PASS)
+                .count();
+        return hasBadRecords || raised == 0
+                ? summary
+                : summary.under(Words.number(raised) + " of " + Words.count(groups.size(), "group"));
+    }
+
+    /** Whether the metrics have a {@code total}, and it is 0. */
+    static boolean isEmpty(Metrics metrics) {
+        return metrics.entries().get("total") instanceof Metric.Amount total
+                && total.value().signum() == 0;
+    }
+
+    private Verdict judge(Metrics metrics) {
+        return bound.verdict(metrics, check.thresholds);
+    }
+
+    private Metrics values(Group group) {
+        Metrics values = new Metrics();
+        for (int i = 0; i < check.by.size(); i++) {
+            values.put(check.by.get(i).name(), Metric.of(group.labels.get(i)));
+        }
+        return values;
+    }
+
+    private static List<String> reasons(List<MeasureResult.Group> notPassed) {
+        List<String> reasons = notPassed.stream()
+                .sorted(Comparator.comparing(
+                                (MeasureResult.Group group) -> group.verdict().status())
+                        .reversed())
+                .limit(GROUP_REASONS)
+                .map(group -> "for " + group.label() + ", "
+                        + String.join("; ", group.verdict().reasons()))
+                .collect(Collectors.toCollection(ArrayList::new));
+        if (notPassed.size() > GROUP_REASONS) {
+            reasons.add("and for " + Words.count(notPassed.size() - GROUP_REASONS, "more group"));
+        }
+        return reasons;
+    }
+}

@@ -1,0 +1,239 @@
+package dq.measure.accuracy;
+
+import static java.util.stream.Collectors.joining;
+
+import dq.Words;
+import dq.engine.BadRowsQuery;
+import dq.engine.Column;
+import dq.engine.Row;
+import dq.engine.Table;
+import dq.measure.BoundMeasure;
+import dq.measure.Group;
+import dq.measure.Grouping;
+import dq.measure.MeasureContext;
+import dq.measure.SharedScan;
+import dq.measure.SqlLists;
+import dq.measure.SummaryText;
+import dq.measure.accuracy.ColumnMapping.Pair;
+import dq.result.BadRecord;
+import dq.result.Metric;
+import dq.result.Metrics;
+import dq.result.Positions;
+import dq.result.Summary;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Counts and lists the findings of a {@link RowMatcher}. A finding is in its source row's group; an extra row in its own. */
+final class BoundAccuracy implements BoundMeasure {
+    /** What a {@link RowMatcher} has of the same names. */
+    record Comparison(List<Pair> identity, List<RowMatcher.Compared> changeable, Supplier<String> findings) {}
+
+    private static final String CHANGED = "sid IS NOT NULL AND tid IS NOT NULL";
+    private static final String MISSING = "tid IS NULL";
+    private static final String EXTRA = "sid IS NULL";
+
+    private final MeasureContext context;
+    private final Table source;
+    private final Table target;
+    private final Comparison comparison;
+    private final Grouping by;
+
+    /** The groups of target rows, or none if the target lacks a column of {@code by}. */
+    private final Grouping targetBy;
+
+    private @Nullable String findings;
+
+    BoundAccuracy(
+            MeasureContext context, ColumnMapping tables, Comparison comparison, Grouping by, List<Pair> byPairs) {
+        this.context = context;
+        this.comparison = comparison;
+        source = tables.source;
+        target = tables.target;
+        this.by = byPairs.isEmpty()
+                ? by
+                : Grouping.of(byPairs.stream().map(Pair::source).toList(), context.dialect);
+        targetBy = Grouping.of(byPairs.stream().map(Pair::target).toList(), context.dialect);
+    }
+
+    private String findings() {
+        if (findings == null) {
+            findings = comparison.findings().get();
+        }
+        return findings;
+    }
+
+    /** The findings with their groups. */
+    private String grouped() {
+        String found = "SELECT f.*, g.* FROM %s f JOIN (SELECT %s%s FROM %s) g ON g.%2$s = f.%s";
+        String sources = found.formatted(findings(), Table.ID, SqlLists.more(by.select()), source.relation(), "sid");
+        String extras = found.formatted(
+                findings(), Table.ID, SqlLists.more(targetBy.select()), target.relation(), "tid WHERE " + EXTRA);
+        return "(" + sources + (targetBy.isWhole() ? "" : " UNION ALL " + extras) + ")";
+    }
+
+    @Override
+    public Supplier<Map<Group, Metrics>> plan(Grouping grouping) {
+        SharedScan totals = context.scan(source, grouping.isWhole() ? grouping : by);
+        int total = totals.count();
+        return () -> {
+            SharedScan found = grouping.isWhole()
+                    ? new SharedScan(context.engine, findings(), grouping)
+                    : new SharedScan(context.engine, grouped(), by.carried());
+            int changed = found.countIf(CHANGED);
+            int missing = found.countIf(MISSING);
+            int extra = found.countIf(EXTRA);
+            List<Integer> differing = SqlLists.names(
+                            "d", comparison.changeable().size())
+                    .stream()
+                    .map(found::countIf)
+                    .toList();
+            Set<Group> groups = new HashSet<>(totals.rows().keySet());
+            groups.addAll(found.rows().keySet());
+            Map<Group, Metrics> metrics = new HashMap<>();
+            for (Group group : groups) {
+                Metrics columns = new Metrics();
+                for (int i = 0; i < differing.size(); i++) {
+                    columns.put(
+                            comparison.changeable().get(i).pair().source().name(),
+                            found.count(group, differing.get(i)));
+                }
+                Metric extras = grouping.isWhole() || !targetBy.isWhole()
+                        ? Metric.of(found.count(group, extra))
+                        : Metric.UNDEFINED;
+                metrics.put(
+                        group,
+                        metrics(
+                                        totals.count(group, total),
+                                        found.count(group, changed),
+                                        found.count(group, missing),
+                                        extras)
+                                .put("changedColumns", columns));
+            }
+            return metrics;
+        };
+    }
+
+    private static Metrics metrics(long total, long changed, long missing, Metric extra) {
+        long matched = total - changed - missing;
+        return new Metrics()
+                .put("total", total)
+                .put("bad", changed + missing)
+                .put("matched", matched)
+                .put("changed", changed)
+                .put("missing", missing)
+                .put("miss", changed + missing)
+                .put("extra", extra)
+                .put("matchedFraction", Metric.of(matched / (double) total));
+    }
+
+    @Override
+    public Summary summary(Metrics metrics) {
+        return new Summary(
+                metrics.count("total") == 0
+                        ? "no rows"
+                        : Words.percent(metrics.count("matched"), metrics.count("total")) + " matched",
+                badRecordCount(metrics) == 0
+                        ? List.of()
+                        : List.of(
+                                Words.number(metrics.count("changed")) + " changed"
+                                        + SummaryText.badRows(metrics.nested("changedColumns")),
+                                Words.number(metrics.count("missing")) + " missing",
+                                Words.number(metrics.count("extra")) + " extra"));
+    }
+
+    @Override
+    public long badRecordCount(Metrics metrics) {
+        return metrics.count("bad") + metrics.count("extra");
+    }
+
+    @Override
+    public void badRecords(Selector pick, Consumer<BadRecord> records) {
+        String chosen = findings();
+        if (pick.sample()) {
+            // A few of each kind, since any kind may be the one that failed.
+            String from = pick.group() == null ? chosen : grouped();
+            chosen = Stream.of(CHANGED, MISSING, EXTRA)
+                    .map(kind -> "(SELECT * FROM %s WHERE %s AND %s ORDER BY sid, tid%s)"
+                            .formatted(from, kind, pick.filter(by.carried(), context.dialect), pick.limit()))
+                    .collect(joining(" UNION ALL ", "(", ")"));
+        }
+        List<String> shown = new ArrayList<>();
+        comparison
+                .identity()
+                .forEach(pair -> shown.add("CASE WHEN %s THEN %s ELSE %s END"
+                        .formatted(EXTRA, pair.target().in("t"), pair.source().in("s"))));
+        for (int i = 0; i < comparison.changeable().size(); i++) {
+            Pair pair = comparison.changeable().get(i).pair();
+            shown.addAll(List.of("f.d" + i, pair.source().in("s"), pair.target().in("t")));
+        }
+        String sql = """
+                SELECT sid, tid, s.%1$s, t.%1$s%2$s
+                FROM %3$s f LEFT JOIN %4$s s ON s.%6$s = sid LEFT JOIN %5$s t ON t.%6$s = tid
+                ORDER BY sid NULLS LAST, tid""".formatted(
+                        Table.RECORD, SqlLists.more(shown), chosen, source.relation(), target.relation(), Table.ID);
+        FindingReader reader = new FindingReader(
+                source.positions(),
+                target.positions(),
+                target.source(),
+                comparison.identity().stream().map(Pair::source).toList(),
+                comparison.changeable().stream()
+                        .map(column -> column.pair().source().name())
+                        .toList());
+        new BadRowsQuery(sql, reader).copy(context.engine, records);
+    }
+
+    private record FindingReader(
+            Positions source, Positions target, String targetName, List<Column> naming, List<String> changeable)
+            implements BadRowsQuery.Reader {
+        @Override
+        public BadRecord read(Row row) {
+            String identity = naming.isEmpty() ? "a row" : SummaryText.values(naming, row, 4);
+            if (row.text(0) == null) {
+                BadRecord.Located extra = located(target, row, 1);
+                return new BadRecord(
+                        "extra",
+                        List.of(),
+                        extra,
+                        null,
+                        identity + "  extra in " + targetName + " (" + extra.position() + ")");
+            }
+            BadRecord.Located subject = located(source, row, 0);
+            if (row.text(1) == null) {
+                return new BadRecord(
+                        "missing",
+                        List.of(),
+                        subject,
+                        null,
+                        identity + "  missing from " + targetName + " (" + subject.position() + ")");
+            }
+            List<String> columns = new ArrayList<>();
+            List<String> changes = new ArrayList<>();
+            for (int i = 0; i < changeable.size(); i++) {
+                int at = 4 + naming.size() + 3 * i;
+                if (row.flag(at)) {
+                    String name = changeable.get(i);
+                    columns.add(name);
+                    changes.add(name + ": " + Words.change(row.text(at + 1), row.text(at + 2)));
+                }
+            }
+            return new BadRecord(
+                    "changed",
+                    columns,
+                    subject,
+                    located(target, row, 1),
+                    identity + "  " + SummaryText.few(changes, " · "));
+        }
+
+        private static BadRecord.Located located(Positions positions, Row row, int side) {
+            return new BadRecord.Located(positions.of(row.count(side)), row.text(2 + side));
+        }
+    }
+}

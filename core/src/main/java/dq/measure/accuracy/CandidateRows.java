@@ -1,0 +1,95 @@
+package dq.measure.accuracy;
+
+import dq.engine.IdSet;
+import dq.engine.Table;
+import dq.measure.MeasureContext;
+import dq.measure.SqlLists;
+import java.util.List;
+
+/**
+ * The target rows that a window's source rows may pair with: the window's own and its margin, less those that an
+ * earlier window claimed. In a batch they are simply the target's rows.
+ */
+final class CandidateRows {
+    /** Up to this many margin rows go into the join as they are. */
+    private static final long SMALL_MARGIN = 50_000;
+
+    private final MeasureContext context;
+    private final Table target;
+    private final boolean reference;
+    private final PairedRows.Owner owner;
+    private final RowMatcher.Match match;
+    private final IdSet claimed;
+
+    CandidateRows(MeasureContext context, ColumnMapping tables, String measure, RowMatcher.Match match) {
+        this.context = context;
+        target = tables.target;
+        reference = tables.source.isWindow() && !target.isWindow();
+        owner = new PairedRows.Owner(measure, target.source());
+        // Reference data is never used up.
+        this.match = reference ? RowMatcher.Match.ANY : match;
+        claimed = context.pairedRows.earlier(owner);
+    }
+
+    RowMatcher.Match match() {
+        return match;
+    }
+
+    /** What decides between equal rows, before their id: a window's own go first, and then the earliest. */
+    List<String> precedence() {
+        return target.isWindow() ? List.of(Table.MARGIN, Table.TIME) : List.of();
+    }
+
+    /** Narrows the target's side of the pairing to the candidates. */
+    String among(String targets, String sources, List<String> keys) {
+        if (!target.isWindow()) {
+            return targets;
+        }
+        String free = match == RowMatcher.Match.ANY ? targets : unclaimed(targets);
+        if (target.marginRows() <= SMALL_MARGIN) {
+            return free;
+        }
+        return context.materialize("""
+                SELECT * FROM %1$s WHERE NOT %2$s
+                UNION ALL SELECT * FROM %1$s s SEMI JOIN %3$s t ON %4$s WHERE %2$s""".formatted(free, Table.MARGIN, sources, SqlLists.same(keys)));
+    }
+
+    private String unclaimed(String rows) {
+        return claimed.isEmpty()
+                ? rows
+                : "(SELECT * FROM %s ANTI JOIN (%s) ON %s = id)"
+                        .formatted(rows, context.dialect.ids(claimed), Table.ID);
+    }
+
+    long count(String candidates) {
+        return target.marginRows() > SMALL_MARGIN || !claimed.isEmpty()
+                ? context.engine.count(candidates)
+                : target.rows();
+    }
+
+    /** Claims the candidates that found a partner, and returns the findings with only the window's own extra rows. */
+    String settle(String findings, String candidates) {
+        String paired = "SELECT * FROM %s WHERE sid IS NOT NULL".formatted(findings);
+        if (!target.isWindow()) {
+            return reference ? "(" + paired + ")" : findings;
+        }
+        String extra = "(SELECT * FROM %s WHERE sid IS NULL)".formatted(findings);
+        if (target.marginRows() == 0 && claimed.isEmpty() && context.pairedRows.scope == PairedRows.Scope.MARGIN) {
+            return findings;
+        }
+        IdSet ids = new IdSet();
+        context.engine.query(
+                """
+                    SELECT min(%1$s), max(%1$s) + 1
+                    FROM (SELECT %1$s, %1$s - row_number() OVER (ORDER BY %1$s) AS run FROM %2$s ANTI JOIN %3$s ON %1$s = tid WHERE %4$s)
+                    GROUP BY run""".formatted(
+                                Table.ID,
+                                candidates,
+                                extra,
+                                context.pairedRows.scope == PairedRows.Scope.ALL ? "true" : Table.MARGIN),
+                row -> ids.add(row.count(0), row.count(1)));
+        context.pairedRows.make(owner, ids);
+        String own = unclaimed("(SELECT %s FROM %s WHERE NOT %s)".formatted(Table.ID, target.relation(), Table.MARGIN));
+        return "(%s UNION ALL SELECT * FROM %s SEMI JOIN %s ON tid = %s)".formatted(paired, extra, own, Table.ID);
+    }
+}

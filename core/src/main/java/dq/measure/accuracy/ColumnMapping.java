@@ -1,0 +1,93 @@
+package dq.measure.accuracy;
+
+import dq.UsageException;
+import dq.config.ColumnRef;
+import dq.config.Location;
+import dq.config.YamlText;
+import dq.engine.Column;
+import dq.engine.Dialect;
+import dq.engine.Projection;
+import dq.engine.Table;
+import dq.measure.Grouping;
+import dq.measure.SqlLists;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Which column of a target answers for a source's column: the one of the same name, unless {@code rename} says. */
+final class ColumnMapping {
+    /** A column of the source and its counterpart, typed so that their comparable forms can be compared. */
+    record Pair(Column source, Column target) {
+        Pair {
+            Column own = source;
+            source = own.against(target);
+            target = target.against(own);
+        }
+    }
+
+    final Table source;
+    final Table target;
+
+    /** The target's names, by the paths of the source's columns. */
+    private final Map<String, ColumnRef> renamed = new HashMap<>();
+
+    ColumnMapping(Table source, Table target, Map<ColumnRef, ColumnRef> renames) {
+        this.source = source;
+        this.target = target;
+        renames.forEach((from, to) -> renamed.put(source.column(from).path(), to));
+    }
+
+    /** Selects the named columns on both sides. */
+    static void select(
+            Projection source, Projection target, List<ColumnRef> columns, Map<ColumnRef, ColumnRef> renames) {
+        source.add(columns);
+        source.add(renames.keySet());
+        target.add(columns);
+        target.add(renames.values());
+    }
+
+    Pair pair(ColumnRef column) {
+        return pair(source.column(column), column.location());
+    }
+
+    /**
+     * Pairs a column of the source.
+     *
+     * @throws UsageException if the target lacks its counterpart
+     */
+    Pair pair(Column column, Location location) {
+        ColumnRef name = nameInTarget(column, location);
+        try {
+            return new Pair(column, target.column(name));
+        } catch (UsageException e) {
+            throw new UsageException(e.getMessage() + "\n  (rename: {" + YamlText.key(column.name())
+                    + ": NAME} gives its name in " + target.source() + ")");
+        }
+    }
+
+    /** Pairs a column, if the target has its counterpart. */
+    Optional<Pair> optionalPair(ColumnRef column) {
+        Column own = source.column(column);
+        ColumnRef name = nameInTarget(own, column.location());
+        return (target.rows() == 0 ? Optional.of(Column.absent(own.name(), null)) : target.find(name))
+                .map(other -> new Pair(own, other));
+    }
+
+    private ColumnRef nameInTarget(Column column, Location location) {
+
+        return renamed.getOrDefault(column.path(), new ColumnRef(column.name(), location));
+    }
+
+    /** A table's rows: their id and those select items. */
+    static String side(Table table, List<String> items) {
+        return "(SELECT " + Table.ID + SqlLists.more(items) + " FROM " + table.relation() + ")";
+    }
+
+    /** One side's comparable forms, as {@code k0, k1, …} for the prefix {@code k}. */
+    static List<String> forms(List<Pair> pairs, Function<Pair, Column> side, String prefix, Dialect dialect) {
+        return SqlLists.aliased(
+                Grouping.of(pairs.stream().map(side).toList(), dialect).forms(), prefix);
+    }
+}

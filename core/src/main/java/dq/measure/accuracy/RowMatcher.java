@@ -1,0 +1,318 @@
+package dq.measure.accuracy;
+
+import dq.RunException;
+import dq.config.ColumnRef;
+import dq.config.Location;
+import dq.engine.Column;
+import dq.engine.Table;
+import dq.measure.Grouping;
+import dq.measure.MeasureContext;
+import dq.measure.SqlLists;
+import dq.measure.accuracy.ColumnMapping.Pair;
+import dq.measure.row.DuplicateKeyFilter;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides which target row answers for which source row. Its answer is a query of findings: a source id {@code sid}, a
+ * target id {@code tid}, and {@code d0, d1, …} for the compared columns that differ. A missing row has no {@code tid},
+ * an extra one no {@code sid}, and a matched pair is no finding.
+ */
+final class RowMatcher {
+    /** Whether a target row answers for one source row at most, or for any number. */
+    enum Match {
+        ONE_TO_ONE,
+        ANY
+    }
+
+    record Compared(Pair pair, @Nullable Tolerance tolerance) {}
+
+    /** The columns that name a row in samples: the key, or without one all that are compared. */
+    final List<Pair> identity;
+
+    /** The columns that can be changed, in the order of the flags. None without a key. */
+    final List<Compared> changeable;
+
+    private final MeasureContext context;
+    private final ColumnMapping tables;
+    private final List<Column> sourceKey;
+    private final CandidateRows candidates;
+    private final NullEquality nulls;
+    private final boolean keyed;
+    private final List<Compared> values;
+    private final List<String> keyNames;
+    private final List<String> valueNames;
+    private final String source;
+    private final String allTargets;
+
+    /** The source's side for the rows that the measure's {@code where} has left out; null if it has left out none. */
+    private final @Nullable String leftOut;
+
+    RowMatcher(
+            MeasureContext context,
+            ColumnMapping tables,
+            List<Pair> key,
+            List<Compared> compared,
+            CandidateRows candidates,
+            NullEquality nulls) {
+        this.context = context;
+        this.candidates = candidates;
+        this.nulls = nulls;
+        keyed = !key.isEmpty();
+        identity = keyed ? key : compared.stream().map(Compared::pair).toList();
+        changeable = keyed ? compared : List.of();
+        // Without a key, the columns that must be equal serve as one.
+        List<Pair> joined = keyed
+                ? key
+                : compared.stream()
+                        .filter(column -> column.tolerance() == null)
+                        .map(Compared::pair)
+                        .toList();
+        values = keyed
+                ? compared
+                : compared.stream().filter(column -> column.tolerance() != null).toList();
+        keyNames = SqlLists.names("k", Math.max(1, joined.size()));
+        valueNames = SqlLists.names("v", values.size());
+        this.tables = tables;
+        sourceKey = joined.stream().map(Pair::source).toList();
+        boolean plain = nulls == NullEquality.EQUAL || joined.isEmpty();
+        Function<Table, String> sourceSide =
+                rows -> plain ? side(rows, joined, Pair::source) : sideWith(nulls, rows, sourceKey, 0);
+        source = sourceSide.apply(tables.source);
+        allTargets = plain
+                ? side(tables.target, joined, Pair::target)
+                : sideWith(
+                        nulls, tables.target, joined.stream().map(Pair::target).toList(), 1);
+        Table whole = context.table(tables.source.source());
+        leftOut = whole.rows() == tables.source.rows()
+                ? null
+                : "(SELECT * FROM %s s ANTI JOIN %s t ON %s)"
+                        .formatted(sourceSide.apply(whole), source, SqlLists.same(List.of(Table.ID)));
+    }
+
+    /** One side of a comparison of whole rows, in which nulls have another meaning. The source's is number 0. */
+    private String sideWith(NullEquality nulls, Table table, List<Column> key, int number) {
+        List<Column> own = key.stream()
+                .map(column -> table.find(new ColumnRef(column.name(), new Location(table.source(), 0)))
+                        .orElse(column))
+                .toList();
+        List<String> forms = Grouping.of(key, context.dialect).forms();
+        List<String> keys = IntStream.range(0, key.size())
+                .mapToObj(i -> nulls.form(forms.get(i), own.get(i), number, context.dialect))
+                .toList();
+        return "(SELECT %s%s FROM %s)"
+                .formatted(
+                        Table.ID,
+                        SqlLists.more(SqlLists.concat(candidates.precedence(), SqlLists.aliased(keys, "k"))),
+                        number == 0 ? nulls.sought(table, own, context.dialect) : table.relation());
+    }
+
+    private String side(Table table, List<Pair> key, Function<Pair, Column> column) {
+        List<String> keys = key.isEmpty()
+                ? List.of(Table.NOTHING + " AS k0")
+                : ColumnMapping.forms(key, column, "k", context.dialect);
+        return ColumnMapping.side(
+                table,
+                SqlLists.concat(
+                        SqlLists.concat(candidates.precedence(), keys),
+                        ColumnMapping.forms(
+                                values.stream().map(Compared::pair).toList(), column, "v", context.dialect)));
+    }
+
+    /** Computes the findings, and returns the relation that holds them. */
+    String findings() {
+        // In a window a misspelled column is only null, and rows of nulls would all pass.
+        if (nulls == NullEquality.EMPTY
+                && tables.source.rows() > 0
+                && sourceKey.stream().noneMatch(Column::present)) {
+            throw new RunException(
+                    tables.source.source() + " has none of the columns that are compared; check their names");
+        }
+        String target = candidates.among(allTargets, source, keyNames);
+        String found;
+        if (candidates.match() == Match.ANY) {
+            found = context.materialize(any(target));
+        } else {
+            BinaryOperator<String> byKey = joinByKey(target);
+            found = ifKeysUnique(target, byKey).orElseGet(() -> context.materialize(oneToOne(target, byKey)));
+        }
+        return candidates.settle(withoutExcused(unpairedWithoutKey(found), target), target);
+    }
+
+    /**
+     * A target row is not extra if its key belongs to a source row that {@code where} left out. In a stream it is then
+     * claimed like any partner. A row from after the window must also be equal, or it may be a later row's partner.
+     */
+    private String withoutExcused(String found, String target) {
+        if (leftOut == null) {
+            return found;
+        }
+        String unpaired = "(SELECT * FROM %s s SEMI JOIN (SELECT tid FROM %s WHERE sid IS NULL) t ON s.%s = t.tid)"
+                .formatted(target, found, Table.ID);
+        String others = leftOut;
+        BiFunction<List<String>, String, String> partners =
+                (on, where) -> "SELECT %s FROM %s s SEMI JOIN %s t ON %s WHERE %s"
+                        .formatted(Table.ID, unpaired, others, SqlLists.same(on), where);
+        List<String> wholeRow = SqlLists.concat(keyNames, valueNames);
+        List<String> key = keyed ? keyNames : wholeRow;
+        String excused = tables.target.isWindow()
+                ? partners.apply(key, "NOT " + Table.MARGIN) + " UNION ALL " + partners.apply(wholeRow, Table.MARGIN)
+                : partners.apply(key, "true");
+        return context.materialize(
+                "SELECT * FROM %s s ANTI JOIN (%s) t ON s.tid = t.%s".formatted(found, excused, Table.ID));
+    }
+
+    /** Makes the query that compares some or all of the source's rows with the target's of the same key. */
+    private BinaryOperator<String> joinByKey(String target) {
+        BinaryOperator<String> whole = (sources, targets) -> compare(sources, "FULL", targets, keyNames);
+        boolean numbered = !sourceKey.isEmpty() && sourceKey.get(0).stats().integers();
+        Optional<KeyRanges> ranges =
+                numbered ? KeyRanges.of(context, tables.source.rows(), source, target) : Optional.empty();
+        return ranges.isEmpty() ? whole : (sources, targets) -> ranges.get().join(sources, targets, whole);
+    }
+
+    /** Without a key nothing is changed: rows that faced each other and differ are missing and extra. */
+    private String unpairedWithoutKey(String found) {
+        return keyed || values.isEmpty() ? found : """
+                (SELECT sid, CAST(NULL AS BIGINT) AS tid FROM %1$s WHERE sid IS NOT NULL
+                 UNION ALL SELECT NULL, tid FROM %1$s WHERE tid IS NOT NULL)""".formatted(found);
+    }
+
+    /**
+     * The usual case costs one join. With unique source keys each target row is in one pair at most, so a target key
+     * that matters repeats exactly if more target rows have a partner than source rows do.
+     */
+    private Optional<String> ifKeysUnique(String target, BinaryOperator<String> byKey) {
+        if (sourceKey.isEmpty()
+                || DuplicateKeyFilter.in(
+                                context,
+                                tables.source,
+                                Grouping.of(sourceKey, context.dialect).forms())
+                        .any()) {
+            return Optional.empty();
+        }
+        String found = context.materialize(byKey.apply(source, target));
+        long[] unpaired = new long[2];
+        context.engine.query(
+                "SELECT count(*) - count(tid), count(*) - count(sid) FROM " + found,
+                row -> Arrays.setAll(unpaired, row::count));
+        return tables.source.rows() - unpaired[0] == candidates.count(target) - unpaired[1]
+                ? Optional.of(found)
+                : Optional.empty();
+    }
+
+    /** A key that each side has at most once needs only a join. Repeated keys take the long way. */
+    private String oneToOne(String target, BinaryOperator<String> byKey) {
+        DuplicateKeyFilter duplicateKeyFilter = new DuplicateKeyFilter(context, keyNames, List.of(source, target));
+        String simple = byKey.apply(duplicateKeyFilter.besides(source), duplicateKeyFilter.besides(target));
+        if (!duplicateKeyFilter.any()) {
+            return simple;
+        }
+        String sources = context.materialize(numbered(duplicateKeyFilter.among(source)));
+        String targets = context.materialize(numbered(duplicateKeyFilter.among(target)));
+        return simple + " UNION ALL "
+                + compare(
+                        leftovers(sources, targets),
+                        "FULL",
+                        leftovers(targets, sources),
+                        SqlLists.concat(keyNames, List.of("place")));
+    }
+
+    /** Numbers the copies of each row, so that equal rows pair off one to one. */
+    private String numbered(String rows) {
+        return "SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %s) AS nth FROM %s"
+                .formatted(
+                        SqlLists.list(SqlLists.concat(keyNames, valueNames)),
+                        SqlLists.list(SqlLists.concat(candidates.precedence(), List.of(Table.ID))),
+                        rows);
+    }
+
+    /** The rows that have no exact match, with their place among those of their key. */
+    private String leftovers(String own, String other) {
+        List<String> exactly = SqlLists.concat(SqlLists.concat(keyNames, valueNames), List.of("nth"));
+        return placed("(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(own, other, SqlLists.same(exactly)));
+    }
+
+    /** Sorts numbers by value, and by the exact columns first, so that rows within tolerance come to face each other. */
+    private String placed(String rows) {
+        List<String> order = IntStream.range(0, values.size())
+                .boxed()
+                .sorted(Comparator.comparing(i -> values.get(i).tolerance() != null))
+                .flatMap(i -> Stream.of(context.dialect.number("v" + i) + " NULLS LAST", "v" + i + " NULLS LAST"))
+                .toList();
+        return "(SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %s) AS place FROM %s)"
+                .formatted(
+                        SqlLists.list(keyNames),
+                        SqlLists.list(Stream.of(
+                                        candidates.precedence().stream()
+                                                .limit(1)
+                                                .toList(),
+                                        order,
+                                        List.of(Table.ID))
+                                .flatMap(List::stream)
+                                .toList()),
+                        rows);
+    }
+
+    private String any(String target) {
+        String unanswered = context.materialize("SELECT * FROM " + unanswered(source, target));
+        String partners = keyed
+                ? "(SELECT * FROM %s WHERE place = 1)"
+                        .formatted(placed("(SELECT * FROM %s s SEMI JOIN %s t ON %s)"
+                                .formatted(target, unanswered, SqlLists.same(keyNames))))
+                : "(SELECT * FROM %s WHERE false)".formatted(target);
+        String extra = keyed
+                ? "(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(target, source, SqlLists.same(keyNames))
+                : unanswered(target, source);
+        return compare(unanswered, "LEFT", partners, keyNames)
+                + " UNION ALL SELECT NULL, %s%s FROM %s"
+                        .formatted(Table.ID, SqlLists.more(Collections.nCopies(values.size(), "false")), extra);
+    }
+
+    /** The rows that no row of the other side equals. Exact matches go first, since a tolerance tries every pair of a key. */
+    private String unanswered(String own, String other) {
+        String inexact = "(SELECT * FROM %s s ANTI JOIN %s t ON %s)"
+                .formatted(own, other, SqlLists.same(SqlLists.concat(keyNames, valueNames)));
+        if (values.stream().allMatch(column -> column.tolerance() == null)) {
+            return inexact;
+        }
+        List<String> alike =
+                IntStream.range(0, values.size()).mapToObj(this::alike).toList();
+        return "(SELECT * FROM %s s ANTI JOIN %s t ON %s AND %s)"
+                .formatted(inexact, other, SqlLists.same(keyNames), SqlLists.all(alike));
+    }
+
+    private String compare(String sources, String join, String targets, List<String> on) {
+        List<String> differs = IntStream.range(0, values.size())
+                .mapToObj(i -> "(s.%1$s IS NOT NULL AND t.%1$s IS NOT NULL AND NOT %2$s)".formatted(Table.ID, alike(i)))
+                .toList();
+        return """
+                SELECT * FROM (SELECT s.%1$s AS sid, t.%1$s AS tid%2$s FROM %3$s s %4$s JOIN %5$s t ON %6$s)
+                WHERE sid IS NULL OR tid IS NULL OR %7$s""".formatted(
+                        Table.ID,
+                        SqlLists.more(SqlLists.aliased(differs, "d")),
+                        sources,
+                        join,
+                        targets,
+                        SqlLists.same(on),
+                        SqlLists.any(SqlLists.names("d", values.size())));
+    }
+
+    private String alike(int value) {
+        String same = SqlLists.same(List.of("v" + value));
+        Tolerance tolerance = values.get(value).tolerance();
+        return tolerance == null
+                ? same
+                : "CASE WHEN %s THEN true ELSE %s END"
+                        .formatted(same, tolerance.holds("s.v" + value, "t.v" + value, context.dialect));
+    }
+}

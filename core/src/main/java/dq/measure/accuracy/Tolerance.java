@@ -1,0 +1,77 @@
+package dq.measure.accuracy;
+
+import dq.UsageException;
+import dq.Words;
+import dq.config.ColumnRef;
+import dq.engine.Dialect;
+import dq.engine.Table;
+import dq.measure.MeasureContext;
+import dq.measure.accuracy.ColumnMapping.Pair;
+import dq.value.ColumnType;
+import dq.value.Decimals;
+import dq.value.Durations;
+import dq.value.TimeFormat;
+import java.math.BigDecimal;
+import java.util.function.Predicate;
+
+/**
+ * How far two values may differ and still match.
+ *
+ * @param amount for times, in nanoseconds
+ */
+record Tolerance(BigDecimal amount, boolean ofTimes) {
+    /** Reads a number such as 0.01, or a duration such as 5s. */
+    static Tolerance parse(String text) {
+        if (text.matches("\\d.*[smhdw]")) {
+            return new Tolerance(
+                    BigDecimal.valueOf(Durations.parse(text).toMillis()).movePointRight(6), true);
+        }
+        return Decimals.parse(text)
+                .filter(number -> number.signum() >= 0)
+                .map(number -> new Tolerance(number, false))
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "a tolerance is a number from 0 up, such as 0.01, or a duration, such as 5s; not "
+                                + Words.quoted(text)));
+    }
+
+    /**
+     * The pair as this tolerance compares it.
+     *
+     * @throws UsageException if the column holds times and the tolerance is a number, or the other way round
+     */
+    Pair bind(Pair pair, ColumnRef named, Table source, MeasureContext context) {
+        ColumnType type = pair.source().type();
+        ColumnType.Time iso = new ColumnType.Time(TimeFormat.of(TimeFormat.Shape.EITHER));
+        String text = pair.source().sql();
+        Predicate<String> any = value -> context.engine.count(
+                        "(SELECT 1 FROM %s WHERE %s IS NOT NULL LIMIT 1)".formatted(source.relation(), value))
+                > 0;
+        boolean numbers = !(type instanceof ColumnType.Time) && any.test(context.dialect.number(text));
+        boolean times =
+                type instanceof ColumnType.Time || (!numbers && any.test(context.dialect.instant(text, iso.format())));
+        if (ofTimes ? numbers : times) {
+            throw new UsageException(named.location()
+                    .says(
+                            ofTimes
+                                    ? named.name()
+                                            + " holds numbers, so its tolerance is a number; if they are times, give their format under types"
+                                    : named.name() + " holds times, so its tolerance is a duration, such as 5s"));
+        }
+        if (!numbers && !times && any.test(text)) {
+            context.warnings.accept(
+                    named.location()
+                            .says(
+                                    "the tolerance on " + named.name()
+                                            + " has no effect, since none of its values is a number or a time; a format under types has times read"));
+        }
+        return ofTimes && !(type instanceof ColumnType.Time)
+                ? new Pair(pair.source().typed(iso), pair.target().typed(iso))
+                : pair;
+    }
+
+    /** Whether two comparable forms are within it. That of a time is a letter and its nanoseconds. */
+    String holds(String form, String otherForm, Dialect dialect) {
+        String number = ofTimes ? "(CASE WHEN substr(%1$s, 1, 1) = 'i' THEN substr(%1$s, 2) END)" : "%s";
+        return dialect.within(number.formatted(form), number.formatted(otherForm), amount);
+    }
+}

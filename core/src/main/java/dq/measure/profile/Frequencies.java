@@ -1,0 +1,65 @@
+package dq.measure.profile;
+
+import static java.util.Objects.requireNonNull;
+
+import dq.engine.Column;
+import dq.engine.Row;
+import dq.engine.Table;
+import dq.measure.Group;
+import dq.measure.Grouping;
+import dq.measure.MeasureContext;
+import dq.measure.SqlLists;
+import dq.measure.row.DuplicateKeyFilter;
+import dq.result.Metric;
+import dq.result.Metrics;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A column's number of distinct values and its commonest ones, both exact. */
+final class Frequencies {
+    private static final int TOP = 5;
+
+    private Frequencies() {}
+
+    /** Puts {@code distinct} and {@code top} into each group's profile of the column. */
+    static void add(
+            MeasureContext context, Table table, Grouping grouping, Column column, Map<Group, Metrics> profiles) {
+        String text = column.sql();
+        String form = column.comparable(context.dialect);
+        String groups = SqlLists.more(SqlLists.aliased(grouping.forms(), "g"));
+        // Most values are their own form; keeping only the other spellings spares an aggregate over every string.
+        String frequencies = DuplicateKeyFilter.knownAbsent(context, table, List.of(form))
+                ? "SELECT %1$s AS label, 1 AS n%2$s FROM %3$s WHERE %1$s IS NOT NULL"
+                        .formatted(text, groups, table.relation())
+                : """
+                SELECT %6$s AS label, count(*) AS n%1$s
+                FROM (SELECT %2$s AS text, %3$s AS form%4$s FROM %5$s WHERE %2$s IS NOT NULL)
+                GROUP BY form%1$s""".formatted(
+                                SqlLists.more(grouping.names()),
+                                text,
+                                form,
+                                groups,
+                                table.relation(),
+                                form.equals(text) ? "form" : "coalesce(min(nullif(text, form)), form)");
+        int width = grouping.forms().size();
+        Map<Group, List<Row>> common = new HashMap<>();
+        context.engine.query(
+                context.dialect.commonest(frequencies, grouping.names(), TOP),
+                row -> common.computeIfAbsent(Group.at(row, width), group -> new ArrayList<>())
+                        .add(row));
+        common.forEach((group, rows) -> requireNonNull(profiles.get(group))
+                .put("distinct", rows.get(0).count(width))
+                .put(
+                        "top",
+                        new Metric.Series(rows.stream()
+                                .sorted(Comparator.<Row>comparingLong(row -> -row.count(width + 2))
+                                        .thenComparing(row -> requireNonNull(row.text(width + 1))))
+                                .<Metric>map(row -> new Metrics()
+                                        .put("value", Metric.of(row.text(width + 1)))
+                                        .put("count", row.count(width + 2)))
+                                .toList())));
+    }
+}

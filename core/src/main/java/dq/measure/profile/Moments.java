@@ -1,0 +1,164 @@
+package dq.measure.profile;
+
+import static java.util.Objects.requireNonNull;
+
+import dq.engine.Row;
+import dq.engine.Table;
+import dq.measure.Group;
+import dq.measure.Grouping;
+import dq.measure.MeasureContext;
+import dq.measure.SharedScan;
+import dq.measure.SqlLists;
+import dq.result.Metric;
+import dq.result.Metrics;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The spread, kurtosis and quantiles of a column's numbers. They take a second pass, around the mean and scaled to the
+ * range: raw power sums, which DuckDB's own kurtosis uses, cancel to noise on values such as epoch milliseconds.
+ */
+final class Moments {
+    /** How quantiles are computed. */
+    enum Quantiles {
+        EXACT,
+        ESTIMATED
+    }
+
+    private static final List<Double> SHARES = List.of(0.5, 0.95, 0.99);
+    private static final List<String> NAMES = List.of("p50", "p95", "p99");
+
+    /** From here on a double cannot tell neighbouring integers apart. */
+    private static final BigDecimal COARSE = BigDecimal.valueOf(1L << 53);
+
+    private static final BigDecimal PAST_DECIMAL = BigDecimal.TEN.pow(37);
+
+    private Moments() {}
+
+    /** Puts the statistics into the profile of each group that has numbers. */
+    static void add(
+            MeasureContext context,
+            Table table,
+            Grouping grouping,
+            NumberStats numbers,
+            Map<Group, Row> tallies,
+            Quantiles quantiles,
+            Map<Group, Metrics> profiles) {
+        Map<Group, Row> numeric = new HashMap<>(tallies);
+        numeric.values().removeIf(row -> numbers.count(row) == 0);
+        if (numeric.isEmpty()) {
+            return;
+        }
+        boolean exactly = numeric.values().stream()
+                        .allMatch(row ->
+                                numbers.whole(row) && numbers.magnitude(row).compareTo(PAST_DECIMAL) < 0)
+                && numeric.values().stream()
+                        .anyMatch(row -> numbers.magnitude(row).compareTo(COARSE) > 0);
+        SharedScan scan = new SharedScan(
+                context.engine,
+                deviations(context, table, grouping, numbers, tallies, exactly),
+                new Grouping(grouping.names(), grouping.names()));
+        List<Integer> powers = Stream.of("z", "z * z", "z * z * z", "z * z * z * z")
+                .map(power -> scan.add("sum(" + power + ")"))
+                .toList();
+        Function<String, List<Integer>> cutsOf = number -> (quantiles == Quantiles.EXACT
+                        ? context.dialect.quantiles(number, SHARES)
+                        : context.dialect.estimatedQuantiles(number, SHARES))
+                .stream().map(scan::add).toList();
+        List<Integer> cuts = cutsOf.apply("x");
+        List<Integer> cutsFromCentre = exactly ? cutsOf.apply("z * scale") : List.of();
+        numeric.forEach((group, tally) -> {
+            Row row = requireNonNull(scan.rows().get(group));
+            Metrics profile = requireNonNull(profiles.get(group));
+            long n = numbers.count(tally);
+            double[] raw = powers.stream()
+                    .map(row::decimal)
+                    .mapToDouble(sum -> sum == null ? Double.NaN : sum.doubleValue() / n)
+                    .toArray();
+            putSpread(
+                    profile, raw, n, numbers.min(tally).compareTo(numbers.max(tally)) == 0 ? 0 : scale(numbers, tally));
+            for (int i = 0; i < NAMES.size(); i++) {
+                BigDecimal cut = row.decimal(cuts.get(i));
+                BigDecimal offset = exactly ? row.decimal(cutsFromCentre.get(i)) : null;
+                // Of two doubles, the smaller has lost fewer digits.
+                if (cut != null && offset != null && offset.abs().compareTo(cut.abs()) < 0) {
+                    cut = new BigDecimal(numbers.centre(tally).toBigInteger()).add(offset);
+                }
+                profile.put(NAMES.get(i), Metric.of(cut == null ? null : numbers.rounded(cut, tally)));
+            }
+            if (quantiles == Quantiles.ESTIMATED) {
+                profile.put("quantilesEstimated", new Metric.Flag(true));
+            }
+        });
+    }
+
+    /** From the means of the first four powers of the scaled deviations. */
+    private static void putSpread(Metrics profile, double[] raw, long n, double scale) {
+        double m1 = raw[0];
+        double m2 = Math.max(0, raw[1] - m1 * m1);
+        double m4 = raw[3] - 4 * m1 * raw[2] + 6 * m1 * m1 * raw[1] - 3 * Math.pow(m1, 4);
+        double variance = m2 * n / (n - 1);
+        profile.put("stddev", Metric.of(Math.sqrt(variance) * scale))
+                .put("variance", Metric.of(variance * scale * scale))
+                .put("kurtosis", scale == 0 ? Metric.UNDEFINED : Metric.of(m4 / (m2 * m2) - 3));
+    }
+
+    /** A power of two near the range, so that dividing by it rounds nothing. */
+    private static double scale(NumberStats numbers, Row tally) {
+        double half = numbers.max(tally)
+                .subtract(numbers.min(tally))
+                .multiply(new BigDecimal("0.5"))
+                .doubleValue();
+        return Math.scalb(1.0, Math.max(Math.getExponent(half), -1000));
+    }
+
+    /** Each number {@code x}, and its deviation {@code z} from its group's centre. */
+    private static String deviations(
+            MeasureContext context,
+            Table table,
+            Grouping grouping,
+            NumberStats numbers,
+            Map<Group, Row> tallies,
+            boolean exactly) {
+        String type = exactly ? "DECIMAL(38, 0)" : "DOUBLE";
+        List<String> centres = new ArrayList<>();
+        tallies.forEach((group, row) -> {
+            if (numbers.count(row) > 0) {
+                Object centre = exactly
+                        ? numbers.centre(row).toBigInteger()
+                        : numbers.centre(row).doubleValue();
+                centres.add("(CAST('%s' AS %s), CAST('%s' AS DOUBLE)%s)"
+                        .formatted(
+                                centre,
+                                type,
+                                scale(numbers, row),
+                                SqlLists.more(group.forms.stream()
+                                        .map(context.dialect::literal)
+                                        .toList())));
+            }
+        });
+        String number = tallies.values().stream().allMatch(numbers::pure)
+                ? "CAST(" + numbers.text + " AS DOUBLE)"
+                : context.dialect.number(numbers.text);
+        String deviation = exactly
+                ? "CASE WHEN x IS NOT NULL THEN CAST(CAST(text AS DECIMAL(38, 0)) - centre AS DOUBLE) END"
+                : "x - centre";
+        return """
+                (SELECT s.*, scale, (%s) / scale AS z
+                 FROM (SELECT %s AS text, %s AS x%s FROM %s) s
+                 JOIN (VALUES %s) t(centre, scale%s) ON %s)""".formatted(
+                        deviation,
+                        numbers.text,
+                        number,
+                        SqlLists.more(SqlLists.aliased(grouping.forms(), "g")),
+                        table.relation(),
+                        SqlLists.list(centres),
+                        SqlLists.more(grouping.names()),
+                        SqlLists.same(grouping.names()));
+    }
+}

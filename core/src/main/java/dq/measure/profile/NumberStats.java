@@ -1,0 +1,155 @@
+package dq.measure.profile;
+
+import dq.engine.Column;
+import dq.engine.Dialect;
+import dq.engine.Row;
+import dq.engine.Table;
+import dq.measure.SharedScan;
+import dq.value.ColumnType;
+import dq.value.Decimals;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The count, range and sum of a column's finite numbers. Each number is tallied in the first kind that holds it
+ * exactly, so integers of any length and everyday decimals add up without rounding; only the rest are doubles.
+ */
+final class NumberStats {
+    private static final int DOUBLE_DIGITS = 15;
+
+    private record Kind(int count, int min, int max, int sum) {
+        Kind(SharedScan scan, String value) {
+            this(scan, value, function -> function + "(" + value + ")");
+        }
+
+        Kind(SharedScan scan, String value, UnaryOperator<String> aggregate) {
+            this(
+                    scan.add("count(" + value + ")"),
+                    scan.add(aggregate.apply("min")),
+                    scan.add(aggregate.apply("max")),
+                    scan.add(aggregate.apply("sum")));
+        }
+    }
+
+    /** The column's text where it may be a number: a declared type rules out the values that do not fit it. */
+    final String text;
+
+    /** A condition: the value is not among the numbers. It is valid from stage 3 of the scan. */
+    final String leftOut;
+
+    private final int present;
+    private final Kind integers;
+    private final Kind longIntegers;
+    private final List<Kind> kinds;
+
+    NumberStats(Column column, SharedScan scan, Dialect dialect) {
+        ColumnType type = column.type();
+        text = type == null
+                ? column.sql()
+                : type.numeric()
+                        ? "(CASE WHEN %s THEN %s END)".formatted(dialect.fits(column.sql(), type), column.sql())
+                        : Table.NOTHING;
+        String value = scan.let(0, text);
+        String integer = scan.let(1, dialect.integer(value));
+        String other = scan.let(2, "CASE WHEN %s IS NULL THEN %s END".formatted(integer, dialect.number(value)));
+        leftOut = integer + " IS NULL AND " + other + " IS NULL";
+        String ifOther = "CASE WHEN " + other + " IS NULL THEN NULL WHEN %s THEN %s END";
+        String longInteger =
+                scan.let(3, ifOther.formatted(dialect.matches(value, "[+-]?[0-9]+"), dialect.longInteger(value)));
+        String decimal = scan.let(
+                3,
+                ifOther.formatted(
+                        dialect.matches(value, "[+-]?[0-9]{0,18}\\.[0-9]{0,10}"),
+                        "CAST(" + value + " AS DECIMAL(38, 10))"));
+        String rest =
+                scan.let(4, "CASE WHEN %s IS NULL AND %s IS NULL THEN %s END".formatted(longInteger, decimal, other));
+        present = scan.add("count(" + value + ")");
+        integers = new Kind(
+                scan,
+                integer,
+                function -> function.equals("sum") ? dialect.sumOfIntegers(integer) : function + "(" + integer + ")");
+        boolean plain = column.stats().plain();
+        longIntegers = plain
+                ? new Kind(scan, "CAST(NULL AS BIGINT)")
+                : new Kind(scan, longInteger, function -> dialect.ofLongIntegers(function, longInteger));
+        kinds = plain
+                ? List.of(integers)
+                : List.of(integers, longIntegers, new Kind(scan, decimal), new Kind(scan, rest));
+    }
+
+    long count(Row row) {
+        return kinds.stream().mapToLong(kind -> row.count(kind.count())).sum();
+    }
+
+    /** Whether every value that is not null is a number. */
+    boolean pure(Row row) {
+        return count(row) == row.count(present);
+    }
+
+    boolean whole(Row row) {
+        return count(row) == row.count(integers.count()) + row.count(longIntegers.count());
+    }
+
+    /** The least number; there must be one. */
+    BigDecimal min(Row row) {
+        return values(row, Kind::min).min(Comparator.naturalOrder()).orElseThrow();
+    }
+
+    BigDecimal max(Row row) {
+        return values(row, Kind::max).max(Comparator.naturalOrder()).orElseThrow();
+    }
+
+    BigDecimal magnitude(Row row) {
+        return min(row).abs().max(max(row).abs());
+    }
+
+    /** Null without numbers, or past the range of a double. */
+    @Nullable
+    BigDecimal sum(Row row) {
+        boolean overflow =
+                kinds.stream().anyMatch(kind -> row.count(kind.count()) > 0 && row.decimal(kind.sum()) == null);
+        return overflow ? null : values(row, Kind::sum).reduce(BigDecimal::add).orElse(null);
+    }
+
+    /** The mean, or the middle of the range where the sum overflows. */
+    BigDecimal centre(Row row) {
+        BigDecimal sum = sum(row);
+        MathContext digits = new MathContext(60);
+        return sum == null
+                ? min(row).add(max(row)).divide(BigDecimal.valueOf(2), digits)
+                : sum.divide(BigDecimal.valueOf(count(row)), digits);
+    }
+
+    /**
+     * A mean or a quantile with the digits of a double, and with more where a double could not tell neighbouring
+     * integers apart. Rounding never takes it out of the numbers' range.
+     */
+    BigDecimal rounded(BigDecimal statistic, Row row) {
+        BigDecimal near = statistic.precision() - statistic.scale() > DOUBLE_DIGITS && whole(row)
+                ? statistic.setScale(2, RoundingMode.HALF_EVEN)
+                : Decimals.shortest(statistic.doubleValue());
+        return near.max(min(row)).min(max(row));
+    }
+
+    /** The narrowest type of the numbers. */
+    ColumnType type(Row row) {
+        if (row.count(integers.count()) == count(row)) {
+            boolean small = min(row).toBigInteger().bitLength() < Integer.SIZE
+                    && max(row).toBigInteger().bitLength() < Integer.SIZE;
+            return small ? ColumnType.Simple.INT : ColumnType.Simple.BIGINT;
+        }
+        int digits = magnitude(row).precision();
+        return whole(row) && digits <= 38 ? new ColumnType.Decimal(digits, 0) : ColumnType.Simple.DOUBLE;
+    }
+
+    private Stream<BigDecimal> values(Row row, Function<Kind, Integer> cell) {
+        return kinds.stream().flatMap(kind -> Stream.ofNullable(row.decimal(cell.apply(kind))));
+    }
+}

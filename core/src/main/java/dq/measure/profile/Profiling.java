@@ -1,0 +1,136 @@
+package dq.measure.profile;
+
+import static java.util.Objects.requireNonNull;
+
+import dq.Words;
+import dq.config.ColumnRef;
+import dq.config.MetricNames;
+import dq.engine.Column;
+import dq.engine.Projection;
+import dq.engine.Table;
+import dq.measure.BoundMeasure;
+import dq.measure.Group;
+import dq.measure.Grouping;
+import dq.measure.Measure;
+import dq.measure.MeasureContext;
+import dq.measure.MeasureKeys;
+import dq.measure.SharedScan;
+import dq.measure.SqlLists;
+import dq.measure.SummaryText;
+import dq.result.Metric;
+import dq.result.Metrics;
+import dq.result.Summary;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Describes each column: its type, nulls, lengths, commonest values and statistics. */
+public final class Profiling implements Measure {
+    /** Above this many rows quantiles are estimated, unless the rule says {@code exact}. */
+    private static final long MAX_ROWS_EXACT = 1_000_000;
+
+    private static final List<String> NUMERIC_METRICS = List.of(
+            "nulls",
+            "distinct",
+            "minLength",
+            "maxLength",
+            "avgLength",
+            "numbers",
+            "min",
+            "max",
+            "sum",
+            "mean",
+            "stddev",
+            "variance",
+            "kurtosis",
+            "p50",
+            "p95",
+            "p99");
+
+    private final List<ColumnRef> columns;
+    private final boolean exact;
+
+    public Profiling(MeasureKeys keys) {
+        columns = keys.singleColumns("columns");
+        exact = keys.section().flag("exact");
+    }
+
+    @Override
+    public MetricNames metricNames() {
+        List<String> names = SqlLists.concat(
+                List.of("total"),
+                NUMERIC_METRICS.stream().map(name -> "columns.NAME." + name).toList());
+        return MetricNames.of(names.toArray(String[]::new)).over(columns);
+    }
+
+    @Override
+    public boolean describesOnly() {
+        return true;
+    }
+
+    @Override
+    public void select(Projection source, Function<String, Projection> others) {
+        source.addOrAll(columns);
+    }
+
+    @Override
+    public BoundMeasure bind(Table table, Grouping by, MeasureContext context) {
+        Moments.Quantiles quantiles =
+                exact || table.rows() <= MAX_ROWS_EXACT ? Moments.Quantiles.EXACT : Moments.Quantiles.ESTIMATED;
+        return new Bound(table, table.columnsOrAll(columns), quantiles, context);
+    }
+
+    private record Bound(Table table, List<Column> columns, Moments.Quantiles quantiles, MeasureContext context)
+            implements BoundMeasure {
+        @Override
+        public Supplier<Map<Group, Metrics>> plan(Grouping grouping) {
+            SharedScan scan = context.scan(table, grouping);
+            int total = scan.count();
+            List<ColumnProfile> profiles = columns.stream()
+                    .map(column -> new ColumnProfile(column, scan, context.dialect.on(column)))
+                    .toList();
+            return () -> {
+                Map<Group, Metrics> metrics = scan.read((group, row) ->
+                        new Metrics().put("total", row.count(total)).put("columns", new Metrics()));
+                for (ColumnProfile profile : profiles) {
+                    Map<Group, Metrics> column = scan.read((group, row) -> profile.metrics(row));
+                    if (grouping.isWhole()) {
+                        profile.warning(requireNonNull(scan.rows().get(Group.WHOLE)))
+                                .ifPresent(warning -> context.warnings.accept(table.source() + ": " + warning));
+                    }
+                    Frequencies.add(context, table, grouping, profile.column, column);
+                    Moments.add(context, table, grouping, profile.numbers, scan.rows(), quantiles, column);
+                    column.forEach((group, own) ->
+                            requireNonNull(metrics.get(group)).nested("columns").put(profile.column.name(), own));
+                }
+                return metrics;
+            };
+        }
+
+        @Override
+        public Summary summary(Metrics metrics) {
+            Metrics profiles = metrics.nested("columns");
+            List<String> details = profiles.entries().keySet().stream()
+                    .map(name -> name + " " + gist(profiles.nested(name)))
+                    .toList();
+            return new Summary(
+                    Words.count(details.size(), "column"),
+                    details.isEmpty() ? details : List.of(SummaryText.few(details, " · ")));
+        }
+
+        private static String gist(Metrics column) {
+            Map<String, Metric> metrics = column.entries();
+            boolean ranged = !Metric.UNDEFINED.equals(metrics.get("min"))
+                    && !Metric.of("string").equals(metrics.get("type"));
+            return ranged
+                    ? metrics.get("min") + " to " + metrics.get("max")
+                    : Words.count(column.count("distinct"), "value");
+        }
+
+        @Override
+        public boolean yieldsRecords() {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dq.measure.row;
+
+import dq.config.ColumnRef;
+import dq.config.MetricNames;
+import dq.engine.Column;
+import dq.engine.Dialect;
+import dq.engine.Projection;
+import dq.engine.Table;
+import dq.measure.BoundMeasure;
+import dq.measure.Grouping;
+import dq.measure.Measure;
+import dq.measure.MeasureContext;
+import dq.measure.MeasureKeys;
+import dq.result.Verdict;
+import dq.sql.Condition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Finds the rows that lack a value, or do not meet a condition. */
+public final class Completeness implements Measure {
+    /** What an empty or white-space string counts as. */
+    private enum Blank {
+        MISSING,
+        PRESENT
+    }
+
+    private final List<ColumnRef> columns;
+    private final Blank blank;
+    private final Optional<Condition> require;
+
+    public Completeness(MeasureKeys keys) {
+        columns = keys.section().columns("columns");
+        require = keys.condition("require");
+        blank = keys.section()
+                .get("blank")
+                .flatMap(value -> value.choice(Blank.class))
+                .orElse(Blank.MISSING);
+    }
+
+    @Override
+    public MetricNames metricNames() {
+        return hasColumns()
+                ? MetricNames.counting("incomplete", "complete", "columns.NAME").over(columns)
+                : MetricNames.counting("incomplete", "complete");
+    }
+
+    @Override
+    public void select(Projection source, Function<String, Projection> others) {
+        require.ifPresent(condition -> condition.select(source, others));
+        if (hasColumns()) {
+            source.addOrAll(columns);
+        }
+    }
+
+    private boolean hasColumns() {
+        return require.isEmpty() || !columns.isEmpty();
+    }
+
+    @Override
+    public BoundMeasure bind(Table table, Grouping by, MeasureContext context) {
+        List<Column> bound = hasColumns() ? table.columnsOrAll(columns) : List.of();
+        if (hasColumns() && bound.isEmpty() && table.rows() > 0) {
+            // Records that are all {} have no column to lack, and must not pass for that.
+            bound = List.of(Column.absent("(every field)", null));
+        }
+        return new RowCheck(
+                require.map(condition -> context.translator.flag(table, condition, context.sources(table)))
+                        .orElse(table),
+                by,
+                context,
+                new RowCheck.Names("complete", "incomplete"),
+                bound.stream()
+                        .map(column -> new RowCheck.Rule(column, faults(column, context.dialect)))
+                        .toList(),
+                require,
+                Verdict.PASS);
+    }
+
+    private List<RowCheck.Fault> faults(Column column, Dialect dialect) {
+        List<RowCheck.Fault> faults = new ArrayList<>();
+        if (column.everyElement()) {
+            faults.add(RowCheck.NO_ARRAY);
+        }
+        faults.add(RowCheck.MISSING);
+        if (blank == Blank.MISSING) {
+            faults.add(new RowCheck.Fault(dialect.on(column)::blank, "is blank"));
+        }
+        return faults;
+    }
+}

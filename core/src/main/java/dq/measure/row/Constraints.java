@@ -1,0 +1,180 @@
+package dq.measure.row;
+
+import com.google.re2j.PatternSyntaxException;
+import dq.UsageException;
+import dq.Words;
+import dq.config.ColumnTypes;
+import dq.config.ConfigValue;
+import dq.config.Location;
+import dq.config.Section;
+import dq.engine.Column;
+import dq.engine.Dialect;
+import dq.measure.SqlLists;
+import dq.measure.SummaryText;
+import dq.value.ColumnType;
+import dq.value.Decimals;
+import dq.value.StoredType;
+import dq.value.TimeFormat;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What a schema measure asks of one column. */
+record Constraints(
+        @Nullable ColumnType type,
+        boolean required,
+        @Nullable Bound min,
+        @Nullable Bound max,
+        @Nullable String pattern,
+        List<String> values) {
+    private static final TimeFormat ISO = TimeFormat.of(TimeFormat.Shape.EITHER);
+
+    /** A bound keeps its text, since the source's {@code types} may say how to read it. */
+    record Bound(String text, Location location) {}
+
+    static Optional<Constraints> read(ConfigValue value) {
+        return value.asSectionWith("type").section(keys -> {
+            ColumnType type = ColumnTypes.read(keys).orElse(null);
+            Constraints read = new Constraints(
+                    type,
+                    keys.flag("required"),
+                    bound(keys, "min", type),
+                    bound(keys, "max", type),
+                    keys.get("pattern")
+                            .flatMap(pattern -> pattern.as(Constraints::checked))
+                            .orElse(null),
+                    keys.get("values").map(ConfigValue::someItems).orElse(List.of()).stream()
+                            .flatMap(item -> item.text().stream())
+                            .toList());
+            if (read.min != null
+                    && read.max != null
+                    && limit(read.min.text(), type).compareTo(limit(read.max.text(), type)) > 0) {
+                keys.problem("min is above max, so no value could conform");
+            }
+            return Optional.of(read);
+        });
+    }
+
+    private static @Nullable Bound bound(Section keys, String key, @Nullable ColumnType type) {
+        return keys.get(key)
+                .flatMap(value -> value.as(text -> {
+                    if (type != null && !type.numeric() && type.kind() != ColumnType.Kind.TIME) {
+                        throw new IllegalArgumentException(
+                                key + " limits numbers and times; limit a " + type.label() + " by pattern or values");
+                    }
+                    limit(text, type);
+                    return new Bound(text, value.location());
+                }))
+                .orElse(null);
+    }
+
+    /** A bound as a number, or as nanoseconds since the epoch. */
+    private static BigDecimal limit(String text, @Nullable ColumnType type) {
+        Optional<BigDecimal> number = type instanceof ColumnType.Time ? Optional.empty() : Decimals.parse(text);
+        if (number.isPresent()) {
+            return number.get();
+        }
+        Instant instant = null;
+        if (type instanceof ColumnType.Time time) {
+            instant = time.format().read(text);
+            instant = instant != null
+                    ? instant
+                    : ISO.withZone(time.format().zone().getId()).read(text);
+        } else if (type == null) {
+            instant = ISO.read(text);
+        }
+        if (instant == null) {
+            throw new IllegalArgumentException(Words.quoted(text) + " is no "
+                    + (type == null ? "number or ISO 8601 time" : type.numeric() ? "number" : type.label()));
+        }
+        return new BigDecimal(TimeFormat.nanos(instant));
+    }
+
+    /** RE2 matches in linear time, so no pattern can hang a run. */
+    private static String checked(String pattern) {
+        try {
+            return com.google.re2j.Pattern.compile(pattern).pattern();
+        } catch (PatternSyntaxException e) {
+            throw new IllegalArgumentException(
+                    "pattern is not valid: " + e.getDescription() + " " + e.getPattern()
+                            + "; the syntax is RE2's, which has no look-around or back-references",
+                    e);
+        }
+    }
+
+    List<RowCheck.Fault> faults(Column column, Dialect dialect) {
+        ColumnType meant = typeOf(column);
+        List<RowCheck.Fault> faults = new ArrayList<>();
+        if (column.everyElement()) {
+            faults.add(RowCheck.NO_ARRAY);
+        }
+        if (required) {
+            faults.add(RowCheck.MISSING);
+        }
+        if (type != null && meant != null) {
+            String format = meant instanceof ColumnType.Time time ? " (" + time.format() + ")" : "";
+            faults.add(unless(
+                    text -> dialect.on(column).fits(text, meant),
+                    "is not " + (meant == ColumnType.Simple.INT ? "an " : "a ") + meant.label() + format));
+        }
+        if (min != null) {
+            faults.add(unless(comparison(min, ">=", meant, dialect), "is not at least " + min.text()));
+        }
+        if (max != null) {
+            faults.add(unless(comparison(max, "<=", meant, dialect), "is not at most " + max.text()));
+        }
+        if (pattern != null) {
+            String regex = pattern;
+            faults.add(unless(text -> dialect.matches(text, regex), "does not match " + Words.shortened(regex)));
+        }
+        if (!values.isEmpty()) {
+            ColumnType compared =
+                    meant == null && column.stored() == StoredType.Scalar.TEXT ? ColumnType.Simple.STRING : meant;
+            String allowed = SqlLists.list(values.stream()
+                    .map(value -> dialect.comparable(dialect.literal(value), compared))
+                    .toList());
+            faults.add(unless(
+                    // Comparisons take "t" and "1" for true, and a schema does not.
+                    text -> (meant == ColumnType.Simple.BOOLEAN ? dialect.fits(text, meant) + " AND " : "")
+                            + dialect.comparable(text, compared) + " IN (" + allowed + ")",
+                    "is not one of " + SummaryText.few(values, ", ")));
+        }
+        return faults;
+    }
+
+    /** The rule's type, with the format that the source declares where the rule gives none; else the source's type. */
+    private @Nullable ColumnType typeOf(Column column) {
+        boolean bare = type instanceof ColumnType.Time time && time.format().isDefault();
+        return type == null
+                        || (bare
+                                && column.type() instanceof ColumnType.Time declared
+                                && declared.label().equals(type.label()))
+                ? column.type()
+                : type;
+    }
+
+    /** Null conforms. */
+    private static RowCheck.Fault unless(UnaryOperator<String> holds, String words) {
+        return new RowCheck.Fault(
+                text -> "(%s IS NOT NULL AND NOT coalesce(%s, false))".formatted(text, holds.apply(text)), words);
+    }
+
+    private static UnaryOperator<String> comparison(
+            Bound bound, String operator, @Nullable ColumnType type, Dialect dialect) {
+        if (!(type instanceof ColumnType.Time) && Decimals.parse(bound.text()).isPresent()) {
+            return text -> dialect.compare(text, limit(bound.text(), null)) + " " + operator + " 0";
+        }
+        ColumnType.Time time = type instanceof ColumnType.Time declared ? declared : new ColumnType.Time(ISO);
+        try {
+            BigDecimal nanos = limit(bound.text(), time);
+            return text -> dialect.instant(text, time.format()) + " " + operator + " " + nanos;
+        } catch (IllegalArgumentException e) {
+            throw new UsageException(
+                    bound.location().says(e.getMessage() + ", which the source's types say this column is"));
+        }
+    }
+}

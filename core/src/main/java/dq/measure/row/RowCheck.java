@@ -1,0 +1,212 @@
+package dq.measure.row;
+
+import dq.Words;
+import dq.engine.BadRowsQuery;
+import dq.engine.Column;
+import dq.engine.Row;
+import dq.engine.Table;
+import dq.measure.BoundMeasure;
+import dq.measure.Group;
+import dq.measure.Grouping;
+import dq.measure.MeasureContext;
+import dq.measure.SharedScan;
+import dq.measure.SqlLists;
+import dq.measure.SummaryText;
+import dq.result.BadRecord;
+import dq.result.Metrics;
+import dq.result.Position;
+import dq.result.Positions;
+import dq.result.Summary;
+import dq.result.Verdict;
+import dq.sql.Condition;
+import dq.sql.Translator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The reading of a measure that judges each row alone, column by column. */
+final class RowCheck implements BoundMeasure {
+    /**
+     * One way for a value to be wrong.
+     *
+     * @param test the condition, from the expression of the value's text; null counts as false
+     */
+    record Fault(UnaryOperator<String> test, String words) {}
+
+    /** A column, and its faults in the order that they are looked for. */
+    record Rule(Column column, List<Fault> faults) {}
+
+    /** The names of the good and the bad rows; the latter is also the reason in bad records. */
+    record Names(String good, String bad) {}
+
+    static final Fault MISSING = new Fault(text -> text + " IS NULL", "is missing");
+
+    static final Fault NO_ARRAY =
+            new Fault(text -> text + " = " + Table.NO_ARRAY, "meets a value that is not an array");
+
+    private final Table table;
+    private final Grouping by;
+    private final MeasureContext context;
+    private final Names names;
+    private final List<Rule> rules;
+    private final String unmet;
+
+    /** The columns that the condition names. */
+    private final List<Column> concerned;
+
+    private final Verdict caveats;
+
+    /** With a condition that a good row also meets, the table has {@link Translator#HOLDS} for it. */
+    RowCheck(
+            Table table,
+            Grouping by,
+            MeasureContext context,
+            Names names,
+            List<Rule> rules,
+            Optional<Condition> required,
+            Verdict caveats) {
+        this.caveats = caveats;
+        unmet = required.map(condition -> "NOT " + Translator.HOLDS).orElse("false");
+        concerned = required.map(condition -> condition.columns(table)).orElse(List.of());
+        this.table = table;
+        this.by = by;
+        this.context = context;
+        this.names = names;
+        this.rules = rules;
+    }
+
+    /** The number of the first fault that a row has in this column, or null. */
+    private String faultOf(Rule rule) {
+        Column column = rule.column();
+        StringBuilder cases = new StringBuilder("CASE WHEN false THEN 0");
+        for (int i = 0; i < rule.faults().size(); i++) {
+            UnaryOperator<String> test = rule.faults().get(i).test();
+            String found =
+                    column.everyElement() ? context.dialect.anyElement(column.sql(), test) : test.apply(column.sql());
+            cases.append(" WHEN ").append(found).append(" THEN ").append(i);
+        }
+        return cases.append(" END").toString();
+    }
+
+    @Override
+    public Supplier<Map<Group, Metrics>> plan(Grouping grouping) {
+        SharedScan scan = context.scan(table, grouping);
+        List<String> faulty = rules.stream()
+                .map(rule -> scan.let(0, faultOf(rule)) + " IS NOT NULL")
+                .toList();
+        List<Integer> byColumn = faulty.stream().map(scan::countIf).toList();
+        int total = scan.count();
+        int bad = scan.countIf(unmet + " OR " + SqlLists.any(faulty));
+        return () -> scan.read((group, row) -> {
+            Metrics columns = new Metrics();
+            for (int i = 0; i < rules.size(); i++) {
+                columns.put(rules.get(i).column().name(), row.count(byColumn.get(i)));
+            }
+            return new Metrics()
+                    .put("total", row.count(total))
+                    .put("bad", row.count(bad))
+                    .put(names.good(), row.count(total) - row.count(bad))
+                    .put(names.bad(), row.count(bad))
+                    .put("columns", columns);
+        });
+    }
+
+    @Override
+    public Verdict caveats() {
+        return caveats;
+    }
+
+    @Override
+    public Summary summary(Metrics metrics) {
+        long total = metrics.count("total");
+        long bad = metrics.count("bad");
+        String which = Words.number(bad) + " " + names.bad().replace("nonC", "non-c")
+                + SummaryText.badRows(metrics.nested("columns"));
+        return new Summary(
+                Words.percent(total - bad, total) + " " + names.good(), bad == 0 ? List.of() : List.of(which));
+    }
+
+    @Override
+    public void badRecords(Selector pick, Consumer<BadRecord> records) {
+        List<String> faults = SqlLists.names("f", rules.size());
+        List<String> values = rules.stream()
+                .map(Rule::column)
+                .map(column -> column.everyElement() ? context.dialect.listText(column.sql()) : column.sql())
+                .toList();
+        String sql = """
+                SELECT %s, %s%s%s, %s%s
+                FROM (SELECT *%s FROM %s WHERE %s)
+                WHERE %s OR %s ORDER BY 1%s""".formatted(
+                Table.ID,
+                Table.RECORD,
+                SqlLists.more(faults),
+                SqlLists.more(values),
+                unmet,
+                SqlLists.more(concerned.stream().map(Column::sql).toList()),
+                SqlLists.more(SqlLists.aliased(rules.stream().map(this::faultOf).toList(), "f")),
+                table.relation(),
+                pick.filter(by, context.dialect),
+                unmet,
+                SqlLists.any(
+                        faults.stream().map(fault -> fault + " IS NOT NULL").toList()),
+                pick.limit());
+        FaultReader reader = new FaultReader(
+                table.positions(),
+                names.bad(),
+                rules.stream().map(Rule::column).toList(),
+                rules.stream()
+                        .map(rule -> rule.faults().stream().map(Fault::words).toList())
+                        .toList(),
+                concerned);
+        new BadRowsQuery(sql, reader).copy(context.engine, records);
+    }
+
+    /** For each checked column, {@code faults} has the words of its faults. */
+    private record FaultReader(
+            Positions positions, String reason, List<Column> checked, List<List<String>> faults, List<Column> concerned)
+            implements BadRowsQuery.Reader {
+        @Override
+        public BadRecord read(Row row) {
+            List<String> columns = new ArrayList<>();
+            List<String> complaints = new ArrayList<>();
+            for (int i = 0; i < checked.size(); i++) {
+                if (row.text(2 + i) != null) {
+                    Column column = checked.get(i);
+                    String fault = faults.get(i).get((int) row.count(2 + i));
+                    columns.add(column.name());
+                    complaints.add(column.name() + complaint(column, row.text(2 + checked.size() + i), fault));
+                }
+            }
+            int last = 2 + 2 * checked.size();
+            if (row.flag(last)) {
+                complaints.add((SummaryText.values(concerned, row, last + 1) + "  does not meet require").strip());
+            }
+            Position position = positions.of(row.count(0));
+            return new BadRecord(
+                    reason,
+                    columns,
+                    new BadRecord.Located(position, row.text(1)),
+                    null,
+                    position + "  " + SummaryText.few(complaints, " · "));
+        }
+
+        /** What follows the column's name. A list's null is no element: it marks that something was absent. */
+        private static String complaint(Column column, @Nullable String value, String fault) {
+            if (value == null || fault.equals(NO_ARRAY.words())) {
+                return " " + fault;
+            }
+            if (!column.everyElement()) {
+                return ": " + Words.quoted(value) + " " + fault;
+            }
+            if (fault.equals(MISSING.words())) {
+                return " " + fault + (value.equals("[null]") ? "" : " from an element");
+            }
+            return ": one of " + Words.shortened(value.replaceFirst(",null]$", "]")) + " " + fault;
+        }
+    }
+}

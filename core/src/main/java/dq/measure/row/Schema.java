@@ -1,0 +1,152 @@
+package dq.measure.row;
+
+import dq.config.ColumnRef;
+import dq.config.ConfigValue;
+import dq.config.MetricNames;
+import dq.engine.Column;
+import dq.engine.Dialect;
+import dq.engine.Projection;
+import dq.engine.Table;
+import dq.measure.BoundMeasure;
+import dq.measure.Grouping;
+import dq.measure.Measure;
+import dq.measure.MeasureContext;
+import dq.measure.MeasureKeys;
+import dq.measure.SqlLists;
+import dq.result.Status;
+import dq.result.Verdict;
+import dq.value.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Finds the rows whose values break their column's type or constraints. */
+public final class Schema implements Measure {
+    /** Stands for the fields that a closed schema does not name, when there are too many to count one by one. */
+    private static final String OTHER_FIELDS = "(other fields)";
+
+    private static final int MAX_COUNTED = 100;
+    private static final String EVERY = "[*]";
+
+    private final Map<ColumnRef, Constraints> columns;
+    private final boolean closed;
+
+    public Schema(MeasureKeys keys) {
+        Optional<ConfigValue> value = keys.section().require("columns");
+        columns = value.map(present -> present.byColumn(Constraints::read)).orElse(Map.of());
+        value.filter(present -> present.isMapping() && present.entries().isEmpty())
+                .ifPresent(
+                        empty -> empty.problem("columns is empty; give at least one column its type, as in {id: int}"));
+        closed = keys.section().flag("closed");
+    }
+
+    @Override
+    public MetricNames metricNames() {
+        return MetricNames.counting("nonConforming", "conforming", "columns.NAME")
+                .over(closed ? List.of() : List.copyOf(columns.keySet()));
+    }
+
+    @Override
+    public void select(Projection source, Function<String, Projection> others) {
+        source.addOptional(columns.keySet());
+        columns.forEach((name, constraints) -> {
+            if (constraints.pattern() != null
+                    || constraints.type() == ColumnType.Simple.STRING
+                    || (constraints.type() instanceof ColumnType.Time time
+                            && !time.format().isDefault())) {
+                source.addFormatted(name);
+            }
+        });
+        if (closed) {
+            source.add(Projection.Extra.FIELD_NAMES);
+        }
+    }
+
+    @Override
+    public BoundMeasure bind(Table table, Grouping by, MeasureContext context) {
+        List<RowCheck.Rule> rules = new ArrayList<>();
+        List<String> unchecked = new ArrayList<>();
+        columns.forEach((name, constraints) -> {
+            Column column = table.column(name);
+            if (!column.present() && table.rows() > 0) {
+                // A window may lack a rare field, and types may declare one. Otherwise the name is probably misspelled.
+                boolean passesUnseen = !table.hasSchema() && !constraints.required();
+                if (passesUnseen && !table.isWindow() && column.type() == null) {
+                    unchecked.add(
+                            table.lacks(name)
+                                    + ". Nothing was checked there; if the field is only rare, declare it under the source's types");
+                } else {
+                    context.warnings.accept(table.lacks(name));
+                }
+            }
+            if (column.present()) {
+                rules.add(new RowCheck.Rule(column, constraints.faults(column, context.dialect)));
+            } else if (table.hasSchema()) {
+                rules.add(new RowCheck.Rule(
+                        column, List.of(new RowCheck.Fault(text -> "true", "is not among the columns"))));
+            } else {
+                rules.add(enclosingArray(table, name)
+                        .filter(array -> !constraints.required())
+                        .map(array -> new RowCheck.Rule(array, List.of(RowCheck.NO_ARRAY)))
+                        .orElseGet(() -> new RowCheck.Rule(column, constraints.faults(column, context.dialect))));
+            }
+        });
+        if (closed) {
+            rules.addAll(
+                    otherFields(table, rules.stream().map(RowCheck.Rule::column).toList(), context.dialect));
+        }
+        return new RowCheck(
+                table,
+                by,
+                context,
+                new RowCheck.Names("conforming", "nonConforming"),
+                rules,
+                Optional.empty(),
+                unchecked.isEmpty() ? Verdict.PASS : new Verdict(Status.WARN, unchecked));
+    }
+
+    /** The innermost {@code [*]} on the way to a field that no element has, under the field's name. */
+    private static Optional<Column> enclosingArray(Table table, ColumnRef column) {
+        String path = column.name();
+        for (int at = path.lastIndexOf(EVERY); at > 0; at = path.lastIndexOf(EVERY, at - 1)) {
+            Optional<Column> found = table.find(new ColumnRef(path.substring(0, at) + EVERY, column.location()));
+            if (found.isPresent()) {
+                return found.filter(Column::everyElement)
+                        .map(array -> new Column(path, array.path(), array.root(), array.sql(), null, true));
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** A rule for each top-level field that no named column is, or lies in. */
+    private static List<RowCheck.Rule> otherFields(Table table, List<Column> named, Dialect dialect) {
+        Set<String> allowed =
+                named.stream().filter(Column::present).map(Column::root).collect(Collectors.toSet());
+        List<String> others =
+                table.names().stream().filter(name -> !allowed.contains(name)).toList();
+        if (!table.hasSchema() && others.size() > MAX_COUNTED) {
+            String known = SqlLists.list(SqlLists.concat(
+                    List.of(dialect.literal(null)),
+                    allowed.stream().map(dialect::literal).toList()));
+            Column all = new Column(OTHER_FIELDS, "", "", Table.NAMES, null, true);
+            return List.of(new RowCheck.Rule(
+                    all,
+                    List.of(new RowCheck.Fault(
+                            name -> "NOT coalesce(" + name + " IN (" + known + "), false)", "is not in the schema"))));
+        }
+        return others.stream()
+                .map(name -> {
+                    String has = table.hasSchema()
+                            ? "true"
+                            : dialect.anyElement(Table.NAMES, field -> field + " = " + dialect.literal(name));
+                    return new RowCheck.Rule(
+                            Column.absent(name, null),
+                            List.of(new RowCheck.Fault(text -> has, "is not in the schema")));
+                })
+                .toList();
+    }
+}

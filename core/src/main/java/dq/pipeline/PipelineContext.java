@@ -1,0 +1,18 @@
+package dq.pipeline;
+
+import dq.StopSignal;
+import dq.io.Address;
+import dq.kafka.KafkaClients;
+import dq.kafka.KafkaSettings;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** What a pipeline's addresses are reached through. */
+public record PipelineContext(
+        InputStream stdin, OutputStream stdout, KafkaSettings kafka, StopSignal stop, Consumer<String> warnings) {
+    public KafkaClients cluster(Address.Topic topic) {
+        return kafka.cluster(topic, Map.of());
+    }
+}

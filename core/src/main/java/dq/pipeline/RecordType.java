@@ -1,0 +1,11 @@
+package dq.pipeline;
+
+/** The kind of record that a pipeline writes. */
+public enum RecordType {
+    /** JSON objects. */
+    FRUIT,
+    /** The JSON objects that {@link dq.pipeline.transform.NginxLogParser} makes. */
+    NGINX,
+    /** Text that is not looked into. */
+    LINES
+}

@@ -1,0 +1,91 @@
+package dq.pipeline.transform;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dq.io.RecordReader;
+import dq.pipeline.PipelineRecord;
+import dq.pipeline.RecordType;
+import java.io.Serializable;
+import java.util.SplittableRandom;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a transform does to each record. It holds no state, so any engine can call it.
+ *
+ * @param records what it writes; access lines become JSON
+ * @param field the JSON field to corrupt; null if records are copied without being read
+ * @param contains the text that a record must hold to be kept
+ * @param seed with one, a record's fate depends on it and the record's value alone
+ */
+public record FaultInjector(
+        RecordType records,
+        @Nullable String field,
+        double corrupt,
+        double drop,
+        double duplicate,
+        @Nullable String contains,
+        @Nullable Long seed)
+        implements Serializable {
+    /** What became of a record. */
+    public enum Action {
+        UNCHANGED,
+        CHANGED,
+        WITHOUT_FIELD,
+        FILTERED,
+        DROPPED,
+        UNREADABLE
+    }
+
+    /**
+     * One record's result.
+     *
+     * @param copies how often it is written
+     * @param cause why it cannot be read
+     */
+    public record Outcome(Action action, PipelineRecord message, int copies, String cause) {}
+
+    public Outcome apply(PipelineRecord message) {
+        byte[] value = requireNonNull(message.value);
+        if (message.cutShort) {
+            return new Outcome(Action.UNREADABLE, message, 0, RecordReader.TOO_LONG);
+        }
+        if (contains != null && !new String(value, UTF_8).contains(contains)) {
+            return new Outcome(Action.FILTERED, message, 0, "");
+        }
+        JsonField.Span span;
+        PipelineRecord converted;
+        try {
+            converted = records == RecordType.NGINX ? message.withValue(NginxLogParser.toJson(value)) : message;
+            span = field == null ? null : JsonField.find(value, field);
+        } catch (IllegalArgumentException e) {
+            return new Outcome(Action.UNREADABLE, message, 0, String.valueOf(e.getMessage()));
+        }
+        // Every die is cast for every record, so that changing one share leaves the other faults where they were.
+        SplittableRandom dice = dice(value);
+        boolean corrupted = dice.nextDouble() < corrupt;
+        int digit = (int) (dice.nextDouble() * 10);
+        int copies = dice.nextDouble() < duplicate ? 2 : 1;
+        if (dice.nextDouble() < drop) {
+            return new Outcome(Action.DROPPED, message, 0, "");
+        }
+        if (span == null) {
+            return new Outcome(
+                    field == null || corrupt == 0 ? Action.UNCHANGED : Action.WITHOUT_FIELD, converted, copies, "");
+        }
+        return corrupted
+                ? new Outcome(Action.CHANGED, message.withValue(JsonField.append(value, span, "_" + digit)), copies, "")
+                : new Outcome(Action.UNCHANGED, message, copies, "");
+    }
+
+    private SplittableRandom dice(byte[] value) {
+        if (seed == null) {
+            return new SplittableRandom(ThreadLocalRandom.current().nextLong());
+        }
+        CRC32C checksum = new CRC32C();
+        checksum.update(value);
+        return new SplittableRandom(new SplittableRandom(seed).nextLong() ^ checksum.getValue());
+    }
+}

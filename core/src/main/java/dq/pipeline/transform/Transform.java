@@ -1,0 +1,70 @@
+package dq.pipeline.transform;
+
+import dq.UsageException;
+import dq.io.Address;
+import dq.kafka.ReadLimit;
+import dq.pipeline.Framing;
+import dq.pipeline.PipelineContext;
+import dq.pipeline.tail.TailOptions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A transform from one address to another.
+ *
+ * @param deadLetters where records that cannot be read go, as they were
+ * @param format how the input is cut into records: JSON, or text for plain lines
+ * @param group the consumer group that remembers how far a topic has been read
+ * @param delay how long each record is held back
+ * @param follow null unless the input is a file that is followed
+ * @param commitEvery how long a table gathers rows
+ */
+public record Transform(
+        Address from,
+        Address to,
+        @Nullable Address deadLetters,
+        Framing format,
+        FaultInjector faults,
+        String group,
+        ReadLimit readLimit,
+        Duration delay,
+        @Nullable TailOptions follow,
+        Duration commitEvery) {
+    public static final Duration DEFAULT_COMMIT_INTERVAL = Duration.ofSeconds(5);
+
+    public Transform {
+        refuseSame(from, to, "--to");
+        if (deadLetters != null) {
+            refuseSame(from, deadLetters, "--dead-letter");
+            if (deadLetters.equals(to)) {
+                throw new UsageException("--dead-letter and --to are both " + to + "; choose another address for one");
+            }
+        }
+    }
+
+    private static void refuseSame(Address given, Address other, String flag) {
+        // Standard input may be redirected from the very file.
+        Address from = (given instanceof Address.StandardStream) ? new Address.File(Path.of("/dev/stdin")) : given;
+        boolean same = (from instanceof Address.File file && other instanceof Address.File written)
+                ? file.isSameAs(written.path()) || (file.equals(written) && !Files.exists(file.path()))
+                : (from instanceof Address.Topic && from.equals(other));
+        if (same) {
+            throw new UsageException("--from and " + flag + " are both " + other + "; write to another address");
+        }
+    }
+
+    /** Runs until the input ends or a stop is requested. Blocks. */
+    public TransformCounts run(PipelineContext pipelineContext) {
+        try (TransformRoute route = new TransformRoute(this, pipelineContext)) {
+            route.open();
+            return new TransformLoop(this, route, pipelineContext).run();
+        }
+    }
+
+    /** Follows "such records". */
+    public String fateOfUnreadable() {
+        return deadLetters == null ? "are counted and left out, and --dead-letter keeps them" : "go to " + deadLetters;
+    }
+}

@@ -1,0 +1,100 @@
+package dq.pipeline.transform;
+
+import dq.Words;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** What a transform did with the records that it read. For one thread. */
+public final class TransformCounts {
+    /** With the version of the notes. */
+    private static final String NOTE = "dq-counts-1 ";
+
+    private final long[] fates = new long[FaultInjector.Action.values().length];
+    private long written;
+    private long duplicated;
+    private long tombstones;
+
+    public TransformCounts() {}
+
+    /** The counts in a {@link #note} of that run; none if the text is anything else. */
+    public static TransformCounts of(String run, String note) {
+        TransformCounts transformCounts = new TransformCounts();
+        if (isNoteOf(run, note)) {
+            long[] counts = Stream.of(
+                            note.substring((NOTE + run + " ").length()).split(" ", -1))
+                    .mapToLong(Long::parseLong)
+                    .toArray();
+            transformCounts.written = counts[0];
+            transformCounts.duplicated = counts[1];
+            transformCounts.tombstones = counts[2];
+            Arrays.setAll(transformCounts.fates, fate -> counts[3 + fate]);
+        }
+        return transformCounts;
+    }
+
+    /** The counts as a text to commit with an offset, so that they outlast a worker just as its output does. */
+    public String note(String run) {
+        return LongStream.concat(LongStream.of(written, duplicated, tombstones), LongStream.of(fates))
+                .mapToObj(Long::toString)
+                .collect(Collectors.joining(" ", NOTE + run + " ", ""));
+    }
+
+    public static boolean isNoteOf(String run, String text) {
+        return text.startsWith(NOTE + run + " ");
+    }
+
+    static boolean isNote(String text) {
+        return text.startsWith(NOTE);
+    }
+
+    public void add(TransformCounts other) {
+        written += other.written;
+        duplicated += other.duplicated;
+        tombstones += other.tombstones;
+        Arrays.setAll(fates, fate -> fates[fate] + other.fates[fate]);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // A map of boxed counts would cost more than the rest of a copy.
+    void add(FaultInjector.Outcome outcome) {
+        fates[outcome.action().ordinal()]++;
+        written += outcome.copies();
+        duplicated += outcome.copies() > 1 ? 1 : 0;
+    }
+
+    void addTombstone(int copies) {
+        tombstones++;
+        written += copies;
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public long count(FaultInjector.Action action) {
+        return fates[action.ordinal()];
+    }
+
+    public long changed() {
+        return count(FaultInjector.Action.CHANGED);
+    }
+
+    public long written() {
+        return written;
+    }
+
+    /** Every count, on one line. */
+    @Override
+    public String toString() {
+        long without = count(FaultInjector.Action.WITHOUT_FIELD);
+        return String.join(
+                        " · ",
+                        Words.number(LongStream.of(fates).sum() + tombstones) + " read",
+                        Words.number(written) + " written",
+                        Words.number(changed()) + " changed",
+                        Words.number(count(FaultInjector.Action.DROPPED)) + " dropped",
+                        Words.number(duplicated) + " duplicated",
+                        Words.number(count(FaultInjector.Action.FILTERED)) + " filtered out",
+                        Words.number(count(FaultInjector.Action.UNREADABLE)) + " unreadable")
+                + (tombstones == 0 ? "" : " · " + Words.count(tombstones, "tombstone"))
+                + (without == 0 ? "" : " · " + Words.number(without) + " without the field");
+    }
+}

@@ -1,0 +1,160 @@
+package dq.profile;
+
+import dq.engine.Column;
+import dq.engine.Engine;
+import dq.engine.Table;
+import dq.result.Metrics;
+import dq.value.ColumnType;
+import dq.value.TimeFormat;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * What is true of one column, and likely to stay so.
+ *
+ * @param type the keys that a schema measure needs for its type; none for text
+ * @param complete whether no value is null or blank
+ * @param values all its values, if they look like a fixed set
+ * @param doubt what the data could not settle
+ */
+record ColumnRule(
+        Column column, long distinct, boolean complete, Map<String, String> type, List<String> values, String doubt) {
+    private static final int MAX_VALUES = 12;
+
+    /** An int above this may soon outgrow its type. */
+    private static final BigDecimal ROOMY = BigDecimal.valueOf(100_000_000);
+
+    private static final Pattern TIME_NAME =
+            Pattern.compile("(?i:.*(time|date|stamp|created|updated).*|(.*_)?(ts|at))|.*[a-z]At");
+    private static final List<String> DAYS = List.of(
+            "yyyy-MM-dd",
+            "yyyy/MM/dd",
+            "dd.MM.yyyy",
+            "d.M.yyyy",
+            "dd/MM/yyyy",
+            "MM/dd/yyyy",
+            "d/M/yyyy",
+            "M/d/yyyy",
+            "dd-MM-yyyy",
+            "MM-dd-yyyy",
+            "dd/MMM/yyyy",
+            "d-MMM-yyyy",
+            "d MMM yyyy",
+            "MMM d yyyy",
+            "MMM d, yyyy");
+    private static final List<String> HOURS = List.of(
+            "",
+            " HH:mm:ss",
+            "_HH:mm:ss",
+            " HH:mm",
+            " H:mm",
+            " H:mm:ss",
+            " HH:mm:ss.SSS",
+            " h:mm a",
+            " h:mm:ss a",
+            ":HH:mm:ss Z");
+
+    /** Looks further at a column of which this is the profile. */
+    static ColumnRule of(Engine engine, Table table, Column column, Metrics profile) {
+        long present = table.rows() - profile.count("nulls");
+        boolean complete = present == table.rows()
+                && !ScalarQueries.any(engine, table, column, engine.dialect().blank(column.sql()));
+        long distinct = profile.count("distinct");
+        if (present == 0) {
+            return new ColumnRule(column, 0, false, Map.of(), List.of(), "");
+        }
+        String label = profile.text("type").orElse("string");
+        List<Histogram.Bar> common = label.equals("string") && distinct <= MAX_VALUES
+                ? Histogram.commonest(engine, table, column, 2 * MAX_VALUES)
+                : List.of();
+        List<ColumnType.Time> formats = column.type() != null
+                ? List.of()
+                : candidates(column, label, profile).stream()
+                        .filter(time -> !ScalarQueries.any(
+                                engine,
+                                table,
+                                column,
+                                "NOT coalesce(" + engine.dialect().fits(column.sql(), time) + ", false)"))
+                        .toList();
+        Map<String, String> type = new LinkedHashMap<>();
+        if (!formats.isEmpty()) {
+            type.put("type", formats.get(0).label());
+            type.put("format", formats.get(0).format().toString());
+            boolean either =
+                    formats.stream().anyMatch(time -> time.format().toString().matches("M+[/-].*"))
+                            && formats.stream()
+                                    .anyMatch(time -> time.format().toString().matches("d+[/-].*"));
+            return new ColumnRule(
+                    column, distinct, complete, type, List.of(), either ? "the month may come first" : "");
+        }
+        if (!label.equals("string")) {
+            type.put("type", column.type() == null ? widened(label, profile) : label);
+        }
+        return new ColumnRule(
+                column, distinct, complete, type, isFixedSet(common, present) ? sorted(common) : List.of(), "");
+    }
+
+    /** The time formats that could read the column, going by one of its values. */
+    private static List<ColumnType.Time> candidates(Column column, String label, Metrics profile) {
+        String sample = profile.series("top").get(0).text("value").orElse("");
+        List<String> patterns = List.of();
+        if (label.equals("string") && sample.length() < 40 && sample.matches(".*\\d{4}.*")) {
+            patterns = DAYS.stream()
+                    .flatMap(day -> HOURS.stream().map(hour -> day + hour))
+                    .toList();
+        } else if (label.matches("int|bigint")
+                && TIME_NAME.matcher(column.name()).matches()) {
+            int digits = profile.count("minLength") == profile.count("maxLength") ? sample.length() : 0;
+            patterns = switch (digits) {
+                case 8 -> List.of("yyyyMMdd");
+                case 10 -> List.of("epoch-seconds");
+                case 13 -> List.of("epoch-millis");
+                case 16 -> List.of("epoch-micros");
+                default -> List.of();
+            };
+        }
+        return patterns.stream()
+                .map(pattern -> TimeFormat.of(
+                                pattern.matches(".*(:mm|epoch).*") ? TimeFormat.Shape.TIMESTAMP : TimeFormat.Shape.DATE)
+                        .withPattern(pattern))
+                .filter(format -> format.read(sample) != null)
+                .map(ColumnType.Time::new)
+                .toList();
+    }
+
+    private static String widened(String label, Metrics profile) {
+        if (label.startsWith("decimal")) {
+            return "decimal(38,0)";
+        }
+        boolean large = Stream.of("min", "max")
+                .flatMap(name -> profile.amount(name).stream())
+                .anyMatch(value -> value.abs().compareTo(ROOMY) > 0);
+        return label.equals("int") && large ? "bigint" : label;
+    }
+
+    /**
+     * A value that was seen once suggests that others have not been seen yet, and one with a run of digits is a date or
+     * a batch's number.
+     */
+    private static boolean isFixedSet(List<Histogram.Bar> common, long present) {
+        return !common.isEmpty()
+                && present >= 10L * common.size()
+                && common.stream().mapToLong(Histogram.Bar::count).sum() == present
+                && common.stream()
+                        .allMatch(bar -> bar.count() > 1
+                                && bar.from().length() <= 40
+                                && !bar.from().matches("(?s).*\\d{4}.*|[\\[{].*"));
+    }
+
+    private static List<String> sorted(List<Histogram.Bar> common) {
+        return common.stream().map(Histogram.Bar::from).sorted().toList();
+    }
+
+    boolean isTime() {
+        return type.getOrDefault("type", "").matches("date|timestamp");
+    }
+}

@@ -1,0 +1,65 @@
+package dq.run;
+
+import dq.FailureCollector;
+import dq.StopSignal;
+import dq.job.Job;
+import dq.result.Result;
+import dq.schedule.JobLock;
+import dq.schedule.Schedule;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** A batch run of which the history and the alerts hear even when it cannot finish. */
+public final class MonitoredRun {
+    private final Job job;
+    private final RunOptions options;
+    private boolean reported;
+
+    public MonitoredRun(Job job, RunOptions options) {
+        this.job = job;
+        this.options = options;
+    }
+
+    /**
+     * Waits for the schedule's files.
+     *
+     * @return false if a stop was requested meanwhile
+     */
+    public boolean awaitFiles(Instant firing, StopSignal stop, Consumer<String> notices) {
+        Schedule schedule = job.monitoring().schedule();
+        return schedule == null || watched(() -> JobLock.awaitFiles(schedule, firing, stop, notices));
+    }
+
+    /** Waits until no other run of a scheduled job is under way. The caller closes what it gets. */
+    public Optional<JobLock> awaitTurn(StopSignal stop, Consumer<String> notices) {
+        return Optional.ofNullable(job.monitoring().schedule())
+                .flatMap(schedule -> watched(() -> JobLock.await(schedule, stop, notices)));
+    }
+
+    /** Like {@link BatchRun#run}. A scheduled job's caller holds its {@link JobLock}. */
+    public Result run(TableInspector inspector, Consumer<Result> report) {
+        return watched(() -> BatchRun.run(job, options, inspector, result -> {
+            reported = true;
+            report.accept(result);
+        }));
+    }
+
+    private <T> T watched(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (RuntimeException | Error e) {
+            if (!reported) {
+                FailureCollector causes = new FailureCollector();
+                causes.add(e);
+                Instant now = options.clock().instant().truncatedTo(ChronoUnit.MILLIS);
+                Result unfinished =
+                        Result.unfinished(job.name(), now, job.monitoring().slice(), causes.describe());
+                new ResultPublisher(job, options, unfinished, causes).finish();
+            }
+            throw e;
+        }
+    }
+}

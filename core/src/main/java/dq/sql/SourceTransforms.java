@@ -1,0 +1,40 @@
+package dq.sql;
+
+import dq.config.ConfigValue;
+import dq.config.Section;
+import dq.engine.Projection;
+import dq.engine.Table;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A source's {@code where} and {@code prepare}. They see that source alone. */
+public final class SourceTransforms {
+    private final @Nullable Condition where;
+    private final List<Query> steps;
+
+    /** Reads those keys of a source, recording their mistakes. */
+    public SourceTransforms(String source, Section keys) {
+        Set<String> own = Set.of(source);
+        where = keys.get("where").flatMap(value -> Condition.read(value, own)).orElse(null);
+        steps = keys.get("prepare").map(ConfigValue::someItems).orElse(List.of()).stream()
+                .flatMap(step -> Query.read(step, own).stream())
+                .toList();
+    }
+
+    public Optional<Condition> where() {
+        return Optional.ofNullable(where);
+    }
+
+    /** Adds the columns that its SQL needs. */
+    public void select(Projection projection) {
+        where().ifPresent(condition -> condition.select(projection, source -> projection));
+        steps.forEach(step -> step.select(projection, source -> projection));
+    }
+
+    Table apply(Table loaded, Projection projection, Translator translator) {
+        Table kept = where == null ? loaded : translator.filter(loaded, where, source -> loaded);
+        return steps.isEmpty() ? kept : translator.prepare(kept, steps, projection);
+    }
+}

@@ -1,0 +1,26 @@
+package dq.sql.analyze;
+
+import dq.engine.NestedSql;
+
+/** All the values of a column, or of a path into one, as a query whose one column is {@code v}. */
+public record ColumnTexts(String query, NestedSql nesting) {
+    public static ColumnTexts of(String column, String relation, NestedSql nesting) {
+        return new ColumnTexts("SELECT " + column + " AS v FROM " + relation, nesting);
+    }
+
+    private ColumnTexts then(String step) {
+        return of(step, "(" + query + ")", nesting);
+    }
+
+    public ColumnTexts member(String key) {
+        return then(nesting.member("v", key));
+    }
+
+    ColumnTexts keys() {
+        return then(nesting.rows(nesting.keys("v")));
+    }
+
+    public ColumnTexts elements() {
+        return then(nesting.rows(nesting.elements("v")));
+    }
+}

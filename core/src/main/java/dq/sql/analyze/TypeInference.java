@@ -1,0 +1,179 @@
+package dq.sql.analyze;
+
+import static java.util.Objects.requireNonNull;
+
+import dq.Words;
+import dq.config.YamlText;
+import dq.engine.Dialect;
+import dq.engine.Engine;
+import dq.sql.InferredTypes;
+import dq.value.ColumnType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Looks at all the values of a column to say what SQL takes it for, and warns of those that are then null. */
+public final class TypeInference {
+    /**
+     * What a column is taken for.
+     *
+     * @param pure whether every value is one
+     */
+    public record Finding(InferredTypes.Kind kind, boolean pure) {}
+
+    private static final String CENSUS = """
+            SELECT count(v), count(%s), count(%s),
+                   count(*) FILTER (WHERE CASE WHEN v < ':' AND length(v) > 18 THEN %s AND try_cast(v AS BIGINT) IS NULL END),
+                   count(*) FILTER (WHERE CASE WHEN v < '1' THEN %s END),
+                   count(*) FILTER (WHERE %s), count(*) FILTER (WHERE %s), count(*) FILTER (WHERE %s)
+            FROM (%s)""";
+
+    /** How many values there are of each sort. The long integers are those that a BIGINT cannot hold. */
+    private record Census(
+            long values,
+            long numbers,
+            long integers,
+            long longIntegers,
+            long zeroLed,
+            long booleans,
+            long arrays,
+            long objects) {
+        InferredTypes.Kind number() {
+            return numbers == integers
+                    ? InferredTypes.Kind.BIGINT
+                    : numbers == integers + longIntegers ? InferredTypes.Kind.DECIMAL : InferredTypes.Kind.DOUBLE;
+        }
+
+        long fitting(InferredTypes.Kind kind) {
+            return switch (kind) {
+                case BIGINT, DECIMAL, DOUBLE -> numbers;
+                case BOOLEAN -> booleans;
+                case ARRAY -> arrays;
+                case OBJECT -> objects;
+                case STRING -> values;
+            };
+        }
+
+        InferredTypes.Kind kind(int tenths) {
+            return Stream.of(number(), InferredTypes.Kind.BOOLEAN, InferredTypes.Kind.ARRAY, InferredTypes.Kind.OBJECT)
+                    .filter(kind -> fitting(kind) * 10 >= values * tenths && (zeroLed == 0 || !kind.numeric()))
+                    .findFirst()
+                    .orElse(InferredTypes.Kind.STRING);
+        }
+    }
+
+    public final Engine engine;
+    private final InferredTypes types;
+    private final Consumer<String> warnings;
+    private final Map<String, Optional<Finding>> findings = new HashMap<>();
+    private final Map<String, Boolean> purities = new HashMap<>();
+    private final Map<String, List<String>> keys = new HashMap<>();
+
+    public TypeInference(Engine engine, InferredTypes types, Consumer<String> warnings) {
+        this.engine = engine;
+        this.types = types;
+        this.warnings = warnings;
+    }
+
+    /** Nothing, for a column that has had no value yet. */
+    public Optional<Finding> of(SourceValues column) {
+        return findings.computeIfAbsent(column.texts().query(), query -> infer(column));
+    }
+
+    private Optional<Finding> infer(SourceValues column) {
+        // An earlier window's type could leave this one's values null.
+        boolean tolerant = column.table().toleratesMisfits();
+        Optional<InferredTypes.Kind> kept = tolerant ? types.of(column.key()) : Optional.empty();
+        if (kept.isPresent() && (kept.get() == InferredTypes.Kind.STRING || kept.get() == InferredTypes.Kind.OBJECT)) {
+            return Optional.of(new Finding(kept.get(), true));
+        }
+        Census census = census(column);
+        if (census.values() == 0) {
+            return kept.map(kind -> new Finding(kind, true));
+        }
+        // A number stays a number, but widens: a first window of whole prices must not void the later ones.
+        InferredTypes.Kind kind = kept.map(
+                        known -> known.numeric() && census.number().compareTo(known) > 0 ? census.number() : known)
+                .orElseGet(() -> census.kind(tolerant ? 9 : 10));
+        types.keep(column.key(), kind);
+        boolean pure = kind == InferredTypes.Kind.OBJECT || census.fitting(kind) == census.values();
+        if (!pure) {
+            Dialect dialect = column.dialect();
+            String fits = kind.numeric()
+                    ? dialect.number("v") + " IS NOT NULL"
+                    : kind == InferredTypes.Kind.BOOLEAN
+                            ? dialect.fits("v", ColumnType.Simple.BOOLEAN)
+                            : dialect.nesting().isJson("v", '[');
+            warnOfMisfits(
+                    column,
+                    fits,
+                    kind.numeric() ? "a number" : kind == InferredTypes.Kind.BOOLEAN ? "a boolean" : "an array",
+                    "; types: {" + YamlText.key(column.path()) + ": string} keeps the text");
+        }
+        return Optional.of(new Finding(kind, pure));
+    }
+
+    private Census census(SourceValues column) {
+        Dialect dialect = column.dialect();
+        long[] n = new long[8];
+        engine.query(
+                CENSUS.formatted(
+                        dialect.number("v"),
+                        dialect.integer("v"),
+                        dialect.matches("v", "[+-]?[0-9]{1,38}"),
+                        dialect.matches("v", "[+-]?0[0-9]+"),
+                        dialect.fits("v", ColumnType.Simple.BOOLEAN),
+                        dialect.nesting().isJson("v", '['),
+                        dialect.nesting().isJson("v", '{'),
+                        column.texts().query()),
+                row -> Arrays.setAll(n, row::count));
+        return new Census(n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]);
+    }
+
+    /** Whether every value of a column fits the type that it is declared. */
+    public boolean isPure(SourceValues column, ColumnType type) {
+        return type == ColumnType.Simple.STRING
+                || purities.computeIfAbsent(
+                        column.texts().query(),
+                        query -> !warnOfMisfits(
+                                column, column.dialect().fits("v", type), "of type " + type.label(), ""));
+    }
+
+    private boolean warnOfMisfits(SourceValues column, String fits, String sort, String remedy) {
+        boolean[] any = new boolean[1];
+        engine.query(
+                "SELECT count(*), min(v) FROM (%s) WHERE v IS NOT NULL AND NOT (%s)"
+                        .formatted(column.texts().query(), fits),
+                row -> {
+                    any[0] = row.count(0) > 0;
+                    if (any[0]) {
+                        warnings.accept("%s: in SQL %s is %s, which leaves %s null, such as %s%s"
+                                .formatted(
+                                        column.table().source(),
+                                        column.path(),
+                                        sort,
+                                        Words.count(row.count(0), "value"),
+                                        Words.quoted(row.text(1)),
+                                        remedy));
+                    }
+                });
+        return any[0];
+    }
+
+    /** The names of the members that the objects among the values have, sorted. */
+    public List<String> memberNames(ColumnTexts texts) {
+        return keys.computeIfAbsent(texts.query(), query -> {
+            List<String> names = new ArrayList<>();
+            engine.query(
+                    "SELECT DISTINCT v FROM (%s) ORDER BY 1"
+                            .formatted(texts.keys().query()),
+                    row -> names.add(requireNonNull(row.text(0))));
+            return names;
+        });
+    }
+}

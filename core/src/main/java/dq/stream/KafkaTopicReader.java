@@ -1,0 +1,129 @@
+package dq.stream;
+
+import dq.RunException;
+import dq.kafka.KafkaClients;
+import dq.kafka.TopicMetadata;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+
+/** A topic on a real broker. It joins no group and commits nothing. */
+final class KafkaTopicReader implements TopicReader {
+    private final KafkaClients clients;
+    private final String topic;
+    private final String remedy;
+    private final TopicMetadata topics;
+    private final KafkaConsumer<byte[], byte[]> consumer;
+    private final Set<TopicPartition> assigned = new HashSet<>();
+
+    /** The remedy is said when records were lost to retention. */
+    KafkaTopicReader(KafkaClients clients, String topic, String remedy) {
+        this.clients = clients;
+        this.topic = topic;
+        this.remedy = remedy;
+        topics = clients.topics();
+        try {
+            consumer = clients.consumer(null);
+        } catch (RuntimeException e) {
+            topics.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public Extent extent() {
+        TopicMetadata.Layout layout = topics.describe(topic);
+        return new Extent(
+                layout.id(),
+                numbered(topics.starts(layout.partitions())),
+                numbered(topics.highWatermarks(layout.partitions())));
+    }
+
+    @Override
+    public Map<Integer, Long> committed(String group) {
+        return numbered(topics.committed(group));
+    }
+
+    @Override
+    public Map<Integer, Long> readableEnds(Consumer<String> warnings) {
+        return numbered(topics.readableEnds(topics.describe(topic).partitions(), warnings));
+    }
+
+    /** A broker that is away has no more to give, as with a consumer. The sampler says that it is away. */
+    @Override
+    public Map<Integer, Long> stableEnds() {
+        try {
+            return numbered(topics.stableEnds(assigned));
+        } catch (RunException e) {
+            if (e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException) {
+                return Map.of();
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public Map<Integer, Long> offsetsAt(long time) {
+        return numbered(topics.offsetsAt(topics.describe(topic).partitions(), time));
+    }
+
+    private Map<Integer, Long> numbered(Map<TopicPartition, Long> offsets) {
+        return offsets.entrySet().stream()
+                .filter(entry -> entry.getKey().topic().equals(topic) && entry.getValue() >= 0)
+                .collect(Collectors.toMap(entry -> entry.getKey().partition(), Map.Entry::getValue));
+    }
+
+    @Override
+    public void follow(int partition, long offset) {
+        assigned.add(new TopicPartition(topic, partition));
+        consumer.assign(assigned);
+        consumer.seek(new TopicPartition(topic, partition), offset);
+    }
+
+    @Override
+    public void pause(Set<Integer> partitions) {
+        consumer.pause(assigned.stream()
+                .filter(partition -> partitions.contains(partition.partition()))
+                .toList());
+        consumer.resume(assigned.stream()
+                .filter(partition -> !partitions.contains(partition.partition()))
+                .toList());
+    }
+
+    @Override
+    public Map<Integer, Long> poll(Duration wait, Consumer<ConsumerRecord<byte[], byte[]>> records) {
+        try {
+            ConsumerRecords<byte[], byte[]> polled = consumer.poll(wait);
+            polled.partitions().forEach(partition -> polled.records(partition).forEach(records));
+            // These move past transaction markers too and, unlike position(), never wait for a broker.
+            return polled.nextOffsets().entrySet().stream()
+                    .collect(Collectors.toMap(
+                            next -> next.getKey().partition(),
+                            next -> next.getValue().offset()));
+        } catch (OffsetOutOfRangeException e) {
+            throw new RunException(
+                    "Cannot read on at " + e.offsetOutOfRangePartitions()
+                            + ": those records were deleted before they were read. " + remedy,
+                    e);
+        } catch (KafkaException e) {
+            throw clients.failure("read topic " + topic, e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (topics) {
+            consumer.close(CloseOptions.timeout(Duration.ZERO));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package dq.stream;
+
+import dq.RunException;
+import dq.Tasks;
+import dq.stream.window.OffsetSnapshot;
+import dq.stream.window.TopicState;
+import dq.stream.window.WindowReadiness;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.function.LongSupplier;
+import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
+
+/** Asks the brokers where the topics end, off the loop's thread, and rides out their absence. For one thread. */
+final class OffsetPoller {
+    private static final long EAGER_NANOS = Duration.ofMillis(100).toNanos();
+    private static final long IDLE_NANOS = Duration.ofSeconds(1).toNanos();
+
+    /** A sample, with each source's topic as it was then. */
+    record Polled(OffsetSnapshot offsetSnapshot, Map<String, TopicReader.Extent> extents) {}
+
+    private final List<TopicIngestor> ingestors;
+    private final @Nullable String group;
+    private final LongSupplier clock;
+    private final ExecutorService thread;
+    private @Nullable Future<Polled> asking;
+    private long lastAsked = System.nanoTime();
+    private @Nullable String trouble;
+
+    OffsetPoller(List<TopicIngestor> ingestors, @Nullable String group, LongSupplier clock, ExecutorService thread) {
+        this.ingestors = ingestors;
+        this.group = group;
+        this.clock = clock;
+        this.thread = thread;
+    }
+
+    /** Blocks. The order is what makes the sample a proof: see {@link OffsetSnapshot}. */
+    Polled take() {
+        long time = clock.getAsLong();
+        Map<String, Map<Integer, Long>> committed = new HashMap<>();
+        for (TopicIngestor ingestor : ingestors) {
+            if (group != null && ingestor.topicState.roles.contains(TopicState.Role.INPUT)) {
+                committed.put(ingestor.source.name(), ingestor.reader.committed(group));
+            }
+        }
+        Map<String, TopicReader.Extent> extents = new HashMap<>();
+        Map<String, Map<Integer, Long>> ends = new HashMap<>();
+        for (TopicIngestor ingestor : ingestors) {
+            TopicReader.Extent extent = ingestor.reader.extent();
+            extents.put(ingestor.source.name(), extent);
+            ends.put(ingestor.source.name(), extent.ends());
+        }
+        return new Polled(new OffsetSnapshot(time, committed, ends), extents);
+    }
+
+    /** Returns an answer if one has come, and asks again when it is time: sooner while a window waits for one. */
+    Optional<Polled> poll(WindowReadiness readiness) {
+        boolean eager = readiness instanceof WindowReadiness.Ends || readiness instanceof WindowReadiness.Group;
+        if (asking == null && System.nanoTime() - lastAsked > (eager ? EAGER_NANOS : IDLE_NANOS)) {
+            lastAsked = System.nanoTime();
+            asking = thread.submit(this::take);
+        }
+        if (asking == null || !asking.isDone()) {
+            return Optional.empty();
+        }
+        try {
+            Polled taken = Tasks.await(asking);
+            trouble = null;
+            return Optional.of(taken);
+        } catch (RunException e) {
+            if (!(e.getCause() instanceof RetriableException)) {
+                throw e;
+            }
+            trouble = e.getMessage();
+            return Optional.empty();
+        } finally {
+            asking = null;
+        }
+    }
+
+    /** Why the last attempt failed, if it did. */
+    Optional<String> trouble() {
+        return Optional.ofNullable(trouble);
+    }
+}

@@ -1,0 +1,298 @@
+package dq.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dq.RunException;
+import dq.connector.SourceConfig;
+import dq.connector.kafka.KafkaRecordDecoder;
+import dq.connector.kafka.TimestampExtractor;
+import dq.connector.kafka.TopicIds;
+import dq.engine.IdSet;
+import dq.engine.Projection;
+import dq.io.Address;
+import dq.job.StreamConfig;
+import dq.result.OffsetRange;
+import dq.result.Position;
+import dq.result.SourceResult;
+import dq.result.Window;
+import dq.run.Backend;
+import dq.run.RemoteTopicReader;
+import dq.stream.buffer.Panes;
+import dq.stream.buffer.Segment;
+import dq.stream.buffer.UnwindowedRecords;
+import dq.stream.buffer.WindowInput;
+import dq.stream.checkpoint.Checkpoint;
+import dq.stream.checkpoint.PartitionCheckpoint;
+import dq.stream.window.PartitionState;
+import dq.stream.window.TopicState;
+import dq.stream.window.WindowCloser;
+import dq.value.MalformedRecordException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One topic source of a running stream: sorts what its tap gives into panes and strays. For one thread. */
+final class TopicIngestor {
+    private static final long MAX_AHEAD = Duration.ofHours(1).toMillis();
+
+    final SourceConfig source;
+    final String topic;
+    final TopicReader reader;
+    final TopicState topicState;
+
+    private final StreamContext context;
+    private final TimestampExtractor extractor;
+    private final KafkaRecordDecoder decoder;
+    private final Panes panes;
+    private final boolean margin;
+    private String topicId = "";
+    private UnwindowedRecords unwindowed;
+    private @Nullable PartitionState current;
+
+    /** The records that were refused as too far ahead. By the time that they are read again, they may not be. */
+    private IdSet refused = new IdSet();
+
+    /** Null unless workers read the records. */
+    private final @Nullable RemoteTopicReader remote;
+
+    TopicIngestor(SourceConfig source, TopicReader reader, StreamContext context, Backend backend) {
+        remote = backend.remoteReader(
+                        source,
+                        context.selection(source),
+                        context.options().readContext().kafka())
+                .orElse(null);
+        this.source = source;
+        this.reader = reader;
+        this.context = context;
+        topic = ((Address.Topic) source.address()).name();
+        extractor = new TimestampExtractor(source.topic());
+        decoder = new KafkaRecordDecoder(source.topic(), context.selection(source));
+        panes = new Panes(context.assigner(), context.scratch());
+        unwindowed = context.newUnwindowed(source);
+        margin = context.selection(source).has(Projection.Extra.COUNTERPARTS);
+        topicState = context.newProcessor(source);
+    }
+
+    /** Begins where the checkpoint says or, without one, where {@code start} does. */
+    void open(Checkpoint.@Nullable Topic saved, TopicReader.Extent extent) {
+        topicId = extent.id();
+        if (saved == null) {
+            startOffsets(extent)
+                    .forEach((partition, offset) -> follow(partition, new PartitionCheckpoint(offset, offset)));
+            return;
+        }
+        topicId = saved.id();
+        refused.addAll(saved.refused());
+        requireSameTopic(extent);
+        saved.partitionCheckpoints().forEach((partition, partitionCheckpoint) -> {
+            long start = extent.starts().getOrDefault(partition, 0L);
+            long end = extent.ends().getOrDefault(partition, 0L);
+            if (partitionCheckpoint.resume() < start || partitionCheckpoint.seen() > end) {
+                throw new RunException("Cannot resume %s-%s at offset %s: its log now %s. %s"
+                        .formatted(
+                                topic,
+                                partition,
+                                partitionCheckpoint.resume(),
+                                partitionCheckpoint.resume() < start ? "starts at " + start : "ends at " + end,
+                                context.remedy()));
+            }
+            follow(partition, partitionCheckpoint);
+        });
+        adopt(extent);
+    }
+
+    private Map<Integer, Long> startOffsets(TopicReader.Extent extent) {
+        if (context.plan().start() instanceof StreamConfig.Start.Latest) {
+            return extent.ends();
+        }
+        if (context.plan().start() instanceof StreamConfig.Start.At at && !extractor.needsValue()) {
+            Map<Integer, Long> offsets = new HashMap<>(extent.ends());
+            offsets.putAll(reader.offsetsAt(Math.max(0, at.time().toEpochMilli())));
+            offsets.keySet().retainAll(extent.ends().keySet());
+            return offsets;
+        }
+        return extent.starts();
+    }
+
+    /** Follows the partitions that are new, from their first record. */
+    void adopt(TopicReader.Extent extent) {
+        requireSameTopic(extent);
+        extent.ends().keySet().stream()
+                .filter(partition -> !topicState.partitionStates.containsKey(partition))
+                .toList()
+                .forEach(partition -> follow(partition, new PartitionCheckpoint(0, 0)));
+    }
+
+    private void requireSameTopic(TopicReader.Extent extent) {
+        if (!extent.id().equals(topicId)) {
+            throw new RunException("Topic " + topic
+                    + " is not the one that was read before: it was deleted and made again, or this is another cluster. "
+                    + context.remedy());
+        }
+    }
+
+    private void follow(int partition, PartitionCheckpoint partitionCheckpoint) {
+        topicState.add(partition, partitionCheckpoint);
+        reader.follow(partition, partitionCheckpoint.resume());
+    }
+
+    /** Returns whether any partition moved. */
+    boolean poll(Duration wait, Set<Integer> paused, WindowCloser closer, LongSupplier clock) {
+        reader.pause(paused);
+        long latest = clock.getAsLong() + MAX_AHEAD;
+        Map<Integer, Long> moved = remote == null
+                ? reader.poll(wait, record -> accept(record, closer, latest))
+                : remote.poll(
+                        topicState.partitionStates.values().stream()
+                                .filter(partitionState -> !paused.contains(partitionState.partition))
+                                .map(partitionState -> new RemoteTopicReader.Cursor(
+                                        partitionState.partition, partitionState.position, partitionState.seen))
+                                .toList(),
+                        reader::stableEnds,
+                        new Window(closer.onTimeFrom(), latest + 1),
+                        (partition, offset, time, unwindowed) ->
+                                accept(partition, offset, time, unwindowed, closer, latest));
+        moved.forEach((partition, next) -> topicState.track(partition).position = next);
+        return !moved.isEmpty();
+    }
+
+    private void accept(ConsumerRecord<byte[], byte[]> record, WindowCloser closer, long latest) {
+        PartitionState partitionState = track(record.partition());
+        try {
+            byte[] row = decoder.row(record);
+            byte[] kept = decoder.withColumns(record, row);
+            if (row == null && extractor.needsValue()) {
+                if (record.offset() >= partitionState.seen) {
+                    unwindowed.addTombstone();
+                }
+                return;
+            }
+            long time = extractor.time(record.timestamp(), row);
+            WindowCloser.Placement placement = place(partitionState, record.offset(), time, closer, latest);
+            if (placement.keep()) {
+                panes.add(TopicIds.of(record.partition(), record.offset()), time, kept);
+            }
+            if (placement.late()) {
+                addLate(partitionState, record.offset(), time, row);
+            }
+        } catch (MalformedRecordException e) {
+            addMalformed(partitionState, record.offset(), record.value(), e);
+        }
+    }
+
+    /** Likewise for a record that a worker has seen. */
+    private void accept(
+            int partition,
+            long offset,
+            long timestamp,
+            RemoteTopicReader.@Nullable UnwindowedRecord unwindowed,
+            WindowCloser closer,
+            long latest) {
+        PartitionState partitionState = track(partition);
+        try {
+            if (unwindowed != null && unwindowed.fault() != null) {
+                throw new MalformedRecordException(unwindowed.fault());
+            }
+            long time = extractor.time(timestamp, null);
+            WindowCloser.Placement placement = place(partitionState, offset, time, closer, latest);
+            if (placement.keep()) {
+                panes.addId(TopicIds.of(partition, offset), time);
+            }
+            if (placement.late()) {
+                addLate(partitionState, offset, time, requireNonNull(unwindowed).row());
+            }
+        } catch (MalformedRecordException e) {
+            addMalformed(partitionState, offset, unwindowed == null ? null : unwindowed.value(), e);
+        }
+    }
+
+    private PartitionState track(int partition) {
+        if (current == null || current.partition != partition) {
+            current = topicState.track(partition);
+        }
+        return current;
+    }
+
+    private WindowCloser.Placement place(
+            PartitionState partitionState, long offset, long time, WindowCloser closer, long latest)
+            throws MalformedRecordException {
+        long id = TopicIds.of(partitionState.partition, offset);
+        if (offset >= partitionState.seen ? time > latest : refused.contains(id)) {
+            refused.add(id, id + 1);
+            throw new MalformedRecordException(
+                    "its time, " + Instant.ofEpochMilli(time) + ", is over an hour ahead of the clock");
+        }
+        return closer.place(topicState, partitionState, offset, time);
+    }
+
+    private void addLate(PartitionState partitionState, long offset, long time, byte @Nullable [] row)
+            throws MalformedRecordException {
+        if (row == null) {
+            unwindowed.addTombstone();
+        } else {
+            unwindowed.addLate(
+                    new Position.InTopic(topic, partitionState.partition, offset), extractor.record(row), time);
+        }
+    }
+
+    private void addMalformed(
+            PartitionState partitionState, long offset, byte @Nullable [] value, MalformedRecordException cause) {
+        if (offset >= partitionState.seen) {
+            unwindowed.addMalformed(
+                    new Position.InTopic(topic, partitionState.partition, offset),
+                    TimestampExtractor.text(value),
+                    String.valueOf(cause.getMessage()));
+        }
+    }
+
+    SourceResult.Counts unreported() {
+        return unwindowed.counts();
+    }
+
+    /** What a window has of this topic, with the strays so far. Without a window, only those. */
+    WindowInput cut(@Nullable Window window) {
+        UnwindowedRecords taken = unwindowed;
+        unwindowed = context.newUnwindowed(source);
+        if (window == null) {
+            return new WindowInput(source, List.of(), List.of(), List.of(), Map.of(), taken);
+        }
+        Map<String, OffsetRange> offsets = new LinkedHashMap<>();
+        topicState.partitionStates.forEach((partition, partitionState) ->
+                partitionState.offsets(window).ifPresent(range -> offsets.put(topic + "-" + partition, range)));
+        return new WindowInput(
+                source,
+                panes.take(context.assigner().paneOf(window.start() - topicState.memory), window.start()),
+                panes.take(window.start(), window.endExclusive()),
+                margin
+                        ? panes.take(
+                                window.endExclusive(),
+                                context.counterparts(source, window).endExclusive())
+                        : List.of(),
+                offsets,
+                taken);
+    }
+
+    List<Segment> evict(WindowCloser closer) {
+        return panes.evict(closer.horizon(topicState));
+    }
+
+    /** Valid as a checkpoint only while no stray is unreported. */
+    Checkpoint.Topic progress() {
+        Map<Integer, PartitionCheckpoint> partitionCheckpoints = topicState.partitionCheckpoints();
+        IdSet again = new IdSet();
+        partitionCheckpoints.forEach((partition, partitionCheckpoint) -> again.add(
+                TopicIds.of(partition, partitionCheckpoint.resume()),
+                TopicIds.of(partition, partitionCheckpoint.seen())));
+        Checkpoint.Topic progress = new Checkpoint.Topic(
+                topic, topicId, extractor.timeSource(), partitionCheckpoints, refused.within(again));
+        refused = refused.within(again);
+        return progress;
+    }
+}

@@ -1,0 +1,138 @@
+package dq.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dq.UsageException;
+import dq.connector.SourceConfig;
+import dq.engine.Engine;
+import dq.engine.Table;
+import dq.load.LoadedSource;
+import dq.load.WindowTable;
+import dq.measure.MeasureRunner;
+import dq.measure.accuracy.PairedRows;
+import dq.result.MeasureResult;
+import dq.result.Result;
+import dq.result.SourceResult;
+import dq.result.Status;
+import dq.result.Window;
+import dq.run.Backend;
+import dq.run.TrendEvaluator;
+import dq.sink.BadRecordFiles;
+import dq.sql.Catalog;
+import dq.sql.InferredTypes;
+import dq.stream.buffer.Segment;
+import dq.stream.buffer.WindowInput;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Measures a closed window, by the code that measures a file. For one thread. */
+final class WindowMeasurer {
+    private final StreamContext context;
+    private final Backend backend;
+    private final Engine engine;
+    private final ReferenceTables referenceTables;
+    private boolean measuredBefore;
+
+    WindowMeasurer(StreamContext context, Backend backend) {
+        this.context = context;
+        this.backend = backend;
+        engine = backend.engine();
+        referenceTables = new ReferenceTables(context, backend);
+    }
+
+    /** The cuts' segments must be loaded. */
+    Result measure(
+            Window window,
+            List<WindowInput> windowInputs,
+            PairedRows pairedRows,
+            InferredTypes types,
+            @Nullable BadRecordFiles badRecords,
+            Set<String> warnings) {
+        warnings.addAll(context.job().warnings());
+        Map<String, Table> tables = new HashMap<>();
+        List<SourceResult> sources = new ArrayList<>();
+        Instant now = context.options().clock().instant().truncatedTo(ChronoUnit.MILLIS);
+        for (SourceConfig source : context.job().sources()) {
+            Optional<WindowInput> windowInput = windowInputs.stream()
+                    .filter(candidate -> candidate.source().equals(source))
+                    .findAny();
+            if (windowInput.isPresent()) {
+                tables.put(source.name(), table(windowInput.get(), window, warnings));
+                sources.add(windowInput.get().result());
+            } else {
+                ReferenceTables.Current reference = referenceTables.read(source, now, badRecords, warnings::add);
+                tables.put(source.name(), reference.table());
+                sources.add(reference.result());
+            }
+        }
+        engine.expectRows(LongStream.concat(
+                        tables.values().stream().mapToLong(Table::rows),
+                        windowInputs.stream()
+                                .mapToLong(windowInput -> Stream.concat(
+                                                windowInput.before().stream(), windowInput.after().stream())
+                                        .mapToLong(segment ->
+                                                segment.paneTable().summary().read())
+                                        .sum()))
+                .max()
+                .orElse(0));
+
+        MeasureRunner runner = new MeasureRunner(
+                engine,
+                now,
+                Status.WARN,
+                pairedRows,
+                context.options().samples(),
+                context.job().monitoring().records(),
+                badRecords,
+                warnings::add);
+        try (Catalog catalog = new Catalog(backend.translator(now, types, warnings::add))) {
+            context.job()
+                    .sources()
+                    .forEach(source -> catalog.add(
+                            requireNonNull(tables.get(source.name())), source.transforms(), context.selection(source)));
+            List<MeasureResult> measures = evaluate(runner, catalog);
+            measuredBefore = true;
+            return TrendEvaluator.judge(
+                    context.job(),
+                    new Result(context.job().name(), now, window, sources, measures, List.copyOf(warnings)));
+        }
+    }
+
+    private Table table(WindowInput windowInput, Window window, Set<String> warnings) {
+        SourceConfig source = windowInput.source();
+        return new WindowTable.View(
+                        context.request(source, backend, warnings::add),
+                        engine,
+                        window,
+                        paneTables(windowInput.before()),
+                        paneTables(windowInput.own()),
+                        paneTables(windowInput.after()),
+                        context.counterparts(source, window))
+                .table();
+    }
+
+    private static List<LoadedSource> paneTables(List<Segment> segments) {
+        return segments.stream().map(Segment::paneTable).toList();
+    }
+
+    /**
+     * A rule that does not fit the first window is taken for a mistake, and stops the job before it uses up a backlog.
+     * One that has worked is in error for this window alone.
+     */
+    private List<MeasureResult> evaluate(MeasureRunner runner, Catalog tables) {
+        MeasureRunner.Outcome outcome = runner.run(context.job().checks(), tables);
+        if (!measuredBefore && !outcome.mistakes().isEmpty()) {
+            throw new UsageException(String.join("\n", outcome.mistakes()));
+        }
+        return outcome.measures();
+    }
+}

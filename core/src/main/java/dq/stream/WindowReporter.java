@@ -1,0 +1,201 @@
+package dq.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dq.ScratchFolder;
+import dq.Tasks;
+import dq.engine.IdSet;
+import dq.measure.accuracy.PairedRows;
+import dq.result.MeasureResult;
+import dq.result.Result;
+import dq.result.Window;
+import dq.run.Backend;
+import dq.sink.BadRecordFiles;
+import dq.sink.Sink;
+import dq.sql.InferredTypes;
+import dq.stream.buffer.Segment;
+import dq.stream.buffer.WindowInput;
+import dq.stream.checkpoint.Checkpoint;
+import dq.stream.checkpoint.CheckpointStore;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads, measures, saves and sends what the loop has closed, in order and off its thread: while one window is measured
+ * the next is loaded and a third is fetched. After a failure nothing more is saved.
+ */
+final class WindowReporter implements AutoCloseable {
+    /** With this many steps unfinished, the loop waits. */
+    private static final int MAX_PENDING = 3;
+
+    /**
+     * A closed window.
+     *
+     * @param held by source, the ids of the records that later windows can still see
+     * @param spent the segments that no later window needs
+     */
+    record Closed(
+            Window window,
+            List<WindowInput> windowInputs,
+            Checkpoint.Progress progress,
+            Map<String, IdSet> held,
+            List<Segment> spent) {}
+
+    private final StreamContext context;
+    private final Backend backend;
+    private final CheckpointStore checkpointStore;
+    private final Sink sinks;
+    private final StreamListener listener;
+    private final WindowMeasurer meter;
+    private final ExecutorService loading = Tasks.pool("load", 1);
+    private final ExecutorService reporting = Tasks.pool("report", 1);
+    private final Deque<Future<?>> pending = new ArrayDeque<>();
+
+    WindowReporter(
+            StreamContext context,
+            Backend backend,
+            CheckpointStore checkpointStore,
+            Sink sinks,
+            StreamListener listener) {
+        this.context = context;
+        this.backend = backend;
+        this.checkpointStore = checkpointStore;
+        this.sinks = sinks;
+        this.listener = listener;
+        meter = new WindowMeasurer(context, backend);
+    }
+
+    void window(Closed closed) {
+        Future<Set<String>> loaded = loading.submit(() -> load(closed.windowInputs()));
+        inTurn(() -> {
+            Set<String> warnings = Tasks.await(loaded);
+            PairedRows pairedRows = new PairedRows(
+                    checkpointStore.current().claims(),
+                    context.plan().waitFor() == null ? PairedRows.Scope.MARGIN : PairedRows.Scope.ALL);
+            InferredTypes types = new InferredTypes(checkpointStore.current().types());
+            report(
+                    closed.windowInputs(),
+                    badRecords -> meter.measure(
+                            closed.window(), closed.windowInputs(), pairedRows, types, badRecords, warnings),
+                    () -> {
+                        Map<PairedRows.Owner, IdSet> standing = new LinkedHashMap<>();
+                        context.claimants()
+                                .forEach(owner -> standing.put(
+                                        owner,
+                                        pairedRows
+                                                .all(owner)
+                                                .within(requireNonNull(
+                                                        closed.held().get(owner.target())))));
+                        return checkpointStore
+                                .current()
+                                .advanced(closed.progress(), standing)
+                                .typed(types.all());
+                    });
+            closed.spent().forEach(segment -> segment.discard(backend.engine()));
+        });
+    }
+
+    private Set<String> load(List<WindowInput> windowInputs) {
+        Set<String> warnings = new LinkedHashSet<>();
+        for (WindowInput windowInput : windowInputs) {
+            Stream.of(windowInput.before(), windowInput.own(), windowInput.after())
+                    .flatMap(List::stream)
+                    .forEach(segment -> segment.load(windowInput.source(), context, backend, warnings::add));
+        }
+        return warnings;
+    }
+
+    /** A result without a window, at the progress's {@code lastAside}: the strays, and any error. */
+    void aside(List<WindowInput> windowInputs, Checkpoint.Progress progress, List<MeasureResult> errors) {
+        inTurn(() -> report(
+                windowInputs,
+                badRecords -> new Result(
+                        context.job().name(),
+                        Instant.ofEpochMilli(progress.lastAside()),
+                        null,
+                        windowInputs.stream().map(WindowInput::result).toList(),
+                        errors,
+                        List.of()),
+                () -> checkpointStore
+                        .current()
+                        .advanced(progress, checkpointStore.current().claims())));
+    }
+
+    /** Changes the checkpoint, without a result. */
+    void save(UnaryOperator<Checkpoint> change) {
+        inTurn(() -> checkpointStore.save(change.apply(checkpointStore.current())));
+    }
+
+    private interface Measuring {
+        Result into(@Nullable BadRecordFiles badRecords);
+    }
+
+    private void report(List<WindowInput> windowInputs, Measuring measuring, Supplier<Checkpoint> afterwards) {
+        try (ScratchFolder scratch = context.scratch().child()) {
+            BadRecordFiles badRecords = new BadRecordFiles(scratch.newPath("bad"));
+            boolean keep = context.options().keepsBadRecords(context.job());
+            Result result = measuring.into(keep ? badRecords : null);
+            if (keep) {
+                windowInputs.forEach(windowInput -> windowInput.writeBadRecords(badRecords));
+            }
+            checkpointStore.commit(afterwards.get(), context.job().parcel(result, badRecords.files()), envelope -> {
+                listener.result(result);
+                sinks.send(envelope);
+            });
+        }
+    }
+
+    private void inTurn(Runnable step) {
+        Future<?> previous = pending.peekLast();
+        pending.add(reporting.submit(() -> {
+            if (previous != null) {
+                Tasks.await(previous);
+            }
+            step.run();
+        }));
+        settle(MAX_PENDING - 1);
+    }
+
+    /** Throws what a finished step has failed with. */
+    void check() {
+        settle(MAX_PENDING);
+    }
+
+    /** Waits for every step. */
+    void finish() {
+        settle(0);
+    }
+
+    private void settle(int left) {
+        while (!pending.isEmpty() && (pending.size() > left || pending.element().isDone())) {
+            Tasks.await(pending.element());
+            pending.remove();
+        }
+    }
+
+    /** Lets the steps that were begun end, since they use the checkpoint and the engine. */
+    @Override
+    public void close() {
+        loading.shutdown();
+        reporting.shutdown();
+        try {
+            loading.awaitTermination(1, TimeUnit.DAYS);
+            reporting.awaitTermination(1, TimeUnit.DAYS);
+        } catch (InterruptedException e) {
+            throw Tasks.interrupted(e);
+        }
+    }
+}

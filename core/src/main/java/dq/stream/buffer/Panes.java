@@ -1,0 +1,71 @@
+package dq.stream.buffer;
+
+import dq.ScratchFolder;
+import dq.stream.window.WindowAssigner;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** One topic's records by pane, until no window needs them. For one thread. */
+public final class Panes {
+    /** More than this goes to disk. */
+    private static final long MAX_IN_MEMORY = 16 << 20;
+
+    private final WindowAssigner assigner;
+    private final ScratchFolder scratch;
+    private final NavigableMap<Long, Segment> open = new TreeMap<>();
+    private final NavigableMap<Long, List<Segment>> sealed = new TreeMap<>();
+    private long memory;
+    private long lastPane;
+    private @Nullable Segment last;
+
+    public Panes(WindowAssigner assigner, ScratchFolder scratch) {
+        this.assigner = assigner;
+        this.scratch = scratch;
+    }
+
+    public void add(long id, long time, byte @Nullable [] value) {
+        memory += segment(time).add(id, time, value);
+        if (memory > MAX_IN_MEMORY) {
+            open.values().forEach(Segment::spill);
+            memory = 0;
+        }
+    }
+
+    /** Adds a record that stays in its topic until workers fetch it. */
+    public void addId(long id, long time) {
+        segment(time).addId(id);
+    }
+
+    private Segment segment(long time) {
+        if (last == null || !assigner.isIn(lastPane, time)) {
+            lastPane = assigner.paneOf(time);
+            last = open.computeIfAbsent(lastPane, first -> new Segment(scratch));
+        }
+        return last;
+    }
+
+    /** The segments of the panes in that range. Nothing more is added to them. */
+    public List<Segment> take(long from, long toExclusive) {
+        SortedMap<Long, Segment> sealing = open.subMap(from, toExclusive);
+        sealing.forEach((pane, segment) -> {
+            memory -= segment.memory();
+            sealed.computeIfAbsent(pane, first -> new ArrayList<>()).add(segment);
+        });
+        sealing.clear();
+        last = null;
+        return sealed.subMap(from, toExclusive).values().stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** Gives up the segments of the panes before that one. */
+    public List<Segment> evict(long horizon) {
+        List<Segment> old = take(Long.MIN_VALUE, horizon);
+        sealed.headMap(horizon).clear();
+        return old;
+    }
+}

@@ -1,0 +1,83 @@
+package dq.stream.buffer;
+
+import dq.ScratchFolder;
+import dq.Words;
+import dq.connector.SourceConfig;
+import dq.job.Job;
+import dq.result.BadRecord;
+import dq.result.BadRecordSink;
+import dq.result.Position;
+import dq.result.Samples;
+import dq.result.SourceResult;
+import dq.sink.BadRecordFiles;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One topic's records that belong to no window to come, since the last result. They are counted in the next. */
+public final class UnwindowedRecords {
+    private final SourceConfig source;
+    private final ScratchFolder scratch;
+    private final boolean keep;
+    private final Map<String, Path> files = new HashMap<>();
+    private final Map<String, BadRecordSink.Writer> writers = new HashMap<>();
+    private final List<String> shown = new ArrayList<>();
+    private long malformed;
+    private long late;
+    private long tombstones;
+
+    /** With {@code keep}, the records themselves are written down. */
+    public UnwindowedRecords(SourceConfig source, ScratchFolder scratch, boolean keep) {
+        this.source = source;
+        this.scratch = scratch;
+        this.keep = keep;
+    }
+
+    public void addTombstone() {
+        tombstones++;
+    }
+
+    public void addMalformed(Position position, String text, String cause) {
+        if (malformed++ < Samples.SHOWN) {
+            shown.add(position + "  " + Words.shortened(text) + "  (" + cause + ")");
+        }
+        write(Job.malformedName(source), BadRecord.malformed(position, text, cause));
+    }
+
+    public void addLate(Position position, String record, long time) {
+        if (late++ < Samples.SHOWN) {
+            shown.add(position + "  " + Words.shortened(record) + "  (late: its time is " + Instant.ofEpochMilli(time)
+                    + ")");
+        }
+        write(
+                source.name() + "." + BadRecord.LATE,
+                new BadRecord(BadRecord.LATE, List.of(), new BadRecord.Located(position, record), null, ""));
+    }
+
+    private void write(String name, BadRecord record) {
+        if (keep) {
+            writers.computeIfAbsent(
+                            name,
+                            first -> BadRecordFiles.writerOf(
+                                    files.computeIfAbsent(name, same -> scratch.newPath("jsonl"))))
+                    .accept(record);
+        }
+    }
+
+    public SourceResult.Counts counts() {
+        return new SourceResult.Counts(0, malformed, tombstones, late);
+    }
+
+    Samples samples() {
+        return new Samples(shown, malformed + late);
+    }
+
+    /** Moves the records into a result's bad records. Nothing may be added afterwards. */
+    void moveTo(BadRecordFiles badRecords) {
+        writers.values().forEach(BadRecordSink.Writer::close);
+        files.forEach(badRecords::adopt);
+    }
+}

@@ -1,0 +1,45 @@
+package dq.stream.buffer;
+
+import dq.connector.SourceConfig;
+import dq.job.Job;
+import dq.result.OffsetRange;
+import dq.result.Samples;
+import dq.result.SourceResult;
+import dq.sink.BadRecordFiles;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** What one result has of one topic: the segments before, in and after its window, and the strays since the last. */
+public record WindowInput(
+        SourceConfig source,
+        List<Segment> before,
+        List<Segment> own,
+        List<Segment> after,
+        Map<String, OffsetRange> offsets,
+        UnwindowedRecords unwindowed) {
+    public SourceResult result() {
+        SourceResult.Counts counts = own.stream()
+                .map(segment -> segment.paneTable().summary().counts())
+                .reduce(unwindowed.counts(), SourceResult.Counts::plus);
+        List<String> lines = Stream.concat(
+                        own.stream()
+                                .flatMap(segment -> segment.paneTable().malformed().lines().stream())
+                                .limit(Samples.SHOWN),
+                        unwindowed.samples().lines().stream())
+                .toList();
+        return new SourceResult(
+                source.name(),
+                counts,
+                offsets,
+                source.thresholds().judge(counts.metrics(), counts.records()),
+                new Samples(lines, counts.malformed() + counts.late()));
+    }
+
+    public void writeBadRecords(BadRecordFiles files) {
+        own.stream()
+                .filter(segment -> segment.paneTable().summary().counts().malformed() > 0)
+                .forEach(segment -> files.append(Job.malformedName(source), segment.malformed()));
+        unwindowed.moveTo(files);
+    }
+}

@@ -1,0 +1,59 @@
+package dq.stream.window;
+
+import static java.util.Objects.requireNonNull;
+
+import dq.connector.kafka.TopicIds;
+import dq.engine.IdSet;
+import dq.stream.checkpoint.PartitionCheckpoint;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** One topic source, as window closing sees it. */
+public final class TopicState {
+    /** What a source is to the pipeline that {@code wait-for} names. */
+    public enum Role {
+        INPUT,
+        OUTPUT
+    }
+
+    final String source;
+    public final Set<Role> roles;
+
+    /** How long before a window's start its records are still needed. */
+    public final long memory;
+
+    public final NavigableMap<Integer, PartitionState> partitionStates = new TreeMap<>();
+
+    public TopicState(String source, Set<Role> roles, long memory) {
+        this.source = source;
+        this.roles = roles;
+        this.memory = memory;
+    }
+
+    public void add(int partition, PartitionCheckpoint partitionCheckpoint) {
+        partitionStates.put(partition, new PartitionState(partition, partitionCheckpoint));
+    }
+
+    public PartitionState track(int partition) {
+        return requireNonNull(partitionStates.get(partition));
+    }
+
+    public Map<Integer, PartitionCheckpoint> partitionCheckpoints() {
+        Map<Integer, PartitionCheckpoint> partitionCheckpoints = new TreeMap<>();
+        partitionStates.forEach((partition, partitionState) ->
+                partitionCheckpoints.put(partition, partitionState.partitionCheckpoint()));
+        return partitionCheckpoints;
+    }
+
+    /** The ids among which are all the records that are still held. */
+    public IdSet held() {
+        IdSet ids = new IdSet();
+        partitionStates.forEach((partition, partitionState) -> partitionState
+                .panes
+                .values()
+                .forEach(span -> ids.add(TopicIds.of(partition, span[0]), TopicIds.of(partition, span[1]))));
+        return ids;
+    }
+}

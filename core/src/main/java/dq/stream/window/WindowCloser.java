@@ -1,0 +1,202 @@
+package dq.stream.window;
+
+import dq.result.Window;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Decides which window a record is in, and when a window is complete. It does no I/O and reads no clock. */
+public final class WindowCloser {
+    /** Stands for a time that is not set. Far enough from the ends of a long to add durations to. */
+    public static final long NEVER = Long.MIN_VALUE / 2;
+
+    /**
+     * What to do with a record.
+     *
+     * @param keep whether a window to come needs it, if only in its margin
+     * @param late whether it must be reported as late
+     */
+    public record Placement(boolean keep, boolean late) {
+        static final Placement ON_TIME = new Placement(true, false);
+    }
+
+    private final WindowAssigner assigner;
+    private final List<TopicState> topicStates;
+    private final long floor;
+    private final OptionalLong liveFrom;
+    private long reported;
+    private OffsetSnapshot latest;
+
+    /** Samples are kept for as long as they serve, since a busy topic is never read to the end of the latest. */
+    private OffsetSnapshot afterDeadline;
+
+    private OffsetSnapshot afterCommit;
+
+    /**
+     * Starts from a checkpoint's values.
+     *
+     * @param reported the last window that was closed
+     * @param floor records before this time are not part of the job
+     * @param liveFrom the first window to report even if it is empty
+     */
+    public WindowCloser(
+            WindowAssigner assigner,
+            List<TopicState> topicStates,
+            long reported,
+            long floor,
+            OptionalLong liveFrom,
+            OffsetSnapshot first) {
+        this.assigner = assigner;
+        this.topicStates = topicStates;
+        this.reported = reported;
+        this.floor = floor;
+        this.liveFrom = liveFrom;
+        latest = first;
+        afterDeadline = first;
+        afterCommit = first;
+    }
+
+    public Placement place(TopicState topicState, PartitionState partitionState, long offset, long time) {
+        partitionState.witness(time);
+        if (time < floor) {
+            return new Placement(false, false);
+        }
+        boolean onTime = time >= onTimeFrom();
+        boolean keep = onTime || time >= horizon(topicState);
+        if (keep) {
+            partitionState.hold(assigner, time, offset);
+        }
+        return onTime ? Placement.ON_TIME : new Placement(keep, offset >= partitionState.seen);
+    }
+
+    /** A record with an earlier time is late. */
+    public long onTimeFrom() {
+        return reported + assigner.slide();
+    }
+
+    /** The first pane that a window to come can need. */
+    public long horizon(TopicState topicState) {
+        return assigner.paneOf(reported + assigner.slide() - topicState.memory);
+    }
+
+    /** The lanes must already have every partition that the sample names. */
+    public void observe(OffsetSnapshot offsetSnapshot) {
+        latest = offsetSnapshot;
+    }
+
+    public WindowReadiness look(long now) {
+        OptionalLong start = next();
+        if (start.isEmpty()) {
+            return new WindowReadiness.NoWindow();
+        }
+        Window window = assigner.window(start.getAsLong());
+        long deadline = assigner.deadline(window);
+        if (now < deadline) {
+            return new WindowReadiness.Clock(window, deadline - now);
+        }
+        afterDeadline = afterDeadline.time() < deadline ? latest : afterDeadline;
+        if (afterDeadline.time() < deadline) {
+            return new WindowReadiness.Ends(window);
+        }
+        return unread(
+                        window,
+                        (topicState, partitionState) -> partitionState.replaying()
+                                || (afterDeadline.unread(topicState, partitionState) > 0
+                                        && !partitionState.passed(deadline)))
+                .orElseGet(() -> afterPipeline(window));
+    }
+
+    private WindowReadiness afterPipeline(Window window) {
+        if (afterCommit.time() < assigner.deadline(window) || behind(afterCommit, window) > 0) {
+            afterCommit = latest;
+        }
+        long lag = behind(afterCommit, window);
+        return lag > 0
+                ? new WindowReadiness.Group(window, lag)
+                : unread(
+                                window,
+                                (topicState, partitionState) -> topicState.roles.contains(TopicState.Role.OUTPUT)
+                                        && afterCommit.unread(topicState, partitionState) > 0)
+                        .orElse(new WindowReadiness.Due(window));
+    }
+
+    private Optional<WindowReadiness> unread(Window window, BiPredicate<TopicState, PartitionState> open) {
+        return topicStates.stream()
+                .flatMap(topicState -> topicState.partitionStates.values().stream()
+                        .filter(partitionState -> open.test(topicState, partitionState))
+                        .<WindowReadiness>map(partitionState ->
+                                new WindowReadiness.Reading(window, topicState.source, partitionState.partition)))
+                .findFirst();
+    }
+
+    private long behind(OffsetSnapshot offsetSnapshot, Window window) {
+        long lag = 0;
+        for (TopicState topicState : topicStates) {
+            Map<Integer, Long> committed = offsetSnapshot.committedIn(topicState);
+            // A topic in the middle of a chain may be read by another group than the one that writes it.
+            if (topicState.roles.contains(TopicState.Role.INPUT)
+                    && !(topicState.roles.contains(TopicState.Role.OUTPUT) && committed.isEmpty())) {
+                for (PartitionState partitionState : topicState.partitionStates.values()) {
+                    lag += partitionState
+                            .offsets(window)
+                            .map(range -> Math.max(
+                                    0,
+                                    range.endExclusive()
+                                            - committed.getOrDefault(partitionState.partition, range.start())))
+                            .orElse(0L);
+                }
+            }
+        }
+        return lag;
+    }
+
+    private OptionalLong next() {
+        long earliest = reported + assigner.slide();
+        LongStream withRecords = topicStates.stream()
+                .flatMap(topicState -> topicState.partitionStates.values().stream())
+                .flatMap(partitionState -> Stream.ofNullable(partitionState.panes.ceilingKey(earliest)))
+                .mapToLong(assigner::firstWith);
+        return LongStream.concat(withRecords, liveFrom.stream())
+                .map(start -> Math.max(start, earliest))
+                .min();
+    }
+
+    /** The partitions that have given all that the next window needs, while it waits for others. */
+    public Set<Integer> ahead(TopicState topicState, long now) {
+        OptionalLong start = next();
+        if (start.isEmpty() || topicState.roles.contains(TopicState.Role.OUTPUT)) {
+            return Set.of();
+        }
+        long deadline = assigner.deadline(assigner.window(start.getAsLong()));
+        return topicState.partitionStates.values().stream()
+                .filter(partitionState ->
+                        now >= deadline && !partitionState.replaying() && partitionState.passed(deadline))
+                .map(partitionState -> partitionState.partition)
+                .collect(Collectors.toSet());
+    }
+
+    public void close(Window window) {
+        reported = window.start();
+        topicStates.forEach(topicState -> topicState
+                .partitionStates
+                .values()
+                .forEach(partitionState -> partitionState.forgetBefore(horizon(topicState))));
+    }
+
+    public long reported() {
+        return reported;
+    }
+
+    /** Offsets that were unread at the latest sample. */
+    public long lag(TopicState topicState) {
+        return topicState.partitionStates.values().stream()
+                .mapToLong(partitionState -> latest.unread(topicState, partitionState))
+                .sum();
+    }
+}

@@ -1,0 +1,102 @@
+package dq.flink;
+
+import dq.RunException;
+import dq.io.Address;
+import dq.pipeline.Closer;
+import dq.pipeline.GroupOffsets;
+import dq.pipeline.RecordOutput;
+import dq.pipeline.SourcePosition;
+import dq.pipeline.TopicWriter;
+import dq.pipeline.transform.Transform;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+
+/**
+ * A worker that writes a topic. Each partition has a transactional id of its own, so that whoever gets the partition next
+ * shuts out its last holder, whatever the number of workers. For one thread; calls block, and fail with a {@link
+ * RunException}.
+ */
+public final class TopicWorker implements AutoCloseable {
+    private record Open(PartitionProcessor processor, TopicWriter transaction, List<RecordOutput> outputs) {}
+
+    private final TransformSpec spec;
+    private final GroupOffsets group;
+    private final TransactionMarkers markers;
+    private final Map<Integer, Open> lanes = new HashMap<>();
+    private final Closer closer = new Closer();
+
+    public TopicWorker(TransformSpec spec) {
+        this.spec = spec;
+        markers = new TransactionMarkers(spec);
+        group = spec.openGroup();
+        closer.add(group::close);
+    }
+
+    /** Whether the engine must not try again after this failure: the run would write beside its successor. */
+    public static boolean isFinal(RunException failure) {
+        return TopicWriter.TAKEN_OVER.equals(failure.getMessage());
+    }
+
+    /** Takes a partition over before its first record, which may never come, so as to keep its offset from expiring. */
+    public void adopt(int partition) {
+        lanes.computeIfAbsent(partition, this::open);
+    }
+
+    public void write(ConsumerRecord<byte[], byte[]> record) {
+        lanes.computeIfAbsent(record.partition(), this::open).processor().pass(record);
+    }
+
+    private Open open(int partition) {
+        TopicPartition input = new TopicPartition(spec.topic(), partition);
+        spec.requireNoSuccessor();
+        // The last holder's transaction must end before its offset is read.
+        TopicWriter transaction = TopicWriter.open(spec.clients(), TopicWriter.idOf(spec.group(), input));
+        closer.add(transaction::close);
+        Transform transform = spec.transform();
+        RecordOutput output = open(transform.to(), transaction);
+        Address dead = transform.deadLetters();
+        RecordOutput deadLetters = dead == null ? null : open(dead, transaction);
+        return new Open(
+                new PartitionProcessor(
+                        spec, partition, group.read(spec.topicId(), List.of(input)), output, deadLetters),
+                transaction,
+                deadLetters == null ? List.of(output) : List.of(output, deadLetters));
+    }
+
+    private RecordOutput open(Address address, TopicWriter transaction) {
+        Address.Topic topic = (Address.Topic) address;
+        RecordOutput output = topic.servers() == null
+                ? transaction.to(topic.name())
+                : RecordOutput.open(topic, spec.pipelineContext());
+        closer.add(output::close);
+        return output;
+    }
+
+    /** Commits each partition's output together with its offset. Call it while no records come, too. */
+    public void commit() {
+        markers.pass(lanes.values().stream().map(Open::processor).toList());
+        boolean renewing = group.startRenewal();
+        for (Open open : lanes.values()) {
+            open.processor()
+                    .cut()
+                    .or(() -> renewing ? Optional.of(open.processor().standstill()) : Optional.empty())
+                    .ifPresent(stretch -> {
+                        open.outputs().forEach(RecordOutput::flush);
+                        group.commit(
+                                new SourcePosition.Offsets(spec.topicId(), Map.of())
+                                        .after(stretch.partition(), stretch.endExclusive(), stretch.note()),
+                                open.transaction());
+                    });
+        }
+    }
+
+    /** Aborts what was not committed. */
+    @Override
+    public void close() {
+        closer.close();
+    }
+}

@@ -1,0 +1,186 @@
+package dq.iceberg;
+
+import dq.RunException;
+import dq.UsageException;
+import dq.Words;
+import dq.spi.RowWriter;
+import dq.spi.ScanRequest;
+import dq.spi.Split;
+import dq.spi.StoredColumn;
+import dq.value.StoredType;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.data.GenericDeleteFilter;
+import org.apache.iceberg.data.IdentityPartitionConverters;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.formats.FormatModelRegistry;
+import org.apache.iceberg.formats.ReadBuilder;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.mapping.NameMappingParser;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.util.DateTimeUtil;
+import org.apache.iceberg.util.PartitionUtil;
+import org.apache.iceberg.variants.Variant;
+import org.apache.iceberg.variants.VariantValue;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a table's current snapshot, under its current schema. Deleted rows are left out. */
+final class SnapshotScan {
+    private SnapshotScan() {}
+
+    /** A split for each data file. The first one only declares the columns, which a table without files has too. */
+    static List<Split> splits(Table table) throws IOException {
+        Reading reading =
+                new Reading(table.io(), table.schema(), table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
+        List<Split> splits = new ArrayList<>();
+        splits.add((request, rows) -> reading.declare(rows));
+        files(table).forEach(file -> splits.add(new DataFileSplit(reading, file)));
+        return splits;
+    }
+
+    private record DataFileSplit(Reading reading, FileScanTask file) implements Split {
+        @Override
+        public void read(ScanRequest request, RowWriter rows) {
+            try {
+                reading.copy(file, rows);
+            } catch (RunException | UsageException e) {
+                throw e;
+            } catch (IOException | RuntimeException e) {
+                throw new RunException("Cannot read " + request.address() + ": " + Words.reason(e), e);
+            }
+        }
+
+        @Override
+        public long bytes() {
+            return file.length();
+        }
+    }
+
+    /** Oldest first. Iceberg lists them in parallel, so its order, and each row's number, would differ between runs. */
+    private static List<FileScanTask> files(Table table) throws IOException {
+        List<FileScanTask> files = new ArrayList<>();
+        try (CloseableIterable<FileScanTask> planned = table.newScan().planFiles()) {
+            planned.forEach(files::add);
+        }
+        files.sort(Comparator.comparing(
+                FileScanTask::file,
+                Comparator.comparing(DataFile::dataSequenceNumber, Comparator.nullsFirst(Long::compare))
+                        .thenComparing(DataFile::location)));
+        return files;
+    }
+
+    /** What reading a file takes, with no way back to the catalog. */
+    private record Reading(
+            FileIO io, Schema schema, @Nullable String nameMapping) implements Serializable {
+        /** Declares the table's columns, and returns those that the job needs. */
+        List<Types.NestedField> declare(RowWriter rows) {
+            List<Types.NestedField> all = schema.columns();
+            return rows
+                    .declare(all.stream()
+                            .map(field -> new StoredColumn(field.name(), storedType(field.type())))
+                            .toList())
+                    .stream()
+                    .map(all::get)
+                    .toList();
+        }
+
+        void copy(FileScanTask file, RowWriter rows) throws IOException {
+            List<Types.NestedField> columns = declare(rows);
+            int width = columns.size();
+            @Nullable Object[] values = new Object[width];
+            try (CloseableIterable<Record> records =
+                    open(file, new Schema(columns.isEmpty() ? schema.columns().subList(0, 1) : columns))) {
+                for (Record record : records) {
+                    for (int i = 0; i < width; i++) {
+                        values[i] = plain(record.getField(columns.get(i).name()));
+                    }
+                    rows.row(values);
+                }
+            }
+        }
+
+        /** Files that were adopted from Hive have no field ids, and IcebergGenerics would take their columns by position. */
+        private CloseableIterable<Record> open(FileScanTask file, Schema projection) {
+            GenericDeleteFilter deletes = new GenericDeleteFilter(io, file, schema, projection);
+            ReadBuilder<Record, ?> reader =
+                    FormatModelRegistry.readBuilder(file.file().format(), Record.class, io.newInputFile(file.file()));
+            reader.project(deletes.requiredSchema())
+                    .idToConstant(PartitionUtil.constantsMap(file, IdentityPartitionConverters::convertConstant));
+            if (nameMapping != null) {
+                reader.withNameMapping(NameMappingParser.fromJson(nameMapping));
+            }
+            return deletes.filter(reader.build());
+        }
+    }
+
+    private static StoredType storedType(Type type) {
+        if (type.isStructType()) {
+            return StoredType.struct(type.asStructType().fields().stream()
+                    .collect(Collectors.toMap(Types.NestedField::name, field -> storedType(field.type()))));
+        } else if (type.isListType()) {
+            return new StoredType.ListOf(storedType(type.asListType().elementType()));
+        }
+        return type.isMapType()
+                ? StoredType.map(storedType(type.asMapType().valueType()))
+                : StoredType.named(type.toString());
+    }
+
+    private static @Nullable Object plain(@Nullable Object value) {
+        if (value instanceof Record struct) {
+            Map<String, @Nullable Object> members = new LinkedHashMap<>();
+            struct.struct().fields().forEach(field -> members.put(field.name(), plain(struct.getField(field.name()))));
+            return members;
+        }
+        if (value instanceof Map<?, ?> entries) {
+            Map<@Nullable Object, @Nullable Object> members = new LinkedHashMap<>();
+            entries.forEach((key, member) -> members.put(plain(key), plain(member)));
+            return members;
+        }
+        if (value instanceof List<?> elements) {
+            return elements.stream().map(SnapshotScan::plain).toList();
+        }
+        return value instanceof Variant variant ? content(variant.value()) : value;
+    }
+
+    private static @Nullable Object content(VariantValue value) {
+        return switch (value.type()) {
+            case OBJECT -> {
+                Map<String, @Nullable Object> members = new LinkedHashMap<>();
+                value.asObject()
+                        .fieldNames()
+                        .forEach(name ->
+                                members.put(name, content(value.asObject().get(name))));
+                yield members;
+            }
+            case ARRAY ->
+                IntStream.range(0, value.asArray().numElements())
+                        .mapToObj(i -> content(value.asArray().get(i)))
+                        .toList();
+            case DATE -> DateTimeUtil.dateFromDays((Integer) value.asPrimitive().get());
+            case TIME -> DateTimeUtil.timeFromMicros(count(value));
+            case TIMESTAMPTZ -> DateTimeUtil.timestamptzFromMicros(count(value));
+            case TIMESTAMPNTZ -> DateTimeUtil.timestampFromMicros(count(value));
+            case TIMESTAMPTZ_NANOS -> DateTimeUtil.timestamptzFromNanos(count(value));
+            case TIMESTAMPNTZ_NANOS -> DateTimeUtil.timestampFromNanos(count(value));
+            default -> value.asPrimitive().get();
+        };
+    }
+
+    private static long count(VariantValue time) {
+        return (Long) time.asPrimitive().get();
+    }
+}

@@ -1,0 +1,24 @@
+package dq.spark.sql;
+
+import dq.sql.InferredTypes;
+import dq.value.ColumnType;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What SQL takes a column for, or a part of one. With neither a declared type nor a kind, it is null in every row.
+ *
+ * @param parts an object's members, or an array's one element
+ */
+public record ColumnShape(
+        String name, @Nullable ColumnType declared, InferredTypes.@Nullable Kind kind, List<ColumnShape> parts)
+        implements Serializable {
+    static ColumnShape of(String name, InferredTypes.@Nullable Kind kind) {
+        return new ColumnShape(name, null, kind, List.of());
+    }
+
+    public boolean isNested() {
+        return kind == InferredTypes.Kind.ARRAY || kind == InferredTypes.Kind.OBJECT;
+    }
+}

@@ -1,0 +1,39 @@
+package dq.spark.sql;
+
+import dq.engine.Engine;
+import dq.sql.InferredTypes;
+import dq.sql.analyze.SourceValues;
+import dq.sql.analyze.TypeInference;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Infers types ahead of their use, and holds back each warning until SQL is known to use those values. */
+final class EagerTypeInference {
+    final TypeInference inference;
+    private final Consumer<String> warnings;
+
+    /** By the query for the values. */
+    private final Map<String, String> held = new HashMap<>();
+
+    private String current = "";
+
+    EagerTypeInference(Engine engine, InferredTypes types, Consumer<String> warnings) {
+        this.warnings = warnings;
+        inference = new TypeInference(engine, types, warning -> held.put(current, warning));
+    }
+
+    /** Nothing, for values that are all null. */
+    Optional<InferredTypes.Kind> kind(SourceValues values) {
+        current = values.texts().query();
+        return inference.of(values).map(TypeInference.Finding::kind);
+    }
+
+    /** Warns of those of the values that are null in SQL. */
+    void warn(SourceValues values) {
+        current = values.texts().query();
+        Optional.ofNullable(values.declared()).ifPresent(type -> inference.isPure(values, type));
+        Optional.ofNullable(held.get(current)).ifPresent(warnings);
+    }
+}

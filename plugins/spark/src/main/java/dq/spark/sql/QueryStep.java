@@ -1,0 +1,127 @@
+package dq.spark.sql;
+
+import dq.UsageException;
+import dq.sql.parse.Names;
+import dq.sql.parse.ReferenceScanner;
+import dq.sql.parse.References;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** One query for an engine that runs SQL verbatim, and the tables that it may name. */
+public final class QueryStep {
+    private final String sql;
+    private final References references;
+    private final Map<String, TypedView> views;
+    private final List<String> previous;
+    private final Collection<TypedView> all;
+
+    /** {@code all} has the views of the steps before it too, whose columns a {@code *} may have handed on. */
+    QueryStep(
+            String sql,
+            References references,
+            Map<String, TypedView> views,
+            List<String> previous,
+            Collection<TypedView> all) {
+        this.sql = sql;
+        this.references = references;
+        this.views = views;
+        this.previous = previous;
+        this.all = all;
+    }
+
+    public String sql() {
+        return sql;
+    }
+
+    /** By the names that the SQL has for them. */
+    public Map<String, TypedView> views() {
+        return views;
+    }
+
+    /** The names that it has for the answer of the step before. */
+    public List<String> previous() {
+        return previous;
+    }
+
+    /** A mistake in it, with its place in the rule file. */
+    public UsageException refusal(String message) {
+        return new UsageException(references.location.says(message));
+    }
+
+    public UsageException unknownTable(String name) {
+        return refusal(String.valueOf(references
+                .unknown(String.join(".", ReferenceScanner.parts(name)))
+                .getMessage()));
+    }
+
+    /**
+     * Gives a null for a name that the engine does not find, and returns whether that is new.
+     *
+     * @throws UsageException if no table may lack it
+     */
+    public boolean excuse(String name) {
+        List<String> parts = ReferenceScanner.parts(name);
+        List<TypedView> owners = parts.size() == 1 ? List.of() : called(parts.get(0));
+        boolean qualified = !owners.isEmpty() || (parts.size() > 1 && isAlias(parts.get(0)));
+        Set<String> complaints = new LinkedHashSet<>();
+        for (TypedView view : owners.isEmpty() ? all : owners) {
+            try {
+                if (view.excuse(parts.subList(qualified ? 1 : 0, parts.size()))) {
+                    return true;
+                }
+            } catch (UsageException e) {
+                complaints.add(String.valueOf(e.getMessage()));
+            }
+        }
+        if (!complaints.isEmpty()) {
+            throw new UsageException(String.join("\n", complaints));
+        }
+        return false;
+    }
+
+    private List<TypedView> called(String alias) {
+        return views.entrySet().stream()
+                .filter(view -> Names.same(view.getKey(), alias) || has("%s\\s+(as\\s+)?%s", view.getKey(), alias))
+                .map(Map.Entry::getValue)
+                .toList();
+    }
+
+    private boolean isAlias(String name) {
+        return previous.stream().anyMatch(other -> Names.same(other, name)) || has("[\\w`)]\\s+%s\\s*(?![\\s.])", name);
+    }
+
+    private boolean has(String pattern, String... names) {
+        Object[] quoted = Stream.of(names)
+                .map(name -> "`?(?<!\\w)" + Pattern.quote(name) + "(?!\\w)`?")
+                .toArray();
+        return Pattern.compile(pattern.formatted(quoted), Pattern.CASE_INSENSITIVE)
+                .matcher(sql)
+                .find();
+    }
+
+    /** Whether the name stands as an item of a SELECT. */
+    boolean selects(String name) {
+        return has("(select|distinct|as|,)\\s*([\\w`]+\\.)?%s\\s*(,|from\\b)", name);
+    }
+
+    /** Like {@link #excuse}, for a member of the objects that have those others. */
+    public boolean excuseMember(String name, String others) {
+        String member = String.join(".", ReferenceScanner.parts(name));
+        return all.stream().anyMatch(view -> view.excuseMember(member, Set.copyOf(ReferenceScanner.parts(others))));
+    }
+
+    /** Offers an array or object as JSON, and a null as an array. Returns whether the expression names one that was not yet. */
+    public boolean respell(String expression) {
+        List<String> parts = ReferenceScanner.parts(expression);
+        return !parts.isEmpty()
+                && all.stream()
+                                .filter(view -> view.respell(parts.get(parts.size() - 1)))
+                                .count()
+                        > 0;
+    }
+}
