@@ -8,9 +8,13 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The run could not finish, because of a file, a server or the machine. The message is complete. */
 public final class RunException extends RuntimeException {
+    /** The name of the logger that gets the stack trace of each bug. */
+    public static final String BUG_LOG = "dq.bugs";
+
     public RunException(String message) {
         super(message);
     }
@@ -44,13 +48,20 @@ public final class RunException extends RuntimeException {
         return reason == null ? cause.getClass().getSimpleName() : reason;
     }
 
-    /** What to tell people of any failure. */
+    /** Returns what to tell people of any failure. If it is a bug, its stack trace also goes to the log. */
     public static String describe(Throwable failure) {
-        if (failure instanceof UsageException || failure instanceof RunException) {
-            return String.valueOf(failure.getMessage());
+        if (isBug(failure)) {
+            LoggerFactory.getLogger(BUG_LOG).error("dq has a bug", failure);
+            return "dq has a bug: " + failure;
         }
         return failure instanceof OutOfMemoryError
                 ? "Java ran out of memory; DQ_JAVA_OPTS=-Xmx4g gives it more"
-                : "dq has a bug: " + failure;
+                : String.valueOf(failure.getMessage());
+    }
+
+    public static boolean isBug(Throwable failure) {
+        return !(failure instanceof UsageException
+                || failure instanceof RunException
+                || failure instanceof OutOfMemoryError);
     }
 }

@@ -52,8 +52,12 @@ public final class Spelling {
      * @throws IllegalArgumentException with a message for the user, about an unknown {@code what}
      */
     public static <E extends Enum<E>> E choice(String what, String word, Class<E> type) {
-        return choice(
-                what, word, EnumSet.allOf(type), choice -> fold(choice.name()).replace('_', '-'));
+        return choice(what, word, EnumSet.allOf(type), Spelling::word);
+    }
+
+    /** Returns the word that users write for a constant, such as {@code one-to-one}. */
+    public static String word(Enum<?> constant) {
+        return fold(constant.name()).replace('_', '-');
     }
 
     /** Likewise for a list of things with names. */

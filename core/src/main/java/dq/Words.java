@@ -6,11 +6,9 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers and values as messages show them, the same in every locale. */
@@ -142,14 +140,5 @@ public final class Words {
                 .lines()
                 .findFirst()
                 .orElse(failure.getClass().getSimpleName());
-    }
-
-    /** The text with stars for each secret; only where it is a word, since a short password may be part of another. */
-    public static String without(Collection<String> secrets, String text) {
-        String shown = text;
-        for (String secret : secrets) {
-            shown = secret.isEmpty() ? shown : shown.replaceAll("(?<!\\w)" + Pattern.quote(secret) + "(?!\\w)", "***");
-        }
-        return shown;
     }
 }

@@ -176,13 +176,8 @@ public final class Dq {
     }
 
     private int explain(Throwable failure) {
-        boolean bug = !(failure instanceof UsageException
-                || failure instanceof RunException
-                || failure instanceof OutOfMemoryError);
-        (RunException.describe(failure) + (bug && !verbose ? ". --verbose shows where" : ""))
-                .lines()
-                .forEach(terminal::say);
-        if (verbose) {
+        RunException.describe(failure).lines().forEach(terminal::say);
+        if (verbose && !RunException.isBug(failure)) {
             failure.printStackTrace(new PrintStream(terminal.stderr(), true, UTF_8));
         }
         return failure instanceof UsageException ? MISUSED : UNFINISHED;

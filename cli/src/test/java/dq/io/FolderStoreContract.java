@@ -22,6 +22,9 @@ public abstract class FolderStoreContract {
     /** Of this test's folder, which does not exist yet. */
     protected abstract String address();
 
+    /** Lets a file system whose locks take time to lapse shorten that time. */
+    protected void afterKill() {}
+
     public static FolderStore open(String address) {
         return FolderStore.open(Sinks.address(address, Path.of(".")));
     }
@@ -116,6 +119,7 @@ public abstract class FolderStoreContract {
         } finally {
             holder.destroyForcibly().waitFor();
         }
+        afterKill();
         try (FolderStore.Lock lock = store.tryLock().orElseThrow()) {
             lock.confirm();
         }

@@ -3,7 +3,9 @@ package dq.alert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Section;
+import dq.http.HttpCredentials;
 import dq.io.Address;
 import dq.result.ReportEntry;
 import dq.result.Result;
@@ -23,6 +25,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code alerts}. */
@@ -53,6 +56,23 @@ public final class AlertConfig {
                         Address.Web.parse(text, "dashboard is where dq serve is reached, as in https://HOST:PORT")))
                 .map(Address.Web::server)
                 .orElse(null);
+    }
+
+    /** Describes the keys of every kind of alert. */
+    public static List<Key> keys() {
+        return Key.join(
+                Stream.of(WebhookChannel.keys(), HttpCredentials.KEYS, MailChannel.KEYS)
+                        .flatMap(List::stream)
+                        .toList(),
+                Key.text("to", "The URL of a webhook, or mailto: and addresses.")
+                        .mandatory(),
+                Key.of(
+                        "when",
+                        new Key.ListOf(Key.Choice.of(Status.class)),
+                        "The statuses to report. Default: [fail, error]."),
+                Key.duration("repeat", "In a stream, how long until a reminder."),
+                Key.text("dashboard", "Where people reach dq serve. Messages then link to the run."),
+                SinkConfig.RETRY_FOR);
     }
 
     /** Reads an address, or keys. The zone is that of the times in messages. */

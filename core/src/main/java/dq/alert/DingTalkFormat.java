@@ -3,6 +3,7 @@ package dq.alert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Section;
 import dq.http.Endpoint;
 import dq.result.Metric;
@@ -10,6 +11,7 @@ import dq.result.Metrics;
 import java.net.URLEncoder;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.crypto.Mac;
@@ -17,6 +19,8 @@ import javax.crypto.spec.SecretKeySpec;
 
 /** Posts a text message to a DingTalk custom robot. It answers 200 in any case, and gives its verdict as {@code errcode}. */
 final class DingTalkFormat implements WebhookFormat {
+    static final List<Key> KEYS = List.of(Key.text("secret", "The secret that signs a DingTalk message."));
+
     private final String secret;
 
     DingTalkFormat(Section keys) {

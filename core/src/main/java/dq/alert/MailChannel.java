@@ -3,9 +3,10 @@ package dq.alert;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dq.Retries;
 import dq.RunException;
-import dq.StopSignal;
 import dq.Words;
+import dq.config.Key;
 import dq.config.Section;
 import dq.http.HttpCredentials;
 import dq.io.Address;
@@ -22,7 +23,6 @@ import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.security.cert.CertificateException;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,10 +35,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends alerts as plain-text e-mail. */
 final class MailChannel implements AlertChannel {
+    static final List<Key> KEYS = List.of(
+            Key.text("smtp", "smtp://USER:PASSWORD@HOST:PORT, or smtps://…"),
+            Key.text("from", "The sender of the mail."));
+
     private static final String FORM =
             "smtp is smtp://HOST:PORT, or smtps://USER:PASSWORD@HOST:PORT, with %XX for signs in the password";
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
-    private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
 
     private record Server(boolean tls, String host, int port, Address.@Nullable Login login) {}
 
@@ -93,22 +96,25 @@ final class MailChannel implements AlertChannel {
 
     @Override
     public void deliver(Alert alert, Duration retryTimeout) {
-        long began = System.nanoTime();
-        for (Duration pause = FIRST_PAUSE; ; pause = pause.multipliedBy(2)) {
-            try {
-                send(alert);
-                return;
-            } catch (MessagingException e) {
-                List<Throwable> causes = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
-                        .toList();
-                Duration left = retryTimeout.minusNanos(System.nanoTime() - began);
-                if (left.isNegative() || causes.stream().anyMatch(MailChannel::isFinal)) {
-                    throw new RunException(
-                            "Cannot send the alert to " + this + ": " + credentials.withoutSecrets(reason(causes)));
-                }
-                new StopSignal().sleep(Collections.min(List.of(pause, left)));
-            }
-        }
+        Retries.within(
+                retryTimeout,
+                () -> {
+                    try {
+                        send(alert);
+                        return true;
+                    } catch (MessagingException e) {
+                        List<Throwable> causes = Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+                                .toList();
+                        throw causes.stream().anyMatch(MailChannel::isFinal)
+                                ? failure(reason(causes))
+                                : new Retries.TransientException(reason(causes));
+                    }
+                },
+                this::failure);
+    }
+
+    private RunException failure(String reason) {
+        return new RunException("Cannot send the alert to " + this + ": " + credentials.withoutSecrets(reason));
     }
 
     private void send(Alert alert) throws MessagingException {

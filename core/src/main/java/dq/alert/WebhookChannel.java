@@ -1,8 +1,10 @@
 package dq.alert;
 
 import dq.RunException;
+import dq.Secrets;
 import dq.Spelling;
 import dq.Words;
+import dq.config.Key;
 import dq.config.Section;
 import dq.http.Endpoint;
 import dq.http.HttpCredentials;
@@ -23,14 +25,14 @@ import org.jspecify.annotations.Nullable;
 /** Posts alerts. Whoever has a webhook's path and query can post to it, so both are secrets. */
 final class WebhookChannel implements AlertChannel {
 
-    /** Each format by its name under the {@code format} key, with the default first. The function reads its own keys. */
-    private static final List<Map.Entry<String, Function<Section, WebhookFormat>>> FORMATS = List.of(
-            Map.entry("json", keys -> new JsonWebhookFormat()),
-            Map.entry("slack", keys -> new SlackFormat()),
-            Map.entry("dingtalk", DingTalkFormat::new));
+    /** A format by its name in a rule file, with the function that reads its own keys, and a list of those keys. */
+    private record Type(String name, Function<Section, WebhookFormat> reader, List<Key> keys) {}
 
-    /** Shorter parts of an address are words like "send", which a server's answer may hold too. */
-    private static final int SHORTEST_SECRET = 8;
+    /** The first is the default. */
+    private static final List<Type> FORMATS = List.of(
+            new Type("json", keys -> new JsonWebhookFormat(), List.of()),
+            new Type("slack", keys -> new SlackFormat(), List.of()),
+            new Type("dingtalk", DingTalkFormat::new, DingTalkFormat.KEYS));
 
     private static final String FORM =
             "an alert goes to http://…, https://… or mailto:…, with %XX for spaces and signs";
@@ -56,9 +58,9 @@ final class WebhookChannel implements AlertChannel {
         }
         keys.refuse("goes with a mailto: address", "smtp", "from");
         format = keys.get("format")
-                .flatMap(value -> value.as(name -> Spelling.choice("format", name, FORMATS, Map.Entry::getKey)))
+                .flatMap(value -> value.as(name -> Spelling.choice("format", name, FORMATS, Type::name)))
                 .orElse(FORMATS.get(0))
-                .getValue()
+                .reader()
                 .apply(keys);
         credentials = HttpCredentials.read(web, keys, base);
         headers = keys.texts("headers");
@@ -69,6 +71,13 @@ final class WebhookChannel implements AlertChannel {
             }
         });
         keys.refuseUnasked("goes with format: dingtalk", "secret");
+    }
+
+    static List<Key> keys() {
+        return Key.join(
+                FORMATS.stream().flatMap(format -> format.keys().stream()).toList(),
+                Key.of("format", Key.Choice.of(FORMATS, Type::name), "The body of a webhook's request. Default: json."),
+                Key.settings("headers", "More HTTP headers."));
     }
 
     @Override
@@ -101,9 +110,11 @@ final class WebhookChannel implements AlertChannel {
                 url.getRawQuery(),
                 url.getQuery(),
                 String.join(" ", headers.values()));
-        return Stream.of(parts.split("[/&= ]", -1))
-                .filter(part -> part.length() >= SHORTEST_SECRET)
-                .reduce(credentials.withoutSecrets(text), (safe, part) -> safe.replace(part, "***"));
+        return Secrets.mask(
+                Stream.of(parts.split("[/&= ]", -1))
+                        .filter(part -> part.length() >= Secrets.UNMISTAKABLE_LENGTH)
+                        .toList(),
+                credentials.withoutSecrets(text));
     }
 
     @Override

@@ -7,6 +7,14 @@ import java.util.Optional;
 
 /** Reads column types: a name, or {@code {type, format, zone}}. */
 public final class ColumnTypes {
+    public static final Key TYPE = Key.of("type", Key.Plain.TYPE_NAME, "The type of the values.");
+
+    public static final List<Key> TIME_KEYS = List.of(
+            Key.text("format", "A java.time pattern, or epoch-seconds, -millis, -micros or -days. Default: ISO 8601."),
+            Key.text("zone", "The zone of times that name none. Default: UTC."));
+
+    public static final Key.Shape SHAPE = new Key.Mapping(Key.join(TIME_KEYS, TYPE.mandatory()), Key.Plain.TYPE_NAME);
+
     private ColumnTypes() {}
 
     public static Optional<ColumnType> read(ConfigValue value) {

@@ -57,12 +57,6 @@ public record ConfigValue(String key, Node node, Problems problems) {
         return new ConfigValue("a rule file", root, problems);
     }
 
-    /** Reads JSON that dq wrote itself. Nothing in it is a variable. */
-    public static ConfigValue ofJson(String file, String text, Problems problems) {
-        return new ConfigValue(
-                "the file", new JsonNodes(line -> new Location(file, line), Node.Scalar::new).read(text), problems);
-    }
-
     /** Reads YAML that a flag holds. */
     public static ConfigValue ofFlag(String flag, String yaml, Variables variables, Problems problems) {
         Node root = new YamlNodes(line -> new Location(flag, 0), (value, at) -> variables.expand(value, at, problems))

@@ -2,8 +2,11 @@ package dq.config;
 
 import static java.util.stream.Collectors.joining;
 
+import dq.Spelling;
 import dq.UsageException;
+import dq.Words;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,6 +31,7 @@ public final class Problems {
     private final Map<Node.Scalar, String> unresolved = new LinkedHashMap<>();
 
     private final Set<Node.Scalar> overlooked = new HashSet<>();
+    private final Map<String, Set<String>> unknownKeys = new HashMap<>();
     private final Sql sql;
 
     public Problems() {
@@ -44,6 +48,16 @@ public final class Problems {
 
     public void add(Location location, String message) {
         found.add(new Problem(location, message));
+    }
+
+    void addUnknownKey(Node.Entry entry, Set<String> valid) {
+        unknownKeys.put(entry.key(), valid);
+        add(entry.location(), "unknown key " + Words.quoted(entry.key()) + Spelling.hint(entry.key(), valid));
+    }
+
+    /** Returns the keys that would have been valid in place of an unknown one. */
+    public Set<String> validKeysFor(String unknown) {
+        return unknownKeys.getOrDefault(unknown, Set.of());
     }
 
     /** Notes that one scalar takes the place of another. */

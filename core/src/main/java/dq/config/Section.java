@@ -107,9 +107,7 @@ public final class Section {
     void reportUnknownKeys() {
         for (Node.Entry entry : entries) {
             if (!asked.contains(entry.key()) && !excused.contains(entry.key())) {
-                problems.add(
-                        entry.location(),
-                        "unknown key " + Words.quoted(entry.key()) + Spelling.hint(entry.key(), asked));
+                problems.addUnknownKey(entry, asked);
                 Spelling.nearest(entry.key(), asked).ifPresent(lacking::remove);
             }
         }

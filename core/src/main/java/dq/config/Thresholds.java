@@ -18,6 +18,10 @@ import java.util.stream.Stream;
 
 /** The {@code warn} and {@code fail} conditions of one measure or source, with the defaults that they leave standing. */
 public final class Thresholds {
+    public static final List<Key> KEYS = Stream.of("warn", "fail")
+            .map(name -> Key.of(name, Key.Plain.TEXTS, "Conditions such as bad > 1%, age > 26h or total falls > 20%."))
+            .toList();
+
     /** Already a share, so its percentage is of 1. */
     public static final String FRACTION = "matchedFraction";
 

@@ -1,5 +1,6 @@
 package dq.connector;
 
+import dq.config.Key;
 import dq.config.Section;
 import dq.connector.elasticsearch.ElasticsearchConnector;
 import dq.connector.file.FileConnector;
@@ -8,6 +9,8 @@ import dq.connector.kafka.KafkaConnector;
 import dq.io.Address;
 import dq.spi.Connector;
 import dq.spi.DataSource;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -21,13 +24,20 @@ final class Connectors {
 
     private Connectors() {}
 
+    private static Stream<Connector> builtIn() {
+        return Stream.concat(Stream.of(FILES), SERVERS.values().stream().sorted(Comparator.comparing(Connector::name)));
+    }
+
+    static List<Key> keys() {
+        return builtIn().flatMap(connector -> connector.keys().stream()).toList();
+    }
+
     /** Has the address's connector read its keys. The keys that every source takes must have been read. */
     static DataSource configure(Address address, Section keys, Connector.Options options) {
         DataSource source = address instanceof Address.ConnectorAddress table
                 ? PluginSource.configure(table, keys, options)
                 : SERVERS.getOrDefault(address.getClass(), FILES).configure(address, keys, options);
-        Stream.concat(Stream.of(FILES), SERVERS.values().stream())
-                .forEach(other -> other.misplacedKeys().forEach((key, reason) -> keys.refuseUnasked(reason, key)));
+        builtIn().forEach(other -> other.misplacedKeys().forEach((key, reason) -> keys.refuseUnasked(reason, key)));
         return source;
     }
 }

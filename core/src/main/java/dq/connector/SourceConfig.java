@@ -3,6 +3,7 @@ package dq.connector;
 import dq.config.ColumnRef;
 import dq.config.ColumnTypes;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.MetricNames;
 import dq.config.Section;
 import dq.config.Thresholds;
@@ -17,10 +18,12 @@ import dq.sql.SourceTransforms;
 import dq.value.ColumnType;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A source as a rule file describes it: the keys that every source takes, and its connector's reading of the rest. */
@@ -59,6 +62,22 @@ public final class SourceConfig {
         transforms = new SourceTransforms(name(), keys);
         String format = origin.given() == null ? null : origin.given().format();
         data = Connectors.configure(address, keys, new Connector.Options(origin.base(), format, types));
+    }
+
+    /** Describes the keys that every source takes, and those of the built-in connectors. */
+    public static List<Key> keys() {
+        return Key.join(
+                Stream.concat(Thresholds.KEYS.stream(), Connectors.keys().stream())
+                        .toList(),
+                Key.text("from", "A path, -, or an address such as kafka:TOPIC, jdbc:… or iceberg:…")
+                        .mandatory(),
+                Key.of("types", new Key.MapOf(ColumnTypes.SHAPE), "The type of each column."),
+                Key.of(
+                        "infer",
+                        Key.Choice.of(ScanRequest.Inference.class),
+                        "Which values decide an undeclared column's type in SQL. Default: most."),
+                Key.text("where", "Spark SQL that the rows to keep meet."),
+                Key.texts("prepare", "Spark SQL queries over this, in order."));
     }
 
     /**

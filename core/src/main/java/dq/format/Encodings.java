@@ -3,11 +3,14 @@ package dq.format;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.Words;
+import dq.config.Key;
 import dq.config.Section;
 import java.nio.charset.Charset;
 
 /** Reads a source's {@code encoding} key. */
 public final class Encodings {
+    public static final Key KEY = Key.text("encoding", "The character set of text. Default: UTF-8.");
+
     private Encodings() {}
 
     public static Charset read(Section keys) {

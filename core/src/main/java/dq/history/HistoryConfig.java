@@ -2,11 +2,13 @@ package dq.history;
 
 import dq.Words;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.io.Address;
 import dq.result.Samples;
 import dq.value.Durations;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,13 @@ public record HistoryConfig(
         Map<String, String> properties,
         @Nullable Duration retain,
         int badRecords) {
+    public static final List<Key> KEYS = List.of(
+            Key.text("to", "A SQLite file, jdbc:postgresql://… or jdbc:mariadb://…")
+                    .mandatory(),
+            Key.duration("retain", "How long to keep results. Default: for ever."),
+            Key.count("bad-records", "How many of each kind to keep for each measure. Default: 20."),
+            Key.PROPERTIES);
+
     private static final int MAX_RECORDS = 1000;
     private static final String SQLITE = "jdbc:sqlite:";
 

@@ -1,6 +1,8 @@
 package dq.history;
 
-import dq.StopSignal;
+import dev.failsafe.Failsafe;
+import dev.failsafe.FailsafeException;
+import dev.failsafe.RetryPolicy;
 import dq.io.Address;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -30,7 +32,10 @@ enum HistoryTables {
     /** A later version adds the statements that lead to it in {@link #create}, and a row to {@code dq_schema}. */
     static final int VERSION = 1;
 
-    private static final int ATTEMPTS = 5;
+    private static final RetryPolicy<Object> ON_COLLISION = RetryPolicy.builder()
+            .withMaxAttempts(5)
+            .withDelay(Duration.ofMillis(50), Duration.ofMillis(200))
+            .build();
 
     /** Ends an insert so that it replaces. Its parameters are the last three columns again. */
     final String replacing;
@@ -68,7 +73,15 @@ enum HistoryTables {
 
     /** Jobs that start together collide here in spite of IF NOT EXISTS, and the loser finds the work done. */
     void create(Connection connection) throws SQLException {
-        for (int attempt = 1; version(connection) < VERSION; attempt++) {
+        try {
+            Failsafe.with(ON_COLLISION).run(() -> createOnce(connection));
+        } catch (FailsafeException e) {
+            throw e.getCause() instanceof SQLException failure ? failure : new SQLException(e);
+        }
+    }
+
+    private void createOnce(Connection connection) throws SQLException {
+        if (version(connection) < VERSION) {
             try (Statement statement = connection.createStatement()) {
                 if (this == SQLITE) {
                     // Readers then never hold up a writer.
@@ -84,11 +97,6 @@ enum HistoryTables {
                           PRIMARY KEY (job, epoch))%2$s""".formatted(text, options));
                 statement.execute("CREATE TABLE IF NOT EXISTS dq_schema (version INTEGER NOT NULL PRIMARY KEY)");
                 statement.execute("INSERT INTO dq_schema VALUES (" + VERSION + ")");
-            } catch (SQLException e) {
-                if (attempt == ATTEMPTS) {
-                    throw e;
-                }
-                new StopSignal().sleep(Duration.ofMillis(50L * attempt));
             }
         }
     }

@@ -2,8 +2,8 @@ package dq.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dq.Retries;
 import dq.RunException;
-import dq.Tasks;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -23,7 +23,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
@@ -31,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One HTTP server. Calls block, and fail with a {@link RunException}. For one thread. */
 public final class Endpoint {
-    private static final long FIRST_PAUSE_MS = 100;
-    private static final long MAX_PAUSE_MS = 5000;
 
     /** A server that asks for more must not silence a stream's alerts for days. */
     private static final Duration MAX_RETRY_AFTER = Duration.ofHours(1);
@@ -54,6 +51,8 @@ public final class Endpoint {
 
     /** The {@link System#nanoTime} before which the server has asked to be left alone. It outlasts a call. */
     private long notBefore = System.nanoTime();
+
+    private String whyBusy = "";
 
     /** The action follows "Cannot" in messages. */
     public Endpoint(URI server, HttpCredentials credentials, String action) {
@@ -95,42 +94,24 @@ public final class Endpoint {
      */
     public Reply persist(
             HttpRequest request, Duration retryTimeout, String givingUp, Function<Reply, Optional<String>> busy) {
-        long began = System.nanoTime();
-        String trouble = "the server was busy";
-        try {
-            for (long pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, MAX_PAUSE_MS)) {
-                long asked = TimeUnit.NANOSECONDS.toMillis(notBefore - System.nanoTime());
-                if (asked > 0
-                        && asked
-                                > retryTimeout
-                                        .minusNanos(System.nanoTime() - began)
-                                        .toMillis()) {
-                    throw failure(trouble + ", and asks to be left alone for longer than dq waits" + givingUp);
-                }
-                TimeUnit.NANOSECONDS.sleep(notBefore - System.nanoTime());
-                try {
+        long deadline = System.nanoTime() + retryTimeout.toNanos();
+        return Retries.within(
+                retryTimeout,
+                () -> {
+                    if (notBefore - System.nanoTime() > 0 && notBefore - deadline > 0) {
+                        throw failure(whyBusy + ", and asks to be left alone for longer than dq waits" + givingUp);
+                    }
+                    TimeUnit.NANOSECONDS.sleep(notBefore - System.nanoTime());
                     Reply reply = exchange(request);
                     Optional<String> why = busy.apply(reply);
-                    if (why.isEmpty()) {
-                        return reply;
+                    if (why.isPresent()) {
+                        whyBusy = why.get();
+                        notBefore = System.nanoTime() + reply.retryAfter().toNanos();
+                        throw new Retries.TransientException(whyBusy);
                     }
-                    trouble = why.get();
-                    notBefore = System.nanoTime() + reply.retryAfter().toNanos();
-                } catch (TimeoutException e) {
-                    trouble = "the server does not answer";
-                } catch (ExecutionException e) {
-                    trouble = trouble(Objects.requireNonNullElse(e.getCause(), e));
-                }
-                long left = retryTimeout.minusNanos(System.nanoTime() - began).toMillis();
-                if (left <= 0) {
-                    throw failure(trouble + givingUp);
-                }
-                // Jobs that were turned away together should not come back together.
-                Thread.sleep(Math.min(left, ThreadLocalRandom.current().nextLong(pause / 2, pause)));
-            }
-        } catch (InterruptedException e) {
-            throw Tasks.interrupted(e);
-        }
+                    return reply;
+                },
+                reason -> failure(reason + givingUp));
     }
 
     /** Reads {@code Retry-After}, which is a number of seconds or an HTTP date. */
@@ -146,7 +127,7 @@ public final class Endpoint {
     }
 
     /** A request's own timeout ends with the headers, and would let a stalled body hang for ever. */
-    private Reply exchange(HttpRequest request) throws ExecutionException, InterruptedException, TimeoutException {
+    private Reply exchange(HttpRequest request) throws InterruptedException {
         Future<HttpResponse<String>> pending = http().sendAsync(request, HttpResponse.BodyHandlers.ofString());
         try {
             HttpResponse<String> response = pending.get(ANSWER_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
@@ -157,6 +138,10 @@ public final class Endpoint {
                             .firstValue("Retry-After")
                             .map(header -> retryAfter(header, Instant.now()))
                             .orElse(Duration.ZERO));
+        } catch (TimeoutException e) {
+            throw new Retries.TransientException("the server does not answer");
+        } catch (ExecutionException e) {
+            throw new Retries.TransientException(trouble(Objects.requireNonNullElse(e.getCause(), e)));
         } finally {
             pending.cancel(true);
         }

@@ -3,7 +3,9 @@ package dq.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.RunException;
+import dq.Secrets;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Section;
 import dq.io.Address;
 import java.io.IOException;
@@ -24,6 +26,12 @@ import org.jspecify.annotations.Nullable;
 
 /** How dq proves itself to an HTTP server, and the server to dq. No record, so that no {@code toString} tells. */
 public final class HttpCredentials {
+    public static final List<Key> KEYS = List.of(
+            Key.text("user", "The user, for basic authentication."),
+            Key.text("password", "The password, for basic authentication."),
+            Key.text("api-key", "The encoded key, or ID:KEY."),
+            Key.text("ca-file", "PEM certificates to trust, in place of Java's."));
+
     private final @Nullable String authorization;
     private final List<String> secrets;
     private final @Nullable Path authorities;
@@ -92,11 +100,7 @@ public final class HttpCredentials {
 
     /** A server's words, which may echo the request, made fit to print. */
     public String withoutSecrets(String text) {
-        String safe = text;
-        for (String secret : secrets) {
-            safe = secret.isEmpty() ? safe : safe.replace(secret, "***");
-        }
-        return safe;
+        return Secrets.mask(secrets, text);
     }
 
     /** Trusts only the certificates of {@code ca-file}, if one is given. */

@@ -3,6 +3,7 @@ package dq.job;
 import dq.Spelling;
 import dq.Words;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.connector.SourceConfig;
 import dq.io.Address;
 import dq.io.FolderStore;
@@ -13,6 +14,7 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -32,6 +34,16 @@ public record StreamConfig(
         Duration maxWait,
         Start start,
         Address checkpoint) {
+    static final List<Key> KEYS = List.of(
+            Key.duration("window", "The length of a window. Windows are aligned to the epoch.")
+                    .mandatory(),
+            Key.duration("slide", "How far apart overlapping windows start."),
+            Key.duration("grace", "How long after its end a window's records may arrive. Default: 10s."),
+            Key.text("wait-for", "The consumer group of the pipeline under test."),
+            Key.duration("max-wait", "How long until waiting for that group is an error. Default: 15m."),
+            Key.text("start", "Where to start without a checkpoint: earliest (default), latest, or a time."),
+            Key.text("checkpoint", "A folder, local or hdfs://. Default: .dq/NAME beside this file."));
+
     /** A window or a lookback is the union of its panes, and a query over many more would take longer to plan than to run. */
     private static final long MAX_PANES = 3600;
 

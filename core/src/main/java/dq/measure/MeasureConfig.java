@@ -1,56 +1,31 @@
 package dq.measure;
 
-import static java.util.Objects.requireNonNull;
-
 import dq.Spelling;
-import dq.Words;
 import dq.config.ColumnRef;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Location;
 import dq.config.Section;
 import dq.config.Thresholds;
 import dq.engine.Projection;
-import dq.measure.accuracy.Accuracy;
-import dq.measure.accuracy.ConditionalAccuracy;
 import dq.measure.accuracy.PairedRows;
-import dq.measure.accuracy.Reference;
-import dq.measure.profile.Profiling;
-import dq.measure.row.Completeness;
-import dq.measure.row.Duplication;
-import dq.measure.row.Freshness;
-import dq.measure.row.Schema;
-import dq.measure.row.Timeliness;
-import dq.measure.sql.SqlMeasure;
 import dq.sql.Condition;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** An entry of {@code measures}: a measure on a source, with its name, groups and thresholds. */
 public final class MeasureConfig {
-    private static final Map<String, Function<MeasureKeys, Measure>> TYPES = new TreeMap<>(Map.of(
-            "accuracy",
-            MeasureConfig::accuracy,
-            "completeness",
-            Completeness::new,
-            "duplication",
-            Duplication::new,
-            "freshness",
-            Freshness::new,
-            "profiling",
-            Profiling::new,
-            "reference",
-            Reference::new,
-            "schema",
-            Schema::new,
-            "sql",
-            SqlMeasure::new,
-            "timeliness",
-            Timeliness::new));
+    /** The keys that every type of measure takes. */
+    public static final List<Key> KEYS = Key.join(
+            Thresholds.KEYS,
+            Key.text("name", "Its name, which is unique in the job. Default: the type."),
+            Key.text("source", "The source to measure. It may be left out when there is only one."),
+            Key.text("where", "Spark SQL that the rows to measure meet."),
+            Key.texts("by", "The columns to group by. The thresholds apply to each group."),
+            Key.flag("allow-empty", "Whether to lift the default threshold total < 1."));
 
     final String type;
     final String source;
@@ -62,23 +37,19 @@ public final class MeasureConfig {
     private final String name;
     private final Location location;
 
-    private MeasureConfig(String type, MeasureKeys keys) {
+    private MeasureConfig(MeasureTypes.Type type, MeasureKeys keys) {
         Section section = keys.section();
-        this.type = type;
+        this.type = type.name();
         name = keys.name();
         location = section.location();
         Optional<String> named =
                 section.get("source").map(value -> keys.sourceIn(value).orElse(""));
-        measure = requireNonNull(TYPES.get(type)).apply(keys);
+        measure = type.reader().apply(keys);
         source = named.or(() -> measure.impliedSource(keys.sources())).orElseGet(() -> onlySource(keys));
         where = keys.condition("where");
         by = keys.singleColumns("by");
         thresholds = Thresholds.read(section, measure.metricNames());
         allowEmpty = section.flag("allow-empty");
-    }
-
-    private static Measure accuracy(MeasureKeys keys) {
-        return keys.section().get("condition").isPresent() ? new ConditionalAccuracy(keys) : new Accuracy(keys);
     }
 
     /**
@@ -91,7 +62,7 @@ public final class MeasureConfig {
             ConfigValue entry, Set<String> sources, UnaryOperator<String> defaultName) {
         return entry.section(section -> {
             Optional<ConfigValue> given = section.require("type");
-            Optional<String> type = given.flatMap(value -> value.as(MeasureConfig::knownType));
+            Optional<MeasureTypes.Type> type = given.flatMap(value -> value.as(MeasureTypes::named));
             if (type.isEmpty()) {
                 section.excuseRest();
             }
@@ -100,16 +71,10 @@ public final class MeasureConfig {
                     new MeasureKeys(
                             section,
                             sources,
-                            section.get("name").flatMap(ConfigValue::name).orElseGet(() -> defaultName.apply(known)))));
+                            section.get("name")
+                                    .flatMap(ConfigValue::name)
+                                    .orElseGet(() -> defaultName.apply(known.name())))));
         });
-    }
-
-    private static String knownType(String type) {
-        if (!TYPES.containsKey(type)) {
-            throw new IllegalArgumentException(
-                    "unknown measure type " + Words.quoted(type) + Spelling.hint(type, TYPES.keySet()));
-        }
-        return type;
     }
 
     private static String onlySource(MeasureKeys keys) {

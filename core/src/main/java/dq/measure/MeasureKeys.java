@@ -4,6 +4,7 @@ import dq.Spelling;
 import dq.Words;
 import dq.config.ColumnRef;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Section;
 import dq.sql.Condition;
 import java.util.List;
@@ -13,6 +14,11 @@ import java.util.Set;
 
 /** A measure's keys, with the readers that several types share. After a mistake they return a stand-in. */
 public record MeasureKeys(Section section, Set<String> sources, String name) {
+    public static final Key RENAME = Key.settings("rename", "The target's name for each column of the source.");
+
+    public static final Key TARGET =
+            Key.text("target", "The source to compare with.").mandatory();
+
     /** The source that a key names. */
     Optional<String> sourceIn(ConfigValue value) {
         return value.as(source -> {

@@ -3,6 +3,7 @@ package dq.schedule;
 import dq.Spelling;
 import dq.Words;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Section;
 import dq.io.Address;
 import dq.io.FolderStore;
@@ -21,6 +22,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A rule file's {@code schedule}. */
 public final class Schedule {
+    private static final List<Key> SLICE_KEYS = List.of(
+            Key.text("begin", "Its start, counted from the firing. Default: minus the length."),
+            Key.text("length", "A whole number and s, m, h, d, w or mo.").mandatory());
+
+    public static final List<Key> KEYS = List.of(
+            Key.text("cron", "Unix or Quartz syntax, or @daily and the like.").mandatory(),
+            Key.text("zone", "The zone of the cron expression. Default: UTC."),
+            Key.of("slice", new Key.Mapping(SLICE_KEYS, null), "The time from ${slice.start} to ${slice.end}."),
+            Key.texts("wait-for-files", "Paths that must exist before the run."),
+            Key.duration("max-wait", "How long to wait for those files. Default: 1h."),
+            Key.text("checkpoint", "A folder, local or hdfs://. Default: .dq/NAME beside this file."));
+
     private static final Duration DEFAULT_WAIT = Duration.ofHours(1);
 
     private record Slicing(SignedDuration begin, SignedDuration length) {}

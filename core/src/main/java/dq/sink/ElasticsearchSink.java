@@ -1,6 +1,7 @@
 package dq.sink;
 
 import dq.Json;
+import dq.config.Key;
 import dq.config.Section;
 import dq.http.HttpCredentials;
 import dq.http.IndexResponse;
@@ -112,6 +113,11 @@ final class ElasticsearchSink implements Sink {
         @Override
         public String name() {
             return "elasticsearch";
+        }
+
+        @Override
+        public List<Key> keys() {
+            return Key.join(HttpCredentials.KEYS, SinkConfig.RETRY_FOR);
         }
 
         @Override

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.RunException;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Section;
 import dq.io.Address;
 import dq.io.FolderStore;
@@ -26,6 +27,11 @@ final class FolderSink implements Sink {
         @Override
         public String name() {
             return "folder";
+        }
+
+        @Override
+        public List<Key> keys() {
+            return List.of(SinkConfig.BAD_RECORDS);
         }
 
         @Override

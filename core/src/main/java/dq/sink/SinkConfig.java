@@ -1,6 +1,7 @@
 package dq.sink;
 
 import dq.FailureCollector;
+import dq.config.Key;
 import dq.config.Section;
 import dq.io.Address;
 import dq.kafka.KafkaSettings;
@@ -17,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code sinks}. */
 public final class SinkConfig {
+    static final Key BAD_RECORDS =
+            Key.flag("bad-records", "Whether bad records go there too. Default: only to a folder.");
+
+    public static final Key RETRY_FOR =
+            Key.duration("retry-for", "How long to try again while the server is away or busy. Default: 30s.");
+
     static final Duration DEFAULT_RETRY_TIMEOUT = Duration.ofSeconds(30);
 
     private final boolean badRecords;

@@ -2,6 +2,7 @@ package dq.sink;
 
 import dq.Plugins;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.io.Address;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,6 +14,14 @@ public final class Sinks {
             List.of(new FolderSink.Factory(), new TopicSink.Factory(), new ElasticsearchSink.Factory());
 
     private Sinks() {}
+
+    /** Describes the keys of the built-in sinks. */
+    public static List<Key> keys() {
+        return Key.join(
+                BUILT_IN.stream().flatMap(factory -> factory.keys().stream()).toList(),
+                Key.text("to", "A folder, hdfs://…, kafka:TOPIC or elasticsearch+https://…")
+                        .mandatory());
+    }
 
     /** Reads an address, or keys. Standard output gets every result anyway, so {@code -} adds nothing. */
     public static Optional<SinkConfig> read(ConfigValue entry, Path base) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonParser;
 import dq.Json;
 import dq.RunException;
+import dq.config.Key;
 import dq.config.Section;
 import dq.io.Address;
 import dq.kafka.KafkaClients;
@@ -160,6 +161,11 @@ final class TopicSink implements Sink {
         @Override
         public String name() {
             return "kafka";
+        }
+
+        @Override
+        public List<Key> keys() {
+            return List.of(SinkConfig.BAD_RECORDS, SinkConfig.RETRY_FOR, Key.PROPERTIES);
         }
 
         @Override

@@ -2,10 +2,12 @@ package dq.spi;
 
 import dq.Plugin;
 import dq.config.ColumnRef;
+import dq.config.Key;
 import dq.config.Section;
 import dq.io.Address;
 import dq.value.ColumnType;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,11 @@ public interface Connector extends Plugin {
      * mistake to the section and goes on, so that the user hears of all mistakes together.
      */
     DataSource configure(Address address, Section keys, Options options);
+
+    /** Describes the keys that {@link #configure} reads, for {@code dq schema}. */
+    default List<Key> keys() {
+        return List.of();
+    }
 
     /** What to tell a user who gives one of this connector's keys to another kind of source, by key. */
     default Map<String, String> misplacedKeys() {

@@ -1,5 +1,6 @@
 package dq.spi;
 
+import dq.config.Key;
 import dq.config.Section;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +17,7 @@ public interface FileFormat {
     List<String> extensions();
 
     /** The source keys that only this format takes. */
-    default List<String> keys() {
+    default List<Key> keys() {
         return List.of();
     }
 

@@ -1,13 +1,20 @@
 package dq.spi;
 
+import dq.config.Key;
 import dq.config.Section;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Supplier;
 
-/** A format of Kafka values, such as Avro. To add one, implement this and list it in {@code ValueFormats}. */
+/** A format of Kafka values, such as Avro. To add one, implement this and list it in {@code KafkaConnector}. */
 public interface ValueFormat {
     /** Its name under the {@code format} key. */
     String name();
+
+    /** Describes the keys that {@link #configure} reads, for {@code dq schema}. */
+    default List<Key> valueKeys() {
+        return List.of();
+    }
 
     /** Reads its own keys of a source, and returns what makes a decoder for each thread that needs one. */
     Supplier<ValueDecoder> configure(Section keys, Path base);

@@ -7,74 +7,96 @@ import dq.engine.Table;
 import dq.sql.analyze.ColumnTexts;
 import dq.sql.analyze.TypeInference;
 import dq.sql.parse.Names;
+import dq.value.FieldPaths;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Follows a rule's path, such as {@code items[*].qty}, into the JSON text of a column that SQL gave. */
-final class JsonColumns {
-    private static final Pattern STEP = Pattern.compile("\\.([^.\\[]+)|\\[(\\*|[0-9]{1,9})]");
+final class JsonColumns implements FieldPaths.Tree<JsonColumns.Place> {
+    /** A column or a part of one, with a query for all its values. The column's {@code sql} is an expression. */
+    record Place(Column column, ColumnTexts texts) {}
 
-    private JsonColumns() {}
+    private final List<Column> columns;
+    private final String relation;
+    private final TypeInference inference;
+    private final NestedSql nesting;
+    private final Place row;
 
-    /** A column whose {@code sql} is an expression over the relation, if some row has the path. */
-    static Optional<Column> follow(String path, List<Column> columns, String relation, TypeInference inference) {
-        for (int cut = path.length() - 1; cut > 0; cut--) {
-            String root = path.substring(0, cut);
-            String steps = path.substring(cut);
-            List<Column> named = columns.stream()
-                    .filter(column -> Names.same(column.name(), root))
-                    .toList();
-            if (steps.matches("(?:" + STEP + ")+") && !named.isEmpty()) {
-                Column start = named.stream()
-                        .filter(column -> column.name().equals(root))
-                        .findAny()
-                        .orElse(named.get(0));
-                return follow(start, steps, relation, inference);
-            }
-        }
-        return Optional.empty();
+    private JsonColumns(List<Column> columns, String relation, TypeInference inference) {
+        this.columns = columns;
+        this.relation = relation;
+        this.inference = inference;
+        nesting = inference.engine.dialect().nesting();
+        row = placeOf(Column.absent("", null));
     }
 
-    private static Optional<Column> follow(Column root, String steps, String relation, TypeInference inference) {
-        Dialect dialect = inference.engine.dialect();
-        NestedSql nesting = dialect.nesting();
-        ColumnTexts texts = ColumnTexts.of(root.sql(), relation, nesting);
-        String value = root.sql();
-        StringBuilder path = new StringBuilder(root.path());
-        boolean list = false;
-        for (MatchResult step : STEP.matcher(steps).results().toList()) {
-            UnaryOperator<String> next;
-            if (step.group(1) != null) {
-                Optional<String> key = Names.find(step.group(1), inference.memberNames(texts));
-                // Where every array is empty, nothing can be said against the rest of the path.
-                if (key.isEmpty() && (!list || inference.engine.count("(" + texts.query() + ")") > 0)) {
-                    return Optional.empty();
-                }
-                String name = key.orElse(step.group(1));
-                next = text -> nesting.member(text, name);
-                texts = texts.member(name);
-                path.append('.').append(name);
-            } else {
-                texts = texts.elements();
-                path.append(step.group());
-                if (step.group(2).equals("*")) {
-                    value = every(list ? value : nesting.list(List.of(value)), dialect);
-                    list = true;
-                    continue;
-                }
-                next = text -> nesting.element(nesting.elements(text), Long.parseLong(step.group(2)));
-            }
-            value = list
-                    ? nesting.map(
-                            value,
-                            item -> "CASE WHEN %1$s = %2$s THEN %1$s ELSE %3$s END"
-                                    .formatted(item, Table.NO_ARRAY, next.apply(item)))
-                    : next.apply(value);
+    /** Returns the part of a column that the path means, if some row has it. */
+    static Optional<Column> follow(String path, List<Column> columns, String relation, TypeInference inference) {
+        JsonColumns tree = new JsonColumns(columns, relation, inference);
+        List<Column> found = FieldPaths.find(tree, tree.row, path).stream()
+                .map(Place::column)
+                .filter(column -> !columns.contains(column))
+                .toList();
+        if (found.size() > 1) {
+            throw Names.ambiguous(path);
         }
-        return Optional.of(new Column(path.toString(), path.toString(), root.path(), value, null, list));
+        return found.stream().findAny();
+    }
+
+    private Place placeOf(Column column) {
+        return new Place(column, ColumnTexts.of(column.sql(), relation, nesting));
+    }
+
+    @Override
+    public Stream<Place> members(Place place, Predicate<String> name) {
+        if (place.equals(row)) {
+            return columns.stream().filter(column -> name.test(column.name())).map(this::placeOf);
+        }
+        return inference.memberNames(place.texts()).stream()
+                .filter(name)
+                .map(member -> new Place(
+                        inside(place.column(), "." + member, text -> nesting.member(text, member)),
+                        place.texts().member(member)));
+    }
+
+    @Override
+    public Optional<Place> element(Place place, String subscript) {
+        Column array = place.column();
+        Optional<Column> element = subscript.equals("[*]")
+                ? Optional.of(part(
+                        array,
+                        subscript,
+                        every(
+                                array.everyElement() ? array.sql() : nesting.list(List.of(array.sql())),
+                                inference.engine.dialect()),
+                        true))
+                : FieldPaths.index(subscript)
+                        .map(at -> inside(array, subscript, text -> nesting.element(nesting.elements(text), at)));
+        return element.map(found -> new Place(found, place.texts().elements()));
+    }
+
+    @Override
+    public boolean isOpen(Place place) {
+        return place.column().everyElement()
+                && inference.engine.count("(" + place.texts().query() + ")") == 0;
+    }
+
+    /** Takes one step into a value, or into each of them if the path has already gone through {@code [*]}. */
+    private Column inside(Column outer, String step, UnaryOperator<String> next) {
+        String sql = outer.everyElement()
+                ? nesting.map(
+                        outer.sql(),
+                        item -> "CASE WHEN %1$s = %2$s THEN %1$s ELSE %3$s END"
+                                .formatted(item, Table.NO_ARRAY, next.apply(item)))
+                : next.apply(outer.sql());
+        return part(outer, step, sql, outer.everyElement());
+    }
+
+    private static Column part(Column outer, String step, String sql, boolean everyElement) {
+        return new Column(outer.path() + step, outer.path() + step, outer.root(), sql, null, everyElement);
     }
 
     /** The elements of a list of arrays. An absent array leaves a null. */

@@ -91,7 +91,7 @@ final class TopicIngestor {
         topicId = saved.id();
         refused.addAll(saved.refused());
         requireSameTopic(extent);
-        saved.partitionCheckpoints().forEach((partition, partitionCheckpoint) -> {
+        saved.partitions().forEach((partition, partitionCheckpoint) -> {
             long start = extent.starts().getOrDefault(partition, 0L);
             long end = extent.ends().getOrDefault(partition, 0L);
             if (partitionCheckpoint.resume() < start || partitionCheckpoint.seen() > end) {
@@ -285,13 +285,13 @@ final class TopicIngestor {
 
     /** Valid as a checkpoint only while no stray is unreported. */
     Checkpoint.Topic progress() {
-        Map<Integer, PartitionCheckpoint> partitionCheckpoints = topicState.partitionCheckpoints();
+        Map<Integer, PartitionCheckpoint> partitions = topicState.partitions();
         IdSet again = new IdSet();
-        partitionCheckpoints.forEach((partition, partitionCheckpoint) -> again.add(
+        partitions.forEach((partition, partitionCheckpoint) -> again.add(
                 TopicIds.of(partition, partitionCheckpoint.resume()),
                 TopicIds.of(partition, partitionCheckpoint.seen())));
-        Checkpoint.Topic progress = new Checkpoint.Topic(
-                topic, topicId, extractor.timeSource(), partitionCheckpoints, refused.within(again));
+        Checkpoint.Topic progress =
+                new Checkpoint.Topic(topic, topicId, extractor.timeSource(), partitions, refused.within(again));
         refused = refused.within(again);
         return progress;
     }

@@ -115,14 +115,9 @@ public sealed interface ColumnType extends Serializable {
         };
     }
 
-    /**
-     * Reads a type's name, in any case.
-     *
-     * @throws IllegalArgumentException with a message for the user
-     */
-    static ColumnType named(String text) {
-        String name = Spelling.fold(text);
-        List<ColumnType> plain = List.of(
+    /** Returns the types whose names take no arguments. */
+    static List<ColumnType> plain() {
+        return List.of(
                 Simple.STRING,
                 Simple.INT,
                 Simple.BIGINT,
@@ -131,13 +126,22 @@ public sealed interface ColumnType extends Serializable {
                 Simple.JSON,
                 Time.DATE,
                 Time.TIMESTAMP);
-        for (ColumnType type : plain) {
+    }
+
+    /**
+     * Reads a type's name, in any case.
+     *
+     * @throws IllegalArgumentException with a message for the user
+     */
+    static ColumnType named(String text) {
+        String name = Spelling.fold(text);
+        for (ColumnType type : plain()) {
             if (type.label().equals(name)) {
                 return type;
             }
         }
         if (!name.startsWith("decimal")) {
-            List<String> names = Stream.concat(plain.stream().map(ColumnType::label), Stream.of("decimal(p,s)"))
+            List<String> names = Stream.concat(plain().stream().map(ColumnType::label), Stream.of("decimal(p,s)"))
                     .toList();
             throw new IllegalArgumentException("unknown type " + Words.quoted(text) + Spelling.hint(text, names));
         }

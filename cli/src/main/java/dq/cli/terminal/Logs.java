@@ -8,8 +8,9 @@ import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import dq.RunException;
 
-/** Keeps the libraries' logs off until {@code --verbose}. Public only because logback finds it as a service. */
+/** Keeps the libraries' logs off until {@code --verbose}. The stack trace of a bug is always logged. Public only because logback finds it as a service. */
 public final class Logs extends ContextAwareBase implements Configurator {
     /** A system property. It has effect only before the first logger is made. */
     public static final String VERBOSE = "dq.verbose";
@@ -17,20 +18,19 @@ public final class Logs extends ContextAwareBase implements Configurator {
     @Override
     public ExecutionStatus configure(LoggerContext loggers) {
         Logger root = loggers.getLogger(Logger.ROOT_LOGGER_NAME);
-        root.setLevel(Level.OFF);
-        if (Boolean.getBoolean(VERBOSE)) {
-            PatternLayoutEncoder layout = new PatternLayoutEncoder();
-            layout.setContext(loggers);
-            layout.setPattern("%d{HH:mm:ss.SSS} %-5level %logger{0}: %msg%n");
-            layout.start();
-            ConsoleAppender<ILoggingEvent> console = new ConsoleAppender<>();
-            console.setContext(loggers);
-            console.setTarget("System.err");
-            console.setEncoder(layout);
-            console.start();
-            root.addAppender(console);
-            root.setLevel(Level.INFO);
-        }
+        root.setLevel(Boolean.getBoolean(VERBOSE) ? Level.INFO : Level.OFF);
+        loggers.getLogger(RunException.BUG_LOG).setLevel(Level.ERROR);
+        PatternLayoutEncoder layout = new PatternLayoutEncoder();
+        layout.setContext(loggers);
+        layout.setPattern("%d{HH:mm:ss.SSS} %-5level %logger{0}: %msg%n");
+        layout.start();
+        ConsoleAppender<ILoggingEvent> console = new ConsoleAppender<>();
+        console.setContext(loggers);
+        console.setTarget("System.err");
+        console.setEncoder(layout);
+        console.start();
+        root.addAppender(console);
+
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
 }

@@ -1,6 +1,5 @@
 package dq.io.hdfs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,7 +8,6 @@ import dq.RunException;
 import dq.io.Address;
 import dq.io.FolderStore;
 import dq.io.FolderStoreContract;
-import dq.io.LockHolder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -23,7 +21,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 class HdfsFolderStoreTest extends FolderStoreContract {
-    private static final String ELSEWHERE = "another-host\n1\n1\n";
 
     @RegisterExtension
     final MiniHdfs hdfs = new MiniHdfs();
@@ -36,7 +33,7 @@ class HdfsFolderStoreTest extends FolderStoreContract {
         return hdfs.address();
     }
 
-    /** No lease lapses by itself, so a lock that a test gets was recovered and not waited out. */
+    /** No lease lapses unless a test says so. */
     @BeforeEach
     void keepLeases() {
         lapseLeasesAfter(Duration.ofHours(1));
@@ -63,30 +60,9 @@ class HdfsFolderStoreTest extends FolderStoreContract {
         }
     }
 
-    @Test
-    void aLiveHolderOnAnotherHostKeepsTheLock() {
-        try (FolderStore rival = open(address());
-                FolderStore.Lock lock = store.tryLock().orElseThrow()) {
-            write(".lock-holder", ELSEWHERE);
-            assertThat(rival.tryLock()).isEmpty();
-            lock.confirm();
-        }
-    }
-
-    @Test
-    void aDeadHolderOnAnotherHostIsWaitedOut() throws Exception {
-        Process holder = LockHolder.start(address());
-        try {
-            assertThat(holder.inputReader(UTF_8).readLine()).isEqualTo("locked");
-        } finally {
-            holder.destroyForcibly().waitFor();
-        }
-        write(".lock-holder", ELSEWHERE);
+    @Override
+    protected void afterKill() {
         lapseLeasesAfter(Duration.ofSeconds(3));
-        try (FolderStore.Lock lock = store.tryLock().orElseThrow()) {
-            lock.confirm();
-            assertThat(read(".lock-holder")).isEqualTo(LockOwner.thisProcess());
-        }
     }
 
     @Test
@@ -100,16 +76,8 @@ class HdfsFolderStoreTest extends FolderStoreContract {
                 assertThatThrownBy(lost::confirm).isInstanceOf(RunException.class);
                 lost.close();
                 taken.confirm();
-                assertThat(read(".lock-holder")).isEqualTo(LockOwner.thisProcess());
             }
         }
-    }
-
-    @Test
-    void aPidThatWasUsedAgainIsNotTheHolder() {
-        assertThat(LockOwner.stateOf(LockOwner.thisProcess())).isEqualTo(LockOwner.State.ALIVE);
-        assertThat(LockOwner.stateOf(LockOwner.thisProcess().strip() + "0\n")).isEqualTo(LockOwner.State.DEAD);
-        assertThat(LockOwner.stateOf("")).isEqualTo(LockOwner.State.UNKNOWN);
     }
 
     @Test
@@ -149,7 +117,7 @@ class HdfsFolderStoreTest extends FolderStoreContract {
     }
 
     @Test
-    void theSiteOverridesDqsPatience() throws IOException {
+    void theSiteOverridesDqsRetries() throws IOException {
         openWith(address(), Map.of("dfs.client.failover.max.attempts", "40")).close();
         assertThat(HadoopSettings.read(site.toString()).get("dfs.client.failover.max.attempts"))
                 .isEqualTo("40");

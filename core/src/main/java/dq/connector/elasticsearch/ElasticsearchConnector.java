@@ -1,9 +1,12 @@
 package dq.connector.elasticsearch;
 
+import dq.config.Key;
 import dq.config.Section;
+import dq.http.HttpCredentials;
 import dq.io.Address;
 import dq.spi.Connector;
 import dq.spi.DataSource;
+import java.util.List;
 import org.apache.hadoop.fs.Options;
 
 /** Reads the documents of an Elasticsearch or OpenSearch index. */
@@ -11,6 +14,11 @@ public final class ElasticsearchConnector implements Connector {
     @Override
     public String name() {
         return "elasticsearch";
+    }
+
+    @Override
+    public List<Key> keys() {
+        return Key.join(HttpCredentials.KEYS, Key.text("query", "For an index, a query string."));
     }
 
     @Override

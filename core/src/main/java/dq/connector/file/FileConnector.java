@@ -1,5 +1,6 @@
 package dq.connector.file;
 
+import dq.config.Key;
 import dq.config.Section;
 import dq.format.Encodings;
 import dq.format.FileFormats;
@@ -23,6 +24,16 @@ public final class FileConnector implements Connector {
     }
 
     @Override
+    public List<Key> keys() {
+        return Key.join(
+                FileFormats.ALL.stream()
+                        .flatMap(format -> format.keys().stream())
+                        .toList(),
+                Key.of("format", Key.Choice.of(FileFormats.ALL, FileFormat::name), "Default: by extension, else json."),
+                Encodings.KEY);
+    }
+
+    @Override
     public DataSource configure(Address address, Section keys, Options options) {
         Optional<FileFormat> stated = keys.get("format").flatMap(value -> value.as(FileFormats::named));
         FileFormat format = Optional.ofNullable(options.format())
@@ -32,7 +43,7 @@ public final class FileConnector implements Connector {
                 .orElse(null);
         if (format != null && format.isBinary()) {
             keys.refuse("does not apply to " + format.name(), "encoding");
-        } else if (keys.has(Envelope.KEY)) {
+        } else if (keys.has(Envelope.KEY.name())) {
             keys.refuse("does not go with registry or envelope, which are for UTF-8", "encoding");
         }
         Charset encoding = Encodings.read(keys);
@@ -41,6 +52,7 @@ public final class FileConnector implements Connector {
         (format == null ? FileFormats.ALL : List.of(format)).forEach(each -> readers.put(each, each.configure(keys)));
         List<String> formatKeys = FileFormats.ALL.stream()
                 .flatMap(each -> each.keys().stream())
+                .map(Key::name)
                 .filter(keys::has)
                 .toList();
         return new FileSource(address, format, readers, formatKeys, encoding);
@@ -61,7 +73,7 @@ public final class FileConnector implements Connector {
         for (FileFormat format : FileFormats.ALL) {
             format.keys()
                     .forEach(key -> reasons.merge(
-                            key,
+                            key.name(),
                             "goes with format: " + format.name(),
                             (first, same) -> first + " or " + format.name()));
         }
@@ -70,7 +82,7 @@ public final class FileConnector implements Connector {
                 "does not apply to a table",
                 "encoding",
                 "does not apply to a table",
-                Envelope.KEY,
+                Envelope.KEY.name(),
                 "goes with a topic of JSON or Avro, or with JSON files"));
         return reasons;
     }

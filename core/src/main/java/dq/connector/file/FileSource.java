@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dq.UsageException;
 import dq.Words;
+import dq.config.Key;
 import dq.format.FileFormats;
 import dq.format.text.TextFormat;
 import dq.io.Address;
@@ -82,7 +83,7 @@ public record FileSource(
         }
         FileFormat format = found.keySet().stream().findAny().orElse(FileFormats.ALL.get(0));
         for (String key : formatKeys) {
-            if (!files.isEmpty() && !format.keys().contains(key)) {
+            if (!files.isEmpty() && format.keys().stream().map(Key::name).noneMatch(key::equals)) {
                 throw new UsageException(source + " has the key " + Words.quoted(key)
                         + ", but by its name it is read as " + format.name() + "; give it a format key");
             }

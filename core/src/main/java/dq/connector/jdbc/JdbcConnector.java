@@ -1,9 +1,11 @@
 package dq.connector.jdbc;
 
+import dq.config.Key;
 import dq.config.Section;
 import dq.io.Address;
 import dq.spi.Connector;
 import dq.spi.DataSource;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Options;
 
@@ -12,6 +14,14 @@ public final class JdbcConnector implements Connector {
     @Override
     public String name() {
         return "jdbc";
+    }
+
+    @Override
+    public List<Key> keys() {
+        return List.of(
+                Key.text("table", "The name of the database's table."),
+                Key.text("query", "A query in the database's own SQL."),
+                Key.PROPERTIES);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dq.connector.jdbc;
 
+import dq.Secrets;
 import dq.io.Address;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
@@ -117,15 +118,11 @@ public final class JdbcLogin {
 
     /** The driver's words on one line. */
     public String reason(SQLException failure) {
-        String reason = String.valueOf(failure.getMessage())
-                .replace(address.url(), address.toString())
-                .replace(url, address.toString());
-        for (String secret : secrets) {
-            // Only as a word, since a short password may well be part of another.
-            reason = secret.isEmpty()
-                    ? reason
-                    : reason.replaceAll("(?<!\\w)" + Pattern.quote(secret) + "(?!\\w)", "***");
-        }
+        String reason = Secrets.mask(
+                secrets,
+                String.valueOf(failure.getMessage())
+                        .replace(address.url(), address.toString())
+                        .replace(url, address.toString()));
         if (Stream.iterate((Throwable) failure, Objects::nonNull, Throwable::getCause)
                 .anyMatch(SocketTimeoutException.class::isInstance)) {
             reason += " (the server was silent for too long; the driver's socketTimeout property sets how long)";

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dq.Spelling;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Section;
 import dq.format.Encodings;
 import dq.format.avro.AvroFormat;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Options;
 
 /** Reads Kafka topics. */
@@ -31,6 +33,20 @@ public final class KafkaConnector implements Connector {
     @Override
     public String name() {
         return "kafka";
+    }
+
+    @Override
+    public List<Key> keys() {
+        return Key.join(
+                Stream.concat(
+                                FORMATS.stream().flatMap(format -> format.valueKeys().stream()),
+                                TopicOptions.KEYS.stream())
+                        .toList(),
+                Key.of("format", Key.Choice.of(FORMATS, ValueFormat::name), ""),
+                Encodings.KEY,
+                Envelope.KEY,
+                TimeField.KEY,
+                Key.PROPERTIES);
     }
 
     @Override
@@ -54,7 +70,7 @@ public final class KafkaConnector implements Connector {
         boolean text = format instanceof TextValueFormat;
         Supplier<ValueDecoder> decoders = format.configure(keys, options.base());
         Envelope envelope = text ? null : Envelope.read(keys);
-        if (keys.has(SchemaRegistry.KEY) || envelope != null) {
+        if (keys.has(SchemaRegistry.KEY.name()) || envelope != null) {
             keys.refuse("does not go with registry or envelope, which are for UTF-8", "encoding");
         }
         return new KafkaSource(

@@ -4,6 +4,7 @@ import dq.Spelling;
 import dq.config.ColumnRef;
 import dq.config.ColumnTypes;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.value.ColumnType;
 import dq.value.TimeFormat;
 import java.util.Map;
@@ -12,6 +13,12 @@ import java.util.stream.Stream;
 
 /** A source's {@code time} key: the column that holds each record's time, and how it is written. */
 public record TimeField(String column, TimeFormat format) {
+    static final Key KEY = Key.of(
+            "time",
+            Key.Mapping.orText(Key.join(
+                    ColumnTypes.TIME_KEYS, Key.text("column", "The column.").mandatory())),
+            "In a stream, the column with a record's time. Default: the Kafka timestamp.");
+
     static Optional<TimeField> read(ConfigValue value, Map<ColumnRef, ColumnType> types) {
         return value.asSectionWith("column").section(keys -> {
             Optional<ColumnRef> column = keys.require("column").flatMap(ConfigValue::column);

@@ -7,11 +7,10 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dq.Json;
-import dq.Spelling;
 import dq.Words;
 import dq.io.RecordReader;
 import dq.io.Utf8;
-import dq.load.schema.Field;
+import dq.value.FieldPaths;
 import dq.value.JsonValue;
 import dq.value.MalformedRecordException;
 import java.io.IOException;
@@ -21,15 +20,13 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads single Kafka records, for what must be known before they are put in a window. For one thread. */
 public final class TimestampExtractor {
-
-    private static final Pattern INDEX = Pattern.compile("\\[(\\d{1,9})]");
 
     private final KafkaSource source;
     private final @Nullable TimeField field;
@@ -125,11 +122,12 @@ public final class TimestampExtractor {
                 throw new MalformedRecordException("not JSON: there is more after the object");
             }
             JsonValue found = members.get(path);
-            found = found != null
-                    ? found
-                    : follow(new JsonValue.Members(members), "." + path, UnaryOperator.identity());
-            found = found != null ? found : follow(new JsonValue.Members(members), "." + path, Spelling::fold);
-            return found == null ? null : found.text();
+            return found != null
+                    ? found.text()
+                    : FieldPaths.find(new JsonTree(), new JsonValue.Members(members), path).stream()
+                            .findFirst()
+                            .map(JsonValue::text)
+                            .orElse(null);
         } catch (JsonProcessingException e) {
             throw new MalformedRecordException("not JSON: " + Json.complaint(e));
         } catch (IOException e) {
@@ -137,31 +135,23 @@ public final class TimestampExtractor {
         }
     }
 
-    /** As {@link dq.load.schema.FieldLookup} does for a whole source. */
-    private static @Nullable JsonValue follow(JsonValue value, String tail, UnaryOperator<String> spelling) {
-        if (tail.isEmpty()) {
-            return value;
+    private static final class JsonTree implements FieldPaths.Tree<JsonValue> {
+        @Override
+        public Stream<JsonValue> members(JsonValue value, Predicate<String> name) {
+            return value instanceof JsonValue.Members object
+                    ? object.members().entrySet().stream()
+                            .filter(member -> name.test(member.getKey()))
+                            .map(Map.Entry::getValue)
+                    : Stream.empty();
         }
-        Matcher index = INDEX.matcher(tail);
-        if (index.lookingAt() && value instanceof JsonValue.Elements array) {
-            int at = Integer.parseInt(index.group(1));
-            return at < array.elements().size()
-                    ? follow(array.elements().get(at), tail.substring(index.end()), spelling)
-                    : null;
+
+        @Override
+        public Optional<JsonValue> element(JsonValue value, String subscript) {
+            return value instanceof JsonValue.Elements array
+                    ? FieldPaths.index(subscript)
+                            .filter(at -> at < array.elements().size())
+                            .map(array.elements()::get)
+                    : Optional.empty();
         }
-        if (tail.startsWith(".") && value instanceof JsonValue.Members object) {
-            String path = tail.substring(1);
-            for (int cut : Field.cuts(path)) {
-                for (Map.Entry<String, JsonValue> member : object.members().entrySet()) {
-                    JsonValue found = spelling.apply(member.getKey()).equals(spelling.apply(path.substring(0, cut)))
-                            ? follow(member.getValue(), path.substring(cut), spelling)
-                            : null;
-                    if (found != null) {
-                        return found;
-                    }
-                }
-            }
-        }
-        return null;
     }
 }

@@ -2,11 +2,13 @@ package dq.connector.kafka;
 
 import dq.Words;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Section;
 import dq.value.Durations;
 import dq.value.TimeFormat;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,10 @@ record TopicOptions(
         @Nullable Boolean latestPerKey,
         @Nullable Moment since,
         @Nullable Moment until) {
+    static final List<Key> KEYS = List.of(
+            Key.flag("latest-per-key", "Whether to keep only each Kafka key's last value."),
+            Key.text("since", "Where to start in a topic: an ISO time, or how long ago."),
+            Key.text("until", "Where to end in a topic: an ISO time, or how long ago."));
 
     /** A time, or without one a while before now. */
     record Moment(@Nullable Instant time, Duration ago) {

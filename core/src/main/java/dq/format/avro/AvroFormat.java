@@ -1,6 +1,7 @@
 package dq.format.avro;
 
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Section;
 import dq.spi.FileFormat;
 import dq.spi.ValueDecoder;
@@ -33,10 +34,15 @@ public final class AvroFormat implements FileFormat, ValueFormat {
     }
 
     @Override
+    public List<Key> valueKeys() {
+        return List.of(SchemaRegistry.KEY, Key.text("schema", "The .avsc file of a topic's plain Avro values."));
+    }
+
+    @Override
     public Supplier<ValueDecoder> configure(Section keys, Path base) {
         keys.refuse("does not apply to avro", "encoding");
         Optional<ConfigValue> schema = keys.get("schema");
-        if (schema.isPresent() == keys.get(SchemaRegistry.KEY).isPresent()) {
+        if (schema.isPresent() == keys.get(SchemaRegistry.KEY.name()).isPresent()) {
             keys.problem(
                     "Avro in a topic needs either schema: FILE.avsc, for plain values, or registry: URL, for framed ones");
         }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dq.config.Key;
 import dq.config.Section;
 import dq.format.debezium.ConnectJson;
 import dq.http.Endpoint;
@@ -29,7 +30,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A schema registry with Confluent's REST API. An id never changes its schema, so each is asked for once. For one thread. */
 public final class SchemaRegistry implements ValueDecoder {
-    public static final String KEY = "registry";
+    public static final Key KEY = Key.of(
+            "registry",
+            Key.Mapping.orText(Key.join(
+                    HttpCredentials.KEYS,
+                    Key.text("url", "The address of the registry.").mandatory(),
+                    Key.flag("keys", "Whether the Kafka keys are framed too."))),
+            "The schema registry of a topic.");
 
     /** A magic byte of 0, and the schema's id. */
     static final int FRAME = 1 + Integer.BYTES;
@@ -67,7 +74,7 @@ public final class SchemaRegistry implements ValueDecoder {
     public static Optional<Supplier<ValueDecoder>> configure(Section source, Path base, String format) {
         String form =
                 "a registry's address is http://HOST:PORT or https://USER:PASSWORD@HOST:PORT, with %XX for signs in the password";
-        return source.get(KEY)
+        return source.get(KEY.name())
                 .flatMap(entry -> entry.asSectionWith("url").section(keys -> {
                     Optional<Address.Web> address =
                             keys.require("url").flatMap(value -> value.as(text -> Address.Web.parse(text, form)));

@@ -1,5 +1,6 @@
 package dq.format.csv;
 
+import dq.config.Key;
 import dq.config.Section;
 import dq.spi.FileFormat;
 import java.io.IOException;
@@ -13,7 +14,7 @@ import java.util.List;
  */
 public record CsvFormat(String name, char delimiter, List<String> extensions) implements FileFormat {
     @Override
-    public List<String> keys() {
+    public List<Key> keys() {
         return CsvOptions.KEYS;
     }
 

@@ -3,6 +3,7 @@ package dq.format.csv;
 import dq.Words;
 import dq.config.ColumnRef;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Section;
 import java.io.Serializable;
 import java.util.List;
@@ -25,18 +26,18 @@ record CsvOptions(
         List<String> columns,
         Ragged ragged)
         implements Serializable {
-    static final List<String> KEYS = List.of(
-            "delimiter",
-            "quote",
-            "header",
-            "skip",
-            "header-rows",
-            "footer-rows",
-            "null-values",
-            "decimal-separator",
-            "escape",
-            "columns",
-            "ragged");
+    static final List<Key> KEYS = List.of(
+            Key.text("delimiter", "The sign between a CSV's cells. Default: detected."),
+            Key.text("quote", "The sign that quotes a cell. Default: detected. '' turns quoting off."),
+            Key.text("escape", "The sign that escapes a quote inside a quoted cell."),
+            Key.flag("header", "Whether the first row names the columns."),
+            Key.count("skip", "The number of lines above the header."),
+            Key.count("header-rows", "The rows of the header. With 2, a row of units is skipped."),
+            Key.count("footer-rows", "The rows to skip at the end, such as a row of totals."),
+            Key.texts("columns", "The names of a CSV's columns, in order."),
+            Key.of("null-values", Key.Plain.ANY, "More texts that mean null."),
+            Key.text("decimal-separator", "A comma or a point."),
+            Key.of("ragged", Key.Choice.of(Ragged.class), "What becomes of a row with too few or too many cells."));
 
     /** What becomes of a row with the wrong number of cells. */
     enum Ragged {

@@ -3,6 +3,7 @@ package dq.format.debezium;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dq.config.Key;
 import dq.config.Section;
 import dq.value.JsonRowEncoder;
 import dq.value.JsonText;
@@ -14,10 +15,13 @@ import org.jspecify.annotations.Nullable;
 public enum Envelope {
     DEBEZIUM;
 
-    public static final String KEY = "envelope";
+    public static final Key KEY =
+            Key.of("envelope", Key.Choice.of(Envelope.class), "What a change event wraps its row in.");
 
     public static @Nullable Envelope read(Section keys) {
-        return keys.get(KEY).flatMap(value -> value.choice(Envelope.class)).orElse(null);
+        return keys.get(KEY.name())
+                .flatMap(value -> value.choice(Envelope.class))
+                .orElse(null);
     }
 
     /** Takes the row out of a decoded event. */

@@ -1,5 +1,6 @@
 package dq.format.json;
 
+import dq.config.Key;
 import dq.config.Section;
 import dq.format.debezium.ChangeEvent;
 import dq.format.debezium.ConnectJson;
@@ -31,7 +32,7 @@ public final class JsonFormat implements FileFormat {
     }
 
     @Override
-    public List<String> keys() {
+    public List<Key> keys() {
         return List.of(Envelope.KEY);
     }
 

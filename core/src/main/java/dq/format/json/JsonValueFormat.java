@@ -1,5 +1,6 @@
 package dq.format.json;
 
+import dq.config.Key;
 import dq.config.Section;
 import dq.format.avro.SchemaRegistry;
 import dq.format.debezium.ConnectJson;
@@ -7,6 +8,7 @@ import dq.spi.ValueDecoder;
 import dq.spi.ValueFormat;
 import dq.value.MalformedRecordException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,11 @@ public final class JsonValueFormat implements ValueFormat, ValueDecoder {
     @Override
     public String name() {
         return "json";
+    }
+
+    @Override
+    public List<Key> valueKeys() {
+        return List.of(SchemaRegistry.KEY);
     }
 
     @Override

@@ -1,13 +1,11 @@
 package dq.io.hdfs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.RunException;
 import dq.Tasks;
 import dq.io.FolderStore;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Optional;
@@ -27,11 +25,11 @@ import org.apache.hadoop.ipc.RemoteException;
  * The lease on an empty file that is kept open for writing. Having no block, it depends on no data node and is recovered
  * in one step.
  *
- * <p>The lease alone decides who holds the lock. Two hints spare a rival the minute that a lease takes to lapse: a note
- * of the holder's process, which its own host can look up, and the file's time, which a live holder keeps moving.
+ * <p>The lease alone decides who holds the lock. A live holder keeps moving the file's time, so that a second process is
+ * refused within seconds. After a crash, the next process waits the minute that the lease takes to lapse.
  */
 final class HdfsLock implements FolderStore.Lock {
-    private static final String NOTE = ".lock-holder";
+
     private static final Duration HEARTBEAT = Duration.ofSeconds(2);
     private static final Duration POLL = Duration.ofMillis(250);
 
@@ -55,22 +53,15 @@ final class HdfsLock implements FolderStore.Lock {
             Optional<FSDataOutputStream> lease = tryLease(files, file);
             if (lease.isPresent()) {
                 HdfsLock lock = new HdfsLock(store, (HdfsDataOutputStream) lease.get());
-                lock.announce(files, file);
+                lock.startHeartbeat(files, file);
                 return Optional.of(lock);
             }
             long beat = files.getFileStatus(file).getModificationTime();
-            LockOwner.State holder = holder(store);
-            if (holder == LockOwner.State.ALIVE || (firstBeat != null && beat != firstBeat)) {
+            if (firstBeat != null && beat != firstBeat) {
                 return Optional.empty();
             }
-            if (holder == LockOwner.State.DEAD) {
-                // Without the note, a second rival cannot take the next holder for the dead one.
-                store.delete(NOTE);
-                files.recoverLease(file);
-            } else {
-                firstBeat = beat;
-                pause();
-            }
+            firstBeat = beat;
+            pause();
         } while (System.nanoTime() - deadline < 0);
         return Optional.empty();
     }
@@ -96,14 +87,6 @@ final class HdfsLock implements FolderStore.Lock {
         }
     }
 
-    private static LockOwner.State holder(FolderStore store) throws IOException {
-        try (InputStream note = store.read(NOTE).orElseGet(InputStream::nullInputStream)) {
-            return LockOwner.stateOf(new String(note.readAllBytes(), UTF_8));
-        } catch (FileNotFoundException replaced) {
-            return LockOwner.State.UNKNOWN;
-        }
-    }
-
     private static void pause() {
         try {
             Thread.sleep(POLL.toMillis());
@@ -112,13 +95,7 @@ final class HdfsLock implements FolderStore.Lock {
         }
     }
 
-    private void announce(DistributedFileSystem files, Path file) {
-        try {
-            store.write(NOTE, out -> out.write(LockOwner.thisProcess().getBytes(UTF_8)));
-        } catch (RunException e) {
-            close();
-            throw e;
-        }
+    private void startHeartbeat(DistributedFileSystem files, Path file) {
         Future<?> unused = Tasks.start("hdfs-lock", () -> {
             while (!closed.await(HEARTBEAT.toMillis(), TimeUnit.MILLISECONDS)) {
                 try {
@@ -157,13 +134,6 @@ final class HdfsLock implements FolderStore.Lock {
     @Override
     public void close() {
         closed.countDown();
-        try {
-            checkLease();
-            store.delete(NOTE);
-        } catch (IOException | RunException e) {
-            // Either the lock and the note are another's by now, or HDFS is away and the lease will lapse.
-        } finally {
-            IOUtils.closeStream(lease);
-        }
+        IOUtils.closeStream(lease);
     }
 }

@@ -1,6 +1,5 @@
 package dq.load.schema;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -131,16 +130,5 @@ public final class Field {
                 Stream.of(this),
                 Stream.concat(members.values().stream(), elements.values().stream())
                         .flatMap(Field::tree));
-    }
-
-    /** Where a member's name could end in a path: at its end, or before a dot or bracket. Longest first. */
-    public static List<Integer> cuts(String path) {
-        List<Integer> cuts = new ArrayList<>(List.of(path.length()));
-        for (int i = path.length() - 1; i > 0; i--) {
-            if (path.charAt(i) == '.' || path.charAt(i) == '[') {
-                cuts.add(i);
-            }
-        }
-        return cuts;
     }
 }

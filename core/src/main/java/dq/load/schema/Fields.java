@@ -4,6 +4,7 @@ import dq.RunException;
 import dq.Spelling;
 import dq.Words;
 import dq.engine.Projection;
+import dq.value.FieldPaths;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -80,7 +81,7 @@ public final class Fields {
         for (String tail : parent.tails) {
             if (tail.startsWith(".")) {
                 String path = tail.substring(1);
-                Field.cuts(path).stream()
+                FieldPaths.cuts(path).stream()
                         .filter(cut -> Spelling.fold(path.substring(0, cut)).equals(Spelling.fold(name)))
                         .forEach(cut -> rests.add(path.substring(cut)));
             }

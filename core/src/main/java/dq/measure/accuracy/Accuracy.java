@@ -4,6 +4,7 @@ import dq.UsageException;
 import dq.Words;
 import dq.config.ColumnRef;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Location;
 import dq.config.MetricNames;
 import dq.config.Section;
@@ -29,6 +30,20 @@ import java.util.stream.Stream;
 
 /** Compares a source with the target that should mirror it. {@link RowMatcher} decides which row answers for which. */
 public final class Accuracy implements Measure {
+    public static final List<Key> KEYS = List.of(
+            MeasureKeys.TARGET,
+            Key.texts("key", "The columns that identify a row. Without it, whole rows are compared."),
+            Key.texts("compare", "The columns to compare. Default: every other column of the source."),
+            Key.texts("ignore", "The columns not to compare."),
+            MeasureKeys.RENAME,
+            Key.settings("tolerance", "How far the values of each column may differ: a number or a duration."),
+            Key.of(
+                    "match",
+                    Key.Choice.of(RowMatcher.Match.class),
+                    "Whether a target row can match only one source row, which is the default."),
+            Key.of("nulls", Key.Choice.of(NullEquality.class), "What null equals, with match: any and no key."),
+            Key.text("condition", "Spark SQL that pairs two rows, in place of key and compare."));
+
     private final Location location;
     private final String name;
     private final String target;

@@ -2,6 +2,7 @@ package dq.measure.accuracy;
 
 import dq.Words;
 import dq.config.ColumnRef;
+import dq.config.Key;
 import dq.config.MetricNames;
 import dq.engine.BadRowsQuery;
 import dq.engine.Column;
@@ -21,6 +22,7 @@ import dq.result.Metrics;
 import dq.result.Position;
 import dq.result.Positions;
 import dq.result.Summary;
+import java.nio.channels.Selector;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,6 +32,11 @@ import java.util.function.Supplier;
 
 /** Checks a foreign key: finds the rows whose key no row of the target has. */
 public final class Reference implements Measure {
+    public static final List<Key> KEYS = List.of(
+            MeasureKeys.TARGET,
+            Key.texts("key", "The columns of the foreign key.").mandatory(),
+            MeasureKeys.RENAME);
+
     private final String target;
     private final List<ColumnRef> key;
     private final Map<ColumnRef, ColumnRef> renames;

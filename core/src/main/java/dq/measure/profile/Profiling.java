@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dq.Words;
 import dq.config.ColumnRef;
+import dq.config.Key;
 import dq.config.MetricNames;
 import dq.engine.Column;
 import dq.engine.Projection;
@@ -27,6 +28,10 @@ import java.util.function.Supplier;
 
 /** Describes each column: its type, nulls, lengths, commonest values and statistics. */
 public final class Profiling implements Measure {
+    public static final List<Key> KEYS = List.of(
+            Key.texts("columns", "The columns to describe. Default: all."),
+            Key.flag("exact", "Whether quantiles are exact at any size."));
+
     /** Above this many rows quantiles are estimated, unless the rule says {@code exact}. */
     private static final long MAX_ROWS_EXACT = 1_000_000;
 

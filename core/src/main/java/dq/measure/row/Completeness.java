@@ -1,6 +1,7 @@
 package dq.measure.row;
 
 import dq.config.ColumnRef;
+import dq.config.Key;
 import dq.config.MetricNames;
 import dq.engine.Column;
 import dq.engine.Dialect;
@@ -20,6 +21,11 @@ import java.util.function.Function;
 
 /** Finds the rows that lack a value, or do not meet a condition. */
 public final class Completeness implements Measure {
+    public static final List<Key> KEYS = List.of(
+            Key.texts("columns", "The columns that must have a value. Default: all."),
+            Key.text("require", "Spark SQL that a complete row meets."),
+            Key.of("blank", Key.Choice.of(Blank.class), "What an empty or white-space string is. Default: missing."));
+
     /** What an empty or white-space string counts as. */
     private enum Blank {
         MISSING,

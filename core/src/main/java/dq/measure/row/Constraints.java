@@ -5,6 +5,7 @@ import dq.UsageException;
 import dq.Words;
 import dq.config.ColumnTypes;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.Location;
 import dq.config.Section;
 import dq.engine.Column;
@@ -31,6 +32,15 @@ record Constraints(
         @Nullable Bound max,
         @Nullable String pattern,
         List<String> values) {
+    static final List<Key> KEYS = Key.join(
+            ColumnTypes.TIME_KEYS,
+            ColumnTypes.TYPE,
+            Key.flag("required", "Whether null fails to conform."),
+            Key.text("min", "The least number or time that conforms."),
+            Key.text("max", "The greatest number or time that conforms."),
+            Key.text("pattern", "An RE2 pattern that must match the whole value."),
+            Key.texts("values", "The values that conform."));
+
     private static final TimeFormat ISO = TimeFormat.of(TimeFormat.Shape.EITHER);
 
     /** A bound keeps its text, since the source's {@code types} may say how to read it. */

@@ -2,6 +2,7 @@ package dq.measure.row;
 
 import dq.Words;
 import dq.config.ColumnRef;
+import dq.config.Key;
 import dq.config.Location;
 import dq.config.MetricNames;
 import dq.engine.BadRowsQuery;
@@ -23,6 +24,7 @@ import dq.result.Position;
 import dq.result.Positions;
 import dq.result.Summary;
 import dq.value.Durations;
+import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +36,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the rows whose key an earlier row has. With {@code by}, each group is also measured as if it stood alone. */
 public final class Duplication implements Measure {
+    public static final List<Key> KEYS = List.of(
+            Key.texts("columns", "The columns that must not repeat. Default: the whole row."),
+            Key.duration("lookback", "In a stream, how far to reach into earlier windows."));
+
     private final List<ColumnRef> columns;
     private final List<ColumnRef> groups;
     private final Location location;

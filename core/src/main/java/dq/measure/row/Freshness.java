@@ -3,6 +3,7 @@ package dq.measure.row;
 import dq.UsageException;
 import dq.Words;
 import dq.config.ColumnRef;
+import dq.config.Key;
 import dq.config.Location;
 import dq.config.MetricNames;
 import dq.config.Thresholds;
@@ -35,6 +36,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds how old the newest row is. */
 public final class Freshness implements Measure {
+    public static final List<Key> KEYS = List.of(
+            Key.text("column", "The column with the time. Default: the Kafka timestamp."),
+            Key.duration("within", "The greatest age that passes."));
+
     private static final Duration CLOCK_SKEW = Duration.ofHours(1);
 
     /** A time further ahead than this is a placeholder such as 9999-12-31, not a matter of zones or clocks. */

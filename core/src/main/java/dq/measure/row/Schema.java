@@ -2,6 +2,7 @@ package dq.measure.row;
 
 import dq.config.ColumnRef;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.MetricNames;
 import dq.engine.Column;
 import dq.engine.Dialect;
@@ -26,6 +27,14 @@ import java.util.stream.Collectors;
 
 /** Finds the rows whose values break their column's type or constraints. */
 public final class Schema implements Measure {
+    public static final List<Key> KEYS = List.of(
+            Key.of(
+                            "columns",
+                            new Key.MapOf(new Key.Mapping(Constraints.KEYS, Key.Plain.TYPE_NAME)),
+                            "The type or the constraints of each column.")
+                    .mandatory(),
+            Key.flag("closed", "Whether other top-level fields are forbidden."));
+
     /** Stands for the fields that a closed schema does not name, when there are too many to count one by one. */
     private static final String OTHER_FIELDS = "(other fields)";
 

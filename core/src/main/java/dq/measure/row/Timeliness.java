@@ -2,6 +2,7 @@ package dq.measure.row;
 
 import dq.Words;
 import dq.config.ColumnRef;
+import dq.config.Key;
 import dq.config.MetricNames;
 import dq.config.Thresholds;
 import dq.engine.Column;
@@ -26,6 +27,7 @@ import dq.result.Verdict;
 import dq.value.ColumnType;
 import dq.value.Durations;
 import dq.value.TimeFormat;
+import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,6 +40,11 @@ import java.util.stream.Stream;
 
 /** Finds how long each row took, from one time to another. */
 public final class Timeliness implements Measure {
+    public static final List<Key> KEYS = List.of(
+            Key.text("start", "A column of times or epoch milliseconds.").mandatory(),
+            Key.text("end", "Another such column. Default: the Kafka timestamp, else now."),
+            Key.duration("within", "Rows that take longer are bad."));
+
     private static final List<Double> SHARES = List.of(0.5, 0.95, 0.99);
     private static final List<String> STATISTICS = List.of("min", "max", "mean", "p50", "p95", "p99");
     private static final TimeFormat MILLIS =

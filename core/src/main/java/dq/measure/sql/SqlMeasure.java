@@ -3,6 +3,7 @@ package dq.measure.sql;
 import dq.Words;
 import dq.config.ColumnRef;
 import dq.config.ConfigValue;
+import dq.config.Key;
 import dq.config.MetricNames;
 import dq.config.Section;
 import dq.engine.Projection;
@@ -21,6 +22,7 @@ import dq.result.Summary;
 import dq.sql.Condition;
 import dq.sql.Query;
 import dq.sql.Translator;
+import java.nio.channels.Selector;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +34,11 @@ import java.util.stream.Stream;
 
 /** Runs a query of the user's. With {@code bad} or {@code expect} it counts the answer's rows; otherwise the answer is the metrics. */
 public final class SqlMeasure implements Measure {
+    public static final List<Key> KEYS = List.of(
+            Key.text("query", "Spark SQL over the job's sources.").mandatory(),
+            Key.of("expect", Key.Choice.of(Expect.class), "With empty, every row of the answer is a bad record."),
+            Key.text("bad", "A condition that the answer's bad rows meet."));
+
     /** What the query should give. */
     private enum Expect {
         EMPTY

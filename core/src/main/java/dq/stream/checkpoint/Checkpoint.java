@@ -50,11 +50,7 @@ public record Checkpoint(
      * @param refused the records that lay too far ahead, of those that will be read again
      */
     public record Topic(
-            String name,
-            String id,
-            String time,
-            Map<Integer, PartitionCheckpoint> partitionCheckpoints,
-            IdSet refused) {}
+            String name, String id, String time, Map<Integer, PartitionCheckpoint> partitions, IdSet refused) {}
 
     /** A result, and the names of its bad-record files in the outbox. */
     record Unsent(long epoch, Status status, String json, String details, List<String> files) {}

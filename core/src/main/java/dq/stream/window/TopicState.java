@@ -40,11 +40,11 @@ public final class TopicState {
         return requireNonNull(partitionStates.get(partition));
     }
 
-    public Map<Integer, PartitionCheckpoint> partitionCheckpoints() {
-        Map<Integer, PartitionCheckpoint> partitionCheckpoints = new TreeMap<>();
-        partitionStates.forEach((partition, partitionState) ->
-                partitionCheckpoints.put(partition, partitionState.partitionCheckpoint()));
-        return partitionCheckpoints;
+    public Map<Integer, PartitionCheckpoint> partitions() {
+        Map<Integer, PartitionCheckpoint> partitions = new TreeMap<>();
+        partitionStates.forEach(
+                (partition, partitionState) -> partitions.put(partition, partitionState.partitionCheckpoint()));
+        return partitions;
     }
 
     /** The ids among which are all the records that are still held. */

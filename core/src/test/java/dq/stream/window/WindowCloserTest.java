@@ -116,7 +116,7 @@ class WindowCloserTest {
         read(source, 75);
         assertThat(closer.look(500)).isEqualTo(new WindowReadiness.Due(FIRST));
         closer.close(FIRST);
-        assertThat(source.partitionCheckpoints()).containsEntry(0, new PartitionCheckpoint(2, 1003));
+        assertThat(source.partitions()).containsEntry(0, new PartitionCheckpoint(2, 1003));
     }
 
     @Test

@@ -5,6 +5,7 @@ import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.config.ProgrammaticDriverConfigLoaderBuilder;
 import dq.RunException;
+import dq.Secrets;
 import dq.Spelling;
 import dq.UsageException;
 import dq.Words;
@@ -93,6 +94,6 @@ final class CassandraSession {
     }
 
     String withoutPassword(String text) {
-        return Words.without(List.of(password), text);
+        return Secrets.mask(List.of(password), text);
     }
 }

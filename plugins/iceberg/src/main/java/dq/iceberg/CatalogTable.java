@@ -1,6 +1,7 @@
 package dq.iceberg;
 
 import dq.RunException;
+import dq.Secrets;
 import dq.Spelling;
 import dq.UsageException;
 import dq.Words;
@@ -87,6 +88,6 @@ final class CatalogTable {
                     .results()
                     .forEach(found -> secrets.add(Objects.requireNonNullElse(found.group(1), found.group(2))));
         });
-        return Words.without(secrets, message);
+        return Secrets.mask(secrets, message);
     }
 }
