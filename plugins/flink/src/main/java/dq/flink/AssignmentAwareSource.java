@@ -20,7 +20,7 @@ import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
-/** Flink's Kafka source, which also tells the worker behind it each partition that it is given, even a silent one. */
+/** Wraps Flink's Kafka source so that it tells the worker about each assigned partition, even one with no records. */
 record AssignmentAwareSource(KafkaSource<SerializableRecord> kafka)
         implements Source<SerializableRecord, KafkaPartitionSplit, KafkaSourceEnumState> {
     @Override
@@ -61,8 +61,8 @@ record AssignmentAwareSource(KafkaSource<SerializableRecord> kafka)
         return kafka.getEnumeratorCheckpointSerializer();
     }
 
-    /** Flink calls it on the task's one thread, and gives it the splits of a checkpoint as it does new ones. */
-    @SuppressWarnings("try") // Flink's close throws any exception.
+    /** The source reader. Flink calls it on one thread, and adds restored splits in the same way as new ones. */
+    @SuppressWarnings("try") // Flink declares close to throw Exception.
     private static final class Reader implements SourceReader<SerializableRecord, KafkaPartitionSplit> {
         private final SourceReader<SerializableRecord, KafkaPartitionSplit> kafka;
         private final Queue<SerializableRecord> announcements = new ArrayDeque<>();
@@ -90,7 +90,7 @@ record AssignmentAwareSource(KafkaSource<SerializableRecord> kafka)
 
         @Override
         public CompletableFuture<Void> isAvailable() {
-            // Flink listens only to the first future that it gets, until that is done.
+            // Flink keeps waiting on the first future it was given, so return that future until it completes.
             if (available.isDone() && announcements.isEmpty()) {
                 available = kafka.isAvailable().copy();
             }

@@ -29,9 +29,9 @@ import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.configuration.WebOptions;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** Where a job runs. Its text names it in a message. */
+/** The place where a Flink job runs. Its {@code toString} names it in messages. */
 sealed interface ExecutionTarget {
-    /** Fails with a {@link RunException} if a cluster does not answer. */
+    /** Chooses the target. Throws a {@link RunException} if the cluster does not answer. */
     static ExecutionTarget find(TransformEngine.Placement placement, ScratchFolder scratch) {
         StreamExecutionEnvironment given = StreamExecutionEnvironment.getExecutionEnvironment();
         InetSocketAddress cluster = placement.cluster();
@@ -60,7 +60,7 @@ sealed interface ExecutionTarget {
         return Optional.empty();
     }
 
-    /** A MiniCluster in this process, which listens on the loopback address alone. */
+    /** A Flink MiniCluster in this process, which listens only on the loopback address. */
     record Local(Configuration settings) implements ExecutionTarget {
         private static final String LOOPBACK = InetAddress.getLoopbackAddress().getHostAddress();
 
@@ -80,8 +80,7 @@ sealed interface ExecutionTarget {
                             .set(TaskManagerOptions.BIND_HOST, LOOPBACK)
                             .set(WebOptions.TMP_DIR, settings.get(CoreOptions.TMP_DIRS))
                             .set(WebOptions.SUBMIT_ENABLE, false)
-                            // A job that names no class path gets the system's loader, and not the plugin's, which has
-                            // Flink.
+                            // Without a class path the job gets the system class loader, which lacks Flink.
                             .set(
                                     PipelineOptions.CLASSPATHS,
                                     List.of(ExecutionTarget.class
@@ -90,7 +89,7 @@ sealed interface ExecutionTarget {
                                             .getLocation()
                                             .toString()))
                             .set(CoreOptions.CLASSLOADER_RESOLVE_ORDER, "parent-first")
-                            // No machine can be lost here, so a failure is told at once, as the embedded engine's is.
+                            // No machine can be lost here, so report a failure at once, as the embedded engine does.
                             .set(RestartStrategyOptions.RESTART_STRATEGY, "none"));
         }
 
@@ -100,7 +99,7 @@ sealed interface ExecutionTarget {
         }
     }
 
-    /** A session cluster, through its REST address. */
+    /** A session cluster, reached through its REST address. */
     record Remote(Configuration settings, int freeSlots) implements ExecutionTarget {
         private static final Duration RETRY_TIMEOUT = Duration.ofSeconds(10);
 
@@ -159,7 +158,7 @@ sealed interface ExecutionTarget {
         }
     }
 
-    /** Whatever {@code flink run} has set up. */
+    /** The environment that {@code flink run} has set up. */
     record Given(StreamExecutionEnvironment given) implements ExecutionTarget {
         @Override
         public int workers(OptionalInt asked, int partitions, Consumer<String> warnings) {

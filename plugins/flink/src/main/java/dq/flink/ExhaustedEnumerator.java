@@ -9,8 +9,8 @@ import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bounded source's enumerator, restored after it had given out every partition. Flink's own then never tells the
- * readers that no more will come (FLINK-31006), and the job does not end.
+ * Wraps the enumerator of a bounded source that was restored after it had assigned every partition. In that case
+ * Flink's enumerator never tells the readers that no more splits will come (FLINK-31006), so the job would never end.
  */
 record ExhaustedEnumerator(
         SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> kafka,

@@ -11,7 +11,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a table's files, and sends them on ahead of each checkpoint's barrier. */
+/** Writes a table's data files, and sends the list of them to the committer before each checkpoint barrier. */
 final class FilesOperator extends AbstractStreamOperator<byte[]>
         implements OneInputStreamOperator<SerializableRecord, byte[]>, BoundedOneInput {
     private final TransformSpec spec;

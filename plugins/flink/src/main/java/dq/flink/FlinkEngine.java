@@ -19,7 +19,7 @@ import org.apache.flink.runtime.client.JobExecutionException;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.util.ExceptionUtils;
 
-/** Runs {@code dq transform --engine flink}. Public only because it is found as a service. */
+/** Runs {@code dq transform --engine flink}. It is public only for the service loader. */
 public final class FlinkEngine implements TransformEngine {
     private static final Duration POLL = Duration.ofMillis(100);
 
@@ -33,14 +33,14 @@ public final class FlinkEngine implements TransformEngine {
             Transform transform, PipelineContext pipelineContext, Placement placement, Consumer<String> progress) {
         TransformCoordinator coordinator = new TransformCoordinator(transform, pipelineContext, progress);
         try (ScratchFolder scratch = ScratchFolder.create()) {
-            // A cluster that is away must not cost the running transform its transactions.
+            // Check the cluster first, so that an unreachable one does not make us fence off a running transform.
             ExecutionTarget site = ExecutionTarget.find(placement, scratch);
             Optional<TransformSpec> prepared = coordinator.prepare();
             if (prepared.isEmpty()) {
                 return Optional.of(coordinator.withoutWorkers());
             }
             TransformSpec spec = prepared.get();
-            // Opening a table has put its plugin's loader there.
+            // Opening a table has set the context class loader to that of the table's plugin.
             Thread.currentThread().setContextClassLoader(FlinkEngine.class.getClassLoader());
             JobClient job = submit(site, spec, placement, coordinator);
             if (site.isDetached()) {
@@ -64,7 +64,7 @@ public final class FlinkEngine implements TransformEngine {
         }
     }
 
-    /** Returns whether the job reached the input's end, rather than being stopped from here. */
+    /** Waits for the job. Returns true if it reached the end of the input, and false if this process stopped it. */
     private static boolean await(JobClient job, ExecutionTarget site, TransformCoordinator coordinator) {
         CompletableFuture<JobExecutionResult> result = job.getJobExecutionResult();
         boolean stopped = false;
@@ -72,7 +72,7 @@ public final class FlinkEngine implements TransformEngine {
             stopped = coordinator.stop().sleep(POLL);
         }
         try {
-            // A job that has just ended refuses, and then the result tells.
+            // Cancelling fails if the job has just ended. The result then shows how it ended.
             if (stopped && !result.isDone()) {
                 job.cancel().exceptionally(refusal -> null).join();
             }

@@ -10,11 +10,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The jars to send to a cluster. They come out of the jar for {@code flink run}, since a cluster opens no jar in a jar. */
+/** Extracts the jars to upload from the jar built for {@code flink run}, because a cluster cannot load nested jars. */
 final class JobJars {
     private JobJars() {}
 
-    /** Writes those that the plan needs into a folder. A table's are most of the upload. */
+    /** Writes the jars that the job needs into a folder. Table support is large, so it is included only if used. */
     static List<Path> write(TransformSpec spec, Path folder) {
         Path outer = Plugins.folder("flink").resolve("dq-flink-job.jar");
         List<Path> jars = new ArrayList<>();

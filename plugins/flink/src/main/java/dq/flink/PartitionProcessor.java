@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** One partition in a worker: how far it has come, and this run's counts of it. For one thread. */
+/** Processes one Kafka partition in a worker, and tracks its offset and this run's counts. Not thread-safe. */
 final class PartitionProcessor {
     final int partition;
 
@@ -40,13 +40,13 @@ final class PartitionProcessor {
     }
 
     /**
-     * A stretch of a partition that a worker has been through.
+     * A range of a partition's offsets that a worker has processed.
      *
-     * @param note the run's counts of the partition up to its end
+     * @param note this run's counts for the partition, up to the end of the range
      */
     record OffsetSpan(int partition, long start, long endExclusive, String note) implements Serializable {}
 
-    /** Skips a record that has been committed before. */
+    /** Processes a record, unless it has already been processed or committed. */
     void pass(ConsumerRecord<byte[], byte[]> record) {
         if (record.offset() >= next) {
             processor.pass(PipelineRecord.of(record));
@@ -54,22 +54,22 @@ final class PartitionProcessor {
         }
     }
 
-    /** The next offset that it needs. */
+    /** Returns the next offset to process. */
     long position() {
         return Math.max(next, spec.starts().getOrDefault(partition, 0L));
     }
 
-    /** There must be no record between its position and that offset. */
+    /** Advances to the offset. There must be no record between the current position and that offset. */
     void skipTo(long offset) {
         next = offset;
     }
 
-    /** The empty stretch at the last cut. Only straight after one, since it has the counts so far. */
+    /** Returns an empty range at the current position. Call it only right after {@link #cut}, so its counts match. */
     OffsetSpan standstill() {
         return new OffsetSpan(partition, position(), position(), transformCounts.note(spec.run()));
     }
 
-    /** What has passed since the last call. The caller commits it, or gives up the lane. */
+    /** Returns the range processed since the last call. The caller must commit it or discard this processor. */
     Optional<OffsetSpan> cut() {
         if (next == committed) {
             return Optional.empty();

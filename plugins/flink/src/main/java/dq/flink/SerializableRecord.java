@@ -12,16 +12,16 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
 import org.jspecify.annotations.Nullable;
 
-/** A Kafka record in types that Flink can serialise without Kryo. Public only so that Flink takes it for a POJO. */
+/** A Kafka record that Flink can serialise without Kryo. It is public only so that Flink treats it as a POJO. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 public record SerializableRecord(
         int partition, long offset, long timestamp, byte @Nullable [] key, byte @Nullable [] value, Entry[] headers) {
-    /** A header. */
+    /** A record header. */
     public record Entry(String name, byte @Nullable [] value) {}
 
     private static final Entry[] NO_HEADERS = {};
 
-    /** No record, but word that the partition's records will come this way. */
+    /** Returns a marker, not a real record, which tells a worker that the partition has been assigned to it. */
     static SerializableRecord announcing(int partition) {
         return new SerializableRecord(partition, -1, -1, null, null, NO_HEADERS);
     }

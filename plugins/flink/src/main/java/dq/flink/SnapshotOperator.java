@@ -20,7 +20,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.InstantiationUtil;
 import org.jspecify.annotations.Nullable;
 
-/** The one task that commits to the table: when a checkpoint's barrier has come from every writer, and before it passes. */
+/** The single task that commits to the table, once all writers' checkpoint barriers arrive and before forwarding. */
 final class SnapshotOperator extends AbstractStreamOperator<Void>
         implements OneInputStreamOperator<byte[], Void>, BoundedOneInput {
     private final TransformSpec spec;
@@ -39,7 +39,7 @@ final class SnapshotOperator extends AbstractStreamOperator<Void>
         Map<Integer, Long> resumed = new HashMap<>(spec.stored());
         offsets.get().forEach(resumed::putAll);
         if (committer.isBehind(resumed)) {
-            // Flink would go on from its checkpoint, and leave a gap.
+            // A restart would resume from Flink's checkpoint and leave a gap in the table.
             throw new SuppressRestartsException(new RunException(spec.to()
                     + " was rolled back or replaced during this run; the next run goes on from its last commit"));
         }

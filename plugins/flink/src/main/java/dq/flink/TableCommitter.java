@@ -7,8 +7,8 @@ import dq.pipeline.TableOutput;
 import java.util.Map;
 
 /**
- * Commits the files of all {@link TableWorker}s, and their offsets, as one snapshot. For one thread; calls block, and fail
- * with a {@link RunException}.
+ * Commits the files of all {@link TableWorker}s, and their offsets, as one snapshot. It is not thread-safe. Calls
+ * block, and fail with a {@link RunException}.
  */
 public final class TableCommitter implements AutoCloseable {
     private final TransformSpec spec;
@@ -25,7 +25,7 @@ public final class TableCommitter implements AutoCloseable {
         reached = committed;
     }
 
-    /** Whether the table has lost rows since {@link #committed} gave that, as by a rollback. */
+    /** Returns whether the table has lost rows, as in a rollback, since {@link #committed} returned these offsets. */
     public boolean isBehind(Map<Integer, Long> earlier) {
         return earlier.entrySet().stream()
                 .anyMatch(offset -> committed.next().getOrDefault(offset.getKey(), 0L) < offset.getValue());
@@ -35,10 +35,10 @@ public final class TableCommitter implements AutoCloseable {
         return committed.next();
     }
 
-    /** Each worker's parcels must come in order. */
+    /** Adds a worker's files to the next commit. Each worker's files must be added in the order they were written. */
     public void add(TableWorker.PendingFiles pending) {
         for (PartitionProcessor.OffsetSpan stretch : pending.stretches) {
-            // A committer that was given up for lost may have committed after the worker read the table.
+            // A committer that was presumed dead may have committed after the worker read the table.
             if (stretch.start() != reached.next().getOrDefault(stretch.partition(), 0L)) {
                 throw new RunException("Another transform with this --group and --from has written " + spec.to()
                         + ". Nothing is lost or doubled; the next run goes on from the table's last commit");

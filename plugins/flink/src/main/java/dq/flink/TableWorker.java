@@ -14,11 +14,11 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A worker that writes a table's files and leaves their commit to the one {@link TableCommitter}. For one thread; calls
- * block, and fail with a {@link RunException}.
+ * A worker that writes a table's data files, which the single {@link TableCommitter} then commits. It is not
+ * thread-safe. Calls block, and fail with a {@link RunException}.
  */
 public final class TableWorker implements AutoCloseable {
-    /** Files that are not yet part of the table, and the input that they stand for. */
+    /** Data files that are not committed yet, and the offset ranges that they were written from. */
     public static final class PendingFiles implements Serializable {
         final List<String> files;
         final List<PartitionProcessor.OffsetSpan> stretches;
@@ -50,7 +50,7 @@ public final class TableWorker implements AutoCloseable {
         }
     }
 
-    /** Takes a partition over before its first record, which may never come. */
+    /** Takes over a partition without waiting for its first record, which may never come. */
     public void adopt(int partition) {
         processors.computeIfAbsent(partition, this::open);
     }
@@ -63,7 +63,7 @@ public final class TableWorker implements AutoCloseable {
         return new PartitionProcessor(spec, partition, stored, table, deadLetters);
     }
 
-    /** Ends the files of the records since the last call, if there were any. */
+    /** Finishes the files written since the last call and returns them, or empty if no offset has advanced. */
     public Optional<PendingFiles> handOver() {
         if (deadLetters != null) {
             deadLetters.sync();

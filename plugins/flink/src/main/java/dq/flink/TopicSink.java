@@ -7,7 +7,10 @@ import org.apache.flink.api.connector.sink2.SinkWriter;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 
-/** Commits by the clock too, since checkpoints pause while any task is down, and a transaction must not wait for that. */
+/**
+ * A sink for a topic. It commits on a timer as well as at checkpoints, because checkpoints pause while any task is down
+ * and a Kafka transaction must not wait that long.
+ */
 record TopicSink(TransformSpec spec) implements Sink<SerializableRecord> {
     private static final long COMMIT_MILLIS = 500;
 
@@ -16,7 +19,7 @@ record TopicSink(TransformSpec spec) implements Sink<SerializableRecord> {
         return new Writer(spec, context.getProcessingTimeService());
     }
 
-    /** Flink calls it, timers included, on the task's one thread. */
+    /** The sink's writer. Flink makes all calls, including timer callbacks, on the task's single thread. */
     private static final class Writer implements SinkWriter<SerializableRecord> {
         private final String topic;
         private final TopicWorker worker;

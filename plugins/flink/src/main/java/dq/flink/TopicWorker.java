@@ -16,9 +16,9 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * A worker that writes a topic. Each partition has a transactional id of its own, so that whoever gets the partition next
- * shuts out its last holder, whatever the number of workers. For one thread; calls block, and fail with a {@link
- * RunException}.
+ * A worker that writes to a topic. Each input partition has its own transactional id, so the next owner of a partition
+ * fences off the previous owner, whatever the number of workers. It is not thread-safe. Calls block, and fail with a
+ * {@link RunException}.
  */
 public final class TopicWorker implements AutoCloseable {
     private record Open(PartitionProcessor processor, TopicWriter transaction, List<RecordOutput> outputs) {}
@@ -36,12 +36,12 @@ public final class TopicWorker implements AutoCloseable {
         closer.add(group::close);
     }
 
-    /** Whether the engine must not try again after this failure: the run would write beside its successor. */
+    /** Returns whether a newer run has taken over. Flink must not restart then, or both runs would write. */
     public static boolean isFinal(RunException failure) {
         return TopicWriter.TAKEN_OVER.equals(failure.getMessage());
     }
 
-    /** Takes a partition over before its first record, which may never come, so as to keep its offset from expiring. */
+    /** Takes over a partition without waiting for a record, so that an idle partition's offset does not expire. */
     public void adopt(int partition) {
         lanes.computeIfAbsent(partition, this::open);
     }
@@ -53,7 +53,7 @@ public final class TopicWorker implements AutoCloseable {
     private Open open(int partition) {
         TopicPartition input = new TopicPartition(spec.topic(), partition);
         spec.requireNoSuccessor();
-        // The last holder's transaction must end before its offset is read.
+        // The previous owner's transaction must end before the committed offset is read.
         TopicWriter transaction = TopicWriter.open(spec.clients(), TopicWriter.idOf(spec.group(), input));
         closer.add(transaction::close);
         Transform transform = spec.transform();
@@ -76,7 +76,7 @@ public final class TopicWorker implements AutoCloseable {
         return output;
     }
 
-    /** Commits each partition's output together with its offset. Call it while no records come, too. */
+    /** Commits each partition's output together with its offset. Call it even while no records arrive. */
     public void commit() {
         markers.pass(lanes.values().stream().map(Open::processor).toList());
         boolean renewing = group.startRenewal();
@@ -94,7 +94,7 @@ public final class TopicWorker implements AutoCloseable {
         }
     }
 
-    /** Aborts what was not committed. */
+    /** Aborts any uncommitted output. */
     @Override
     public void close() {
         closer.close();

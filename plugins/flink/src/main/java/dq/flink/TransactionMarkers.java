@@ -16,8 +16,8 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Moves quiet lanes past the transaction markers after their last record, which no worker is given. Retention would
- * otherwise pass their offsets, and a later run take that for lost records. For one thread.
+ * Advances idle partitions past the transaction markers after their last record, which workers never see. Otherwise
+ * retention could delete the stored offset, and a later run would report lost records. Not thread-safe.
  */
 final class TransactionMarkers {
     private static final Duration INTERVAL = Duration.ofMinutes(1);
@@ -33,7 +33,7 @@ final class TransactionMarkers {
                 .toNanos();
     }
 
-    /** Does nothing until an interval has gone by. A lane is quiet if it has stood still for one. */
+    /** Advances the partitions that have not moved for a whole interval. It checks at most once per interval. */
     void pass(Collection<PartitionProcessor> processors) {
         if (System.nanoTime() - looked < intervalNanos) {
             return;
@@ -64,7 +64,7 @@ final class TransactionMarkers {
             BoundedReader.range(spec.clients(), partition, start, end, record -> found.set(true), found::get);
             return !found.get();
         } catch (OffsetOutOfRangeException unknown) {
-            // If those were records, the engine's own reader fails.
+            // If the deleted offsets held records, Flink's own reader reports the failure.
             return false;
         } catch (KafkaException e) {
             throw spec.clients().failure("read topic " + spec.topic(), e);

@@ -20,7 +20,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** The client's part of a transform on another engine, before its workers start and after they have ended. */
+/** The client side of a transform on Flink. It prepares the run before the workers start, and finishes it after. */
 public final class TransformCoordinator {
     private static final int PATIENT_POLLS = 40;
 
@@ -50,10 +50,10 @@ public final class TransformCoordinator {
     }
 
     /**
-     * Shuts out the earlier run and creates the outputs. A new table for JSON needs the first records, so it waits for
-     * those.
+     * Fences off any earlier run and creates the outputs. For a new table of JSON records, it waits for the first
+     * records.
      *
-     * @return nothing if the input ended, or a stop was requested, before there was one
+     * @return empty if the input ended, or a stop was requested, before the table could be created
      */
     public Optional<TransformSpec> prepare() {
         try (TransformRoute route = new TransformRoute(transform, pipelineContext)) {
@@ -64,8 +64,7 @@ public final class TransformCoordinator {
                 return Optional.empty();
             }
             if (transform.to() instanceof Address.Topic) {
-                // It tells an earlier job that it has been replaced, and a later embedded run that there is a job to
-                // shut out.
+                // The note tells an older job it is replaced, and tells a later embedded run to fence off this job.
                 String note = new TransformCounts().note(run);
                 route.commit(new SourcePosition.Offsets(
                         input.found().topicId(),
@@ -91,7 +90,7 @@ public final class TransformCoordinator {
         }
     }
 
-    /** They give a new table its columns, and show whether an old one is the wrong one. Returns whether there is a table. */
+    /** Uses the first records to define a new table or check an existing one. Returns whether the table exists. */
     private boolean showFirstRecords(TopicInput input, TableOutput table) {
         boolean exists = table.exists();
         for (int poll = 1;
@@ -108,7 +107,7 @@ public final class TransformCoordinator {
         return table.exists();
     }
 
-    /** Spells an address so that it needs no working folder and no flag. */
+    /** Returns the address in a form that does not depend on the working folder or on command-line flags. */
     private String portable(Address address, TransformRoute route) {
         if (address instanceof Address.Topic topic) {
             return new Address.Topic(
@@ -125,17 +124,19 @@ public final class TransformCoordinator {
                 : "iceberg:" + table.base().resolve(path).toAbsolutePath();
     }
 
-    /** For when there is no plan. No record can become a row then, so this process alone counts them. */
+    /**
+     * Runs the transform locally when {@link #prepare} returns empty. No record can become a row, so it only counts.
+     */
     public TransformCounts withoutWorkers() {
         return transform.run(pipelineContext);
     }
 
-    /** Aborts what the workers left open, and returns the counts of what they committed. */
+    /** Aborts the workers' open transactions, and returns the counts of what they committed. */
     public TransformCounts stopped(TransformSpec spec) {
         return conclude(spec, Map.of());
     }
 
-    /** Also moves the offsets past the transaction markers at the topic's end, which no worker sees. */
+    /** Works like {@link #stopped}, and also commits past the final transaction markers, which no worker sees. */
     public TransformCounts finished(TransformSpec spec) {
         return conclude(spec, requireNonNull(spec.ends()));
     }

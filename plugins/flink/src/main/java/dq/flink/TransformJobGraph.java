@@ -28,14 +28,14 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * The job: Flink's Kafka source, and behind it in the same task a worker of the plan.
+ * Builds the Flink job: Flink's Kafka source, followed in the same task by a worker for the {@link TransformSpec}.
  *
- * <p>Flink's own Kafka and Iceberg sinks commit apart from the offsets, so they are exactly once only for a job that is
- * restored from its checkpoint, and for Kafka only before its transactions time out. The plan's workers commit both at
- * once, and always before a checkpoint passes them. A checkpoint only says from where reading again is enough.
+ * <p>Flink's own Kafka and Iceberg sinks commit output separately from offsets. They are exactly-once only if the job
+ * is restored from its checkpoint and, for Kafka, before its transactions time out. dq's workers commit output and
+ * offsets together, always before a checkpoint passes them, so a checkpoint only marks a safe place to reread from.
  */
 final class TransformJobGraph {
-    /** With Flink's growing pauses, about a minute of failures in a row. */
+    /** The restart limit. With Flink's exponential backoff, it allows about a minute of consecutive failures. */
     private static final int RESTARTS = 8;
 
     private TransformJobGraph() {}
@@ -70,7 +70,7 @@ final class TransformJobGraph {
                 .set(PipelineOptions.OBJECT_REUSE, true)
                 .set(PipelineOptions.CLOSURE_CLEANER_LEVEL, ExecutionConfig.ClosureCleanerLevel.NONE)
                 .set(CheckpointingOptions.CHECKPOINTING_CONSISTENCY_MODE, CheckpointingMode.EXACTLY_ONCE)
-                // A barrier must not overtake the files that it stands behind.
+                // A checkpoint barrier must not overtake the files that were sent before it.
                 .set(CheckpointingOptions.ENABLE_UNALIGNED, false)
                 .set(
                         CheckpointingOptions.CHECKPOINTING_INTERVAL,
@@ -105,7 +105,7 @@ final class TransformJobGraph {
         return (ends == null ? source : source.setBounded(new Offsets(ends))).build();
     }
 
-    /** Flink's own end offsets count open transactions, and its reset would skip what retention has removed. */
+    /** Fixed offsets. Flink's own end offsets include open transactions, and its reset would skip deleted records. */
     private record Offsets(Map<Integer, Long> planned) implements OffsetsInitializer {
         @Override
         public Map<TopicPartition, Long> getPartitionOffsets(
@@ -116,7 +116,7 @@ final class TransformJobGraph {
         }
 
         @Override
-        @SuppressWarnings("deprecation") // The connector asks for this type.
+        @SuppressWarnings("deprecation") // The connector's interface requires this type.
         public org.apache.kafka.clients.consumer.OffsetResetStrategy getAutoOffsetResetStrategy() {
             return org.apache.kafka.clients.consumer.OffsetResetStrategy.NONE;
         }

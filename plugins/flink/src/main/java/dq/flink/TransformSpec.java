@@ -27,17 +27,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * A transform of a topic, as it is sent to workers that each have some of the partitions.
+ * The description of a topic's transform that is sent to the workers, each of which handles some partitions.
  *
- * <p>The engine must give a worker a partition's records in order. After a failure it may go back any distance: each
- * commit stores the partition's offset and counts together with its output, and a worker skips what lies before that.
- * So the engine's own checkpoints need not outlast a run, and runs on different engines go on from each other.
+ * <p>The engine must deliver each partition's records in order. After a failure it may rewind any distance: each commit
+ * stores the partition's offset and counts with the output, and a worker skips records before that offset. So the
+ * engine's checkpoints need not outlive a run, and a run on one engine can resume a run on another.
  *
- * @param run tells this run's counts from an earlier one's
- * @param to an address, like the next; a topic on the input's cluster has the input's servers
- * @param stored the offsets that earlier runs left
- * @param starts the first offset of each partition; a newer partition starts at 0
- * @param ends null if the run has no end
+ * @param run an id that distinguishes this run's counts from those of earlier runs
+ * @param to the output's address; here and for dead letters, a topic without servers is on the input's cluster
+ * @param stored the offsets that earlier runs committed
+ * @param starts the first offset to read in each partition; a partition added later starts at 0
+ * @param ends the end offset of each partition, or null if the run is unbounded
  */
 public record TransformSpec(
         String run,
@@ -54,7 +54,7 @@ public record TransformSpec(
         @Nullable Map<Integer, Long> ends)
         implements Serializable {
 
-    /** The input's cluster. */
+    /** Returns the clients for the input's Kafka cluster. */
     public KafkaClients clients() {
         return pipelineContext().cluster(new Address.Topic(null, topic));
     }
@@ -63,7 +63,7 @@ public record TransformSpec(
         return transform().to() instanceof Address.ConnectorAddress;
     }
 
-    /** A worker has no terminal, so its warnings go to its log. */
+    /** Returns a context for a worker, which has no terminal and so writes warnings to its log. */
     PipelineContext pipelineContext() {
         return new PipelineContext(
                 InputStream.nullInputStream(),
@@ -87,7 +87,7 @@ public record TransformSpec(
                 commitEvery);
     }
 
-    /** Fails if the topic is another one by now, in which the engine's offsets mean nothing. */
+    /** Opens the group's offsets. Fails if the topic has been recreated, which makes Flink's offsets meaningless. */
     GroupOffsets openGroup() {
         try (TopicMetadata topics = clients().topics()) {
             if (!topics.describe(topic).id().equals(topicId)) {
@@ -99,7 +99,10 @@ public record TransformSpec(
         return new GroupOffsets(clients(), topic, group, clients().consumer(group));
     }
 
-    /** For a topic's output. The launch has left this run's note on every partition, so any other is a later run's. */
+    /**
+     * Fails if a later run has taken over the output topic. The coordinator committed this run's note on every
+     * partition, so any other note must come from a later run.
+     */
     void requireNoSuccessor() {
         try (TopicMetadata topics = clients().topics()) {
             if (!topics.commitNotes(group, topic).stream().allMatch(note -> TransformCounts.isNoteOf(run, note))) {
@@ -108,7 +111,7 @@ public record TransformSpec(
         }
     }
 
-    /** Opens the table, which the launch has created. */
+    /** Opens the table, which the coordinator has already created. */
     TableOutput openTable() {
         TableOutput table = new TableOutput(
                 (Address.ConnectorAddress) transform().to(),

@@ -14,7 +14,7 @@ import java.util.concurrent.Future;
 import org.apache.spark.sql.SparkSession;
 import scala.Option;
 
-/** What {@code spark-submit} runs: {@code dq measure} on the Spark of this process. */
+/** The main class for {@code spark-submit}. It runs {@code dq measure} on this process's Spark context. */
 public final class SparkDriver {
     private SparkDriver() {}
 
@@ -30,7 +30,7 @@ public final class SparkDriver {
         if (submitted || exit != Dq.PASSED) {
             System.exit(submitted && exit <= Dq.UNFINISHED ? exit + SparkFlags.EXIT_OFFSET : exit);
         }
-        // In cluster mode YARN takes any System.exit for a failure, and Kubernetes needs the context stopped.
+        // YARN's cluster mode treats any System.exit as a failure, and Kubernetes needs the context stopped.
         Option<SparkSession> session = SparkSession.getDefaultSession();
         if (session.isDefined()) {
             session.get().stop();
@@ -52,7 +52,7 @@ public final class SparkDriver {
         return command;
     }
 
-    /** Reads the command of the dq that submitted this driver, and stops when that one closes the pipe. */
+    /** Reads the command from the dq process that submitted this driver, and stops the run when the pipe closes. */
     private static List<String> received(Terminal terminal) throws IOException {
         DataInputStream in = new DataInputStream(terminal.stdin());
         List<String> command = new ArrayList<>();

@@ -23,8 +23,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bad records that an engine's workers write side by side, as parts in a hidden folder of the sink that wants them. The
- * sink joins each name's parts into one file once the run has its result.
+ * Has Spark's executors write bad records in parallel, as part files in a hidden folder of the sink. When the run has
+ * its result, the sink joins the parts of each name into one file.
  */
 public final class DistributedBadRecords implements RemoteBadRecords {
     private final DistributedEngine workers;
@@ -37,7 +37,7 @@ public final class DistributedBadRecords implements RemoteBadRecords {
         this.sink = sink;
     }
 
-    /** Null unless the one taker of the job's bad records is a folder that workers reach. */
+    /** Returns null unless the job's bad records go to only one place, a remote folder that executors can reach. */
     public static @Nullable DistributedBadRecords of(Job job, RunOptions options, DistributedEngine workers) {
         List<SinkConfig> takers =
                 job.sinks().stream().filter(SinkConfig::takesBadRecords).toList();
@@ -86,11 +86,11 @@ public final class DistributedBadRecords implements RemoteBadRecords {
 
         @Override
         public void close() {
-            // Each part was closed by its worker.
+            // The executors have already closed their part files.
         }
     }
 
-    /** Each attempt has a name of its own, since a worker that was given up on may still be writing. */
+    /** Writes one part file. Each attempt uses a new name, because an abandoned attempt may still be writing. */
     private record PartWriter(String sink, String folder, BadRowsQuery.Reader reader)
             implements DistributedEngine.Assignment {
         @Override
@@ -107,7 +107,7 @@ public final class DistributedBadRecords implements RemoteBadRecords {
         }
     }
 
-    /** Removes the parts that no result took. */
+    /** Deletes the part files that were not joined into a result. */
     @Override
     public void close() {
         try (FolderStore store = FolderStore.open(sink)) {

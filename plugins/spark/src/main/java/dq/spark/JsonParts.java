@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Takes a JSON array or object apart, into the texts that its values would have as columns. */
+/** Splits a JSON array or object into its values, each as the text that it would have in a column. */
 public final class JsonParts {
     private JsonParts() {}
 
@@ -22,13 +22,13 @@ public final class JsonParts {
         return members(text).isPresent() || elements(text).isPresent();
     }
 
-    /** Nothing, if the text is no object. Of two members with one name the first counts. */
+    /** Returns an object's members, or empty if the text is not an object. A repeated name keeps its first value. */
     public static Optional<Map<String, @Nullable String>> members(String text) {
         Map<String, @Nullable String> members = new LinkedHashMap<>();
         return text.startsWith("{") && split(text, members::putIfAbsent) ? Optional.of(members) : Optional.empty();
     }
 
-    /** Nothing, if the text is no array. */
+    /** Returns an array's elements, or empty if the text is not an array. */
     public static Optional<List<@Nullable String>> elements(String text) {
         List<@Nullable String> elements = new ArrayList<>();
         return text.startsWith("[") && split(text, (name, value) -> elements.add(value))

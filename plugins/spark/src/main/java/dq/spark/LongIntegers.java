@@ -7,7 +7,10 @@ import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.expressions.Aggregator;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code min}, {@code max} or {@code sum} of integers of any length, as text, since Spark's decimals end at 38 digits. */
+/**
+ * Computes the {@code min}, {@code max} or {@code sum} of integers of any length. It works on text, because Spark's
+ * decimals hold at most 38 digits.
+ */
 final class LongIntegers extends Aggregator<String, String, @Nullable String> {
     private static final String NONE = "";
 

@@ -17,9 +17,9 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Spark's SQL. What a text means is decided by {@link StrictParsing}, unless the column's content already tells. */
+/** Spark's SQL dialect. It parses values with {@link StrictParsing}, unless column statistics make that needless. */
 final class SparkDialect implements Dialect {
-    /** The most ids that one array holds. */
+    /** The maximum number of ids in one generated array. */
     private static final int IDS_AT_ONCE = 1 << 16;
 
     private final Udfs udfs;
@@ -173,7 +173,7 @@ final class SparkDialect implements Dialect {
         return elements("percentile_approx", number, shares);
     }
 
-    /** Spark computes a repeated aggregate once. */
+    /** Returns one expression per quantile. All repeat the same aggregate, which Spark computes only once. */
     private static List<String> elements(String function, String number, List<Double> shares) {
         String list = shares.stream()
                 .map(share -> share + "D")
@@ -183,7 +183,7 @@ final class SparkDialect implements Dialect {
                 .toList();
     }
 
-    /** A rank with a limit is cut in each task, so no executor sorts all of a group's values. */
+    /** Uses a rank with a limit, which Spark applies in each task, so no executor sorts all of a group's values. */
     @Override
     public String commonest(String frequencies, List<String> groups, int most) {
         return """

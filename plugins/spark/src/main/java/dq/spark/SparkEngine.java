@@ -30,8 +30,8 @@ import org.apache.spark.storage.StorageLevel;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the measures' SQL in a Spark session. A table is a temporary view of a persisted RDD, so that its plan stays flat
- * and a lost executor's share is computed again. Thread-safe.
+ * Runs the measures' SQL in a Spark session. Each table is a temporary view of a persisted RDD, which keeps query plans
+ * shallow and lets Spark recompute the partitions of a lost executor. Thread-safe.
  */
 public final class SparkEngine implements DistributedEngine {
     private static final String SHUFFLE_PARTITIONS = "spark.sql.shuffle.partitions";
@@ -65,7 +65,10 @@ public final class SparkEngine implements DistributedEngine {
         return new VerbatimTranslator(this, new SparkCompiler(this, now), now, types, warnings);
     }
 
-    /** Spark's 200 partitions are too many for a window and too few for a lake, so unless they are set they follow the largest table. */
+    /**
+     * Scales the number of shuffle partitions to the largest table, unless the user has set it. Spark's default of 200
+     * is too many for a stream's window and too few for a data lake.
+     */
     @Override
     public void expectRows(long rows) {
         if (!context.getConf().contains(SHUFFLE_PARTITIONS)) {
@@ -75,15 +78,16 @@ public final class SparkEngine implements DistributedEngine {
     }
 
     /**
-     * Spark's parser takes its settings, such as ANSI mode, from the thread's active session. Tasks take theirs from the
-     * thread's properties, which Spark has cleared again by the time that an iterator over an answer starts them.
+     * Applies the session's SQL settings to this thread. Spark's parser reads settings such as ANSI mode from the
+     * active session. Tasks read them from the thread's local properties, which Spark has already cleared by the time a
+     * result iterator starts its tasks.
      */
     public void activate() {
         SparkSession.setActiveSession(session);
         SparkPlugin.MEANING.forEach(context::setLocalProperty);
     }
 
-    /** Every call into Spark goes through here. */
+    /** Runs work with the session active and translates its failures. Every call into Spark goes through here. */
     public <T> T call(Callable<T> work) {
         activate();
         return SparkFailures.translating(work);
@@ -119,7 +123,7 @@ public final class SparkEngine implements DistributedEngine {
         });
     }
 
-    /** Names the rows. Dropping them frees what they are read from. */
+    /** Registers the rows as a table and returns its name. Dropping the table unpersists {@code persisted}. */
     public String table(JavaRDD<InternalRow> rows, StructType columns, JavaRDD<?> persisted) {
         String name = view(session.internalCreateDataFrame(rows.rdd(), columns, false));
         held.put(name, persisted);
@@ -173,7 +177,7 @@ public final class SparkEngine implements DistributedEngine {
                 .collect());
     }
 
-    /** The context ends with the process. */
+    /** Drops all tables. The Spark context keeps running until the process ends. */
     @Override
     public void close() {
         List.copyOf(held.keySet()).forEach(this::drop);

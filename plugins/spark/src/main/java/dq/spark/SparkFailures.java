@@ -7,11 +7,11 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.apache.spark.SparkThrowable;
 
-/** Turns what Spark throws, which Scala does not declare, into dq's own failures. */
+/** Converts Spark's exceptions, including checked ones that Scala does not declare, into dq's own. */
 public final class SparkFailures {
     private SparkFailures() {}
 
-    /** Runs the work. What dq's code threw in an executor is thrown again as it was. */
+    /** Runs the work. An exception that dq's own code threw in an executor is rethrown unchanged. */
     static <T> T translating(Callable<T> work) {
         try {
             return work.call();
@@ -38,7 +38,7 @@ public final class SparkFailures {
         return new RunException("Spark failed: " + firstLine(telling), failure);
     }
 
-    /** The rest of a message is a plan or a stack trace. */
+    /** Returns the first line of the failure's message, without the query plan or stack trace that follows it. */
     public static String firstLine(Throwable failure) {
         return Objects.requireNonNullElse(failure.getMessage(), failure.toString())
                 .strip()

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.types.DataTypes;
 
-/** Spark's arrays. JSON is read by {@link JsonParts}, since Spark's own functions also take text that is not JSON. */
+/** Spark SQL for arrays and JSON. It parses with {@link JsonParts}, because Spark's functions accept invalid JSON. */
 record SparkNestedSql(Udfs udfs) implements NestedSql {
     @Override
     public String list(List<String> items) {

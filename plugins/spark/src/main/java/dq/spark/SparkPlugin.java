@@ -11,12 +11,12 @@ import org.apache.spark.serializer.JavaSerializer;
 import org.apache.spark.sql.classic.SparkSession;
 import scala.Tuple2;
 
-/** Starts Spark, or joins the context that runs in this process. Public only because it is found as a service. */
+/** Starts Spark, or joins the context already running in this process. It is public only for the service loader. */
 public final class SparkPlugin implements EnginePlugin {
-    /** A slice streams through to disk, so it needs little. */
+    /** The default memory limit for reading one split. It is small because the rows are streamed to disk. */
     private static final long SLICE_MEMORY = 256L << 20;
 
-    /** What the meaning of SQL rests on. These win over the cluster's settings, whose legacy switches are dropped too. */
+    /** The settings that determine what SQL means. They override the cluster's, whose legacy flags are also unset. */
     static final Map<String, String> MEANING = Map.ofEntries(
             Map.entry("spark.sql.ansi.enabled", "false"),
             Map.entry("spark.sql.session.timeZone", "UTC"),
@@ -44,10 +44,10 @@ public final class SparkPlugin implements EnginePlugin {
         SparkConf settings = new SparkConf()
                 .set("spark.sql.artifact.isolation.enabled", "false")
                 .set("spark.sql.catalogImplementation", "in-memory")
-                // Kryo, which many clusters choose, cannot read Java's records. SQL's own shuffles use neither.
+                // Many clusters choose Kryo, which cannot read Java records. SQL shuffles use neither serializer.
                 .set("spark.serializer", JavaSerializer.class.getName());
-        // The readers of ORC, Hive and Iceberg share class names with other releases in Spark. A local executor must
-        // have the driver's classes.
+        // The ORC, Hive and Iceberg readers need other versions of classes that Spark also has, so our jars go first. A
+        // local executor is the exception, because it must share the driver's classes.
         if (!settings.get("spark.master", "local").matches("local(\\[.*)?")) {
             settings.set("spark.executor.userClassPathFirst", "true");
         }
@@ -59,7 +59,7 @@ public final class SparkPlugin implements EnginePlugin {
                         key.startsWith("spark.sql.legacy.") && session.conf().isModifiable(key))
                 .forEach(session.conf()::unset);
         MEANING.forEach((key, value) -> {
-            // Setting a deprecated key logs a warning, even with the value that it has.
+            // Setting a deprecated key logs a warning even if the value does not change.
             if (!value.equals(session.conf().get(key))) {
                 session.conf().set(key, value);
             }

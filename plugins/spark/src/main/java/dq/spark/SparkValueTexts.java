@@ -15,7 +15,7 @@ import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Spark's values as the texts that measures read. */
+/** Converts Spark values to the text form that measures read. */
 public final class SparkValueTexts {
     private SparkValueTexts() {}
 
@@ -23,7 +23,7 @@ public final class SparkValueTexts {
         @Nullable String[] cells = new String[row.length()];
         for (int i = 0; i < cells.length; i++) {
             Object value = row.get(i);
-            // An aggregate's double is read back as a decimal, and keeps its exponent.
+            // An aggregate's double is parsed back as a decimal, so it keeps its exponent notation.
             cells[i] = value == null
                     ? null
                     : value instanceof Double number ? NumberOutput.toString(number, true) : of(value);
@@ -31,7 +31,7 @@ public final class SparkValueTexts {
         return new dq.engine.Row(cells);
     }
 
-    /** The text that the same value has in a source. */
+    /** Returns the text that the same value would have if it were read from a source. */
     public static String of(Object value) {
         if (value instanceof Double number) {
             return Double.isFinite(number)

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What a value's text means, by dq's strict rules. Spark's casts take {@code 12.5} for an integer and {@code 1d} for a double. */
+/** Parses text by dq's strict rules. Spark's casts accept {@code 12.5} as an integer and {@code 1d} as a double. */
 public final class StrictParsing {
     private static final Pattern INTEGER = Pattern.compile("[+-]?[0-9]+");
     private static final Pattern NUMBER = Pattern.compile(Decimals.NUMBER);
@@ -25,7 +25,7 @@ public final class StrictParsing {
 
     private StrictParsing() {}
 
-    /** Signs, the point and the digits all sort before the colon, which spares words the pattern. */
+    /** Matches a numeric pattern. Signs, the point and digits sort before ':', so words fail without the regex. */
     private static boolean is(Pattern numeric, String text) {
         return !text.isEmpty() && text.charAt(0) < ':' && numeric.matcher(text).matches();
     }
@@ -73,7 +73,7 @@ public final class StrictParsing {
         return one != null && other != null && one.subtract(other).abs().compareTo(tolerance) <= 0;
     }
 
-    /** The value as Java has it, or null unless it is one of the type. */
+    /** Parses the text into a Java value, or returns null if it is not a valid value of the type. */
     public static @Nullable Object read(String text, ColumnType type) {
         return switch (type.kind()) {
             case STRING, STORED -> text;
@@ -100,14 +100,14 @@ public final class StrictParsing {
                 : null;
     }
 
-    /** The one spelling of a value without a declared type. */
+    /** Returns the canonical text of a value that has no declared type, so that 1.50 equals 1.5. */
     static String form(String text) {
         return text.endsWith("0") && is(PLAIN, text)
                 ? new BigDecimal(text).stripTrailingZeros().toPlainString()
                 : text;
     }
 
-    /** The one spelling of a value of the type. One that does not fit is compared as text. */
+    /** Returns the canonical text of a value of the type. A value that does not fit the type is compared as text. */
     static String form(String text, ColumnType type) {
         if (type instanceof ColumnType.Stored stored) {
             return Canonical.of(text, stored.type());

@@ -16,11 +16,14 @@ import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Lets SQL call Java functions. Each is registered when it is first called for, under a key that says all that it depends on. Thread-safe. */
+/**
+ * Exposes Java functions to Spark SQL. Each function is registered on first use, under a key that must include
+ * everything its behaviour depends on. Thread-safe.
+ */
 public final class Udfs {
     public static final DataType TEXTS = DataTypes.createArrayType(DataTypes.StringType);
 
-    /** A function that is not asked about nulls. */
+    /** The implementation of a function. It is never called with null. */
     public interface Body<T> extends Serializable {
         @Nullable
         Object apply(T value);
@@ -33,12 +36,12 @@ public final class Udfs {
         this.session = session;
     }
 
-    /** A call of a function of a string. It gives null for null. */
+    /** Returns SQL that calls {@code body} on a string. A null argument gives null. */
     public String ofText(List<Object> key, DataType result, Body<String> body, String text) {
         return ofAny(key, result, value -> body.apply((String) value), text);
     }
 
-    /** Likewise for a value of any type. */
+    /** Returns SQL that calls {@code body} on a value of any type. A null argument gives null. */
     public String ofAny(List<Object> key, DataType result, Body<Object> body, String value) {
         UDF1<@Nullable Object, @Nullable Object> guarded = given -> given == null ? null : body.apply(given);
         return call(key, () -> functions.udf(guarded, result), value);

@@ -12,55 +12,55 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * An engine whose own machines read the sources. Each reads {@link SplitTask}s by the code that the embedded engine reads
- * with, so both see the same values. Calls block, and throw what a slice or an errand has thrown.
+ * An engine whose executors read the sources. They run {@link SplitTask}s with the embedded engine's readers, so both
+ * engines see the same values. Calls block, and rethrow any exception that a task throws.
  */
 public interface DistributedEngine extends Engine {
-    /** Work with a small answer. */
+    /** Work that runs on an executor and returns a small result. */
     interface Task<T extends Serializable> extends Serializable {
         T run();
     }
 
-    /** Work on the rows that one worker has of an answer, of which there is at least one. */
+    /** Work that an executor does on one partition of a query's result. The partition has at least one row. */
     interface Assignment extends Serializable {
         String take(Iterator<Row> rows);
     }
 
-    /** The parts of some slices, kept where they were read. */
+    /** The output of reading some splits, kept on the executors that read them. */
     interface Stage {
-        /** One for each slice, in order. */
+        /** Returns one summary per split, in order. */
         List<SplitMessage.Summary> summaries();
 
         /**
-         * Makes a table of the malformed records, with the columns {@code id}, {@code text} and {@code cause}.
+         * Creates a table of the malformed records, with the columns {@code id}, {@code text} and {@code cause}.
          *
-         * @param shifts for each slice, what to add to its ids
+         * @param shifts for each split, the amount to add to its ids
          */
         String rejects(List<Long> shifts);
 
         /**
-         * Makes a table of the blocks, and returns its name. Dropping it frees the parts.
+         * Creates a table of the rows and returns its name. Dropping the table frees the splits' output.
          *
-         * @param placements one for each slice
+         * @param placements one per split
          */
         String table(Map<String, EncodedRowBatch.Kind> columns, List<EncodedRowBatch.Placement> placements);
     }
 
-    /** Makes what runs the rules' own SQL in one batch or window. */
+    /** Creates the translator that runs the rules' own SQL for one batch or window. */
     Translator translator(Instant now, InferredTypes types, Consumer<String> warnings);
 
-    /** How many tasks can run at once. */
+    /** Returns how many tasks can run at once. */
     int cores();
 
-    /** The most bytes that a slice should have. */
+    /** Returns the maximum size of a split in bytes. */
     long sliceBytes();
 
-    /** Runs the errands side by side, and returns their answers in order. */
+    /** Runs the tasks in parallel and returns their results in order. */
     <T extends Serializable> List<T> run(List<? extends Task<T>> errands);
 
-    /** Reads the slices, in that many tasks. */
+    /** Reads the splits on the executors, divided among the given number of tasks. */
     Stage stage(List<SplitTask> splitTasks, int tasks);
 
-    /** Runs a query whose rows stay with the workers, and returns what the work gave for each share, in the rows' order. */
+    /** Runs a query, applies the work to each partition on its executor, and returns the results in row order. */
     List<String> overShares(String sql, Assignment work);
 }

@@ -14,11 +14,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some of a slice's rows, as they wait in a worker. A cell is {@code -} for null, a text's length in bytes with
- * {@code :} and the text, or a list's length with {@code [} and its cells. Rows follow each other with nothing between.
+ * A batch of one split's rows, encoded as bytes and kept on an executor. A null cell is {@code -}. A text cell is its
+ * length in bytes, a colon and the text, as in {@code 3:abc}. A list cell is its length, {@code [} and its cells. There
+ * is no separator between cells or rows.
  */
 public final class EncodedRowBatch implements SplitMessage {
-    /** What a column holds. */
+    /** The type of a column's values. */
     public enum Kind {
         BIGINT,
         TEXT,
@@ -29,23 +30,23 @@ public final class EncodedRowBatch implements SplitMessage {
         }
     }
 
-    /** Makes an engine's values. */
+    /** Creates values in the engine's internal representation. */
     public interface Values {
-        /** The bytes are UTF-8, and never change. */
+        /** Creates a string. The bytes are UTF-8 and never change, so they need not be copied. */
         Object text(byte[] bytes, int start, int length);
 
         Object list(@Nullable Object[] items);
     }
 
     /**
-     * Where a column of the table is in a slice's rows.
+     * The position of one of the table's columns in a split's rows.
      *
-     * @param cell {@link Field#NO_SLOT} if the slice never met the field
-     * @param lacking whether the cell is that of the array above the field, whose every element lacks it
+     * @param cell the cell's index, or {@link Field#NO_SLOT} if the field does not occur in the split
+     * @param lacking whether the cell holds the field's enclosing array instead, because no element has the field
      */
     record Place(Kind kind, int cell, boolean lacking) implements Serializable {}
 
-    /** How a slice's rows become the table's, of which the first column is the id. */
+    /** Maps one split's rows to the rows of the merged table, whose first column is the id. */
     public static final class Placement implements Serializable {
         private final SplitMessage.Fingerprint expected;
         private final long idShift;
@@ -59,7 +60,7 @@ public final class EncodedRowBatch implements SplitMessage {
             expected = summary.fingerprint();
         }
 
-        /** A part's rows as the table has them. Fails if a worker has read the slice again, and found it changed. */
+        /** Decodes a message's rows for the table. Fails if an executor has reread the split and it has changed. */
         public Iterator<@Nullable Object[]> rows(SplitMessage splitMessage, Values values) {
             if (splitMessage instanceof SplitMessage.Summary summary
                     && !summary.fingerprint().equals(expected)) {
@@ -82,7 +83,7 @@ public final class EncodedRowBatch implements SplitMessage {
         this.bytes = bytes;
     }
 
-    /** DuckDB's SQL for a cell. */
+    /** Returns the DuckDB SQL that encodes a value as a cell. */
     static String cell(String value, Kind kind) {
         return switch (kind) {
             case BIGINT -> cell(value + "::VARCHAR", Kind.TEXT);
@@ -141,7 +142,7 @@ public final class EncodedRowBatch implements SplitMessage {
             }
         }
 
-        /** Moves past a cell's head, and returns its length, or -1 for null. */
+        /** Moves past a cell's length prefix and returns the length, or -1 for a null cell. */
         private int length() {
             if (bytes[at] == '-') {
                 at++;

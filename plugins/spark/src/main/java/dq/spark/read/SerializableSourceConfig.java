@@ -13,9 +13,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A source as it travels to a worker, which reads its entry in the rule file again. It may hold passwords.
- *
- * Its paths are absolute, since a worker has another working folder.
+ * A source's configuration in a form that can be sent to an executor, which parses the rule file's entry again. It may
+ * hold passwords. Its paths are absolute, because an executor has a different working folder.
  */
 final class SerializableSourceConfig implements Serializable {
     private final String name;
@@ -39,7 +38,7 @@ final class SerializableSourceConfig implements Serializable {
                 : this.base;
     }
 
-    /** A text that parses to the same address in any working folder. */
+    /** Returns text that parses to the same address in any working folder. */
     static String whole(Address address) {
         if (address instanceof Address.File file) {
             return file.path().toAbsolutePath().toString();
@@ -60,7 +59,7 @@ final class SerializableSourceConfig implements Serializable {
         return java.net.URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 
-    /** Fails if the entry names a file that this machine lacks. */
+    /** Rebuilds the configuration. Fails if the entry names a file that does not exist where this code runs. */
     SourceConfig source() {
         Problems problems = new Problems(Problems.Sql.SPARK);
         Optional<SourceConfig> source = SourceConfig.read(

@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 
-/** Runs a job on Spark. Its executors read the splits with dq's own readers, so that both engines see the same values. */
+/** Runs a job on Spark. Executors read the splits with dq's own readers, so both engines see the same values. */
 public record SparkBackend(DistributedEngine engine) implements Backend {
     private static final long LEAST_SPLIT_BYTES = 4 << 20;
 
@@ -31,7 +31,7 @@ public record SparkBackend(DistributedEngine engine) implements Backend {
         return engine.translator(now, types, warnings);
     }
 
-    /** Every core gets a split, unless that would make them tiny. */
+    /** Chooses a split size that gives every core a split, unless that would make the splits tiny. */
     @Override
     public LongUnaryOperator splitBytes() {
         return total -> Math.min(engine.sliceBytes(), Math.max(LEAST_SPLIT_BYTES, total / engine.cores() + 1));

@@ -19,7 +19,7 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
 
-/** A source's slices, read by executors and kept in their memory or on their disks. */
+/** Reads a source's splits on the executors, and keeps the output in their memory or on their disks. */
 public final class SparkSplitReader implements DistributedEngine.Stage {
     private enum Internal implements EncodedRowBatch.Values {
         VALUES;
@@ -45,7 +45,7 @@ public final class SparkSplitReader implements DistributedEngine.Stage {
     }
 
     private static Iterator<SplitMessage> read(SplitTask splitTask, long memory) {
-        // As in dq's own process: database drivers pass a time without a zone through the default one.
+        // Use UTC as the driver does: database drivers convert times without a zone using the default zone.
         TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
         SplitOutput splitOutput = splitTask.read(memory);
         TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> splitOutput.close());

@@ -32,7 +32,10 @@ import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** A slice that has been read, as its parts. They wait in temporary files until the last is taken, or it is closed. */
+/**
+ * Reads one split into temporary files and iterates over the result as {@link SplitMessage}s. The files are deleted
+ * after the last message or on close.
+ */
 public final class SplitOutput implements Iterator<SplitMessage>, AutoCloseable {
     record Cell(String column, EncodedRowBatch.Kind kind) {}
 
@@ -73,7 +76,7 @@ public final class SplitOutput implements Iterator<SplitMessage>, AutoCloseable 
                 ScratchFolder spooled = scratch.child();
                 DataOutputStream out =
                         new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(rejected)))) {
-            // The machine's other cores have slices of their own.
+            // Keep DuckDB to one thread, because the executor's other cores are reading their own splits.
             database.expectRows(0);
             List<Cell> cells = new ArrayList<>(fixedCells(splitTask.columns()));
             ReadSummary read = SourceLoader.export(
@@ -83,7 +86,7 @@ public final class SplitOutput implements Iterator<SplitMessage>, AutoCloseable 
                     spooled,
                     malformedRecord -> keep(out, malformedRecord),
                     export -> {
-                        // In the order of their names, so that a task that runs twice gives the same blocks.
+                        // The fields are in name order, so a task that runs twice produces the same batches.
                         export.fields()
                                 .tree()
                                 .forEach(field -> Optional.ofNullable(field.column())
@@ -118,7 +121,7 @@ public final class SplitOutput implements Iterator<SplitMessage>, AutoCloseable 
         }
     }
 
-    /** The cells that every row starts with. */
+    /** Returns the cells that every row starts with. */
     static List<Cell> fixedCells(Projection columns) {
         List<Cell> cells = new ArrayList<>(List.of(new Cell(Table.ID, EncodedRowBatch.Kind.BIGINT)));
         if (columns.has(Projection.Extra.RECORDS)) {
@@ -133,7 +136,7 @@ public final class SplitOutput implements Iterator<SplitMessage>, AutoCloseable 
         return cells;
     }
 
-    /** Unless bad records are wanted, the few in the summary are enough. */
+    /** Saves a malformed record if the job writes bad records. Otherwise the samples in the summary are enough. */
     private void keep(DataOutputStream out, MalformedRecord malformedRecord) {
         if (splitTask.columns().has(Projection.Extra.RECORDS)) {
             rejectsLeft++;

@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Merges what executors found in their splits, as if one reader had read them in order, and lines up their rows in one table. */
+/** Merges the executors' split results into one table, as if a single reader had read the splits in order. */
 final class SplitResultMerger {
     private SplitResultMerger() {}
 
@@ -69,7 +69,7 @@ final class SplitResultMerger {
         return loader.finish(workers, stage.table(columns, placements), rows);
     }
 
-    /** Where a split never met a field under {@code [*]}, every element lacks it. */
+    /** Locates a field in a split's rows. If the split has no such field under {@code [*]}, every element lacks it. */
     private static EncodedRowBatch.Place place(Field field, Map<Field, FieldSnapshot> own, List<String> cells) {
         Field nearest = field.nearestAmong(own.keySet());
         return new EncodedRowBatch.Place(

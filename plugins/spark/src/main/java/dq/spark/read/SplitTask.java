@@ -12,9 +12,9 @@ import java.time.Instant;
 import java.util.function.Consumer;
 
 /**
- * A split on its way to an executor, with all that the executor needs to make the same {@link ScanRequest} again.
+ * A split to send to an executor, with everything needed to rebuild the same {@link ScanRequest} there.
  *
- * @param number its place among the source's splits
+ * @param number its index among the source's splits
  */
 public record SplitTask(
         int number, Split split, SerializableSourceConfig source, Projection columns, KafkaSettings kafka, Instant now)
@@ -30,9 +30,9 @@ public record SplitTask(
     }
 
     /**
-     * Reads it onto this machine's disk. It blocks.
+     * Reads the split onto the local disk, and blocks until that is done.
      *
-     * @param memory the most bytes to hold meanwhile
+     * @param memory the maximum number of bytes to hold in memory while reading
      */
     public SplitOutput read(long memory) {
         return SplitOutput.of(this, memory);

@@ -20,25 +20,25 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Has a worker read a range of offsets for their timestamps, which is all that placing a record in a window takes.
- * Only a stray comes back whole, since it is reported without a window.
+ * Reads a range of offsets on an executor and returns their timestamps, which is enough to assign records to windows.
+ * Only unwindowed records (malformed, or with an unusable time) come back whole, because they are reported separately.
  */
 public final class TimestampScanTask implements DistributedEngine.Task<TimestampScanTask.Found> {
-    /** With this much of strays, the rest of the range is left for the next survey. */
+    /** Once the unwindowed records reach this size, the rest of the range is left for the next scan. */
     private static final int MAX_UNWINDOWED_BYTES = 4 << 20;
 
     private static final int STRAY_OVERHEAD = 64;
 
     /**
-     * What makes a record a stray, besides being unreadable or without a timestamp.
+     * The limits outside which a record is unwindowed. Malformed records and those without a timestamp always are.
      *
-     * @param seen the offset from which records have not been reported
-     * @param lateBefore the least timestamp that is on time
-     * @param latest the greatest that is believed
+     * @param seen the first offset that has not been reported yet
+     * @param lateBefore the earliest timestamp that is on time
+     * @param latest the latest timestamp that is plausible
      */
     public record Bounds(long seen, long lateBefore, long latest) implements Serializable {}
 
-    /** The answer. Neighbours with one timestamp take three numbers together: the first offset, the count and the time. */
+    /** The scan's result. Consecutive records with one timestamp are stored as first offset, count and time. */
     public static final class Found implements Serializable {
         public final int partition;
         private final Map<Long, UnwindowedRecord> strays = new HashMap<>();
@@ -62,7 +62,7 @@ public final class TimestampScanTask implements DistributedEngine.Task<Timestamp
             runs[size++] = time;
         }
 
-        /** The offset to go on from. */
+        /** Returns the offset at which the next scan should start. */
         public long next() {
             return next;
         }

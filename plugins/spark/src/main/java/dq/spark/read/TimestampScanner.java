@@ -14,12 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Follows a stream's topic on Spark. It asks the broker for each partition's end, and the executors for timestamps. */
+/** Follows a stream's topic on Spark. The broker gives each partition's end offset, and executors read timestamps. */
 final class TimestampScanner implements RemoteTopicReader {
-    /** The most offsets of one poll, for each core. */
+    /** The maximum number of offsets that one poll reads per core. */
     private static final long MAX_OFFSETS = 500_000;
 
-    /** Each poll costs a Spark job, so a topic that has been read to its end is left alone for a moment. */
+    /** The pause after reaching the end of the topic. It is needed because each poll costs a Spark job. */
     private static final Duration REST = Duration.ofMillis(500);
 
     private final DistributedEngine workers;

@@ -15,7 +15,10 @@ import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.classic.Dataset;
 
-/** Steps that Spark has accepted. What it objects to in a view is mended, and it is asked again. */
+/**
+ * The plan of query steps that Spark has analysed successfully. When Spark reports an error that a change to a {@link
+ * TypedView} can fix, the view is changed and the analysis is repeated.
+ */
 record AnalyzedSteps(LogicalPlan plan, TypedViews views) {
     static AnalyzedSteps of(List<QueryStep> steps, VerbatimTranslator.Use use, SparkEngine engine) {
         Optional<AnalyzedSteps> accepted;
@@ -25,7 +28,7 @@ record AnalyzedSteps(LogicalPlan plan, TypedViews views) {
         return accepted.get();
     }
 
-    /** Nothing, if a view has changed. */
+    /** Analyses the steps once. Returns empty if a view has changed, so that the analysis must be repeated. */
     private static Optional<AnalyzedSteps> attempt(
             List<QueryStep> steps, VerbatimTranslator.Use use, SparkEngine engine) {
         TypedViews views = new TypedViews(engine);
@@ -63,7 +66,7 @@ record AnalyzedSteps(LogicalPlan plan, TypedViews views) {
         return Optional.of(new AnalyzedSteps(plan, views));
     }
 
-    /** The grammar of a query has no command in it, and Spark would run one at once. */
+    /** Analyses the SQL. Parsing it as a query rules out commands, which Spark would run immediately. */
     private static Dataset<?> analyse(String sql, Map<String, Dataset<?>> tables, SparkEngine engine)
             throws AnalysisException {
         try {

@@ -9,7 +9,7 @@ import scala.Option;
 import scala.collection.immutable.Seq;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Reaches Catalyst's Scala classes from Java. */
+/** Helpers for using the Scala classes of Catalyst, Spark's query planner, from Java. */
 final class CatalystPlans {
     private CatalystPlans() {}
 
@@ -25,7 +25,7 @@ final class CatalystPlans {
         return new Alias(value, name, NamedExpression.newExprId(), seq(List.of()), Option.empty(), seq(List.of()));
     }
 
-    /** An expression and all that are inside it. */
+    /** Returns an expression and all of its subexpressions. */
     static Stream<Expression> tree(Expression expression) {
         return Stream.concat(
                 Stream.of(expression), list(expression.children()).stream().flatMap(CatalystPlans::tree));

@@ -7,9 +7,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What SQL takes a column for, or a part of one. With neither a declared type nor a kind, it is null in every row.
+ * The type that a column or nested value has in SQL. With no declared type and no kind, it is null in every row.
  *
- * @param parts an object's members, or an array's one element
+ * @param parts an object's members, or an array's element type
  */
 public record ColumnShape(
         String name, @Nullable ColumnType declared, InferredTypes.@Nullable Kind kind, List<ColumnShape> parts)

@@ -9,12 +9,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Infers types ahead of their use, and holds back each warning until SQL is known to use those values. */
+/** Infers types before they are needed, and holds back each warning until the SQL is known to use those values. */
 final class EagerTypeInference {
     final TypeInference inference;
     private final Consumer<String> warnings;
 
-    /** By the query for the values. */
+    /** The warnings held back, keyed by the query that selects the values. */
     private final Map<String, String> held = new HashMap<>();
 
     private String current = "";
@@ -24,13 +24,13 @@ final class EagerTypeInference {
         inference = new TypeInference(engine, types, warning -> held.put(current, warning));
     }
 
-    /** Nothing, for values that are all null. */
+    /** Returns the inferred type, or empty if all the values are null. */
     Optional<InferredTypes.Kind> kind(SourceValues values) {
         current = values.texts().query();
         return inference.of(values).map(TypeInference.Finding::kind);
     }
 
-    /** Warns of those of the values that are null in SQL. */
+    /** Warns about values that do not fit their type and so are null in SQL. */
     void warn(SourceValues values) {
         current = values.texts().query();
         Optional.ofNullable(values.declared()).ifPresent(type -> inference.isPure(values, type));

@@ -12,7 +12,7 @@ import org.apache.spark.sql.catalyst.expressions.LocalTimestamp;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import scala.PartialFunction;
 
-/** Puts the time of the run in place of Spark's clock, which would show each query another. */
+/** Replaces Spark's current-time functions with the time of the run, so that every query sees the same time. */
 final class FixedClockRewriter {
     private FixedClockRewriter() {}
 

@@ -45,24 +45,25 @@ import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 
 /**
- * Widens an analysed plan so that the tables' own columns come out beside the rule's, as far as rows keep their identity.
- * That is how a row keeps its position, and a value that is only handed on its text. Spark prunes what is not asked for.
+ * Adds the source tables' original columns to the output of an analysed plan, through every operator that preserves
+ * rows. This lets a result row keep its position in the source, and lets a value that is selected unchanged keep its
+ * original text. Spark prunes the added columns that nothing uses.
  */
 final class Lineage {
     /** How a plan's rows are ordered. */
     enum Order {
-        /** By an ORDER BY. */
+        /** Ordered by an ORDER BY clause. */
         STATED,
-        /** As the sources have them. */
+        /** In the order of the sources. */
         NATURAL,
-        /** By chance, as after grouping. */
+        /** In no defined order, as after grouping. */
         NONE
     }
 
-    /** A value that is still a source's. Its text is SQL over the added columns. */
+    /** A value that comes unchanged from a source. Its text is an SQL expression over the added columns. */
     record Kept(String text, ColumnShape shape) {}
 
-    /** A widened plan, and which of its former columns are kept values. */
+    /** A plan with the added columns, and those of its original columns that come unchanged from a source. */
     record Traced(LogicalPlan plan, Map<ExprId, Kept> kept, Optional<Origin> origin, Order order) {
         Traced under(LogicalPlan parent) {
             return new Traced(parent.withNewChildren(CatalystPlans.seq(List.of(plan))), kept, origin, order);
@@ -83,7 +84,7 @@ final class Lineage {
         this.nesting = nesting;
     }
 
-    /** Those of a widened plan's columns that were added. */
+    /** Returns the plan's output columns that this class added. */
     List<Attribute> added(LogicalPlan plan) {
         return CatalystPlans.list(plan.output()).stream()
                 .filter(column -> added.contains(column.exprId()))
@@ -145,7 +146,7 @@ final class Lineage {
         return copy;
     }
 
-    /** An exploded object is found again in its array's text by its place. */
+    /** Traces an explode. An exploded object's original text is looked up by its index in the array's text. */
     private Traced ofGenerate(Generate generate) {
         Traced rows = trace(generate.child());
         Optional<Kept> array = generate.generator() instanceof ExplodeBase explode
@@ -210,7 +211,7 @@ final class Lineage {
         return value instanceof Attribute column ? Optional.ofNullable(known.get(column.exprId())) : Optional.empty();
     }
 
-    /** A row comes from the left side's, unless the right side can give one alone. */
+    /** Traces a join. A row's origin is its left row, unless the join can return a right row with no left row. */
     private Traced ofJoin(Join join) {
         Traced left = trace(join.left());
         boolean filters = join.joinType() instanceof LeftSemi$ || join.joinType() instanceof LeftAnti$;

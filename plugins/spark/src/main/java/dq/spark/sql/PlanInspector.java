@@ -24,13 +24,13 @@ import org.apache.spark.sql.catalyst.plans.logical.UnionBase;
 import org.apache.spark.sql.catalyst.plans.logical.UnionLoopRef;
 import org.apache.spark.sql.types.StringType;
 
-/** Walks a step's analysed plan down to the views. It refuses what reaches past them, and finds the columns whose values are used. */
+/** Walks a step's analysed plan, rejects access to anything but the views, and finds the columns that are used. */
 final class PlanInspector {
-    /** The plans without an input that read nothing. */
+    /** The leaf plans that are allowed because they read no outside data. */
     private static final Set<Class<?>> CONSTANTS =
             Set.of(OneRowRelation.class, LocalRelation.class, Range.class, CTERelationRef.class, UnionLoopRef.class);
 
-    /** The columns that are not only handed on. */
+    /** The columns whose values the SQL uses, as opposed to selecting them unchanged. */
     final Set<TypedViews.Place> used = new LinkedHashSet<>();
 
     /** The names of the arrays and objects that are cast to a string. */

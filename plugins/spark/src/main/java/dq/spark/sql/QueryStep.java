@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** One query for an engine that runs SQL verbatim, and the tables that it may name. */
+/** One query that Spark runs as written, together with the tables that it may refer to. */
 public final class QueryStep {
     private final String sql;
     private final References references;
@@ -20,7 +20,7 @@ public final class QueryStep {
     private final List<String> previous;
     private final Collection<TypedView> all;
 
-    /** {@code all} has the views of the steps before it too, whose columns a {@code *} may have handed on. */
+    /** Creates a step. {@code all} includes earlier steps' views, whose columns a {@code *} may have passed on. */
     QueryStep(
             String sql,
             References references,
@@ -38,17 +38,17 @@ public final class QueryStep {
         return sql;
     }
 
-    /** By the names that the SQL has for them. */
+    /** Returns the views, keyed by the names that the SQL uses for them. */
     public Map<String, TypedView> views() {
         return views;
     }
 
-    /** The names that it has for the answer of the step before. */
+    /** Returns the names by which the SQL can refer to the previous step's result. */
     public List<String> previous() {
         return previous;
     }
 
-    /** A mistake in it, with its place in the rule file. */
+    /** Returns an exception for a mistake in the query, with the query's location in the rule file. */
     public UsageException refusal(String message) {
         return new UsageException(references.location.says(message));
     }
@@ -60,9 +60,9 @@ public final class QueryStep {
     }
 
     /**
-     * Gives a null for a name that the engine does not find, and returns whether that is new.
+     * Adds a null column for a name that Spark cannot resolve, and returns whether a view changed.
      *
-     * @throws UsageException if no table may lack it
+     * @throws UsageException if no table allows that column to be missing
      */
     public boolean excuse(String name) {
         List<String> parts = ReferenceScanner.parts(name);
@@ -104,18 +104,21 @@ public final class QueryStep {
                 .find();
     }
 
-    /** Whether the name stands as an item of a SELECT. */
+    /** Returns whether the name appears as an item of a SELECT list. */
     boolean selects(String name) {
         return has("(select|distinct|as|,)\\s*([\\w`]+\\.)?%s\\s*(,|from\\b)", name);
     }
 
-    /** Like {@link #excuse}, for a member of the objects that have those others. */
+    /** Works like {@link #excuse} for a missing member of the objects whose existing members are {@code others}. */
     public boolean excuseMember(String name, String others) {
         String member = String.join(".", ReferenceScanner.parts(name));
         return all.stream().anyMatch(view -> view.excuseMember(member, Set.copyOf(ReferenceScanner.parts(others))));
     }
 
-    /** Offers an array or object as JSON, and a null as an array. Returns whether the expression names one that was not yet. */
+    /**
+     * Retypes the value that the expression names: an array or object becomes JSON text, and an all-null value becomes
+     * an array. Returns whether a view changed.
+     */
     public boolean respell(String expression) {
         List<String> parts = ReferenceScanner.parts(expression);
         return !parts.isEmpty()

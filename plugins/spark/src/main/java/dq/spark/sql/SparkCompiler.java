@@ -25,9 +25,9 @@ import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.types.DataTypes;
 import org.jspecify.annotations.Nullable;
 
-/** Has Spark analyse a rule's own SQL, and names its answer for the measures. For one batch or window, and one thread. */
+/** Compiles a rule's SQL with Spark into a relation for the measures. It serves one batch or window, on one thread. */
 public final class SparkCompiler implements VerbatimTranslator.Compiler {
-    /** {@code monotonically_increasing_id} has the partition above these bits, and the row's place in it below. */
+    /** The low bits of {@code monotonically_increasing_id} that number a row. Higher bits hold its partition. */
     private static final int PLACE_BITS = 33;
 
     private final SparkEngine engine;
@@ -64,7 +64,7 @@ public final class SparkCompiler implements VerbatimTranslator.Compiler {
         for (Attribute column : CatalystPlans.list(plan.output())) {
             String name = "dq_o" + outputs.size();
             items.add(CatalystPlans.alias(column, name));
-            // A metric has its type. An object is still shown as its source has it, without the members that it lacks.
+            // A metric uses the typed value, but an object keeps its source text so that absent members stay absent.
             Lineage.Kept kept = traced.kept().get(column.exprId());
             outputs.add(output(
                     column,
@@ -114,7 +114,7 @@ public final class SparkCompiler implements VerbatimTranslator.Compiler {
                 slot);
     }
 
-    /** Where the rule states no order, rows come in their source's or else by their values, so that a run can be repeated. */
+    /** Sorts rows by source position or else by value, unless the rule has an ORDER BY, so runs are repeatable. */
     private static String ordered(String answer, Lineage.Traced traced, List<String> keys) {
         if (traced.order() == Lineage.Order.STATED) {
             return answer;
@@ -138,7 +138,7 @@ public final class SparkCompiler implements VerbatimTranslator.Compiler {
                         .formatted(origin.columns().get(Table.ID), VerbatimTranslator.NTH, placed(answer));
     }
 
-    /** Counts on from each partition's start, where {@code row_number} would send every row to one executor. */
+    /** Numbers rows from each partition's start, because {@code row_number} would send all rows to one executor. */
     private String numbered(String rows) {
         String stored = keep(engine.materialize(placed(rows)));
         List<String> shifts = new ArrayList<>();

@@ -16,13 +16,13 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.DecimalType;
 import org.jspecify.annotations.Nullable;
 
-/** Gives a column's texts the type that a rule's SQL takes them for, and names the type of what that SQL gives. */
+/** Converts a column's text to its type in a rule's SQL, and maps the types of SQL results back to dq's types. */
 final class TypeConversions {
     private static final int MAX_PRECISION = 38;
 
     private TypeConversions() {}
 
-    /** The expression of the typed value. One that does not fit is null. */
+    /** Returns SQL that converts the text to its type. A value that does not fit becomes null. */
     static String sql(String text, ColumnShape shape, Udfs udfs) {
         DataType type = type(shape);
         if (type.equals(DataTypes.NullType)) {
@@ -53,7 +53,7 @@ final class TypeConversions {
         };
     }
 
-    /** A decimal that is too wide for Spark stays text. */
+    /** Returns the Spark type for a declared type. A decimal that is too wide for Spark stays text. */
     private static DataType type(ColumnType declared) {
         return declared instanceof ColumnType.Decimal decimal && decimal.precision() > MAX_PRECISION
                 ? DataTypes.StringType
@@ -92,7 +92,7 @@ final class TypeConversions {
         };
     }
 
-    /** What measures take a column of that type for. */
+    /** Returns the type that measures use for a column of this Spark type, or null if there is none. */
     static @Nullable ColumnType declared(DataType type) {
         if (type instanceof DecimalType decimal) {
             return new ColumnType.Decimal(decimal.precision(), decimal.scale());

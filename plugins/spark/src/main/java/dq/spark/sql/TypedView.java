@@ -21,15 +21,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * A table with types, as some SQL that is run verbatim sees it. The embedded engine settles what a name means where it
- * meets it. Here the engine tries the SQL, and the view is mended by what the engine objects to.
+ * A table with typed columns, as a rule's SQL sees it on Spark. The embedded engine resolves each name while it
+ * translates the SQL. Spark instead analyses the whole query, and this view is adjusted after each error it reports.
  */
 public final class TypedView {
     /**
-     * A column.
+     * A column of the view.
      *
-     * @param text its name in the table's relation
-     * @param starred whether {@code *} stands for it, as it does not for a Kafka key or a column that is lacking
+     * @param text the column's name in the table's relation
+     * @param starred whether {@code *} includes it, which is false for a Kafka key or a missing column
      */
     public record Slot(String text, ColumnShape shape, boolean starred) {}
 
@@ -41,13 +41,13 @@ public final class TypedView {
     private final Map<String, Column> columns = new LinkedHashMap<>();
     private final Set<String> starred = new HashSet<>();
 
-    /** The columns that only a {@code *} takes. They are not inferred unless they turn out to be used. */
+    /** The columns selected only by a {@code *}. Their types are not inferred unless the SQL uses their values. */
     private final Set<String> unread = new HashSet<>();
 
-    /** Folded: the names of arrays and objects that are wanted as JSON, and of nulls that are wanted as arrays. */
+    /** The case-folded names of arrays and objects to expose as JSON text, and of nulls to expose as arrays. */
     private final Set<String> respelled = new HashSet<>();
 
-    /** The paths that the table lacks and may lack, with their declared types. */
+    /** The paths that are missing from the table and allowed to be, with their declared types. */
     private final Map<String, Optional<ColumnType>> absent = new LinkedHashMap<>();
 
     TypedView(
@@ -80,7 +80,7 @@ public final class TypedView {
         return table;
     }
 
-    /** Its columns as they are now. */
+    /** Returns the view's current columns. */
     public List<Slot> slots() {
         List<Slot> slots = new ArrayList<>();
         columns.forEach((path, column) -> slots.add(new Slot(
@@ -120,7 +120,7 @@ public final class TypedView {
         return new ColumnShape(name, null, kind, parts);
     }
 
-    /** A null of the shape that the SQL needs. */
+    /** Returns the shape that the SQL needs for a value that is always null. */
     private ColumnShape nothing(String name, String path) {
         List<ColumnShape> members = lacking(path + ".");
         if (!members.isEmpty()) {
@@ -132,7 +132,7 @@ public final class TypedView {
                         name, absent.getOrDefault(path, Optional.empty()).orElse(null), null, List.of());
     }
 
-    /** The members under that start of a path which no record has. */
+    /** Returns the members directly under a path prefix that no record has. */
     private List<ColumnShape> lacking(String start) {
         return absent.keySet().stream()
                 .filter(path ->
@@ -142,9 +142,9 @@ public final class TypedView {
     }
 
     /**
-     * Adds a null for a name that the engine does not find, and returns whether that is new.
+     * Adds a null column for a name that Spark cannot resolve, and returns whether the view changed.
      *
-     * @throws UsageException unless the table may lack it
+     * @throws UsageException if the table does not allow that column to be missing
      */
     boolean excuse(List<String> parts) {
         Column column = table.column(translation.column(String.join(".", parts)));
@@ -159,11 +159,11 @@ public final class TypedView {
         return true;
     }
 
-    /** Likewise for a member, in the objects that have just those others. */
+    /** Adds a null member to objects whose members are exactly {@code others}, and returns whether the view changed. */
     boolean excuseMember(String name, Set<String> others) {
         List<String> owners = new ArrayList<>();
         slots().forEach(slot -> owners(slot.shape(), slot.shape().name(), others, owners));
-        // Where several objects look alike, one that the SQL spells out with the member is meant.
+        // If several objects have the same members, prefer those that the SQL names together with this member.
         List<String> spelled = owners.stream()
                 .filter(owner -> paths.stream().anyMatch(path -> Names.same(path, owner + "." + name)))
                 .toList();
@@ -195,7 +195,7 @@ public final class TypedView {
         shape.parts().forEach(part -> owners(part, path + (array ? "[*]" : "." + part.name()), members, found));
     }
 
-    /** Offers the values of that name in their other form, if they have one, and returns whether that is new. */
+    /** Retypes a named array or object as JSON text, or a null as an array, and returns whether the view changed. */
     boolean respell(String name) {
         return slots().stream().anyMatch(slot -> hasOtherForm(slot.shape(), name))
                 && respelled.add(Spelling.fold(name));
@@ -208,14 +208,14 @@ public final class TypedView {
                 || shape.parts().stream().anyMatch(part -> hasOtherForm(part, name));
     }
 
-    /** Notes that the SQL uses a column's values, and returns whether they are yet to be typed. */
+    /** Records that the SQL uses a column's values, and returns whether their type still has to be inferred. */
     public boolean read(Slot slot) {
         return column(slot)
                 .filter(column -> unread.remove(column.path()) && column.type() == null)
                 .isPresent();
     }
 
-    /** Warns of the column's values that are null in SQL, and of those of the members that the SQL names. */
+    /** Warns about values that become null in SQL, both in the column and in the members that the SQL names. */
     public void warn(Slot slot) {
         column(slot).ifPresent(column -> warn(slot.shape(), values(column)));
     }
@@ -237,7 +237,9 @@ public final class TypedView {
                 .findAny();
     }
 
-    /** JSON's fields have no order, so where two tables have the same ones, a {@code *} takes them in the first's. */
+    /**
+     * Orders the columns like those of {@code first} if both tables have the same ones, as JSON fields have no order.
+     */
     void alignWith(TypedView first) {
         if (starred.equals(first.starred) && !(table.hasSchema() && first.table.hasSchema())) {
             Map<String, Column> own = new LinkedHashMap<>(columns);

@@ -16,9 +16,9 @@ import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.MetadataBuilder;
 
-/** Builds the typed views that a rule's SQL reads, and knows them and their columns again in its plan. For one analysis. */
+/** Builds the typed views for one analysis of a rule's SQL, and recognises them and their columns in the plan. */
 final class TypedViews {
-    /** Spark hands a column's metadata on to whatever only renames it. */
+    /** The metadata key that identifies a view's column. Spark keeps metadata when a column is only renamed. */
     private static final String SLOT = "dq.slot";
 
     /** A view's column. */
@@ -27,7 +27,7 @@ final class TypedViews {
     private final SparkEngine engine;
     private final List<Place> places = new ArrayList<>();
 
-    /** By their aliases, which a rule cannot guess. */
+    /** The views, keyed by random aliases that a rule cannot guess. */
     private final Map<String, TypedView> views = new LinkedHashMap<>();
 
     TypedViews(SparkEngine engine) {
@@ -51,7 +51,7 @@ final class TypedViews {
                 .as(alias);
     }
 
-    /** The view that the plan is. Its child is then a projection of the table's relation. */
+    /** Returns the view that this plan node stands for, if any. The node's child then projects the table's relation. */
     Optional<TypedView> at(LogicalPlan plan) {
         return plan instanceof SubqueryAlias named ? Optional.ofNullable(views.get(named.alias())) : Optional.empty();
     }

@@ -39,54 +39,56 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Has an engine that speaks Spark SQL run a rule's own text, over views with the types that the embedded engine gives. */
+/** Runs a rule's SQL on Spark as written, over views that have the same column types as on the embedded engine. */
 public final class VerbatimTranslator implements Translator {
-    /** What an answer is wanted for. */
+    /** What a query's result is used for. */
     public enum Use {
-        /** Which of a table's rows it has. */
+        /** To find out which of a table's rows are in the result. */
         ROWS,
-        /** A table. Values that are only handed on keep their text, and {@link #NTH} numbers the rows. */
+        /** As a table. Values selected unchanged keep their original text, and {@link #NTH} numbers the rows. */
         TABLE,
-        /** Metrics, in order. */
+        /** As metrics, in order. */
         METRICS
     }
 
-    /** A row's number from 0 among those of its origin, or from 1 among all if they have none. */
+    /** The row number column. It counts from 0 within each source row, or from 1 overall if rows have no origin. */
     public static final String NTH = "nth";
 
     /**
-     * A column of an answer.
+     * A column of a query's result.
      *
-     * @param text the expression of its text
-     * @param type what measures take it for
-     * @param slot the view's column that it is
+     * @param text the SQL expression for its text
+     * @param type the type that measures use for it
+     * @param slot the view's column that it comes from unchanged, if any
      */
     public record Output(String name, String text, @Nullable ColumnType type, TypedView.@Nullable Slot slot) {}
 
     /**
-     * The table whose row each row of an answer came from.
+     * The table that a result's rows come from, where each result row derives from one of the table's rows.
      *
-     * @param once whether no two came from the same
-     * @param columns for each column of its relation, the answer's name for it
+     * @param once whether each of the table's rows gives at most one result row
+     * @param columns the result's name for each column of the table's relation
      */
     public record Origin(Table table, boolean once, Map<String, String> columns) {}
 
     /**
-     * An answer that is ready to be selected from.
+     * A query's result, ready to be selected from.
      *
-     * @param tables those whose columns can reach it unchanged
+     * @param tables the tables whose columns can appear in it unchanged
      */
     public record Compiled(String relation, List<Output> outputs, Optional<Origin> origin, List<Table> tables) {}
 
-    /** The engine's part. Calls throw a step's refusal for SQL that is wrong, or that reaches past its views. */
+    /**
+     * The part that calls Spark. It throws {@link QueryStep#refusal} for SQL that is wrong or reads outside its views.
+     */
     public interface Compiler extends AutoCloseable {
-        /** Requires the text to be one expression, so that it can be put into the step's query. */
+        /** Checks that the text is a single expression, so that it can be embedded in the step's query. */
         void check(String expression, QueryStep step);
 
-        /** Gives the last step's answer. */
+        /** Compiles the steps and returns the last step's result. */
         Compiled compile(List<QueryStep> steps, Use use);
 
-        /** Frees the answers. */
+        /** Frees the results. */
         @Override
         void close();
     }
@@ -124,7 +126,7 @@ public final class VerbatimTranslator implements Translator {
                     references, new Relation.Source(own), sources, eagerTypeInference.inference, now, warnings);
         }
 
-        /** Adds a query that calls those tables so, besides its sources. Without {@code own}, {@code this} is the step before. */
+        /** Adds a query over its sources and the given tables. If {@code own} is null, "this" is the previous step. */
         QueryStep add(String sql, References named, @Nullable Table own, Map<String, Table> tables) {
             Map<String, TypedView> seen = new LinkedHashMap<>();
             tables.forEach((name, table) -> seen.put(name, view(table)));
@@ -161,7 +163,7 @@ public final class VerbatimTranslator implements Translator {
         return sql.replaceFirst(";$", "");
     }
 
-    /** Spark gives a table one name, so it gets the one that the condition uses. */
+    /** Returns whichever of the names the condition uses, or else the first, as Spark allows one alias per table. */
     private static String alias(Condition condition, List<String> names) {
         Set<String> used = ReferenceScanner.qualifiers(condition.text());
         String name = names.stream()
@@ -278,7 +280,7 @@ public final class VerbatimTranslator implements Translator {
                 own, store(chain, true, projection), query.references.location, UnaryOperator.identity());
     }
 
-    /** The answer's columns, without those that only Spark's {@code *} took. */
+    /** Returns the result's columns, without those that Spark's {@code *} includes but dq's does not. */
     private static List<Output> outputs(Chain chain, List<Output> given) {
         List<Output> outputs = new ArrayList<>();
         for (Output output : given) {
