@@ -21,7 +21,7 @@ import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
 
-/** A single KRaft node on loopback. New topics have one partition and are kept for ever. */
+/** A single Kafka node in KRaft mode on the loopback address. New topics have one partition and never expire. */
 public final class Broker implements AutoCloseable {
     private static final String HOST = "127.0.0.1";
     private static final String CONTROLLER = "CONTROLLER";
@@ -35,11 +35,11 @@ public final class Broker implements AutoCloseable {
     }
 
     /**
-     * Starts a broker, and returns once it takes requests.
+     * Starts a broker, and returns once it accepts requests.
      *
-     * @param port 0 for any free one
-     * @param folder empty, or one that a broker has used before
-     * @param settings server properties that replace the standard ones
+     * @param port the port, or 0 for any free port
+     * @param folder the data folder, which must be empty or have been used by a broker before
+     * @param settings server properties that override the defaults
      */
     public static Broker start(int port, Path folder, Map<String, String> settings) {
         int chosen;
@@ -140,7 +140,7 @@ public final class Broker implements AutoCloseable {
                 "log.cleaner.dedupe.buffer.size", String.valueOf(8 << 20),
                 "socket.send.buffer.bytes", "-1",
                 "socket.receive.buffer.bytes", "-1",
-                // There is no other broker to hand anything over to.
+                // There is no other broker to hand partitions over to.
                 "controlled.shutdown.enable", "false",
                 "metric.reporters", ""));
         config.putAll(Map.of("broker.heartbeat.interval.ms", "300", "broker.session.timeout.ms", "6000"));
@@ -151,7 +151,7 @@ public final class Broker implements AutoCloseable {
         return port;
     }
 
-    /** The address for clients. */
+    /** Returns the address that clients connect to. */
     public String servers() {
         return HOST + ":" + port;
     }

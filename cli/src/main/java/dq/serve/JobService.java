@@ -21,7 +21,7 @@ public final class JobService {
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
     private static final Duration MAX_PAUSE = Duration.ofMinutes(5);
 
-    /** Hears what the jobs do, from all their threads. */
+    /** Receives the jobs' results and notices. It is called from every job's thread. */
     public interface Log {
         void result(Job job, Result result);
 
@@ -32,7 +32,7 @@ public final class JobService {
     final StopSignal stop;
     final Log log;
 
-    /** A permit for each batch that may run. */
+    /** Limits how many batches run at once. */
     final Semaphore batches;
 
     public JobService(RunOptions options, int parallel, StopSignal stop, Log log) {
@@ -42,7 +42,7 @@ public final class JobService {
         batches = new Semaphore(parallel, true);
     }
 
-    /** Blocks until a stop is requested, and the runs that were under way have ended. */
+    /** Runs the jobs, and blocks until a stop is requested and the runs in progress have ended. */
     public void run(List<ServedJob> jobs) {
         List<Future<Boolean>> threads = new ArrayList<>();
         for (ServedJob served : jobs) {
@@ -62,7 +62,7 @@ public final class JobService {
                         .map(schedule -> new ScheduledJobRunner(this, served, schedule));
     }
 
-    /** Starts the loop again whenever it fails, the later the more often it has. Returns whether it was stopped. */
+    /** Runs the loop, and restarts it with exponential backoff when it fails. Returns whether a stop was requested. */
     private boolean persist(ServedJob served, Runnable loop) {
         Duration pause = FIRST_PAUSE;
         while (!stop.requested()) {

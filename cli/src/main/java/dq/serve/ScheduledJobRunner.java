@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Runs a job at each firing of its schedule. Of the firings that it has missed, it makes up the latest. */
+/** Runs a job at each firing of its schedule. If it has missed several firings, it runs only the latest. */
 final class ScheduledJobRunner implements Runnable {
-    /** A sleep does not count the time for which the machine is suspended. */
+    /** The longest single sleep. It is short because a sleep does not count time while the machine is suspended. */
     private static final Duration MAX_SLEEP = Duration.ofSeconds(30);
 
     private final JobService service;
@@ -28,7 +28,7 @@ final class ScheduledJobRunner implements Runnable {
         this.schedule = schedule;
     }
 
-    /** Returns at a stop, or after the last firing. It fails only if the job's checkpoint does. */
+    /** Runs until a stop is requested or the schedule ends. It throws only if the job's checkpoint fails. */
     @Override
     public void run() {
         Optional<Instant> done = withTurn(jobLock -> jobLock.served().orElseGet(() -> {
@@ -65,7 +65,7 @@ final class ScheduledJobRunner implements Runnable {
         return !service.stop.requested();
     }
 
-    /** Returns the time up to which all is dealt with, or nothing if a stop came first, so that it is made up. */
+    /** Handles a firing. Returns the latest firing handled, or empty if a stop came first and left this one due. */
     private Optional<Instant> fire(Instant firing) {
         Job job = served.firedAt(firing);
         MonitoredRun run = new MonitoredRun(job, service.options);
@@ -86,7 +86,7 @@ final class ScheduledJobRunner implements Runnable {
         }
     }
 
-    /** Another process that serves the job may have dealt with the firing meanwhile. */
+    /** Does the work under the job's lock, unless another process serving the job has already handled the firing. */
     private Optional<Instant> once(Instant firing, Runnable work) {
         return withTurn(jobLock -> jobLock.served()
                 .filter(done -> !done.isBefore(firing))

@@ -22,10 +22,10 @@ public final class ServedJob {
     /**
      * What a job is doing at one moment.
      *
-     * @param activity a few words for people
-     * @param trouble why it cannot run, or why its last run did not finish
-     * @param next its next firing
-     * @param overdue when a stream should have given its next result, with time to spare
+     * @param activity a short description for display
+     * @param trouble why the job cannot run, or why its last run did not finish
+     * @param next the time of its next scheduled run
+     * @param overdue the time after which a stream's next result counts as overdue, including some slack
      */
     public record State(
             String activity,
@@ -45,7 +45,7 @@ public final class ServedJob {
         this.state = state;
     }
 
-    /** Reads the file, once. One with a mistake gives a job that only tells of it, under the file's name. */
+    /** Reads the rule file once. An invalid file gives a job, named after the file, that only reports the error. */
     public static ServedJob read(Path file, Variables variables) {
         Path base = JobReader.folderOf(file);
         try {
@@ -77,7 +77,7 @@ public final class ServedJob {
         return name;
     }
 
-    /** Empty if the rule file has a mistake. It always has a history. */
+    /** Returns the job, which always has a history, or empty if the rule file is invalid. */
     public Optional<Job> job() {
         return Optional.ofNullable(job);
     }

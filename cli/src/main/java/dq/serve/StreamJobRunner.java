@@ -12,7 +12,7 @@ import java.time.Instant;
 
 /** Runs a stream job until a stop or a failure, and keeps its state current. */
 final class StreamJobRunner implements Runnable, StreamListener {
-    /** A stream that has run this long since a failure is taken to be over it, though no window has closed yet. */
+    /** A restarted stream counts as recovered after running this long, even if no window has closed yet. */
     private static final Duration SETTLED = Duration.ofSeconds(30);
 
     private static final Duration SPARE = Duration.ofMinutes(1);
@@ -34,7 +34,7 @@ final class StreamJobRunner implements Runnable, StreamListener {
     public void run() {
         began = service.options.clock().instant();
         served.doing("starting");
-        // The first window that a new job sees whole may start a whole slide from now.
+        // A new job's first complete window may start up to one slide from now.
         served.overdue(began.plus(plan.window()).plus(retryTimeout()));
         StreamRun.run(job, service.options, ReadLimit.FOR_EVER, service.stop, this);
     }

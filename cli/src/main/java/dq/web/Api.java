@@ -11,7 +11,7 @@ import dq.sink.DashboardLinks;
 import java.time.Instant;
 import java.util.List;
 
-/** The answers under {@code /api}. Their fields are a public interface: add to them, and never change one. */
+/** Builds the JSON responses under {@code /api}. Their fields are a public interface: add, but never change them. */
 final class Api {
     private static final int VERSION = 1;
 

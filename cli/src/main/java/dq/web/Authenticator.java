@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Decides who may read the dashboard. Without a token, that is whoever reaches it under a name of loopback. */
+/** Decides who may read the dashboard. If no token is set, it admits requests addressed to a loopback host name. */
 final class Authenticator {
     private static final Pattern LOOPBACK =
             Pattern.compile("(?i)(([\\w-]+\\.)*localhost|127(\\.\\d+){3}|\\[(::|(0:){7})1])(:\\d+)?");
@@ -21,10 +21,10 @@ final class Authenticator {
         this.token = token;
     }
 
-    /** Throws a {@link HttpException} unless the request may pass. */
+    /** Throws an {@link HttpException} unless the request is allowed. */
     void admit(Headers request) {
         if (token == null) {
-            // A web page elsewhere could point its own name at this machine, and read the answers.
+            // Guard against DNS rebinding, where another site points its name at this host to read the responses.
             if (!LOOPBACK.matcher(Objects.requireNonNullElse(request.getFirst("Host"), "localhost"))
                     .matches()) {
                 throw new HttpException(403, "Without a token, dq serve answers only as localhost. Set DQ_TOKEN.");

@@ -3,7 +3,7 @@ package dq.web;
 import java.util.List;
 
 /**
- * One metric over time, with the thresholds that the rule file now has on it.
+ * A chart of one metric over time, with the thresholds that the rule file currently sets for it.
  *
  * @param limits each threshold in words
  * @param data JSON for {@code charts.js}

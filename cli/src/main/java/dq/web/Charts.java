@@ -30,9 +30,9 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Draws a job's metrics from its results. */
+/** Builds charts of a job's metrics from its results. */
 final class Charts {
-    /** How many results before the first that is drawn can bear on a threshold that looks back. */
+    /** How many results before the first plotted one can affect a trend threshold. */
     static final int LOOK_BACK = 2 * Trend.MEMORY;
 
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
@@ -43,10 +43,10 @@ final class Charts {
     private final Function<Result, String> links;
 
     /**
-     * Takes the results with the latest first.
+     * Creates the charts from results ordered newest first.
      *
-     * @param most how many of them to draw
-     * @param links the page of a result, or "" if it has none
+     * @param most how many results to plot
+     * @param links gives the link to a result's page, or "" if it has none
      */
     Charts(Job job, List<Result> latestFirst, int most, Function<Result, String> links) {
         this.job = job;
@@ -56,14 +56,14 @@ final class Charts {
         first = Math.max(0, results.size() - most);
     }
 
-    /** Every number that can be drawn, those of measures first. */
+    /** Returns every metric that can be plotted, with those of measures before those of sources. */
     List<MetricSeries> tracks() {
         return MetricSeries.allIn(drawn()).stream()
                 .sorted(Comparator.comparing(MetricSeries::kind).reversed())
                 .toList();
     }
 
-    /** Whether it sums its owner up, has a threshold in the rule file, or has a default one and is not always 0. */
+    /** Returns whether a metric is a main one, has an explicit threshold, or has a default one and is not always 0. */
     boolean matters(MetricSeries track) {
         return track.main()
                 || job.thresholdsOf(track)
@@ -92,7 +92,7 @@ final class Charts {
     }
 
     Chart of(MetricSeries track) {
-        // A limit in percent is a straight line only in a chart of shares.
+        // A percentage threshold is a straight line only if the chart shows percentages.
         boolean shares = Stream.of(Status.WARN, Status.FAIL)
                 .flatMap(status -> fixed(track, status))
                 .anyMatch(threshold -> threshold.unit() == Threshold.Unit.PERCENT);
@@ -121,7 +121,7 @@ final class Charts {
         ZoneId zone = job.monitoring().zone().normalized();
         Metrics data = new Metrics()
                 .put("unit", Metric.of(Spelling.fold(axis.unit.name())))
-                // Browsers know regions by name, but not offsets.
+                // Browsers accept named time zones, but not fixed offsets.
                 .put("zone", Metric.of(zone instanceof ZoneOffset ? "UTC" : zone.getId()))
                 .put("offset", zone instanceof ZoneOffset offset ? offset.getTotalSeconds() : 0)
                 .put("times", each(result -> Metric.of(BigDecimal.valueOf(result.epoch(), 3))))
@@ -167,7 +167,7 @@ final class Charts {
         return track.in(result).flatMap(value -> trend.expected(value, earlier));
     }
 
-    /** That of the owner; for a result without it, an error if the run was one. */
+    /** Returns the status of the metric's source or measure, or else ERROR for a run in error and PASS otherwise. */
     private static Status status(MetricSeries track, Result result) {
         return (track.kind() == MetricSeries.Kind.SOURCE
                         ? result.source(track.owner()).map(SourceResult::verdict)
@@ -176,7 +176,7 @@ final class Charts {
                 .orElse(result.status() == Status.ERROR ? Status.ERROR : Status.PASS);
     }
 
-    /** What a percentage is of. */
+    /** Returns the denominator for the metric's percentage. */
     private static long whole(MetricSeries track, Result result) {
         if (track.kind() == MetricSeries.Kind.SOURCE) {
             return result.source(track.owner())
@@ -188,7 +188,7 @@ final class Charts {
                 : track.metricsIn(result).count("total");
     }
 
-    /** A track in the unit of its chart. */
+    /** Converts a metric's values to the unit of its chart. */
     private final class Axis {
         final MetricSeries track;
         final Threshold.Unit unit;

@@ -22,7 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The HTTP server of {@code dq serve}. It only reads. */
+/** The read-only HTTP server of {@code dq serve}. */
 public final class Dashboard implements AutoCloseable {
     private static final int THREADS = 16;
     private static final String HTML = "text/html";
@@ -41,12 +41,12 @@ public final class Dashboard implements AutoCloseable {
     private final HttpServer server;
     private final ExecutorService threads = Tasks.pool("http", THREADS);
 
-    /** Starts to answer, or throws a {@link RunException}. */
+    /** Starts the server, or throws a {@link RunException} if it cannot listen on the address. */
     public Dashboard(InetSocketAddress address, @Nullable String token, List<ServedJob> jobs, Clock clock) {
         this.jobs = jobs;
         this.clock = clock;
         gate = new Authenticator(token);
-        // In seconds. Otherwise clients that never finish their requests would hold every thread.
+        // Limit a request to 30 seconds, or clients that never finish their requests would hold every thread.
         System.setProperty("sun.net.httpserver.maxReqTime", "30");
         try {
             server = HttpServer.create(address, 0);

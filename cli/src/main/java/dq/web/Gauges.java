@@ -14,7 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Each job's latest result, in Prometheus's text format. Its own label {@code job} is taken, so ours is {@code dq_job}. */
+/** Formats each job's latest result for Prometheus. The label is {@code dq_job}, as Prometheus sets {@code job}. */
 final class Gauges {
     static final String TYPE = "text/plain; version=0.0.4";
 
@@ -38,7 +38,7 @@ final class Gauges {
         }
     }
 
-    /** A series may come only once, and two nested names can have one dotted path. */
+    /** The samples, keyed by labels: a series may appear only once, but two nested names can share a dotted path. */
     private final Map<Gauge, Map<String, Double>> samples = new EnumMap<>(Gauge.class);
 
     private Gauges() {}

@@ -6,12 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A histogram as a page draws it: upright steps between two ends, or else a list of values.
+ * A histogram prepared for a page, as either vertical bars over a range or a list of values.
  *
- * @param rest what is in no bar, in words
+ * @param rest a description of the rows that are in no bar
  */
 record HistogramView(String source, String column, boolean steps, List<Bar> bars, String from, String to, String rest) {
-    /** The size is a percentage of the largest bar. */
+    /** One bar. Its size is a percentage of the largest bar. */
     record Bar(String label, String count, long size) {}
 
     static HistogramView of(Histogram histogram) {

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The file that {@code --report} writes. */
+/** The HTML file that {@code --report} writes. */
 public final class HtmlReport {
     private static final int MAX_COLUMNS = 24;
     private static final int TREND = 60;
@@ -29,39 +29,39 @@ public final class HtmlReport {
     private final Job job;
     private final List<Histogram> histograms = new ArrayList<>();
 
-    /** The latest first. */
+    /** The results, newest first. */
     private final List<Result> results = Collections.synchronizedList(new ArrayList<>());
 
     private @Nullable String failure;
 
-    /** Replaces an earlier report at once, so that no run, however it ends, leaves a verdict that is not its own. */
+    /** Overwrites any earlier report at once, so that a run that dies cannot leave an old verdict behind. */
     public HtmlReport(Path file, Job job) {
         this.file = file.toAbsolutePath();
         this.job = job;
         try {
             write(notice("No result yet", "The run is under way, or it was stopped."));
         } catch (RunException unwritable) {
-            // The run goes on and prints its result, and the last write reports the failure. Removing needs no space.
+            // Let the run go on; the final write reports the failure. Deleting works even on a full disk.
             this.file.toFile().delete();
         }
     }
 
-    /** Takes the histograms of a batch's columns. */
+    /** Returns an inspector that collects histograms of a batch's columns. */
     public TableInspector inspection() {
         return (engine, tables, result) -> histograms.addAll(Histogram.ofAll(job, engine, tables, MAX_COLUMNS));
     }
 
-    /** Takes a batch's result, or one more of a stream's. */
+    /** Adds the result of a batch, or of a stream's next window. */
     public void add(Result result) {
         results.add(0, result);
     }
 
-    /** Notes why the run could not finish. */
+    /** Records why the run could not finish. */
     public void fail(String cause) {
         failure = cause;
     }
 
-    /** Shows the last of the worst results, and the trends that lead up to the latest. */
+    /** Writes the report. It shows the latest result with the worst status, and trends up to the newest result. */
     public void write() {
         if (results.isEmpty() && failure == null) {
             write(notice("No window closed", "Nothing was measured in this run."));
@@ -82,7 +82,7 @@ public final class HtmlReport {
         write(Templates.RUN.fill(new Templates.Frame(view.status() + " · " + job.name(), List.of()), view));
     }
 
-    /** A failure after the measuring, as of a sink, is shown beside what was measured. */
+    /** Returns the result to show. A later failure, such as a sink's, is shown together with what was measured. */
     private Result shown() {
         Optional<Result> worst = results.stream().max(Comparator.comparing(Result::status));
         String cause = failure;

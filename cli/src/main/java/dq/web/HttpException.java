@@ -1,6 +1,6 @@
 package dq.web;
 
-/** A request that gets an HTTP error. The message is for whoever sent it. */
+/** An HTTP error response. The message is shown to the client. */
 final class HttpException extends RuntimeException {
     final int status;
 

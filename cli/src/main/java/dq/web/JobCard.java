@@ -16,10 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A job's health, as it heads the job's page and fills a row of the overview.
+ * A summary of a job's health, shown at the top of the job's page and as a row of the overview.
  *
- * @param plan when it runs
- * @param strip its latest runs, the oldest first
+ * @param plan a description of when the job runs
+ * @param strip its latest runs, oldest first
  */
 record JobCard(
         String name,
@@ -32,7 +32,7 @@ record JobCard(
         List<Run> strip) {
     static final int STRIP = 30;
 
-    /** A result in a list. */
+    /** One entry in a list of results. */
     record Run(String href, String status, String when, String rows, String reason) {
         static Run of(Result result, ZoneId zone, String root) {
             return new Run(
@@ -47,7 +47,7 @@ record JobCard(
         }
     }
 
-    /** The root is the way from the page back to the overview. */
+    /** Builds a card. {@code root} is the relative path from the current page to the overview. */
     static JobCard of(JobStatus standing, String root) {
         List<Run> strip = new ArrayList<>();
         standing.results().stream().limit(STRIP).forEach(result -> strip.add(0, Run.of(result, standing.zone(), root)));

@@ -15,13 +15,13 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * How a served job stands: its state, and its stored results.
+ * A served job's current state together with its stored results.
  *
- * @param results the latest first
- * @param trouble why it cannot run or its history cannot be read, or ""
+ * @param results the results, newest first
+ * @param trouble why the job cannot run or its history cannot be read, or ""
  */
 record JobStatus(ServedJob served, ServedJob.State state, List<Result> results, String trouble, Instant now) {
-    /** Reads that many results. A history that fails is the trouble of this job alone. */
+    /** Reads up to {@code most} results. A failure to read the history is reported for this job only, not thrown. */
     static JobStatus of(ServedJob served, int most, Instant now) {
         ServedJob.State state = served.state();
         String trouble = Objects.requireNonNullElse(state.trouble(), "");
@@ -36,7 +36,7 @@ record JobStatus(ServedJob served, ServedJob.State state, List<Result> results, 
         return served.job().map(job -> job.monitoring().history()).map(HistoryConfig::open);
     }
 
-    /** Those up to that epoch, the latest first. */
+    /** Returns the results up to the epoch {@code until}, newest first. */
     static List<Result> results(ServedJob served, long until, int most) {
         return history(served)
                 .map(history -> history.results(served.name(), until, most))
@@ -47,7 +47,7 @@ record JobStatus(ServedJob served, ServedJob.State state, List<Result> results, 
         return results.stream().findFirst();
     }
 
-    /** An old pass does not stand for a job that has stopped, or whose results have. Empty before its first result. */
+    /** Returns the latest status, or empty if none. A broken job is ERROR, and an overdue one is at least WARN. */
     Optional<Status> status() {
         if (!trouble.isEmpty()) {
             return Optional.of(Status.ERROR);
@@ -65,7 +65,7 @@ record JobStatus(ServedJob served, ServedJob.State state, List<Result> results, 
         return overdue != null && now.isAfter(overdue);
     }
 
-    /** Why it does not pass, or "". */
+    /** Returns why the job does not pass, or "". */
     String reason() {
         if (!trouble.isEmpty()) {
             return trouble;

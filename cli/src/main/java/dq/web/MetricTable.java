@@ -19,19 +19,19 @@ import java.util.stream.IntStream;
 /**
  * A table of metrics.
  *
- * @param more how many rows are left out, in words, or ""
+ * @param more a phrase such as "3 more rows" if some are left out, or ""
  */
 record MetricTable(String caption, List<String> head, List<Row> rows, String more) {
     private static final int MAX_ROWS = 100;
     private static final int MAX_VALUE_LENGTH = 200;
 
-    /** The status is "" where rows have none. */
+    /** A table row. Its status is "" in tables whose rows have no status. */
     record Row(String status, List<Pair> cells) {}
 
-    /** A metric as people read it. */
+    /** A metric's name and its value formatted for display. */
     record Pair(String name, String value, boolean number) {}
 
-    /** The metrics of a measure that are in none of its tables. */
+    /** Returns the measure's metrics that do not appear in any of its tables. */
     static List<Pair> pairs(MeasureResult measure) {
         Metrics loose = new Metrics();
         measure.metrics().entries().forEach((name, metric) -> {
@@ -39,7 +39,7 @@ record MetricTable(String caption, List<String> head, List<Row> rows, String mor
                 loose.put(name, metric);
             }
         });
-        // A count of 0 for each sound column would bury the few that matter.
+        // Leave out nested zero counts. One for every healthy column would hide the few that matter.
         return loose.paths().stream()
                 .filter(path -> loose.entries().containsKey(path)
                         || measure.type().equals("sql")
@@ -50,7 +50,7 @@ record MetricTable(String caption, List<String> head, List<Row> rows, String mor
                 .toList();
     }
 
-    /** The groups of a measure, the worst first, and each metric that has rows. */
+    /** Returns a table of the measure's groups, worst first, and a table for each metric that has rows. */
     static List<MetricTable> allOf(MeasureResult measure) {
         List<MetricTable> grids = new ArrayList<>();
         List<MeasureResult.Group> groups = measure.groups().stream()
@@ -84,7 +84,7 @@ record MetricTable(String caption, List<String> head, List<Row> rows, String mor
         return row;
     }
 
-    /** A query's rows, or a profile's columns; none for any other metric. */
+    /** Returns a query's rows or a profile's columns as table rows. Any other metric has none. */
     private static List<Metrics> rowsOf(Metric metric) {
         List<Metrics> rows = new ArrayList<>();
         if (metric instanceof Metric.Series series && series.items().stream().allMatch(Metrics.class::isInstance)) {
@@ -106,7 +106,7 @@ record MetricTable(String caption, List<String> head, List<Row> rows, String mor
         List<String> head = shown.stream()
                 .flatMap(row -> row.entries().keySet().stream())
                 .distinct()
-                // A profile's top values are so wide that they would hide what follows them.
+                // Put a profile's top values last, because they are wide enough to hide the columns after them.
                 .sorted(Comparator.comparing(name -> measure.type().equals("profiling") && name.equals("top")))
                 .toList();
         return new MetricTable(

@@ -15,13 +15,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The dashboard's pages. Their links are relative, so that a proxy may serve them under any path. */
+/** Renders the dashboard's pages. Their links are relative, so a proxy can serve them under any path. */
 final class Pages {
     private static final List<Integer> RANGES = List.of(50, 200, 1000);
 
     private record Overview(String tally, String now, List<JobCard> jobs) {}
 
-    /** The metrics of a source or a measure that are not drawn. */
+    /** A source or measure, with links to those of its metrics that are not charted. */
     private record Owner(String name, List<Templates.Link> metrics) {}
 
     private record Range(int count, String href, boolean chosen) {}
@@ -38,7 +38,7 @@ final class Pages {
 
     private Pages() {}
 
-    /** The worst come first. */
+    /** Renders the overview of all jobs, with the worst status first. */
     static String overview(List<JobStatus> standings, Instant now) {
         String tally = RunView.tally(standings.stream().map(JobStatus::status));
         return Templates.OVERVIEW.fill(

@@ -12,17 +12,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of an address after the question mark.
+ * The query parameters of a dashboard URL.
  *
- * @param last how many results
- * @param until the epoch of the latest of them, at most
- * @param metrics those to draw beside the usual ones
+ * @param last how many results to show
+ * @param until the latest epoch to include
+ * @param metrics the metrics to chart in addition to the default ones
  */
 record QueryString(int last, long until, List<String> metrics) {
     private static final int USUAL = 50;
     private static final int MOST = 1000;
 
-    /** Throws a {@link HttpException} if a value is wrong. */
+    /** Parses a raw query string. Throws an {@link HttpException} if a value is invalid. */
     static QueryString parse(@Nullable String raw) {
         long last = USUAL;
         long until = Long.MAX_VALUE;
@@ -51,7 +51,7 @@ record QueryString(int last, long until, List<String> metrics) {
                 last, until, Stream.concat(metrics.stream(), Stream.of(metric)).toList());
     }
 
-    /** As a link to the same page. */
+    /** Returns the query string, which serves as a relative link to the same page. */
     @Override
     public String toString() {
         return "?last=" + last + (until == Long.MAX_VALUE ? "" : "&until=" + until)

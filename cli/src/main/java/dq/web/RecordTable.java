@@ -10,20 +10,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A finding's bad records, with the values at fault marked.
+ * A table of a report entry's bad records, with the offending values marked.
  *
- * @param lines those of which only a description was kept
- * @param count how many are shown, and of how many
+ * @param lines the records for which only a description was kept
+ * @param count a phrase that says how many records are shown, out of how many
  */
 record RecordTable(String count, List<String> fields, List<Row> rows, List<String> lines) {
     private static final int MAX_FIELDS = 60;
 
     record Row(String reason, String position, String description, List<Cell> cells) {}
 
-    /** The partner is the target's value, where that is what differs. */
+    /** A table cell. {@code partner} is the target's value, if the record is bad because the two differ. */
     record Cell(Shown own, boolean blamed, @Nullable Shown partner) {}
 
-    /** A value, or a word that stands for the lack of one. */
+    /** A value, or a placeholder word such as "null" or "absent". */
     record Shown(String text, boolean lacking) {
         static Shown of(@Nullable Metric value) {
             if (value instanceof Metric.Text text) {
@@ -33,7 +33,7 @@ record RecordTable(String count, List<String> fields, List<Row> rows, List<Strin
         }
     }
 
-    /** Empty if there are no bad records. */
+    /** Builds the table, or returns empty if there are no bad records. */
     static Optional<RecordTable> of(Samples samples) {
         List<BadRecordExcerpt> excerpts = samples.excerpts();
         List<String> lines = excerpts.isEmpty() ? samples.lines() : List.of();
@@ -45,7 +45,7 @@ record RecordTable(String count, List<String> fields, List<Row> rows, List<Strin
                 .flatMap(excerpt -> excerpt.record().entries().keySet().stream())
                 .distinct()
                 .toList();
-        // The first field usually names the record. Those at fault follow it, so that they show without scrolling.
+        // The first field usually identifies the record. Offending fields come next, to show without scrolling.
         List<String> fields = Stream.of(
                         all.stream().limit(1),
                         all.stream().filter(field -> excerpts.stream().anyMatch(excerpt -> excerpt.blames(field))),

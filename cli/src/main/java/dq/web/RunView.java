@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One result, as the report and the dashboard show it.
  *
- * @param note what else a reader must know, or ""
+ * @param note an extra remark for the reader, or ""
  */
 record RunView(
         String job,
@@ -36,7 +36,7 @@ record RunView(
         List<Chart> charts,
         List<HistogramView> histograms) {
 
-    /** A measure, or a source that did not pass. */
+    /** The page's section for a measure, or for a source that did not pass. */
     record Part(
             String name,
             String anchor,
@@ -77,7 +77,7 @@ record RunView(
                 histograms.stream().map(HistogramView::of).toList());
     }
 
-    /** "1 failed, 2 passed". An empty status is that of a job without results. */
+    /** Counts statuses, as in "1 failed, 2 passed". An empty status stands for a job without results. */
     static String tally(Stream<Optional<Status>> statuses) {
         return statuses
                 .sorted(Comparator.comparing(
@@ -94,7 +94,7 @@ record RunView(
         return status == Status.ERROR ? "in error" : status.label() + "ed";
     }
 
-    /** Where the part for a measure is on the page. */
+    /** Returns the HTML anchor of a measure's section. */
     static String anchor(String measure) {
         return "measure-" + measure;
     }

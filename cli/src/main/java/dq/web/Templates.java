@@ -16,20 +16,20 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.List;
 
-/** The pages' templates. A page holds its style and script, and its policy lets it load nothing else. Thread-safe. */
+/** The page templates. A page embeds its style and script, and its security policy blocks all else. Thread-safe. */
 enum Templates {
     OVERVIEW,
     JOB,
     RUN,
     NOTICE;
 
-    /** A step of the way to a page. */
+    /** A link, such as one step of a breadcrumb trail. */
     record Link(String text, String href) {}
 
     /**
-     * What all pages have around their content.
+     * The title and navigation that surround every page's content.
      *
-     * @param trail the pages above it; none for a report
+     * @param trail breadcrumb links to the parent pages; empty for a report
      */
     record Frame(String title, List<Link> trail) {}
 
@@ -53,7 +53,7 @@ enum Templates {
                 .execute(new Page(frame, content, Assets.STYLE, Assets.SCRIPT, Assets.POLICY));
     }
 
-    /** A browser hashes a script after it has made all line ends alike. */
+    /** Reads a resource and normalises its line endings, as a browser does before it hashes a script. */
     private static String read(String resource) {
         try (InputStream in = requireNonNull(Templates.class.getResourceAsStream(resource), resource)) {
             return new String(in.readAllBytes(), UTF_8).replace("\r\n", "\n");
