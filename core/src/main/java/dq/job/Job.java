@@ -21,7 +21,7 @@ import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What to read and what to measure. Immutable, and free of the mistakes that can be found without reading data. */
+/** The sources to read and the measures to run. It is immutable, and validated as far as possible without data. */
 public record Job(
         String name,
         List<SourceConfig> sources,
@@ -29,7 +29,7 @@ public record Job(
         @Nullable StreamConfig stream,
         List<SinkConfig> sinks,
         MonitoringConfig monitoring) {
-    /** What to load of each source, by its name. */
+    /** Returns what must be loaded from each source, by source name. */
     public Map<String, Projection> projections() {
         Map<String, Projection> projections = new LinkedHashMap<>();
         sources.forEach(source -> projections.put(source.name(), new Projection()));
@@ -41,12 +41,12 @@ public record Job(
         return projections;
     }
 
-    /** The name under which a source's malformed records are kept. */
+    /** Returns the name under which a source's malformed records are stored. */
     public static String malformedName(SourceConfig source) {
         return source.name() + "." + BadRecord.MALFORMED;
     }
 
-    /** Every name under which it can keep bad records. */
+    /** Returns every name under which the job can store bad records. */
     public List<String> badRecordNames() {
         return Stream.concat(
                         checks.stream().map(MeasureConfig::name),
@@ -58,13 +58,13 @@ public record Job(
         return new Job(name, sources, checks, stream, sinks, other);
     }
 
-    /** Those of every source and measure. */
+    /** Returns the thresholds of every source and measure. */
     public Stream<Thresholds> thresholds() {
         return Stream.concat(
                 sources.stream().map(SourceConfig::thresholds), checks.stream().map(MeasureConfig::thresholds));
     }
 
-    /** Those of the source or measure that a metric belongs to, if the job still has it. */
+    /** Returns the thresholds of the source or measure that a metric belongs to, if the job still has that owner. */
     public Optional<Thresholds> thresholdsOf(MetricSeries series) {
         return series.kind() == MetricSeries.Kind.SOURCE
                 ? sources.stream()
@@ -77,7 +77,7 @@ public record Job(
                         .findAny();
     }
 
-    /** A warning for each rule that could not fail, whatever the data. */
+    /** Returns a warning for each rule that cannot fail, whatever the data. */
     public List<String> warnings() {
         return Stream.concat(
                         thresholds().flatMap(thresholds -> thresholds.warnings().stream()),
@@ -85,7 +85,7 @@ public record Job(
                 .toList();
     }
 
-    /** All that keep its results: the history, then the sinks. */
+    /** Returns the outputs that store the job's results: the history first, then the sinks. */
     public List<SinkConfig> keepers() {
         return Stream.concat(
                         Stream.ofNullable(monitoring.history()).map(plan -> SinkConfig.ofResults(plan::open)),
@@ -93,14 +93,14 @@ public record Job(
                 .toList();
     }
 
-    /** The alerts of a batch run. */
+    /** Returns the alerts of a batch run, each wrapped as a sink. */
     public List<SinkConfig> alertSinks() {
         return monitoring.alerts().stream()
                 .map(alert -> SinkConfig.ofResults(alert::forRuns))
                 .toList();
     }
 
-    /** One of its results, ready to send. */
+    /** Wraps a result of this job and its bad-record files in an envelope for the sinks. */
     public ResultEnvelope parcel(Result result, SortedMap<String, Path> badRecords) {
         return ResultEnvelope.of(
                 result,

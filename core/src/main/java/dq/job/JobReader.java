@@ -37,11 +37,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads jobs. Every method throws one {@link UsageException} that lists all the mistakes that it found. */
+/** Reads jobs from rule files and flags. One {@link UsageException} lists all the mistakes that a read finds. */
 public final class JobReader {
     private final Problems problems;
 
-    /** Measure names in lower case, since they become file names. */
+    /** The names already in use. They are held in lower case, because they become file names. */
     private final Set<String> taken = new HashSet<>();
 
     private JobReader(Problems problems) {
@@ -57,12 +57,12 @@ public final class JobReader {
         return of(ConfigValue.ofFile(file, variables, new Problems()), folderOf(file), overrides);
     }
 
-    /** The folder in which a rule file's relative paths start. */
+    /** Returns the folder against which a rule file's relative paths are resolved. */
     public static Path folderOf(Path file) {
         return Objects.requireNonNullElse(file.getParent(), Path.of(""));
     }
 
-    /** Reads a rule file only to find its results, so that the variables of its sources, sinks and alerts need no value. */
+    /** Reads a rule file only to locate its history, so variables in its sources, sinks and alerts may be unset. */
     public static Job forHistory(Path file, Variables variables) {
         ConfigValue rules = ConfigValue.ofFile(file, variables, new Problems());
         Stream.of("sources", "measures", "stream", "sinks", "alerts")
@@ -76,11 +76,11 @@ public final class JobReader {
         return of(file, base, overrides, Instant.now());
     }
 
-    /** Likewise, for the slice of a firing at that time. */
+    /** Reads a parsed rule file for a scheduled run at the given time, which decides the time slice to measure. */
     public static Job of(ConfigValue file, Path base, Map<String, SourceConfig.Given> overrides, Instant firing) {
         JobReader reader = new JobReader(file.problems());
-        // The schedule settles the slice, and may use it too. So it is read twice, and its mistakes count the second
-        // time.
+        // The schedule decides the time slice, but may also use the slice's variables. It is therefore read twice, and
+        // only the second read reports mistakes.
         Optional<Schedule> schedule = file.node()
                 .at("schedule")
                 .flatMap(node ->
@@ -94,12 +94,12 @@ public final class JobReader {
         return job.orElseThrow();
     }
 
-    /** Makes a job of one source, and of measures that are each the YAML of a {@code --check}. */
+    /** Creates a job from one source and a list of measures, each given as the YAML of a {@code --check} flag. */
     public static Job ofChecks(SourceConfig.Given given, List<String> checks, Variables variables) {
         return ofChecks(given, checks, variables, Problems.Sql.EMBEDDED);
     }
 
-    /** Likewise, for an engine with that SQL. */
+    /** Creates a job from one source and {@code --check} flags, for an engine that accepts the given kind of SQL. */
     public static Job ofChecks(SourceConfig.Given given, List<String> checks, Variables variables, Problems.Sql sql) {
         JobReader reader = new JobReader(new Problems(sql));
         Job job = reader.read(given, checks, variables);
@@ -203,7 +203,7 @@ public final class JobReader {
                 MonitoringConfig.NONE);
     }
 
-    /** On a command line nobody wants to name each check. */
+    /** Returns an unused name such as {@code schema-2}, so that checks on the command line need not be named. */
     private String numbered(String type) {
         String name = type;
         for (int number = 2; taken.contains(name); number++) {
@@ -228,7 +228,7 @@ public final class JobReader {
         return checks;
     }
 
-    /** A one-off job is called after the last part of its address. */
+    /** Returns the name of a one-off job, which is the last part of its source's address. */
     public static String nameOf(Address address) {
         if (address instanceof Address.Topic topic) {
             return topic.name();

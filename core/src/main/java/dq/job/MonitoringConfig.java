@@ -11,10 +11,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job does over time.
+ * The settings that monitor a job over time: its schedule, history and alerts.
  *
- * @param slice the stretch that this firing of the schedule measures
- * @param wholeRecords how many bad records of each kind its results carry with their fields, for a page to show
+ * @param slice the time range that this scheduled run measures
+ * @param wholeRecords how many bad records of each kind a result carries with their fields, for display on a web page
  */
 public record MonitoringConfig(
         @Nullable Schedule schedule,
@@ -24,7 +24,7 @@ public record MonitoringConfig(
         int wholeRecords) {
     public static final MonitoringConfig NONE = new MonitoringConfig(null, null, null, List.of(), 0);
 
-    /** With this history, unless it has one. */
+    /** Returns these settings with the given history, unless they already have a history. */
     public MonitoringConfig orHistory(HistoryConfig byDefault) {
         return history != null
                 ? this
@@ -32,22 +32,22 @@ public record MonitoringConfig(
                         schedule, slice, byDefault, alerts, Math.max(wholeRecords, byDefault.badRecords()));
     }
 
-    /** With records enough for a report. */
+    /** Returns these settings with enough whole bad records for an HTML report. */
     public MonitoringConfig reported() {
         return new MonitoringConfig(schedule, slice, history, alerts, Math.max(wholeRecords, Samples.KEPT));
     }
 
-    /** Whether the history or an alert takes its results, with what is in them for people. */
+    /** Returns whether the history or an alert receives the results, including their summaries and samples. */
     public boolean isKept() {
         return history != null || !alerts.isEmpty();
     }
 
-    /** How many bad records of each kind a measure must fetch even if it passes. */
+    /** Returns how many bad records of each kind a measure must fetch even if it passes. */
     public int records() {
         return isKept() ? Math.max(wholeRecords, Samples.SHOWN) : wholeRecords;
     }
 
-    /** The zone in which its times are shown. */
+    /** Returns the time zone in which the job's times are shown. */
     public ZoneId zone() {
         return schedule == null ? ZoneOffset.UTC : schedule.zone();
     }

@@ -20,7 +20,7 @@ import java.util.Map;
 
 /** Builds the JSON Schema of rule files from the keys that each part of dq declares. */
 public final class RuleSchema {
-    /** Matches a value with a variable in it, which may turn out to be anything. */
+    /** Matches a value that contains a variable. Such a value may expand to anything. */
     private static final String VARIABLE = "\\$\\{";
 
     private RuleSchema() {}
@@ -93,7 +93,7 @@ public final class RuleSchema {
         return schema;
     }
 
-    /** Several connectors may declare a key of the same name. It then has all their descriptions and shapes. */
+    /** Returns one property that merges the descriptions and shapes of same-named keys from several connectors. */
     private static ObjectNode property(List<Key> alike) {
         List<ObjectNode> shapes =
                 alike.stream().map(Key::shape).distinct().map(RuleSchema::of).toList();

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rule file's {@code stream}.
+ * The {@code stream} section of a rule file, which says how topics are divided into windows.
  *
  * @param waitFor the consumer group of the pipeline under test
  */
@@ -44,10 +44,10 @@ public record StreamConfig(
             Key.text("start", "Where to start without a checkpoint: earliest (default), latest, or a time."),
             Key.text("checkpoint", "A folder, local or hdfs://. Default: .dq/NAME beside this file."));
 
-    /** A window or a lookback is the union of its panes, and a query over many more would take longer to plan than to run. */
+    /** Limits the panes in a window or lookback. A union of many more would take longer to plan than to run. */
     private static final long MAX_PANES = 3600;
 
-    /** Where a job without a checkpoint begins. */
+    /** The position at which a job without a checkpoint starts reading. */
     public sealed interface Start {
         record Earliest() implements Start {}
 
@@ -114,7 +114,7 @@ public record StreamConfig(
         };
     }
 
-    /** Records what cannot be done in windows. */
+    /** Reports a problem for each part of the job that cannot run in windows. */
     void check(Job job, ConfigValue at) {
         Set<String> topics = job.sources().stream()
                 .filter(SourceConfig::isWindowed)
@@ -152,7 +152,7 @@ public record StreamConfig(
         });
     }
 
-    /** The longest stretch, in milliseconds, that no window's edge cuts. */
+    /** Returns the length of a pane in milliseconds. A pane is the longest interval that no window boundary cuts. */
     public long pane() {
         return BigInteger.valueOf(window.toMillis())
                 .gcd(BigInteger.valueOf(slide.toMillis()))

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 
 /** Lists the rows that meet a condition as bad records. */
 public record BadRowSelector(Table table, Grouping by, MeasureContext context) {
-    /** The columns that are shown are described for people, and are not named as those at fault. */
+    /** Emits the matching rows. The shown columns appear in each description, but are not marked as at fault. */
     public void list(
             String condition,
             String reason,

@@ -12,13 +12,13 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A measure bound to one batch of tables. */
+/** A measure whose column names have been resolved against the tables of one batch or window. */
 public interface BoundMeasure {
     /**
-     * Which bad records are wanted.
+     * Selects the bad records to fetch.
      *
-     * @param group only those of this group of the rule's {@code by}
-     * @param most only that many of each kind, or 0 for all
+     * @param group the group of the rule's {@code by} to fetch from, or null for all rows
+     * @param most the most records of each kind to fetch, or 0 for no limit
      */
     record Selector(@Nullable Group group, int most) {
         static final Selector ALL = new Selector(null, 0);
@@ -37,32 +37,32 @@ public interface BoundMeasure {
     }
 
     /**
-     * Adds its aggregates to the batch's shared scans, and returns what computes the metrics. Every measure plans
-     * before any computes.
+     * Adds this measure's aggregates to the batch's shared scans, and returns a supplier that computes the metrics.
+     * Every measure must be planned before any supplier is called.
      */
     Supplier<Map<Group, Metrics>> plan(Grouping grouping);
 
     Summary summary(Metrics metrics);
 
-    /** Whether it has bad records, even if none this time. */
+    /** Returns whether this measure can produce bad records, even if it found none in this batch. */
     default boolean yieldsRecords() {
         return true;
     }
 
-    /** Hands over bad records in the order of their positions. Called after the metrics were computed. */
+    /** Emits the bad records in order of position. It is called after the metrics have been computed. */
     default void badRecords(Selector pick, Consumer<BadRecord> records) {}
 
-    /** What is wrong with the rule itself on these tables. It is said once, not for each group. */
+    /** Returns a verdict on problems with the rule itself on these tables. It is reported once, not per group. */
     default Verdict caveats() {
         return Verdict.PASS;
     }
 
-    /** Whether a {@code total} of 0 is the answer that the rule hopes for. */
+    /** Returns whether the rule expects a {@code total} of 0. */
     default boolean expectsNoRows() {
         return false;
     }
 
-    /** Lines that show people an answer which has no bad records. */
+    /** Returns lines that show the user the result of a measure that has no bad records. */
     default List<String> preview(Thresholds thresholds) {
         return List.of();
     }
@@ -75,7 +75,7 @@ public interface BoundMeasure {
         return thresholds.judge(metrics, metrics.count("total")).and(judge(metrics, thresholds));
     }
 
-    /** What it holds against these metrics that no threshold can say. */
+    /** Returns a verdict on problems in these metrics that no threshold can express. */
     default Verdict judge(Metrics metrics, Thresholds thresholds) {
         return Verdict.PASS;
     }

@@ -7,7 +7,10 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows that agree in the {@code by} columns. Two groups are equal if their values are, however they are spelled. */
+/**
+ * The rows that have the same values in the {@code by} columns. Groups are compared by each value's comparable form, a
+ * normalized string that is the same for equal values however the data spells them.
+ */
 public final class Group implements Comparable<Group> {
     public static final Group WHOLE = new Group(List.of(), List.of());
 
@@ -16,7 +19,7 @@ public final class Group implements Comparable<Group> {
                     Comparator.nullsLast(Comparator.<BigDecimal>naturalOrder()))
             .thenComparing(Comparator.naturalOrder()));
 
-    /** The values' comparable forms. */
+    /** The comparable form of each value. */
     public final List<@Nullable String> forms;
 
     /** The values as the data spells them. */
@@ -27,7 +30,7 @@ public final class Group implements Comparable<Group> {
         this.labels = labels;
     }
 
-    /** The group whose forms are in a row's first cells, for looking it up. */
+    /** Returns a lookup key for the group whose comparable forms are in the first cells of a row. */
     public static Group at(Row row, int width) {
         List<@Nullable String> forms = row.texts(0, width);
         return new Group(forms, forms);

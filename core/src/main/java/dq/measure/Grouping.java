@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * How a relation's rows fall into groups.
+ * The SQL expressions that divide the rows of a relation into groups.
  *
- * @param forms for each {@code by} column, the expression that is equal within a group
- * @param labels and the expression of its text
+ * @param forms for each {@code by} column, the expression whose value is the same throughout a group
+ * @param labels for each {@code by} column, the expression for its text as the data spells it
  */
 public record Grouping(List<String> forms, List<String> labels) {
     static final Grouping NONE = new Grouping(List.of(), List.of());
@@ -20,12 +20,12 @@ public record Grouping(List<String> forms, List<String> labels) {
                 columns.stream().map(Column::sql).toList());
     }
 
-    /** The same groups in a relation that selected {@link #select}. */
+    /** Returns the same grouping for a relation whose select list includes the items of {@link #select}. */
     public Grouping carried() {
         return new Grouping(names(), SqlLists.names("l", forms.size()));
     }
 
-    /** The select items that carry the groups into another relation. */
+    /** Returns the select items that carry the grouping columns into another relation. */
     public List<String> select() {
         return SqlLists.concat(SqlLists.aliased(forms, "g"), SqlLists.aliased(labels, "l"));
     }
@@ -38,7 +38,7 @@ public record Grouping(List<String> forms, List<String> labels) {
         return forms.isEmpty();
     }
 
-    /** A condition for the rows of one group. */
+    /** Returns a SQL condition that matches the rows of one group. */
     String holds(Group group, Dialect dialect) {
         return SqlLists.all(IntStream.range(0, forms.size())
                 .mapToObj(i -> "(" + forms.get(i) + ") IS NOT DISTINCT FROM " + dialect.literal(group.forms.get(i)))

@@ -8,42 +8,42 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** One type of measure, with its keys read. Immutable: it is bound afresh to each batch. */
+/** A measure with its settings read from the rule. It is immutable, and is bound again to each batch or window. */
 public interface Measure {
     MetricNames metricNames();
 
-    /** Says what must be loaded of its own source, and of others by name. */
+    /** Declares what must be loaded from the measure's own source and, by name, from other sources. */
     void select(Projection source, Function<String, Projection> others);
 
     /**
-     * Binds column names. Only a rule's SQL runs queries here.
+     * Resolves the measure's column names against a table. No query runs here, except for SQL written in the rule.
      *
      * @param by the rule's groups; {@link Grouping#NONE} without {@code by}
      * @throws dq.UsageException if a table lacks a column
      */
     BoundMeasure bind(Table table, Grouping by, MeasureContext context);
 
-    /** The rows that it counts, which {@code by} groups. */
+    /** Returns the rows that the measure counts and that {@code by} groups. */
     default Table subject(Table table, MeasureContext context) {
         return table;
     }
 
-    /** Which of several sources is its own, if its rule need not say. */
+    /** Returns the measure's own source, if the measure can choose among several without a {@code source} key. */
     default Optional<String> impliedSource(Set<String> sources) {
         return Optional.empty();
     }
 
-    /** Whether it takes {@link Table#TIME} for the time at which a record reached its topic. */
+    /** Returns whether the measure uses {@link Table#TIME} as the time at which a record reached its topic. */
     default boolean needsArrivalTimes() {
         return false;
     }
 
-    /** Whether it is meant to describe the data, so that a rule without a threshold is no oversight. */
+    /** Returns whether the measure only describes the data, so that a rule without a threshold is not a mistake. */
     default boolean describesOnly() {
         return false;
     }
 
-    /** The source in which it looks for each row's own values, if it has one. */
+    /** Returns the source in which the measure looks up each row's own values, if there is such a source. */
     default Optional<String> mirror() {
         return Optional.empty();
     }

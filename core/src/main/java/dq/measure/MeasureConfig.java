@@ -53,10 +53,10 @@ public final class MeasureConfig {
     }
 
     /**
-     * Reads a measure, recording its mistakes.
+     * Reads one entry of {@code measures}, and reports its mistakes as problems.
      *
      * @param sources the job's source names
-     * @param defaultName names a measure after its type
+     * @param defaultName turns the type into a name, for a measure that has no name
      */
     public static Optional<MeasureConfig> read(
             ConfigValue entry, Set<String> sources, UnaryOperator<String> defaultName) {
@@ -89,7 +89,7 @@ public final class MeasureConfig {
         return name;
     }
 
-    /** Adds what it needs to the selection of each source that it reads. */
+    /** Adds what this measure needs to the projection of each source that it reads. */
     public void select(Function<String, Projection> projections) {
         projections.apply(source).add(by);
         where.ifPresent(condition -> condition.select(projections.apply(source), projections));
@@ -108,19 +108,19 @@ public final class MeasureConfig {
         return location;
     }
 
-    /** Says so if the measure sets its source against itself, which cannot fail. */
+    /** Returns a warning if the measure compares its source with itself, since such a comparison cannot fail. */
     public Optional<String> warning() {
         return measure.mirror()
                 .filter(source::equals)
                 .map(target -> location.says(name + " compares " + source + " with itself, so every row is found"));
     }
 
-    /** Whether it needs the Kafka timestamps themselves. */
+    /** Returns whether the measure needs the original Kafka timestamps. */
     public boolean needsArrivalTimes() {
         return measure.needsArrivalTimes();
     }
 
-    /** Under what it claims target rows in a stream, if it does. */
+    /** Returns the key under which a stream records the target rows that this measure has paired, if it pairs any. */
     public Optional<PairedRows.Owner> claimant() {
         return measure.claimant();
     }

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** The tables that measures are bound to, and the scans and working tables that they make. For one thread. */
+/** Holds the tables that measures are bound to, and the scans and temporary tables they create. Not thread-safe. */
 public final class MeasureContext implements AutoCloseable {
     public final Engine engine;
     public final Dialect dialect;
@@ -47,25 +47,25 @@ public final class MeasureContext implements AutoCloseable {
         return tables.table(source);
     }
 
-    /** The sources as the SQL of a measure on that table sees them: its own is what its {@code where} has left. */
+    /** Returns the sources that a measure's SQL sees. Its own source has only the rows that pass its {@code where}. */
     public Function<String, Table> sources(Table own) {
         return source -> source.equals(own.source()) ? own : table(source);
     }
 
-    /** The scan that all measures of this table with these groups share. */
+    /** Returns the scan shared by all measures that use this table and grouping. */
     public SharedScan scan(Table table, Grouping grouping) {
         return scans.computeIfAbsent(
                 new ScanKey(table.relation(), grouping), key -> new SharedScan(engine, key.relation(), grouping));
     }
 
-    /** Stores a query's answer until the measure that asked has been evaluated. */
+    /** Stores a query's result in a table that lasts until the current measure has been evaluated. */
     public String materialize(String sql) {
         String relation = engine.materialize(sql);
         working.add(relation);
         return relation;
     }
 
-    /** Stores a query's answer for every measure of the batch that asks the same. */
+    /** Stores a query's result once, for all measures of the batch that run the same query. */
     public Shared share(String sql) {
         return shared.computeIfAbsent(sql, first -> {
             String relation = engine.materialize(sql);

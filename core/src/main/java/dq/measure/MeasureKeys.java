@@ -12,14 +12,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A measure's keys, with the readers that several types share. After a mistake they return a stand-in. */
+/** Reads the rule keys that several measure types share. After reporting a mistake, a method returns a placeholder. */
 public record MeasureKeys(Section section, Set<String> sources, String name) {
     public static final Key RENAME = Key.settings("rename", "The target's name for each column of the source.");
 
     public static final Key TARGET =
             Key.text("target", "The source to compare with.").mandatory();
 
-    /** The source that a key names. */
+    /** Returns the source name that the value holds, or reports a problem if the job has no such source. */
     Optional<String> sourceIn(ConfigValue value) {
         return value.as(source -> {
             if (!sources.contains(source)) {
@@ -34,7 +34,7 @@ public record MeasureKeys(Section section, Set<String> sources, String name) {
         return section.require("target").flatMap(this::sourceIn).orElse("");
     }
 
-    /** Columns that have one value a row. */
+    /** Reads a list of columns that must each have one value per row, which rules out {@code [*]}. */
     public List<ColumnRef> singleColumns(String key) {
         List<ColumnRef> columns = section.columns(key);
         columns.stream()

@@ -27,11 +27,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs a job's measures over one batch of tables.
  *
- * @param now what freshness counts from
+ * @param now the time from which freshness measures age
  * @param whenEmpty the status of a measure without rows, unless its rule says otherwise
  * @param samples whether to fetch a few bad records of each measure that did not pass
- * @param kept how many bad records of each kind to fetch of every measure
- * @param badRecords where all bad records go, if anywhere
+ * @param kept how many bad records of each kind to fetch for every measure
+ * @param badRecords the sink for all bad records, or null if they are not wanted
  */
 public record MeasureRunner(
         Engine engine,
@@ -49,13 +49,13 @@ public record MeasureRunner(
             Supplier<Map<Group, Metrics>> groups) {}
 
     /**
-     * What the measures found.
+     * The results of a batch's measures.
      *
-     * @param mistakes the messages of the rules that do not fit the tables, as when a column is missing
+     * @param mistakes the error messages of rules that do not fit the tables, for example because a column is missing
      */
     public record Outcome(List<MeasureResult> measures, Set<String> mistakes) {}
 
-    /** Measures the tables. A measure that hits an error, or does not fit them, gets that status and stops no other. */
+    /** Runs the measures. A measure that throws or does not fit the tables gets an error status, and the rest go on. */
     public Outcome run(List<MeasureConfig> checks, Catalog tables) {
         Outcome outcome = new Outcome(new ArrayList<>(), new LinkedHashSet<>());
         try (MeasureContext context = new MeasureContext(engine, tables, now, pairedRows, warnings)) {
@@ -71,7 +71,7 @@ public record MeasureRunner(
                     if (badRecords != null) {
                         badRecords.discard(check.name());
                     }
-                    // The fault may be another measure's, in a shared scan; alone, it shares none.
+                    // Another measure in a shared scan may have caused the error, so retry this measure alone.
                     Outcome alone = e instanceof RunException && planned != null && checks.size() > 1
                             ? run(List.of(check), tables)
                             : error(check, e);
@@ -91,7 +91,10 @@ public record MeasureRunner(
                 cause instanceof UsageException ? Set.of(message) : Set.of());
     }
 
-    /** Plans a measure now, since all must plan before any computes, and keeps a failure for when its turn comes. */
+    /**
+     * Plans a measure immediately, since all measures must be planned before any is computed. If planning fails, the
+     * returned supplier throws the failure when the measure's turn comes.
+     */
     private static Supplier<Planned> planOrFailure(MeasureConfig check, MeasureContext context) {
         try {
             Table whole = context.table(check.source);

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 
 /** The types of measure. To add one, implement {@link Measure} and give it a line here. */
 public final class MeasureTypes {
-    /** A type by its name in a rule file, with the function that reads a measure's own keys, and a list of those keys. */
+    /** A measure type: its name in a rule file, the function that reads its own keys, and the list of those keys. */
     record Type(String name, Function<MeasureKeys, Measure> reader, List<Key> keys) {}
 
     private static final List<Type> ALL = List.of(
@@ -41,7 +41,7 @@ public final class MeasureTypes {
         return keys.section().get("condition").isPresent() ? new ConditionalAccuracy(keys) : new Accuracy(keys);
     }
 
-    /** Throws {@link IllegalArgumentException}, with a message for the user, if there is no type of that name. */
+    /** Returns the named type, or throws {@link IllegalArgumentException} with a message for the user. */
     static Type named(String name) {
         return ALL.stream()
                 .filter(type -> type.name().equals(name))

@@ -36,7 +36,7 @@ public final class SharedScan {
         this.grouping = grouping;
     }
 
-    /** Names an expression, so that it is computed once a row. It may use the names of earlier stages. */
+    /** Returns an alias for an expression, which is then computed once per row. It may use earlier stages' aliases. */
     public String let(int stage, String expression) {
         while (stages.size() <= stage) {
             stages.add(new LinkedHashMap<>());
@@ -46,7 +46,7 @@ public final class SharedScan {
         return Objects.requireNonNullElse(named.putIfAbsent(expression, fresh), fresh);
     }
 
-    /** Adds an aggregate, and returns its column in the answer. */
+    /** Adds an aggregate, and returns its column index in the result rows. */
     public int add(String aggregate) {
         if (answer != null) {
             throw new IllegalStateException("the scan has run");
@@ -63,7 +63,10 @@ public final class SharedScan {
         return add(SqlLists.countIf(condition));
     }
 
-    /** Each group's aggregates. The first call runs the query. The whole has a row even if the relation has none. */
+    /**
+     * Returns each group's aggregates. The first call runs the query. Without grouping, there is one row even if the
+     * relation is empty.
+     */
     public Map<Group, Row> rows() {
         if (answer == null) {
             answer = run();
@@ -77,7 +80,7 @@ public final class SharedScan {
         return read;
     }
 
-    /** A count for a group, which is 0 if the relation has no row in it. */
+    /** Returns a group's count from the given column, or 0 if the relation has no rows in that group. */
     public long count(Group group, int column) {
         Row row = rows().get(group);
         return row == null ? 0 : row.count(column);
@@ -115,7 +118,7 @@ public final class SharedScan {
         return rows;
     }
 
-    /** The names that some aggregate needs. The engine would drop the others, but only after planning them. */
+    /** Returns the aliases that the aggregates need. The engine would drop the others, but only after planning them. */
     private Set<String> used() {
         Set<String> used = new HashSet<>();
         Consumer<String> need = sql -> NAME.matcher(sql).results().forEach(name -> used.add(name.group()));

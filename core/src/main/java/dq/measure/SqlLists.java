@@ -6,16 +6,16 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Builds the lists that queries over any number of columns need. */
+/** Builds SQL lists and conditions for queries over any number of columns. */
 public final class SqlLists {
     private SqlLists() {}
 
-    /** k0, k1, … */
+    /** Returns numbered names, such as {@code k0, k1}. */
     public static List<String> names(String prefix, int count) {
         return IntStream.range(0, count).mapToObj(i -> prefix + i).toList();
     }
 
-    /** a AS k0, b AS k1, … */
+    /** Gives each expression a numbered alias, as in {@code a AS k0, b AS k1}. */
     public static List<String> aliased(List<String> expressions, String prefix) {
         return IntStream.range(0, expressions.size())
                 .mapToObj(i -> expressions.get(i) + " AS " + prefix + i)
@@ -30,7 +30,7 @@ public final class SqlLists {
         return String.join(", ", items);
     }
 
-    /** The items, each after a comma, to follow others. */
+    /** Returns the items with a comma before each, ready to be appended to a list. */
     public static String more(List<String> items) {
         return items.stream().map(item -> ", " + item).collect(joining());
     }
@@ -43,7 +43,7 @@ public final class SqlLists {
         return conditions.isEmpty() ? "false" : "(" + String.join(" OR ", conditions) + ")";
     }
 
-    /** Relations s and t agree in these columns; null equals null. */
+    /** Returns a condition that relations {@code s} and {@code t} agree in these columns, with null equal to null. */
     public static String same(List<String> columns) {
         return all(columns.stream()
                 .map(column -> "s.%1$s IS NOT DISTINCT FROM t.%1$s".formatted(column))

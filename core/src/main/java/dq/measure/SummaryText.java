@@ -8,19 +8,19 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The pieces that measures' summaries and samples share. */
+/** Formats the text fragments that the summaries and samples of several measures share. */
 public final class SummaryText {
     private static final int FEW = 4;
 
     private SummaryText() {}
 
-    /** The first few items, and how many more there are. */
+    /** Joins the first few items, and says how many more there are. */
     public static String few(List<String> items, String separator) {
         String shown = String.join(separator, items.subList(0, Math.min(items.size(), FEW)));
         return items.size() > FEW ? shown + separator + (items.size() - FEW) + " more" : shown;
     }
 
-    /** " (name, color)": the columns whose count is not zero, the worst first. */
+    /** Lists the columns whose count is not zero, highest first, as in " (name, color)". */
     public static String badRows(Metrics counts) {
         List<String> names = counts.entries().keySet().stream()
                 .filter(name -> counts.count(name) > 0)
@@ -29,7 +29,7 @@ public final class SummaryText {
         return names.isEmpty() ? "" : " (" + few(names, ", ") + ")";
     }
 
-    /** "id=4 shop=north", from a row's cells starting at {@code first}. */
+    /** Formats a row's cells from index {@code first} on, as in "id=4 shop=north". */
     public static String values(List<Column> columns, Row row, int first) {
         return few(
                 IntStream.range(0, columns.size())

@@ -15,14 +15,14 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Sets one measure's metrics against its thresholds, for the whole and for each group. */
+/** Checks one measure's metrics against its thresholds, for the whole table and for each group. */
 final class ThresholdEvaluator {
     private static final int GROUP_REASONS = 5;
 
     final Verdict verdict;
     final List<MeasureResult.Group> groups = new ArrayList<>();
 
-    /** The worst group, if it is worse than the whole: then its records are the ones to show. */
+    /** The worst group, if its status is worse than the whole table's. Samples are then taken from this group. */
     final @Nullable Group badRow;
 
     private final MeasureConfig check;
@@ -59,7 +59,7 @@ final class ThresholdEvaluator {
         verdict = overall.and(new Verdict(worst, reasons(notPassed)));
     }
 
-    /** The measure's line. It leads with what failed, and says so if nothing could have. */
+    /** Returns the measure's summary, which starts with what failed, or notes that no threshold could have failed. */
     Summary summary() {
         boolean hasBadRecords = bound.badRecordCount(whole) > 0;
         if (isEmpty(whole) && !hasBadRecords) {
@@ -83,7 +83,7 @@ final class ThresholdEvaluator {
                 : summary.under(Words.number(raised) + " of " + Words.count(groups.size(), "group"));
     }
 
-    /** Whether the metrics have a {@code total}, and it is 0. */
+    /** Returns whether the metrics have a {@code total} of 0. */
     static boolean isEmpty(Metrics metrics) {
         return metrics.entries().get("total") instanceof Metric.Amount total
                 && total.value().signum() == 0;

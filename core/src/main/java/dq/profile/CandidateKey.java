@@ -11,19 +11,19 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Finds the one or two columns that tell rows apart. */
+/** Finds one or two columns that uniquely identify the rows. */
 final class CandidateKey {
     private static final Pattern ID_NAME =
             Pattern.compile("(?i:(.*[\\W_])?(id|key|uuid|guid|no|number|code))|.*[a-z]I[dD]");
 
-    /** In fewer rows, any column may be unique by chance. */
+    /** With fewer rows than this, any column may be unique by chance. */
     private static final int TELLING_ROWS = 50;
 
     private static final int MAX_PAIRED = 6;
 
     private CandidateKey() {}
 
-    /** None, if nothing looks like a key. A column that is named like one counts even with a few repeats. */
+    /** Returns the likely key, or an empty list. A column named {@code id} qualifies even with a few duplicates. */
     static List<Column> of(Engine engine, Table table, List<ColumnRule> columnRules) {
         long rows = table.rows();
         List<ColumnRule> usable = columnRules.stream()

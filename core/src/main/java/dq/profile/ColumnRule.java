@@ -14,18 +14,18 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What is true of one column, and likely to stay so.
+ * The properties of one column that hold in the data and are likely to keep holding. Rules are suggested from them.
  *
- * @param type the keys that a schema measure needs for its type; none for text
+ * @param type the keys that declare the column's type in a schema measure; empty for text
  * @param complete whether no value is null or blank
- * @param values all its values, if they look like a fixed set
- * @param doubt what the data could not settle
+ * @param values all the column's values, if they look like a fixed set
+ * @param doubt a note on what the data left ambiguous, or an empty string
  */
 record ColumnRule(
         Column column, long distinct, boolean complete, Map<String, String> type, List<String> values, String doubt) {
     private static final int MAX_VALUES = 12;
 
-    /** An int above this may soon outgrow its type. */
+    /** An int column with values above this may soon overflow, so bigint is suggested for it. */
     private static final BigDecimal ROOMY = BigDecimal.valueOf(100_000_000);
 
     private static final Pattern TIME_NAME =
@@ -58,7 +58,7 @@ record ColumnRule(
             " h:mm:ss a",
             ":HH:mm:ss Z");
 
-    /** Looks further at a column of which this is the profile. */
+    /** Derives a column's properties from its profile and from further queries. */
     static ColumnRule of(Engine engine, Table table, Column column, Metrics profile) {
         long present = table.rows() - profile.count("nulls");
         boolean complete = present == table.rows()
@@ -98,7 +98,7 @@ record ColumnRule(
                 column, distinct, complete, type, isFixedSet(common, present) ? sorted(common) : List.of(), "");
     }
 
-    /** The time formats that could read the column, going by one of its values. */
+    /** Returns the time formats that could parse the column, judging by its most common value. */
     private static List<ColumnType.Time> candidates(Column column, String label, Metrics profile) {
         String sample = profile.series("top").get(0).text("value").orElse("");
         List<String> patterns = List.of();
@@ -137,8 +137,8 @@ record ColumnRule(
     }
 
     /**
-     * A value that was seen once suggests that others have not been seen yet, and one with a run of digits is a date or
-     * a batch's number.
+     * Returns whether the values look like a fixed set. A value that occurs only once suggests that there are unseen
+     * values, and a value with a run of digits is probably a date or a batch number.
      */
     private static boolean isFixedSet(List<Histogram.Bar> common, long present) {
         return !common.isEmpty()

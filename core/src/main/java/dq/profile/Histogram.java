@@ -30,27 +30,30 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a column's values are spread.
+ * The distribution of a column's values.
  *
- * @param bars equal steps from the least value up, or the commonest values from the commonest down
- * @param others the values that are in no bar, nulls aside
+ * @param bars equal-width bins in ascending order, or the most common values in descending order of frequency
+ * @param others the number of non-null values that are in no bar
  */
 public record Histogram(String source, String column, Scale scale, long rows, long nulls, List<Bar> bars, long others) {
     private static final int MAX_STEPS = 16;
     private static final int MAX_VALUES = 8;
     private static final long DAY = 86_400;
 
-    /** What the bars stand for. */
+    /** The kind of value that the bars stand for. */
     public enum Scale {
         NUMBERS,
         TIMES,
         VALUES
     }
 
-    /** A step takes in its {@code from} and not its {@code to}. A single value has the same in both. */
+    /** A bin that includes {@code from} and excludes {@code to}. For a single value, the two are equal. */
     public record Bar(String from, String to, long count) {}
 
-    /** Of each column that the job's measures read. A source that cannot be shaped has none: its measures say why. */
+    /**
+     * Returns a histogram of each column that the job's measures read. A source whose transforms fail is skipped, since
+     * its measures already report the cause.
+     */
     public static List<Histogram> ofAll(Job job, Engine engine, Catalog tables, int maxPerSource) {
         List<Histogram> all = new ArrayList<>();
         job.projections().forEach((source, projection) -> {
@@ -66,7 +69,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
                         .limit(maxPerSource)
                         .forEach(column -> all.add(of(engine, table, column)));
             } catch (RunException alreadyReported) {
-                // The other sources still have theirs.
+                // Skip this source. The other sources still get their histograms.
             }
         });
         return all;
@@ -91,7 +94,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
         long present = tally.count(1);
         Scale scale = Scale.VALUES;
         List<Bar> bars = List.of();
-        // Digits with a leading zero are a code.
+        // Digits with a leading zero are a code, not a number.
         if (tally.count(2) >= 0.9 * present && tally.count(9) == 0 && isSpread(tally.decimal(3), tally.decimal(4))) {
             scale = Scale.NUMBERS;
             BigDecimal least = requireNonNull(tally.decimal(3));
@@ -121,7 +124,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
                 present - counted);
     }
 
-    /** Whether doubles can tell the steps between the two apart. */
+    /** Returns whether the range can be divided into bins whose edges a double can tell apart. */
     private static boolean isSpread(@Nullable BigDecimal least, @Nullable BigDecimal greatest) {
         if (least == null || greatest == null) {
             return false;
@@ -130,7 +133,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
         return range < 1e300 && range > Math.max(1e-300, 1e-12 * greatest.abs().doubleValue());
     }
 
-    /** The narrowest of 1, 2 or 5 times a power of ten that needs few enough steps. */
+    /** Returns the smallest bin width of 1, 2 or 5 times a power of ten that needs at most {@link #MAX_STEPS} bins. */
     private static BigDecimal roundWidth(BigDecimal least, BigDecimal greatest, BigDecimal narrowest) {
         int power = (int) Math.floor(Math.log10(greatest.subtract(least).doubleValue() / MAX_STEPS));
         return IntStream.iterate(power, next -> next + 1)
@@ -148,7 +151,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
 
     private static List<Bar> timeSteps(Engine engine, Table table, String seconds, BigDecimal first, BigDecimal last) {
         double least = last.subtract(first).doubleValue() / (MAX_STEPS - 1);
-        // Dates, which all start a day, would leave gaps between steps of hours.
+        // Dates all fall at midnight, so bins of a few hours would leave gaps.
         boolean dates = first.longValue() % DAY == 0 && last.longValue() % DAY == 0;
         long unit = dates
                 ? DAY
@@ -176,7 +179,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
             Function<BigDecimal, String> label) {
         BigDecimal start = floor(least, width).multiply(width);
         long[] counts = new long[floor(greatest.subtract(start), width).intValueExact() + 1];
-        // In doubles 0.3 / 0.1 falls just short of 3.
+        // The 1e-9 corrects rounding: in doubles, 0.3 / 0.1 falls just short of 3.
         engine.query(
                 """
                 SELECT CAST(floor((x - CAST('%s' AS DOUBLE)) / CAST('%s' AS DOUBLE) + 1e-9) AS BIGINT), count(*)
@@ -190,7 +193,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
         return bars;
     }
 
-    /** Values are told apart by their text. */
+    /** Returns a bar for each of the most common values. Values are compared as text. */
     static List<Bar> commonest(Engine engine, Table table, Column column, int most) {
         List<Bar> bars = new ArrayList<>();
         engine.query(

@@ -19,21 +19,21 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A source that the command line describes. It is written as an entry of {@code sources} and read back from that, so
- * that what is printed is what was run.
+ * A source described on the command line. It is written as a YAML entry of {@code sources} and parsed back from that
+ * text, so the rule file that is printed is exactly what was run.
  *
  * @param typed the address as it was typed
- * @param keys more source keys; a value in brackets or braces is YAML, and any other is text
+ * @param keys further source keys; a value in brackets or braces is YAML, and any other value is text
  */
 public record ProfileTarget(String name, String typed, Address address, Map<String, String> keys) {
-    /** The variable that stands for an address which may hold a password. */
+    /** Returns the name of the variable that replaces the address, if the address may contain a password. */
     Optional<String> variable() {
         boolean hides =
                 !(address instanceof Address.File) && !address.toString().equals(typed);
         return hides ? Optional.of(name.toUpperCase(Locale.ROOT) + "_ADDRESS") : Optional.empty();
     }
 
-    /** Its lines under {@code sources}, with these after its own keys. */
+    /** Returns this source's YAML entry under {@code sources}, with the given lines after its own keys. */
     String entry(List<String> more) {
         String from = variable()
                 .map(variable ->
@@ -48,13 +48,13 @@ public record ProfileTarget(String name, String typed, Address address, Map<Stri
                 : lines.stream().collect(joining("\n    ", "  " + name + ":\n    from: " + from + "\n    ", "\n"));
     }
 
-    /** A job that profiles those columns of the source, or all if none is named. */
+    /** Returns a job that profiles the given columns of the source, or all columns if the list is empty. */
     public Job profile(List<String> columns, Map<String, String> environment, Path base) {
         String named = columns.isEmpty() ? "" : ", columns: " + YamlText.list(columns);
         return job(List.of(this), "  - {type: profiling" + named + "}\n", environment, base);
     }
 
-    /** A job of those sources, named after the first. */
+    /** Returns a job that has the given sources and is named after the first of them. */
     static Job job(List<ProfileTarget> subjects, String measures, Map<String, String> environment, Path base) {
         Map<String, String> addresses = new HashMap<>();
         subjects.forEach(subject -> subject.variable().ifPresent(variable -> addresses.put(variable, subject.typed)));

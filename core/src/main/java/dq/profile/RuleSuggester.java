@@ -36,8 +36,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Writes a rule file that passes on the data that it came from. It makes sure by running each measure that it suggests,
- * and gives one that fails a threshold just above what it found, unless most of the rows fail it.
+ * Suggests a rule file that passes on the data it was derived from. Each suggested measure is run on that data. A
+ * measure that fails gets a threshold just above the count that it found, unless most of the rows are bad.
  */
 public final class RuleSuggester {
     /** A measure without thresholds, as lines of YAML. */
@@ -59,10 +59,10 @@ public final class RuleSuggester {
     }
 
     /**
-     * Reads the data once.
+     * Reads the data once, and returns the text of the suggested rule file.
      *
      * @param subjects the source, and then its target if it has one
-     * @param read sees the profile, with its warnings
+     * @param read receives the result of profiling, with its warnings
      */
     public static String of(
             List<ProfileTarget> subjects,
@@ -215,8 +215,8 @@ public final class RuleSuggester {
     }
 
     /**
-     * The lines that let these counts pass, with a quarter to spare; none if all are 0. A fault in most of the rows gets
-     * no threshold, since one above it could hardly fail.
+     * Returns the YAML lines of a threshold 25% above these counts, or no lines if all counts are 0. A fault in most of
+     * the rows gets no threshold, since such a high threshold could hardly ever fail.
      */
     private static List<String> allowance(Metrics metrics, long whole, List<String> names) {
         List<String> found =

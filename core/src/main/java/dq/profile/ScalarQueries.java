@@ -7,7 +7,7 @@ import dq.engine.Table;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Queries with one row for an answer. */
+/** Runs queries that return a single row. */
 final class ScalarQueries {
     private ScalarQueries() {}
 
@@ -17,7 +17,7 @@ final class ScalarQueries {
         return rows.get(0);
     }
 
-    /** Whether any value of the column, nulls aside, meets the condition. */
+    /** Returns whether any non-null value of the column meets the condition. */
     static boolean any(Engine engine, Table table, Column column, String condition) {
         return engine.count("(SELECT 1 FROM %s WHERE %s IS NOT NULL AND (%s) LIMIT 1)"
                         .formatted(table.relation(), column.sql(), condition))

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A record that broke a rule, or could not be read.
  *
- * @param columns the columns at fault, where particular ones are
+ * @param columns the columns at fault, if the fault lies in particular columns
  * @param subject the record itself
- * @param target its partner, for a changed record
- * @param description one line for people
+ * @param target the matching target record, if the record was changed
+ * @param description a human-readable description on one line
  */
 public record BadRecord(
         String reason,
@@ -26,7 +26,7 @@ public record BadRecord(
     public static final String LATE = "late";
 
     /**
-     * A record and its place.
+     * A record and its position.
      *
      * @param content a JSON object, or a malformed record's text; null unless whole records were loaded
      */
@@ -36,7 +36,7 @@ public record BadRecord(
         return new BadRecord(MALFORMED, List.of(), new Located(position, text), null, cause);
     }
 
-    /** One line of a bad-records file. */
+    /** Returns this record as one line of a bad-records file. */
     public String toJson() {
         return Json.text(json -> {
             json.writeStartObject();

@@ -12,11 +12,11 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A bad record, cut down to what a page can show.
+ * A bad record, shortened to what a web page can show.
  *
  * @param columns the columns at fault
- * @param record its top-level fields as texts; none unless whole records were loaded
- * @param target those of a changed record's partner
+ * @param record the top-level fields as text; empty unless whole records were loaded
+ * @param target the top-level fields of the matching target record, if the record was changed
  */
 public record BadRecordExcerpt(
         String reason, List<String> columns, String position, String description, Metrics record, Metrics target) {
@@ -35,7 +35,7 @@ public record BadRecordExcerpt(
                 fields(target == null ? null : target.content(), atFault));
     }
 
-    /** As it is stored, and as the dashboard's API gives it. */
+    /** Returns the JSON form in which the excerpt is stored and served by the dashboard's API. */
     public Metrics json() {
         return new Metrics()
                 .put("reason", Metric.of(reason))
@@ -46,7 +46,7 @@ public record BadRecordExcerpt(
                 .put("target", target);
     }
 
-    /** Whether this top-level field is, or holds, a column at fault. */
+    /** Returns whether this top-level field is, or contains, a column at fault. */
     public boolean blames(String field) {
         return isAmong(field, columns);
     }

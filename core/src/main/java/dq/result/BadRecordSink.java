@@ -2,15 +2,15 @@ package dq.result;
 
 import java.util.function.Consumer;
 
-/** Where one run's bad records go, by name: a measure's, or {@code <source>.malformed}. Thread-safe across names. */
+/** Takes a run's bad records under a measure's name or {@code <source>.malformed}. It is thread-safe across names. */
 public interface BadRecordSink {
-    /** Starts the records of that name afresh. */
+    /** Opens a writer for the given name, replacing any records already written under that name. */
     Writer open(String name);
 
-    /** Drops the records of that name, which are not all that there are. */
+    /** Drops the records written under the given name, because they are incomplete. */
     void discard(String name);
 
-    /** Takes records from one thread. Fails with a {@link dq.RunException}. */
+    /** Accepts records from one thread, and throws {@link dq.RunException} if they cannot be written. */
     interface Writer extends Consumer<BadRecord>, AutoCloseable {
         @Override
         void close();

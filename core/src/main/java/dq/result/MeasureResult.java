@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dq.Words;
 import java.util.List;
 
-/** One measure's answer. Its verdict takes in its groups'. The summary and samples are for people, not in the JSON. */
+/** One measure's result. Its verdict includes those of its groups. The JSON output omits the summary and samples. */
 public record MeasureResult(
         String name,
         String type,
@@ -16,7 +16,7 @@ public record MeasureResult(
         Samples samples) {
     /** The metrics of the rows that have these values in the {@code by} columns. */
     public record Group(Metrics by, Verdict verdict, Metrics metrics) {
-        /** "color=red size=3". */
+        /** Returns the group's values, as in "color=red size=3". */
         public String label() {
             return by.entries().entrySet().stream()
                     .map(column -> column.getKey() + "="

@@ -5,13 +5,13 @@ import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One value in a measure's answer. */
+/** One value in a measure's result. */
 public sealed interface Metric
         permits Metric.Amount, Metric.Text, Metric.Flag, Metric.Undefined, Metric.Series, Metrics {
     Metric UNDEFINED = new Undefined();
 
     record Amount(BigDecimal value) implements Metric {
-        /** Plain digits, unless there would be a great many zeros. */
+        /** Returns plain digits, or scientific notation if there would be very many zeros. */
         @Override
         public String toString() {
             BigDecimal stripped = value.stripTrailingZeros();
@@ -36,7 +36,7 @@ public sealed interface Metric
         return new Amount(BigDecimal.valueOf(value));
     }
 
-    /** Undefined if it is not finite, as after a division by zero. */
+    /** Returns the value as a metric, which is undefined if the value is not finite, as after a division by zero. */
     static Metric of(double value) {
         return Double.isFinite(value) ? new Amount(Decimals.shortest(value)) : UNDEFINED;
     }

@@ -11,11 +11,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** JSON as metrics, and back. A number keeps its digits, so that 1.0 stays a fraction. */
+/** Converts between JSON and metrics. A number keeps its digits, so that 1.0 does not become 1. */
 public final class MetricJson {
     private MetricJson() {}
 
-    /** Reads an object that dq wrote, and throws {@link UncheckedIOException} at any other text. */
+    /** Parses a JSON object that dq wrote, and throws {@link UncheckedIOException} if the text is not an object. */
     public static Metrics read(String object) {
         try (JsonParser json = Json.FACTORY.createParser(object)) {
             if (json.nextToken() != JsonToken.START_OBJECT) {

@@ -11,22 +11,25 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * One number of a source or a measure, which can be followed from result to result.
+ * Identifies one numeric metric of a source or measure, so that its value can be tracked across results.
  *
- * @param main whether it is one that sums its owner up
- * @param duration whether it is in milliseconds
+ * @param main whether the metric is one of those that summarize its source or measure
+ * @param duration whether the metric is a duration in milliseconds
  */
 public record MetricSeries(Kind kind, String owner, String metric, boolean main, boolean duration) {
-    /** How many of a query's columns are main. */
+    /** How many columns of a SQL measure's result count as main metrics. */
     private static final int MAIN_COLUMNS = 3;
 
-    /** What has the number. */
+    /** The kind of owner that the metric belongs to. */
     public enum Kind {
         SOURCE,
         MEASURE
     }
 
-    /** Those of every source and measure in the results, as the latest that has measured it has them. The oldest result comes first. */
+    /**
+     * Returns the series of every source and measure in the results, which must be ordered oldest first. Each owner's
+     * series come from the latest result that measured it.
+     */
     public static List<MetricSeries> allIn(List<Result> results) {
         Map<String, List<MetricSeries>> sources = new LinkedHashMap<>();
         Map<String, List<MetricSeries>> measures = new LinkedHashMap<>();
@@ -67,7 +70,7 @@ public record MetricSeries(Kind kind, String owner, String metric, boolean main,
                 .toList();
     }
 
-    /** Its owner's metrics in that result; none if the owner is not there. */
+    /** Returns the owner's metrics in the given result, which are empty if the result lacks the owner. */
     public Metrics metricsIn(Result result) {
         return (kind == Kind.SOURCE
                         ? result.source(owner).map(source -> source.counts().metrics())
@@ -83,7 +86,7 @@ public record MetricSeries(Kind kind, String owner, String metric, boolean main,
         return duration ? Durations.roughly(value.longValue()) : Words.amount(value);
     }
 
-    /** Whether that metric of a measure of that type is in milliseconds. */
+    /** Returns whether a measure of the given type reports the given metric in milliseconds. */
     public static boolean isDuration(String type, String metric) {
         return type.equals("freshness")
                 ? metric.equals("age")

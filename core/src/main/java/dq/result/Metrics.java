@@ -12,7 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.io.Text;
 
-/** Named metrics, in the order that they were put. Whoever computes them fills them; the rest only read. */
+/** Named metrics in insertion order. Only the code that computes them adds entries; all other code just reads them. */
 public final class Metrics implements Metric {
     private final Map<String, Metric> byName = new LinkedHashMap<>();
 
@@ -29,7 +29,7 @@ public final class Metrics implements Metric {
         return Collections.unmodifiableMap(byName);
     }
 
-    /** The count of that name, or 0 if there is none. */
+    /** Returns the named count, or 0 if there is none. */
     public long count(String name) {
         return byName.get(name) instanceof Amount amount ? amount.value().longValue() : 0;
     }
@@ -42,7 +42,7 @@ public final class Metrics implements Metric {
         return byName.get(name) instanceof Text text ? Optional.of(text.value()) : Optional.empty();
     }
 
-    /** The objects in the list of that name, or none. */
+    /** Returns the objects in the named list, or an empty list if there is none. */
     public List<Metrics> series(String name) {
         return items(name)
                 .filter(Metrics.class::isInstance)
@@ -50,7 +50,7 @@ public final class Metrics implements Metric {
                 .toList();
     }
 
-    /** The texts in the list of that name, or none. */
+    /** Returns the strings in the named list, or an empty list if there is none. */
     public List<String> texts(String name) {
         return items(name).filter(Text.class::isInstance).map(Metric::toString).toList();
     }
@@ -59,12 +59,15 @@ public final class Metrics implements Metric {
         return byName.get(name) instanceof Series series ? series.items().stream() : Stream.empty();
     }
 
-    /** The metrics nested under that name, or none. */
+    /** Returns the metrics nested under the name, or empty metrics if there are none. */
     public Metrics nested(String name) {
         return byName.get(name) instanceof Metrics metrics ? metrics : new Metrics();
     }
 
-    /** Follows a dotted path. A column's name may itself hold dots, and matches in any case if none does exactly. */
+    /**
+     * Finds the metric at a dotted path. A column's name may itself contain dots. Case is ignored if nothing matches
+     * exactly.
+     */
     public Optional<Metric> find(String path) {
         return find(path, UnaryOperator.identity()).or(() -> find(Spelling.fold(path), Spelling::fold));
     }
@@ -83,7 +86,7 @@ public final class Metrics implements Metric {
         return found;
     }
 
-    /** The dotted path of every metric. */
+    /** Returns the dotted path of every metric. */
     public List<String> paths() {
         List<String> paths = new ArrayList<>();
         byName.forEach((name, metric) -> {
@@ -96,7 +99,7 @@ public final class Metrics implements Metric {
         return paths;
     }
 
-    /** The number at a dotted path. As in thresholds, true is 1, and a query's {@code rows} is how many it gave. */
+    /** Returns the number at a dotted path. As in thresholds, true is 1 and a query's {@code rows} is its row count. */
     public Optional<BigDecimal> number(String path) {
         return find(path).map(metric -> {
             if (metric instanceof Flag flag) {

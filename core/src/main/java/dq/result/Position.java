@@ -1,11 +1,11 @@
 package dq.result;
 
-/** Where a record is. Its text is for people. */
+/** The location of a record in its source. Its {@code toString} is meant for people to read. */
 public sealed interface Position {
     /**
-     * The row counts records from 1, malformed ones too; headers and blank lines are no records.
+     * A position in a file. Rows are numbered from 1, counting malformed records but not headers or blank lines.
      *
-     * @param label the file's name among the source's others; empty if it is the only one
+     * @param label the name that tells the file from the source's other files; empty if it is the only file
      */
     record InFile(String file, String label, long row) implements Position {
         @Override
@@ -14,7 +14,7 @@ public sealed interface Position {
         }
     }
 
-    /** The row counts from 1, in the order that the server sent them. */
+    /** A position in a table. Rows are numbered from 1, in the order in which the server sent them. */
     record InTable(String table, long row) implements Position {
         @Override
         public String toString() {

@@ -2,11 +2,11 @@ package dq.result;
 
 import java.io.Serializable;
 
-/** The way from a table's row ids back to positions. It can travel to a worker. */
+/** Maps a table's row ids back to positions in the source. It is serializable so that it can be sent to a worker. */
 public interface Positions extends Serializable {
     Position of(long id);
 
-    /** For rows that are numbered from 1 as a table gives them. */
+    /** Returns the mapping for a table whose row ids count from 1 in the order in which the rows were read. */
     static Positions inTable(String name) {
         return id -> new Position.InTable(name, id);
     }

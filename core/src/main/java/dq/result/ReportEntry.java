@@ -6,7 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A measure, or a source that did not pass, as the reports show them alike. */
+/** One entry in a report: either a measure, or a source that did not pass. Reports show both in the same way. */
 public record ReportEntry(String name, Verdict verdict, Summary summary, Samples samples) {
     public static List<ReportEntry> of(Result result) {
         return Stream.concat(
@@ -25,7 +25,7 @@ public record ReportEntry(String name, Verdict verdict, Summary summary, Samples
         return new ReportEntry("source " + source.name(), source.verdict(), summary, source.samples());
     }
 
-    /** The rows, then whichever other counts are not zero. */
+    /** Returns the row count as text, followed by each other count that is not zero. */
     public static List<String> parts(SourceResult.Counts counts) {
         List<String> parts = new ArrayList<>(List.of(Words.count(counts.rows(), "row")));
         if (counts.malformed() > 0) {
@@ -48,7 +48,7 @@ public record ReportEntry(String name, Verdict verdict, Summary summary, Samples
         return String.join("; ", verdict.reasons());
     }
 
-    /** The first reason for a result's status, and how many other findings did not pass; "" if all did. */
+    /** Returns the worst entry's first reason and how many more entries did not pass, or "" if all passed. */
     public static String worstReason(Result result) {
         List<ReportEntry> raised = of(result).stream()
                 .filter(finding -> finding.status() != Status.PASS)

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Everything that one run, or one window, found.
  *
- * @param slice the stretch of time that a scheduled run measured
+ * @param slice the time range that a scheduled run measured
  * @param warnings what a reader should know about how the data was read; they do not change the status
  */
 public record Result(
@@ -33,12 +33,12 @@ public record Result(
         this(job, time, window, null, sources, measures, warnings);
     }
 
-    /** Stands for a run that could not finish. It has no sources, and one measure that says why. */
+    /** Returns the result of a run that could not finish. It has no sources, and one measure that gives the cause. */
     public static Result unfinished(String job, Instant time, @Nullable Window slice, String cause) {
         return new Result(job, time, null, slice, List.of(), List.of(), List.of()).failedBy(cause);
     }
 
-    /** The same result with one more measure. */
+    /** Returns this result with one more measure. */
     public Result with(MeasureResult more) {
         List<MeasureResult> all = new ArrayList<>(measures);
         all.add(more);
@@ -46,8 +46,8 @@ public record Result(
     }
 
     /**
-     * The same result as an error, for a run that failed after it had measured, as when a sink is down. Lines of the cause
-     * that a measure already gives are not repeated.
+     * Returns this result with an error added, for a run that failed after measuring, as when a sink is down. Lines of
+     * the cause that a measure already reports are not repeated.
      */
     public Result failedBy(String cause) {
         List<String> told = measures.stream()
@@ -58,17 +58,17 @@ public record Result(
         return untold.isEmpty() && !told.isEmpty() ? this : with(MeasureResult.error("run", "run", untold));
     }
 
-    /** Whether at least one measure gave an answer. */
+    /** Returns whether at least one measure finished without an error. */
     public boolean hasAnswers() {
         return measures.stream().anyMatch(measure -> measure.verdict().status() != Status.ERROR);
     }
 
-    /** The window or the slice. */
+    /** Returns the time range that was measured: the stream's window or the scheduled run's slice. */
     public Optional<Window> span() {
         return Optional.ofNullable(window == null ? slice : window);
     }
 
-    /** The start of the window or slice, or else the time of the run, in milliseconds. */
+    /** Returns the start of the window or slice, or else the time of the run, in epoch milliseconds. */
     public long epoch() {
         return span().map(Window::start).orElse(time.toEpochMilli());
     }
@@ -77,7 +77,7 @@ public record Result(
         return job + "-" + epoch();
     }
 
-    /** The worst status of any source or measure. */
+    /** Returns the worst status of any source or measure. */
     public Status status() {
         return Stream.concat(
                         sources.stream().map(SourceResult::verdict),

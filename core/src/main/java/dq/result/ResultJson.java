@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A result as one line of JSON. Its fields are a public interface: add to them, and never change one. */
+/** Writes a result as one line of JSON. The fields are a public interface: add new fields, but never change any. */
 public final class ResultJson {
     private static final int FORMAT_VERSION = 1;
 

@@ -6,18 +6,18 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A few bad records for people, and how many there are in all.
+ * A few bad records to show the user, and the total number of bad records.
  *
- * @param lines those that the text output shows
- * @param excerpts a measure's records, which may be more than its lines
+ * @param lines the lines that the text output shows
+ * @param excerpts a measure's bad records, of which there may be more than there are lines
  */
 public record Samples(List<String> lines, long total, List<BadRecordExcerpt> excerpts) {
     public static final Samples NONE = new Samples(List.of(), 0);
 
-    /** How many records the text output shows for one finding. */
+    /** How many records the text output shows for each kind of fault. */
     public static final int SHOWN = 3;
 
-    /** How many a page shows, unless the rule file says otherwise. */
+    /** How many records a web page shows, unless the rule file says otherwise. */
     public static final int KEPT = 20;
 
     public Samples(List<String> lines, long total) {
@@ -33,12 +33,12 @@ public record Samples(List<String> lines, long total, List<BadRecordExcerpt> exc
                 excerpts);
     }
 
-    /** Whether the lines show a query's answer, and are no bad records. */
+    /** Returns whether the lines show a query's result instead of bad records. */
     public boolean isPreview() {
         return total == 0 && !lines.isEmpty();
     }
 
-    /** With no more than that many records of each reason. */
+    /** Returns these samples with at most the given number of records for each reason. */
     Samples atMost(int most) {
         return excerpts.isEmpty()
                 ? new Samples(lines.stream().limit(most).toList(), total)

@@ -5,7 +5,7 @@ import java.util.Map;
 /**
  * What was read from one source. Every record is in exactly one of the four counts.
  *
- * @param offsets by {@code topic-partition}; empty for a file
+ * @param offsets the offsets that were read, by {@code topic-partition}; empty for a file
  */
 public record SourceResult(
         String name, Counts counts, Map<String, OffsetRange> offsets, Verdict verdict, Samples samples) {

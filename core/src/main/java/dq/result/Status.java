@@ -2,7 +2,7 @@ package dq.result;
 
 import java.util.Locale;
 
-/** A verdict, from best to worst. */
+/** The outcome of a check. The constants are ordered from best to worst. */
 public enum Status {
     PASS,
     WARN,
@@ -13,7 +13,7 @@ public enum Status {
         return compareTo(other) >= 0 ? this : other;
     }
 
-    /** The name in results. */
+    /** Returns the lower-case name that results use. */
     public String label() {
         return name().toLowerCase(Locale.ROOT);
     }

@@ -8,17 +8,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A result as texts that can be kept, and read back whole.
+ * A result serialized as two JSON texts, from which the whole result can be restored.
  *
- * @param json its public form
- * @param details an object with what is only for people: summaries and a few bad records
+ * @param json the public JSON form of the result
+ * @param details a JSON object with the parts meant only for people: the summaries and a few bad records
  */
 public record StoredResult(String json, String details) {
     public static final String NO_DETAILS = "{}";
 
     private static final int DETAILS_VERSION = 1;
 
-    /** The details of a result, with no more than that many records of each reason. */
+    /** Returns the details JSON of a result, with at most the given number of bad records for each reason. */
     public static String detailsOf(Result result, int maxRecords) {
         Metrics sources = new Metrics();
         result.sources()

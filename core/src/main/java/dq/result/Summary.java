@@ -6,7 +6,7 @@ import dq.Words;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A measure's answer in a few words: "80.1% matched", then "19,874 changed (name) · 0 missing". */
+/** A measure's result in a few words: a headline such as "80.1% matched", and details such as "0 missing". */
 public record Summary(String headline, List<String> details) {
     public static final Summary NO_ROWS = of("no rows");
 

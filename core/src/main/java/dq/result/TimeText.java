@@ -6,7 +6,7 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 
-/** Times as people read them. */
+/** Formats times for people to read. */
 public final class TimeText {
     private static final DateTimeFormatter LOCAL = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss", Locale.ROOT);
 
@@ -20,7 +20,7 @@ public final class TimeText {
         return zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
     }
 
-    /** The window or slice of a result, or else when it ran. What its two ends share is said once. */
+    /** Formats a result's window or slice, or else its run time. A date that both ends share is written once. */
     public static String of(Result result, ZoneId zone) {
         String start = local(result.epoch(), zone);
         String end = result.span()

@@ -13,7 +13,7 @@ public record Verdict(Status status, List<String> reasons) {
                 Stream.concat(reasons.stream(), other.reasons.stream()).toList());
     }
 
-    /** Whether one of the reasons is a condition on that metric. */
+    /** Returns whether one of the reasons is a threshold on the given metric. */
     public boolean isAbout(String metric) {
         return reasons.stream().anyMatch(reason -> reason.regionMatches(true, 0, metric + " ", 0, metric.length() + 1));
     }

@@ -2,7 +2,7 @@ package dq.result;
 
 import java.time.Instant;
 
-/** A stretch of records' time, in epoch milliseconds. */
+/** A range of record times, in epoch milliseconds. */
 public record Window(long start, long endExclusive) {
     @Override
     public String toString() {

@@ -20,27 +20,27 @@ import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a job runs on: an engine for the measures' SQL, a way to load sources into it, and a way to apply the rules' own
- * SQL. The embedded one is {@link EmbeddedBackend}, and a plugin may bring another.
+ * The runtime of a job. It supplies an engine for the measures' SQL, loads sources into that engine, and translates the
+ * SQL written in rules. {@link EmbeddedBackend} is the default, and a plugin may provide another.
  */
 public interface Backend extends AutoCloseable {
     Engine engine();
 
     /**
-     * Makes what applies the rules' SQL in one batch or window.
+     * Creates the translator that applies the rules' SQL in one batch or window.
      *
-     * @param types what earlier windows inferred; it is added to
+     * @param types the column types inferred in earlier windows; the translator adds to them
      */
     Translator translator(Instant now, InferredTypes types, Consumer<String> warnings);
 
-    /** How large a source's splits should be, or null if one reader takes them all. See {@link ScanRequest}. */
+    /** Returns how to size a source's splits, or null if one reader reads them all. See {@link ScanRequest}. */
     @Nullable
     LongUnaryOperator splitBytes();
 
-    /** Reads those splits of a source into a table. It blocks, and may be called from several threads. */
+    /** Reads the given splits of a source into a table. It blocks, and may be called from several threads. */
     LoadedSource load(SourceConfig source, ScanRequest request, List<Split> splits, SourceLoader.Outputs outputs);
 
-    /** Reads a source up to its present end. */
+    /** Reads a source up to its current end. */
     default LoadedSource load(
             SourceConfig source,
             Projection columns,
@@ -57,12 +57,12 @@ public interface Backend extends AutoCloseable {
         return loaded;
     }
 
-    /** The reader of a stream's topic, if the engine's own machines read it and this process does not. */
+    /** Returns a reader for a stream's topic, if the engine's workers read the topic instead of this process. */
     default Optional<RemoteTopicReader> remoteReader(SourceConfig source, Projection columns, KafkaSettings kafka) {
         return Optional.empty();
     }
 
-    /** The writer of a batch's bad records, if the engine's own machines can write them where the job wants them. */
+    /** Returns a sink for a batch's bad records, if the engine's workers can write them where the job wants them. */
     default Optional<RemoteBadRecords> remoteBadRecords(Job job, RunOptions options) {
         return Optional.empty();
     }

@@ -45,7 +45,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One read of every source to its present end, and one result. */
+/** Runs a job once. It reads every source up to its current end, and produces one result. */
 public final class BatchRun {
     private final Job job;
     private final RunOptions options;
@@ -57,7 +57,7 @@ public final class BatchRun {
     private final @Nullable BadRecordSink badRecords;
     private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
 
-    /** The sources that could not be read, and the rules that do not fit theirs. */
+    /** Collects the failures of unreadable sources and of rules that do not fit their source. */
     private final FailureCollector failures = new FailureCollector();
 
     private BatchRun(
@@ -73,9 +73,10 @@ public final class BatchRun {
     }
 
     /**
-     * Runs the job, and leaves no temporary file behind. A missing source or column is an error of the measures that need
-     * it. The others run and every output is written, and only then is that failure thrown.
-     * @param report sees the result before the sinks do, so that a sink that is down does not lose it
+     * Runs the job, and leaves no temporary file behind. If a source or column is missing, the measures that need it
+     * get an error status. The other measures still run and every output is written before the failure is thrown.
+     *
+     * @param report receives the result before the sinks do, so that the result is not lost if a sink is down
      * @throws UsageException if a source lacks a column that the job names
      * @throws RunException if a source cannot be read, the bad records cannot be written, or a sink refuses
      */
@@ -83,7 +84,7 @@ public final class BatchRun {
         return run(job, options, TableInspector.NONE, report);
     }
 
-    /** Likewise, with a closer look at the tables before the result is reported. */
+    /** Runs the job in the same way, and lets the inspector query the tables before the result is reported. */
     public static Result run(Job job, RunOptions options, TableInspector inspector, Consumer<Result> report) {
         options.checkBadRecords(job);
         try (ScratchFolder scratch = ScratchFolder.create();
@@ -116,7 +117,7 @@ public final class BatchRun {
         Map<String, Projection> projections = job.projections();
         Engine engine = backend.engine();
         Map<String, Future<LoadedSource>> loads = loadAll(projections);
-        // Its tables go with the engine.
+        // The catalog need not be closed, because its tables are dropped with the engine.
         Catalog tables = new Catalog(backend.translator(now, new InferredTypes(Map.of()), warnings::add));
         List<SourceResult> sources = new ArrayList<>();
         Map<String, RuntimeException> unread = new LinkedHashMap<>();
@@ -170,8 +171,9 @@ public final class BatchRun {
     }
 
     /**
-     * Reads the sources side by side, and returns when each has ended, well or badly, so that no reader outlives the
-     * engine. Files wait for standard input to end, since in a pipeline an earlier command may still be writing them.
+     * Reads the sources in parallel, and returns when every read has succeeded or failed, so that no reader outlives
+     * the engine. Standard input and other pipes are read first, because an earlier command may still be writing the
+     * files.
      */
     private Map<String, Future<LoadedSource>> loadAll(Map<String, Projection> projections) {
         Map<String, Future<LoadedSource>> loads = new HashMap<>();

@@ -3,12 +3,12 @@ package dq.run;
 import dq.Plugin;
 import java.util.OptionalLong;
 
-/** An engine other than the embedded one. */
+/** A plugin that provides an engine to use instead of the embedded DuckDB. */
 public interface EnginePlugin extends Plugin {
     /**
-     * Starts the engine, or joins one that runs. It blocks.
+     * Starts the engine, or connects to an engine that is already running. It blocks.
      *
-     * @param memory the most bytes for a worker to hold while it reads a split
+     * @param memory the most bytes that a worker may hold while it reads a split
      */
     Backend open(OptionalLong memory);
 }

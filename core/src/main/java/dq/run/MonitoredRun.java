@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** A batch run of which the history and the alerts hear even when it cannot finish. */
+/** A batch run that is reported to the history and the alerts even if it cannot finish. */
 public final class MonitoredRun {
     private final Job job;
     private final RunOptions options;
@@ -33,13 +33,13 @@ public final class MonitoredRun {
         return schedule == null || watched(() -> JobLock.awaitFiles(schedule, firing, stop, notices));
     }
 
-    /** Waits until no other run of a scheduled job is under way. The caller closes what it gets. */
+    /** Waits until no other run of a scheduled job is in progress, and returns a lock that the caller must close. */
     public Optional<JobLock> awaitTurn(StopSignal stop, Consumer<String> notices) {
         return Optional.ofNullable(job.monitoring().schedule())
                 .flatMap(schedule -> watched(() -> JobLock.await(schedule, stop, notices)));
     }
 
-    /** Like {@link BatchRun#run}. A scheduled job's caller holds its {@link JobLock}. */
+    /** Runs the job like {@link BatchRun#run}. For a scheduled job, the caller must hold its {@link JobLock}. */
     public Result run(TableInspector inspector, Consumer<Result> report) {
         return watched(() -> BatchRun.run(job, options, inspector, result -> {
             reported = true;

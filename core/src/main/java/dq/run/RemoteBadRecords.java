@@ -3,9 +3,9 @@ package dq.run;
 import dq.result.BadRecordSink;
 import dq.sink.SinkConfig;
 
-/** Bad records that an engine's own machines write straight into a sink's folder. */
+/** A sink for bad records that an engine's workers write directly into the folder of a result sink. */
 public interface RemoteBadRecords extends BadRecordSink, AutoCloseable {
-    /** The same sink or, if it is the one that holds the records, a sink that completes what was written there. */
+    /** Returns the sink unchanged or, if its folder holds the records, a sink that completes the output there. */
     SinkConfig completing(SinkConfig sink);
 
     @Override

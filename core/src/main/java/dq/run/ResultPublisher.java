@@ -14,15 +14,15 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * Hands a batch run's result to its outputs. No output that fails keeps the result from another, and the history and
- * the alerts come last, so that they hear of that failure too. For one thread.
+ * Sends a batch run's result to its outputs. If one output fails, the others still get the result. The history and the
+ * alerts come last, so that they also learn of such failures. Not thread-safe.
  */
 final class ResultPublisher {
     private final Job job;
     private final KafkaSettings kafka;
     private final Result result;
 
-    /** What kept the result from being whole, such as a missing source. The result already tells of these. */
+    /** The failures that left the result incomplete, such as a missing source. The result already reports them. */
     private final FailureCollector causes;
 
     private final FailureCollector outputs = new FailureCollector();
@@ -34,7 +34,7 @@ final class ResultPublisher {
         kafka = options.readContext().kafka();
     }
 
-    /** Writes an output of the caller's, such as standard output. */
+    /** Writes to an output that the caller supplies, such as standard output. */
     void write(Runnable output) {
         outputs.attempt(output);
     }
@@ -46,7 +46,7 @@ final class ResultPublisher {
         }
     }
 
-    /** Tells the history and the alerts, and then throws one exception for all that has failed, if anything has. */
+    /** Sends the result to the history and the alerts, and then throws one exception for all failures, if any. */
     void finish() {
         HistoryConfig history = job.monitoring().history();
         if (history != null) {
@@ -60,7 +60,7 @@ final class ResultPublisher {
         causes.throwIfAny();
     }
 
-    /** A slice that was measured keeps its result when a later run of it measures nothing. */
+    /** Stores the result, unless it measured nothing and would replace a result that did measure the same slice. */
     private void store(History history) {
         if (result.hasAnswers()
                 || history.find(result.job(), result.epoch())

@@ -19,13 +19,13 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the command line adds to a job.
+ * The options that the command line adds to a job.
  *
- * @param clock what "now" is
- * @param memory the most bytes for the engine to hold
+ * @param clock the source of the current time
+ * @param memory the most bytes that the engine may hold
  * @param samples whether results carry a few bad records for people to read
  * @param badRecords the folder for all bad records, if they are wanted
- * @param enginePlugin the plugin whose engine computes, unless the embedded one does
+ * @param enginePlugin the name of the plugin that provides the engine, or null for the embedded engine
  */
 public record RunOptions(
         ReadContext readContext,
@@ -34,7 +34,7 @@ public record RunOptions(
         boolean samples,
         @Nullable Path badRecords,
         @Nullable String enginePlugin) {
-    /** For the embedded engine. */
+    /** Creates options that use the embedded engine. */
     public RunOptions(
             ReadContext readContext, Clock clock, OptionalLong memory, boolean samples, @Nullable Path badRecords) {
         this(readContext, clock, memory, samples, badRecords, null);
@@ -68,7 +68,7 @@ public record RunOptions(
         }
     }
 
-    /** Whether anything takes the bad records, which cost time and disk. */
+    /** Returns whether any output takes the bad records. Collecting them costs time and disk space. */
     public boolean keepsBadRecords(Job job) {
         return badRecords != null || job.sinks().stream().anyMatch(SinkConfig::takesBadRecords);
     }

@@ -4,7 +4,7 @@ import dq.engine.Engine;
 import dq.result.Result;
 import dq.sql.Catalog;
 
-/** A closer look at a batch's tables, after the measures have run and before the tables go. */
+/** A callback that queries a batch's tables after the measures have run and before the tables are dropped. */
 public interface TableInspector {
     TableInspector NONE = (engine, tables, result) -> {};
 

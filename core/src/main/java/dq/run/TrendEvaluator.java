@@ -26,7 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** Judges a result by the conditions that need the job's earlier results. */
+/** Checks a result against its trend thresholds, which are those that compare it with the job's earlier results. */
 public final class TrendEvaluator {
     private static final int PAGE = 2 * Trend.MEMORY;
 
@@ -41,7 +41,7 @@ public final class TrendEvaluator {
         warnings = new LinkedHashSet<>(result.warnings());
     }
 
-    /** The result, with the verdicts of those conditions added. Without its history they are in error. */
+    /** Returns the result with the trend verdicts added, or with an error added if the history cannot be read. */
     public static Result judge(Job job, Result result) {
         HistoryConfig history = job.monitoring().history();
         if (history == null
@@ -76,8 +76,8 @@ public final class TrendEvaluator {
     }
 
     /**
-     * The results before this one, the latest first. It reads back until each condition has the values that it needs,
-     * however many errors lie between.
+     * Returns the earlier results, latest first. It reads back through the history until each trend has the values that
+     * it needs, however many results with errors lie in between.
      */
     private static List<Result> earlier(Job job, Result result, History history) {
         Map<MetricSeries, Integer> lacking = new HashMap<>();
@@ -98,7 +98,7 @@ public final class TrendEvaluator {
                         .filter(series -> series.in(other).isPresent())
                         .toList();
                 given.forEach(series -> lacking.computeIfPresent(series, (same, left) -> left > 1 ? left - 1 : null));
-                // The latest results are all kept, for the groups that only some of them have.
+                // Keep every recent result, because some groups appear in only a few of them.
                 if (earlier.size() < PAGE || !given.isEmpty()) {
                     earlier.add(other);
                 }
@@ -144,7 +144,7 @@ public final class TrendEvaluator {
             groups.add(new MeasureResult.Group(group.by(), group.verdict().and(own), group.metrics()));
             raised.add(about(group, own));
         }
-        // A group without rows is in no result, and is the very one that must not go unnoticed.
+        // A group that has lost all its rows is absent from this result, so check it with a total of 0.
         past.stream().limit(1).flatMap(previous -> previous.groups().stream()).forEach(group -> {
             List<Metrics> vanished = byGroup.get(key(group));
             if (vanished != null) {

@@ -17,7 +17,7 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** A topic on a real broker. It joins no group and commits nothing. */
+/** Reads a topic from a real Kafka broker. It joins no consumer group and commits no offsets. */
 final class KafkaTopicReader implements TopicReader {
     private final KafkaClients clients;
     private final String topic;
@@ -26,7 +26,7 @@ final class KafkaTopicReader implements TopicReader {
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Set<TopicPartition> assigned = new HashSet<>();
 
-    /** The remedy is said when records were lost to retention. */
+    /** Creates a reader. The remedy is the advice added to the error when retention has deleted unread records. */
     KafkaTopicReader(KafkaClients clients, String topic, String remedy) {
         this.clients = clients;
         this.topic = topic;
@@ -59,7 +59,7 @@ final class KafkaTopicReader implements TopicReader {
         return numbered(topics.readableEnds(topics.describe(topic).partitions(), warnings));
     }
 
-    /** A broker that is away has no more to give, as with a consumer. The sampler says that it is away. */
+    /** Returns no offsets if the broker times out, as a consumer gets no records. {@link OffsetPoller} reports it. */
     @Override
     public Map<Integer, Long> stableEnds() {
         try {
@@ -105,7 +105,7 @@ final class KafkaTopicReader implements TopicReader {
         try {
             ConsumerRecords<byte[], byte[]> polled = consumer.poll(wait);
             polled.partitions().forEach(partition -> polled.records(partition).forEach(records));
-            // These move past transaction markers too and, unlike position(), never wait for a broker.
+            // These offsets also move past transaction markers and, unlike position(), never wait for a broker.
             return polled.nextOffsets().entrySet().stream()
                     .collect(Collectors.toMap(
                             next -> next.getKey().partition(),

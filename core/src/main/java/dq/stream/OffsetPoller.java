@@ -16,12 +16,12 @@ import java.util.function.LongSupplier;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the brokers where the topics end, off the loop's thread, and rides out their absence. For one thread. */
+/** Fetches the topics' end offsets on a background thread, and retries while brokers are down. Not thread-safe. */
 final class OffsetPoller {
     private static final long EAGER_NANOS = Duration.ofMillis(100).toNanos();
     private static final long IDLE_NANOS = Duration.ofSeconds(1).toNanos();
 
-    /** A sample, with each source's topic as it was then. */
+    /** An offset snapshot, with the extent of each source's topic at that time. */
     record Polled(OffsetSnapshot offsetSnapshot, Map<String, TopicReader.Extent> extents) {}
 
     private final List<TopicIngestor> ingestors;
@@ -39,7 +39,7 @@ final class OffsetPoller {
         this.thread = thread;
     }
 
-    /** Blocks. The order is what makes the sample a proof: see {@link OffsetSnapshot}. */
+    /** Takes a snapshot, and blocks. Closing windows relies on the order of the reads: see {@link OffsetSnapshot}. */
     Polled take() {
         long time = clock.getAsLong();
         Map<String, Map<Integer, Long>> committed = new HashMap<>();
@@ -58,7 +58,7 @@ final class OffsetPoller {
         return new Polled(new OffsetSnapshot(time, committed, ends), extents);
     }
 
-    /** Returns an answer if one has come, and asks again when it is time: sooner while a window waits for one. */
+    /** Returns a new snapshot if one is ready. It requests snapshots periodically, more often while a window waits. */
     Optional<Polled> poll(WindowReadiness readiness) {
         boolean eager = readiness instanceof WindowReadiness.Ends || readiness instanceof WindowReadiness.Group;
         if (asking == null && System.nanoTime() - lastAsked > (eager ? EAGER_NANOS : IDLE_NANOS)) {
@@ -83,7 +83,7 @@ final class OffsetPoller {
         }
     }
 
-    /** Why the last attempt failed, if it did. */
+    /** Returns why the last attempt failed, if it did. */
     Optional<String> trouble() {
         return Optional.ofNullable(trouble);
     }

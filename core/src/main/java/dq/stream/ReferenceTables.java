@@ -19,7 +19,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A stream's files and tables: reference data that every window sees whole, read again when it may have changed. For one thread. */
+/**
+ * Holds a stream's reference data: the file and table sources that every window sees in full. A source is loaded again
+ * whenever it may have changed. Not thread-safe.
+ */
 final class ReferenceTables {
 
     /** A reference source as one window sees it. */
@@ -37,7 +40,7 @@ final class ReferenceTables {
         this.backend = backend;
     }
 
-    /** The source as it is now. Its malformed records and warnings are given again for each window. */
+    /** Returns the source's current contents. Its malformed records and warnings are reported again for each window. */
     Current read(SourceConfig source, Instant now, @Nullable BadRecordFiles badRecords, Consumer<String> warnings) {
         String stamp = source.version();
         Held known = held.get(source.name());

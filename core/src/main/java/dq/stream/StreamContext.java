@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** What every part of a running stream shares, and what follows from its rule file. */
+/** The objects that all parts of a running stream share, and the settings derived from its rule file. */
 public record StreamContext(
         Job job,
         StreamConfig plan,
@@ -36,7 +36,7 @@ public record StreamContext(
         Map<String, Projection> projections = job.projections();
         for (SourceConfig source : job.sources()) {
             Projection projection = requireNonNull(projections.get(source.name()));
-            // Only a margin is cut by time.
+            // Only the margin (the rows from outside a window) is filtered by time, so only a margin needs times.
             if (source.isWindowed()
                     && (projection.has(Projection.Extra.COUNTERPARTS)
                             || !projection.lookback().isZero())) {
@@ -53,12 +53,12 @@ public record StreamContext(
         return requireNonNull(projections.get(source.name()));
     }
 
-    /** Describes a read of some of a windowed source's records. Such a source has no since or until, so any time will do. */
+    /** Returns a scan request for a windowed source. Such a source has no since or until, so any time will do. */
     public ScanRequest request(SourceConfig source, Backend backend, Consumer<String> warnings) {
         return source.request(selection(source), options.readContext(), Instant.EPOCH, backend.splitBytes(), warnings);
     }
 
-    /** The accuracy measures whose target is a topic. */
+    /** Returns the accuracy measures whose target is a topic. */
     List<PairedRows.Owner> claimants() {
         return job.checks().stream()
                 .flatMap(check -> check.claimant().stream())
@@ -72,7 +72,10 @@ public record StreamContext(
                 && claimants().stream().anyMatch(owner -> owner.target().equals(source.name()));
     }
 
-    /** The pipeline's inputs are the sources of accuracy; a job without accuracy waits on every topic. */
+    /**
+     * Creates the state of one topic. Under {@code wait-for}, the pipeline's inputs are the sources of the accuracy
+     * measures. A job without an accuracy measure treats every topic as an input.
+     */
     TopicState newProcessor(SourceConfig source) {
         List<MeasureConfig> accuracy = job.checks().stream()
                 .filter(check -> check.claimant().isPresent())
@@ -92,12 +95,15 @@ public record StreamContext(
                 Math.max(selection(source).lookback().toMillis(), isOutput(source) ? earliness() : 0));
     }
 
-    /** How much earlier than its window a counterpart can be under {@code wait-for}. Without a bound, no target record could ever be let go. */
+    /**
+     * Returns how many milliseconds a matching target record may precede its window under {@code wait-for}. Without
+     * this limit, no target record could ever be discarded.
+     */
     private long earliness() {
         return Math.max(assigner.size(), assigner.grace());
     }
 
-    /** The times that a record of this source may carry, to answer for one in the window. */
+    /** Returns the range of times in which a record of this source can match a record in the window. */
     Window counterparts(SourceConfig source, Window window) {
         return isOutput(source)
                 ? new Window(window.start() - earliness(), Long.MAX_VALUE)

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Feeds the {@link WindowCloser} from the taps, and hands what it closes to the {@link WindowReporter}. */
+/** Polls the topics, feeds the {@link WindowCloser}, and passes each closed window to the {@link WindowReporter}. */
 final class StreamLoop {
     private static final Duration BUSY_WAIT = Duration.ofMillis(5);
     private static final Duration IDLE_WAIT = Duration.ofMillis(20);
@@ -75,9 +75,9 @@ final class StreamLoop {
     }
 
     /**
-     * Runs to those ends, by source and partition.
+     * Runs until the given end offsets, which are by source and partition, have been reached.
      *
-     * @param began when the only sample was taken; a window that was not due then stays open
+     * @param began the time of the run's only offset snapshot; a window that was not due by then stays open
      */
     void once(Map<String, Map<Integer, Long>> ends, long began) {
         boolean moving = true;
@@ -116,7 +116,7 @@ final class StreamLoop {
                         && partitionState.position < ends.getOrDefault(partitionState.partition, 0L));
     }
 
-    /** Polls each topic once, and returns whether anything came. If nothing did the last time, it waits a moment. */
+    /** Polls each topic once, and returns whether any advanced. It waits briefly if the last poll brought nothing. */
     private boolean fetch(long now, boolean moving) {
         boolean moved = false;
         boolean waited = moving;
@@ -157,7 +157,10 @@ final class StreamLoop {
         return readiness;
     }
 
-    /** Counts how long the pipeline has kept a window waiting, and reports once in each run that it is too long. */
+    /**
+     * Tracks how long the pipeline has kept a window waiting. If the wait exceeds {@code max-wait}, it reports an
+     * error, once per window in each run.
+     */
     private void watchPipeline(WindowReadiness readiness) {
         if (!(readiness instanceof WindowReadiness.Group)) {
             return;
@@ -179,13 +182,16 @@ final class StreamLoop {
     }
 
     private void aside(List<MeasureResult> errors) {
-        // Its time is its id, which must be no other result's.
+        // A result's time is its id, so the time must differ from that of earlier results and from any window start.
         lastAside = Math.max(now(), lastAside + 1);
         lastAside += Math.floorMod(lastAside, context.assigner().slide()) == 0 ? 1 : 0;
         reporter.aside(ingestors.stream().map(ingestor -> ingestor.cut(null)).toList(), progress(), errors);
     }
 
-    /** With strays unreported the last checkpoint stands, and the next run finds them again. */
+    /**
+     * Saves the progress and waits for pending reports. If late or malformed records are still unreported, the last
+     * checkpoint is kept instead, so that the next run reads them again.
+     */
     private void finish() {
         if (ingestors.stream().allMatch(ingestor -> ingestor.unreported().records() == 0)) {
             Checkpoint.Progress progress = progress();

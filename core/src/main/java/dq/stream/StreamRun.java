@@ -40,7 +40,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
 import org.apache.kafka.common.errors.RetriableException;
 
-/** A job with a {@code stream}: a result for each window, from where its checkpoint left off. */
+/** Runs a job that has a {@code stream} section. It resumes from the checkpoint, and gives a result per window. */
 public final class StreamRun {
     private final StreamContext context;
     private final ReadLimit readLimit;
@@ -64,10 +64,11 @@ public final class StreamRun {
     }
 
     /**
-     * Blocks until the present end, or until a stop is requested and the closed windows have been reported.
+     * Runs the stream, and blocks until it reaches the read limit or a stop is requested, and the closed windows have
+     * been reported.
      *
      * @throws UsageException if the checkpoint does not fit the job
-     * @throws RunException if a source, a sink or the checkpoint fails; the next run goes on without loss
+     * @throws RunException if a source, a sink or the checkpoint fails; the next run resumes without losing data
      */
     public static void run(Job job, RunOptions options, ReadLimit readLimit, StopSignal stop, StreamListener listener) {
         try (ScratchFolder scratch = ScratchFolder.create()) {
@@ -169,8 +170,8 @@ public final class StreamRun {
     }
 
     /**
-     * Waits for a broker that is away at the start: without limit when live, and otherwise for a minute. The alerts hear
-     * of it at once, since the address may be wrong. It gives nothing if a stop is requested meanwhile.
+     * Takes the first offset snapshot, or returns empty if a stop is requested first. A live run waits indefinitely for
+     * an unreachable broker, and other runs wait a minute. An alert is sent at once, since the address may be wrong.
      */
     private Optional<OffsetPoller.Polled> firstSample(OffsetPoller poller) {
         long began = System.nanoTime();
@@ -253,7 +254,10 @@ public final class StreamRun {
                 null);
     }
 
-    /** Windows that were due before this run are backlog. A new job vouches only for those that it sees from their start. */
+    /**
+     * Returns the start of the first window that a live run reports even if it is empty. Windows that were due before
+     * this run are backlog, and a new job reports an empty window only if it was running when that window began.
+     */
     private OptionalLong liveFrom(Checkpoint from, long began) {
         WindowAssigner assigner = context.assigner();
         if (readLimit != ReadLimit.FOR_EVER) {

@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Says what a stream is waiting for: always in the status line, and in the log when the wait is long. For one thread. */
+/** Reports what a stream is waiting for in the status line, and in the log if the wait is long. Not thread-safe. */
 final class StreamStatusReporter {
     private static final long REDRAW = 200;
     private static final long FIRST_NOTICE = 3_000;
@@ -26,9 +26,9 @@ final class StreamStatusReporter {
     }
 
     /**
-     * Called on every turn of the loop.
+     * Updates the status. It is called on every iteration of the loop.
      *
-     * @param moving whether records came on this turn
+     * @param moving whether any records arrived in this iteration
      */
     void update(WindowReadiness readiness, boolean moving, long lag, Optional<String> trouble, long now) {
         boolean stuck = trouble.isPresent()
@@ -50,7 +50,7 @@ final class StreamStatusReporter {
         }
     }
 
-    /** Says why a run to the present end leaves records unmeasured, if it does. */
+    /** Logs why a run that stops at the topics' current end leaves records unmeasured, if it does. */
     void conclude(WindowReadiness readiness) {
         if (!(readiness instanceof WindowReadiness.NoWindow)) {
             listener.notice("left for the next run: " + describe(readiness));

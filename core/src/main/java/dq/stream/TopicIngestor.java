@@ -38,7 +38,10 @@ import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** One topic source of a running stream: sorts what its tap gives into panes and strays. For one thread. */
+/**
+ * Reads one topic source of a running stream. It stores records in {@link Panes}, and collects late or malformed
+ * records in {@link UnwindowedRecords}. Not thread-safe.
+ */
 final class TopicIngestor {
     private static final long MAX_AHEAD = Duration.ofHours(1).toMillis();
 
@@ -56,10 +59,13 @@ final class TopicIngestor {
     private UnwindowedRecords unwindowed;
     private @Nullable PartitionState current;
 
-    /** The records that were refused as too far ahead. By the time that they are read again, they may not be. */
+    /**
+     * The records that were rejected because their time was too far ahead of the clock. They are remembered so that a
+     * replay rejects them too, even if the clock has caught up by then.
+     */
     private IdSet refused = new IdSet();
 
-    /** Null unless workers read the records. */
+    /** The reader that runs on the engine's workers, or null if this process reads the records. */
     private final @Nullable RemoteTopicReader remote;
 
     TopicIngestor(SourceConfig source, TopicReader reader, StreamContext context, Backend backend) {
@@ -80,7 +86,7 @@ final class TopicIngestor {
         topicState = context.newProcessor(source);
     }
 
-    /** Begins where the checkpoint says or, without one, where {@code start} does. */
+    /** Starts reading at the checkpoint's offsets or, without a checkpoint, where the {@code start} key says. */
     void open(Checkpoint.@Nullable Topic saved, TopicReader.Extent extent) {
         topicId = extent.id();
         if (saved == null) {
@@ -121,7 +127,7 @@ final class TopicIngestor {
         return extent.starts();
     }
 
-    /** Follows the partitions that are new, from their first record. */
+    /** Starts reading any new partitions from their first record. */
     void adopt(TopicReader.Extent extent) {
         requireSameTopic(extent);
         extent.ends().keySet().stream()
@@ -143,7 +149,7 @@ final class TopicIngestor {
         reader.follow(partition, partitionCheckpoint.resume());
     }
 
-    /** Returns whether any partition moved. */
+    /** Polls the topic once, and returns whether any partition advanced. */
     boolean poll(Duration wait, Set<Integer> paused, WindowCloser closer, LongSupplier clock) {
         reader.pause(paused);
         long latest = clock.getAsLong() + MAX_AHEAD;
@@ -187,7 +193,7 @@ final class TopicIngestor {
         }
     }
 
-    /** Likewise for a record that a worker has seen. */
+    /** Stores or reports a record that a worker has read, in the same way as a record that this process has read. */
     private void accept(
             int partition,
             long offset,
@@ -256,7 +262,7 @@ final class TopicIngestor {
         return unwindowed.counts();
     }
 
-    /** What a window has of this topic, with the strays so far. Without a window, only those. */
+    /** Returns this topic's input to a window, with the unwindowed records so far. A null window gets only those. */
     WindowInput cut(@Nullable Window window) {
         UnwindowedRecords taken = unwindowed;
         unwindowed = context.newUnwindowed(source);
@@ -283,7 +289,7 @@ final class TopicIngestor {
         return panes.evict(closer.horizon(topicState));
     }
 
-    /** Valid as a checkpoint only while no stray is unreported. */
+    /** Returns the topic's progress. It is valid as a checkpoint only if all unwindowed records have been reported. */
     Checkpoint.Topic progress() {
         Map<Integer, PartitionCheckpoint> partitions = topicState.partitions();
         IdSet again = new IdSet();

@@ -6,33 +6,33 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** One topic. Calls fail with a {@link RunException}. Those that ask the broker may come from any thread. */
+/** Reads one topic. Methods throw {@link RunException}, and those that query the broker may run on any thread. */
 interface TopicReader extends AutoCloseable {
-    /** A topic as it is now. One that was deleted and made again has another id. */
+    /** A topic's id and its current start and end offsets. A topic that was deleted and recreated has a new id. */
     record Extent(String id, Map<Integer, Long> starts, Map<Integer, Long> ends) {}
 
     Extent extent();
 
     Map<Integer, Long> committed(String group);
 
-    /** How far each partition can be read, short of any open transaction. */
+    /** Returns the offset up to which each partition can be read, which stops at the first open transaction. */
     Map<Integer, Long> readableEnds(Consumer<String> warnings);
 
-    /** Likewise, at once. */
+    /** Returns the same offsets as {@link #readableEnds}, without waiting for open transactions to finish. */
     default Map<Integer, Long> stableEnds() {
         return readableEnds(warning -> {});
     }
 
-    /** The first offset with that timestamp or a later one, in the partitions that have one. */
+    /** Returns the first offset at or after the timestamp, for each partition that has such a record. */
     Map<Integer, Long> offsetsAt(long time);
 
-    /** Also reads that partition from now on. */
+    /** Adds a partition to those being read, starting at the given offset. */
     void follow(int partition, long offset);
 
     /** Pauses these partitions, and resumes the others. */
     void pause(Set<Integer> partitions);
 
-    /** Hands over what arrives within that time, and returns the next offset of each partition that moved. */
+    /** Emits the records that arrive within the wait, and returns the next offset of each partition that advanced. */
     Map<Integer, Long> poll(Duration wait, Consumer<ConsumerRecord<byte[], byte[]>> records);
 
     @Override

@@ -34,7 +34,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Measures a closed window, by the code that measures a file. For one thread. */
+/** Measures a closed window with the same code that measures a file. Not thread-safe. */
 final class WindowMeasurer {
     private final StreamContext context;
     private final Backend backend;
@@ -49,7 +49,7 @@ final class WindowMeasurer {
         referenceTables = new ReferenceTables(context, backend);
     }
 
-    /** The cuts' segments must be loaded. */
+    /** Measures one window. The segments of its inputs must already be loaded. */
     Result measure(
             Window window,
             List<WindowInput> windowInputs,
@@ -125,8 +125,8 @@ final class WindowMeasurer {
     }
 
     /**
-     * A rule that does not fit the first window is taken for a mistake, and stops the job before it uses up a backlog.
-     * One that has worked is in error for this window alone.
+     * Runs the measures. A rule that does not fit the first window is treated as a mistake, and stops the job before it
+     * consumes a backlog. A rule that has worked before gets an error status for this window only.
      */
     private List<MeasureResult> evaluate(MeasureRunner runner, Catalog tables) {
         MeasureRunner.Outcome outcome = runner.run(context.job().checks(), tables);

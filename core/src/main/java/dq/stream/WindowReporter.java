@@ -34,11 +34,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads, measures, saves and sends what the loop has closed, in order and off its thread: while one window is measured
- * the next is loaded and a third is fetched. After a failure nothing more is saved.
+ * Loads, measures, saves and sends closed windows in order, on background threads. While one window is measured, the
+ * next is loaded and the stream loop fetches a third. After a failure, nothing more is saved.
  */
 final class WindowReporter implements AutoCloseable {
-    /** With this many steps unfinished, the loop waits. */
+    /** The stream loop blocks while this many steps are unfinished. */
     private static final int MAX_PENDING = 3;
 
     /**
@@ -118,7 +118,7 @@ final class WindowReporter implements AutoCloseable {
         return warnings;
     }
 
-    /** A result without a window, at the progress's {@code lastAside}: the strays, and any error. */
+    /** Reports unwindowed records and errors in a result that has no window. Its time is {@code lastAside}. */
     void aside(List<WindowInput> windowInputs, Checkpoint.Progress progress, List<MeasureResult> errors) {
         inTurn(() -> report(
                 windowInputs,
@@ -134,7 +134,7 @@ final class WindowReporter implements AutoCloseable {
                         .advanced(progress, checkpointStore.current().claims())));
     }
 
-    /** Changes the checkpoint, without a result. */
+    /** Updates the checkpoint without reporting a result. */
     void save(UnaryOperator<Checkpoint> change) {
         inTurn(() -> checkpointStore.save(change.apply(checkpointStore.current())));
     }
@@ -169,12 +169,12 @@ final class WindowReporter implements AutoCloseable {
         settle(MAX_PENDING - 1);
     }
 
-    /** Throws what a finished step has failed with. */
+    /** Rethrows the failure of a finished step, if there is one. */
     void check() {
         settle(MAX_PENDING);
     }
 
-    /** Waits for every step. */
+    /** Waits until every step has finished. */
     void finish() {
         settle(0);
     }
@@ -186,7 +186,7 @@ final class WindowReporter implements AutoCloseable {
         }
     }
 
-    /** Lets the steps that were begun end, since they use the checkpoint and the engine. */
+    /** Waits for the submitted steps to end, since they use the checkpoint and the engine. */
     @Override
     public void close() {
         loading.shutdown();

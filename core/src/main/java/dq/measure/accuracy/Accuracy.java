@@ -28,7 +28,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Compares a source with the target that should mirror it. {@link RowMatcher} decides which row answers for which. */
+/** Compares a source with a target that should hold the same rows. {@link RowMatcher} pairs the rows. */
 public final class Accuracy implements Measure {
     public static final List<Key> KEYS = List.of(
             MeasureKeys.TARGET,
@@ -66,7 +66,7 @@ public final class Accuracy implements Measure {
         target = keys.target();
         key = keys.singleColumns("key");
         compareRest = section.get("compare").isEmpty();
-        // With a key, an empty list asks only whether each key arrived.
+        // With a key, an empty compare list checks only that each key reached the target.
         boolean keysOnly = !key.isEmpty()
                 && section.get("compare")
                         .filter(value -> value.items().isEmpty())
@@ -161,7 +161,7 @@ public final class Accuracy implements Measure {
         return Optional.of(new PairedRows.Owner(name, target));
     }
 
-    /** An object that is compared whole would differ in the renamed field's name. */
+    /** Rejects renaming a field of an object that is compared whole, since the objects would differ in that name. */
     private void refuseIdleRenames(Table table, List<Column> used) {
         for (ColumnRef renamed : renames.keySet()) {
             Column column = table.column(renamed);

@@ -31,9 +31,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts and lists the findings of a {@link RowMatcher}. A finding is in its source row's group; an extra row in its own. */
+/**
+ * Counts and lists the findings of a {@link RowMatcher}: the changed, missing and extra rows. A changed or missing row
+ * counts in the group of its source row, and an extra row in the group of its target row.
+ */
 final class BoundAccuracy implements BoundMeasure {
-    /** What a {@link RowMatcher} has of the same names. */
+    /** The members of a {@link RowMatcher} that this class needs, under the same names. */
     record Comparison(List<Pair> identity, List<RowMatcher.Compared> changeable, Supplier<String> findings) {}
 
     private static final String CHANGED = "sid IS NOT NULL AND tid IS NOT NULL";
@@ -46,7 +49,7 @@ final class BoundAccuracy implements BoundMeasure {
     private final Comparison comparison;
     private final Grouping by;
 
-    /** The groups of target rows, or none if the target lacks a column of {@code by}. */
+    /** The grouping of target rows. It is empty if the target lacks a column of {@code by}. */
     private final Grouping targetBy;
 
     private @Nullable String findings;
@@ -70,7 +73,7 @@ final class BoundAccuracy implements BoundMeasure {
         return findings;
     }
 
-    /** The findings with their groups. */
+    /** Returns a query for the findings with their grouping columns. */
     private String grouped() {
         String found = "SELECT f.*, g.* FROM %s f JOIN (SELECT %s%s FROM %s) g ON g.%2$s = f.%s";
         String sources = found.formatted(findings(), Table.ID, SqlLists.more(by.select()), source.relation(), "sid");
@@ -158,7 +161,7 @@ final class BoundAccuracy implements BoundMeasure {
     public void badRecords(Selector pick, Consumer<BadRecord> records) {
         String chosen = findings();
         if (pick.sample()) {
-            // A few of each kind, since any kind may be the one that failed.
+            // Fetch a few records of each kind, since any kind may have caused the failure.
             String from = pick.group() == null ? chosen : grouped();
             chosen = Stream.of(CHANGED, MISSING, EXTRA)
                     .map(kind -> "(SELECT * FROM %s WHERE %s AND %s ORDER BY sid, tid%s)"

@@ -7,11 +7,12 @@ import dq.measure.SqlLists;
 import java.util.List;
 
 /**
- * The target rows that a window's source rows may pair with: the window's own and its margin, less those that an
- * earlier window claimed. In a batch they are simply the target's rows.
+ * The target rows that a window's source rows may be paired with. These are the rows in the window and in its margin
+ * (the rows from just outside the window), except those that an earlier window has claimed by pairing them. In a batch
+ * run, all target rows are candidates.
  */
 final class CandidateRows {
-    /** Up to this many margin rows go into the join as they are. */
+    /** Up to this many margin rows are joined without first being filtered by key. */
     private static final long SMALL_MARGIN = 50_000;
 
     private final MeasureContext context;
@@ -26,7 +27,7 @@ final class CandidateRows {
         target = tables.target;
         reference = tables.source.isWindow() && !target.isWindow();
         owner = new PairedRows.Owner(measure, target.source());
-        // Reference data is never used up.
+        // A row of reference data is never used up, so it can match any number of source rows.
         this.match = reference ? RowMatcher.Match.ANY : match;
         claimed = context.pairedRows.earlier(owner);
     }
@@ -35,12 +36,15 @@ final class CandidateRows {
         return match;
     }
 
-    /** What decides between equal rows, before their id: a window's own go first, and then the earliest. */
+    /**
+     * Returns the columns that rank equal rows ahead of their id. Rows inside the window come first, and then the rows
+     * with the earliest time.
+     */
     List<String> precedence() {
         return target.isWindow() ? List.of(Table.MARGIN, Table.TIME) : List.of();
     }
 
-    /** Narrows the target's side of the pairing to the candidates. */
+    /** Returns a relation with only those target rows that are candidates. */
     String among(String targets, String sources, List<String> keys) {
         if (!target.isWindow()) {
             return targets;
@@ -67,7 +71,7 @@ final class CandidateRows {
                 : target.rows();
     }
 
-    /** Claims the candidates that found a partner, and returns the findings with only the window's own extra rows. */
+    /** Claims the candidates that were paired, and returns the findings without extra rows from outside the window. */
     String settle(String findings, String candidates) {
         String paired = "SELECT * FROM %s WHERE sid IS NOT NULL".formatted(findings);
         if (!target.isWindow()) {

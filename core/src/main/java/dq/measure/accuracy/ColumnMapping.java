@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Which column of a target answers for a source's column: the one of the same name, unless {@code rename} says. */
+/** Maps each source column to the target column of the same name, or to the column that {@code rename} gives. */
 final class ColumnMapping {
-    /** A column of the source and its counterpart, typed so that their comparable forms can be compared. */
+    /** A source column and its target column, typed so that their values can be compared. */
     record Pair(Column source, Column target) {
         Pair {
             Column own = source;
@@ -30,7 +30,7 @@ final class ColumnMapping {
     final Table source;
     final Table target;
 
-    /** The target's names, by the paths of the source's columns. */
+    /** The target name of each renamed column, by the path of the source column. */
     private final Map<String, ColumnRef> renamed = new HashMap<>();
 
     ColumnMapping(Table source, Table target, Map<ColumnRef, ColumnRef> renames) {
@@ -39,7 +39,7 @@ final class ColumnMapping {
         renames.forEach((from, to) -> renamed.put(source.column(from).path(), to));
     }
 
-    /** Selects the named columns on both sides. */
+    /** Adds the named columns to the projections of both the source and the target. */
     static void select(
             Projection source, Projection target, List<ColumnRef> columns, Map<ColumnRef, ColumnRef> renames) {
         source.add(columns);
@@ -53,9 +53,9 @@ final class ColumnMapping {
     }
 
     /**
-     * Pairs a column of the source.
+     * Pairs a source column with its target column.
      *
-     * @throws UsageException if the target lacks its counterpart
+     * @throws UsageException if the target has no such column
      */
     Pair pair(Column column, Location location) {
         ColumnRef name = nameInTarget(column, location);
@@ -67,7 +67,7 @@ final class ColumnMapping {
         }
     }
 
-    /** Pairs a column, if the target has its counterpart. */
+    /** Pairs a source column with its target column, if the target has that column. */
     Optional<Pair> optionalPair(ColumnRef column) {
         Column own = source.column(column);
         ColumnRef name = nameInTarget(own, column.location());
@@ -80,12 +80,12 @@ final class ColumnMapping {
         return renamed.getOrDefault(column.path(), new ColumnRef(column.name(), location));
     }
 
-    /** A table's rows: their id and those select items. */
+    /** Returns a subquery that selects the row id and the given items from a table. */
     static String side(Table table, List<String> items) {
         return "(SELECT " + Table.ID + SqlLists.more(items) + " FROM " + table.relation() + ")";
     }
 
-    /** One side's comparable forms, as {@code k0, k1, …} for the prefix {@code k}. */
+    /** Returns select items for one side's comparable forms, named {@code k0, k1, …} if the prefix is {@code k}. */
     static List<String> forms(List<Pair> pairs, Function<Pair, Column> side, String prefix, Dialect dialect) {
         return SqlLists.aliased(
                 Grouping.of(pairs.stream().map(side).toList(), dialect).forms(), prefix);

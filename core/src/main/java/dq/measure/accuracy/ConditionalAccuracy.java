@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Accuracy by a condition in SQL: a row is matched if any row of the other side meets the condition with it. */
+/** Measures accuracy by a SQL condition. A row is matched if it meets the condition with any row of the other side. */
 public final class ConditionalAccuracy implements Measure {
     private final String name;
     private final String target;
@@ -57,7 +57,7 @@ public final class ConditionalAccuracy implements Measure {
         ColumnMapping tables = new ColumnMapping(table, context.table(target).withCounterparts(), Map.of());
         Translator.Unmatched unmatched =
                 context.translator.unmatched(table, tables.target, condition.orElseThrow(), context.sources(table));
-        // A target row is not extra if it answers for a row that the measure's where has left out.
+        // A target row is not extra if it matches a source row that the measure's where filter excluded.
         Table whole = context.table(table.source());
         String extra = whole.rows() == table.rows()
                 ? unmatched.targets()

@@ -13,15 +13,15 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Cuts a join that would spill into joins that do not, one for each range of a numeric key {@code k0}. Equal keys are
- * in the same range, so no answer changes. It pays where the rows came roughly in the order of their keys: a range then
- * lies between two ids, and a scan skips the rest.
+ * Splits a join that would spill to disk into smaller joins, one for each range of the numeric key {@code k0}. Equal
+ * keys fall in the same range, so the result does not change. Splitting helps when the rows arrived roughly in key
+ * order, because a range then lies between two row ids and a scan can skip the other rows.
  */
 final class KeyRanges {
-    /** Each range is a table and a branch of a union. Past this many they grow instead, and may spill. */
+    /** The most ranges, since each costs a table and a union branch. Beyond this, ranges grow and may spill. */
     private static final int MOST = 200;
 
-    /** Spilling is cheaper than reading a side more often than this. */
+    /** Spilling is cheaper than reading one side of the join more times than this. */
     private static final int MAX_PASSES = 3;
 
     /** The least and the greatest id of a range's rows. */
@@ -45,7 +45,7 @@ final class KeyRanges {
         this.range = range;
     }
 
-    /** The ranges of two relations of about that many rows each, unless one join is better. */
+    /** Returns the key ranges for two relations of about the given row count, or empty if a single join is better. */
     static Optional<KeyRanges> of(MeasureContext context, long rows, String source, String target) {
         long count = Math.min(MOST, rows / context.engine.rowsPerJoin());
         if (count < 2) {
@@ -56,7 +56,7 @@ final class KeyRanges {
         context.engine.query(
                 "SELECT min(n), max(n) FROM (SELECT %s AS n FROM %s)".formatted(number, source),
                 row -> Arrays.setAll(ends, row::count));
-        // A null, a word, or a number past the source's goes with the first or the last range.
+        // A key that is null, not a number, or outside the source's keys goes in the first or last range.
         String key = "least(greatest(coalesce(%s, %2$s), %2$s), %3$s)".formatted(number, ends[0], ends[1]);
         long width = Math.max(1, ends[1] / count - ends[0] / count);
         KeyRanges ranges = new KeyRanges(context, "(%1$s - %1$s %% %2$s)".formatted(key, width));
@@ -67,7 +67,7 @@ final class KeyRanges {
                 : Optional.empty();
     }
 
-    /** Fills in where each range lies, and says whether they lie apart enough. */
+    /** Finds the span of row ids for each range, and returns whether the spans overlap little enough. */
     private boolean locate(String side, Map<Long, Span> spans) {
         context.engine.query(
                 "SELECT %s, min(%s), max(%2$s) FROM %s GROUP BY 1".formatted(range, Table.ID, side),
@@ -80,10 +80,10 @@ final class KeyRanges {
     }
 
     /**
-     * Computes a join range by range, and returns a query for the whole answer.
+     * Computes a join one range at a time, and returns a query for the combined result.
      *
-     * @param sources some or all rows of the source that the ranges were found in; so with the targets
-     * @param join makes the query from a relation of each side
+     * @param sources some or all rows of the source relation that the ranges came from; the same applies to the targets
+     * @param join builds the join query from a source relation and a target relation
      */
     String join(String sources, String targets, BinaryOperator<String> join) {
         return Stream.concat(sourceSpans.keySet().stream(), targetSpans.keySet().stream())

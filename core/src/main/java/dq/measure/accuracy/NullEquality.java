@@ -7,28 +7,28 @@ import dq.measure.SqlLists;
 import dq.value.ColumnType;
 import java.util.List;
 
-/** What a null equals in accuracy. In all but the first, a value that does not fit its declared type is null too. */
+/** What null equals in accuracy. Except with {@link #EQUAL}, a value that does not fit its declared type is null. */
 enum NullEquality {
-    /** Null, and nothing else. */
+    /** Null equals only null. */
     EQUAL,
-    /** Null and the empty string. A source row in which all is null needs no partner. */
+    /** Null equals null and the empty string. A source row whose values are all null needs no matching row. */
     EMPTY,
-    /** Nothing, as in SQL. */
+    /** Null equals nothing, as in SQL. */
     UNEQUAL;
 
     /**
-     * A column's comparable form, with a stand-in for null. Not for {@link #EQUAL}.
+     * Returns a column's comparable form with a placeholder in place of null. It must not be called on {@link #EQUAL}.
      *
-     * @param own the column with its own source's type
-     * @param side differs between source and target
+     * @param own the column, with the type that its own source declares
+     * @param side a number that differs between the source and the target
      */
     String form(String form, Column own, int side, Dialect dialect) {
-        // A noncharacter keeps the stand-in apart from data.
+        // A Unicode noncharacter keeps the placeholder from matching real data.
         return "CASE WHEN %s THEN %s ELSE %s END"
                 .formatted(hasValue(own, dialect), form, dialect.literal(this == EMPTY ? "" : "\uFFFF" + side));
     }
 
-    /** The rows of the source that need a partner. */
+    /** Returns the source rows that need a matching target row. */
     String sought(Table source, List<Column> own, Dialect dialect) {
         return this != EMPTY
                 ? source.relation()

@@ -4,12 +4,12 @@ import dq.engine.IdSet;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The target rows that accuracy measures have paired in earlier windows, and those that they pair in this one. */
+/** The target rows that accuracy measures have paired, or "claimed", in earlier windows and in the current window. */
 public final class PairedRows {
-    /** Whose claims they are, on the rows of which source. */
+    /** Identifies a set of claims by the measure that made them and the target source that holds the rows. */
     public record Owner(String measure, String target) {}
 
-    /** Which rows a later window can still see, so that claims on them must be noted. */
+    /** The rows whose claims must be recorded, because a later window can still see them. */
     public enum Scope {
         MARGIN,
         ALL
@@ -24,7 +24,7 @@ public final class PairedRows {
         this.scope = scope;
     }
 
-    /** For a batch, which has no other windows. */
+    /** Returns an empty instance for a batch run, which has no other windows. */
     public static PairedRows none() {
         return new PairedRows(Map.of(), Scope.MARGIN);
     }
@@ -37,7 +37,7 @@ public final class PairedRows {
         made.put(owner, ids);
     }
 
-    /** The earlier claims and the new ones together. */
+    /** Returns the owner's claims from earlier windows together with those from this window. */
     public IdSet all(Owner owner) {
         IdSet all = new IdSet();
         all.addAll(earlier(owner));

@@ -30,7 +30,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Checks a foreign key: finds the rows whose key no row of the target has. */
+/** Checks a foreign key by finding the rows whose key does not occur in the target. */
 public final class Reference implements Measure {
     public static final List<Key> KEYS = List.of(
             MeasureKeys.TARGET,

@@ -23,12 +23,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which target row answers for which source row. Its answer is a query of findings: a source id {@code sid}, a
- * target id {@code tid}, and {@code d0, d1, …} for the compared columns that differ. A missing row has no {@code tid},
- * an extra one no {@code sid}, and a matched pair is no finding.
+ * Pairs source rows with target rows, and produces a relation of findings, which are the rows that do not match. A
+ * finding has a source id {@code sid}, a target id {@code tid}, and flags {@code d0, d1, …} that mark the compared
+ * columns that differ. A missing row has no {@code tid}, and an extra row has no {@code sid}.
  */
 final class RowMatcher {
-    /** Whether a target row answers for one source row at most, or for any number. */
+    /** Whether a target row can match at most one source row, or any number of them. */
     enum Match {
         ONE_TO_ONE,
         ANY
@@ -36,10 +36,10 @@ final class RowMatcher {
 
     record Compared(Pair pair, @Nullable Tolerance tolerance) {}
 
-    /** The columns that name a row in samples: the key, or without one all that are compared. */
+    /** The columns that identify a row in samples: the key, or all compared columns if there is no key. */
     final List<Pair> identity;
 
-    /** The columns that can be changed, in the order of the flags. None without a key. */
+    /** The columns that can be reported as changed, in the order of the flags. It is empty if there is no key. */
     final List<Compared> changeable;
 
     private final MeasureContext context;
@@ -54,7 +54,7 @@ final class RowMatcher {
     private final String source;
     private final String allTargets;
 
-    /** The source's side for the rows that the measure's {@code where} has left out; null if it has left out none. */
+    /** A query for the source rows that the measure's {@code where} excluded, or null if no row was excluded. */
     private final @Nullable String leftOut;
 
     RowMatcher(
@@ -70,7 +70,7 @@ final class RowMatcher {
         keyed = !key.isEmpty();
         identity = keyed ? key : compared.stream().map(Compared::pair).toList();
         changeable = keyed ? compared : List.of();
-        // Without a key, the columns that must be equal serve as one.
+        // Without a key, the columns that have no tolerance serve as the join key.
         List<Pair> joined = keyed
                 ? key
                 : compared.stream()
@@ -99,7 +99,7 @@ final class RowMatcher {
                         .formatted(sourceSide.apply(whole), source, SqlLists.same(List.of(Table.ID)));
     }
 
-    /** One side of a comparison of whole rows, in which nulls have another meaning. The source's is number 0. */
+    /** Returns the source (0) or target (1) side of a whole-row comparison in which nulls have a special meaning. */
     private String sideWith(NullEquality nulls, Table table, List<Column> key, int number) {
         List<Column> own = key.stream()
                 .map(column -> table.find(new ColumnRef(column.name(), new Location(table.source(), 0)))
@@ -130,7 +130,7 @@ final class RowMatcher {
 
     /** Computes the findings, and returns the relation that holds them. */
     String findings() {
-        // In a window a misspelled column is only null, and rows of nulls would all pass.
+        // In a window a misspelled column reads as null, and rows that hold only nulls would all pass.
         if (nulls == NullEquality.EMPTY
                 && tables.source.rows() > 0
                 && sourceKey.stream().noneMatch(Column::present)) {
@@ -149,8 +149,9 @@ final class RowMatcher {
     }
 
     /**
-     * A target row is not extra if its key belongs to a source row that {@code where} left out. In a stream it is then
-     * claimed like any partner. A row from after the window must also be equal, or it may be a later row's partner.
+     * Drops the extra rows whose key belongs to a source row that {@code where} excluded. In a stream they are then
+     * claimed like any paired row. A row from outside the window is dropped only if its values are equal too, because
+     * it may otherwise belong to a later source row.
      */
     private String withoutExcused(String found, String target) {
         if (leftOut == null) {
@@ -171,7 +172,7 @@ final class RowMatcher {
                 "SELECT * FROM %s s ANTI JOIN (%s) t ON s.tid = t.%s".formatted(found, excused, Table.ID));
     }
 
-    /** Makes the query that compares some or all of the source's rows with the target's of the same key. */
+    /** Returns a function that builds the query comparing the given source and target rows by key. */
     private BinaryOperator<String> joinByKey(String target) {
         BinaryOperator<String> whole = (sources, targets) -> compare(sources, "FULL", targets, keyNames);
         boolean numbered = !sourceKey.isEmpty() && sourceKey.get(0).stats().integers();
@@ -180,7 +181,7 @@ final class RowMatcher {
         return ranges.isEmpty() ? whole : (sources, targets) -> ranges.get().join(sources, targets, whole);
     }
 
-    /** Without a key nothing is changed: rows that faced each other and differ are missing and extra. */
+    /** Without a key no row counts as changed, so this splits each differing pair into a missing and an extra row. */
     private String unpairedWithoutKey(String found) {
         return keyed || values.isEmpty() ? found : """
                 (SELECT sid, CAST(NULL AS BIGINT) AS tid FROM %1$s WHERE sid IS NOT NULL
@@ -188,8 +189,9 @@ final class RowMatcher {
     }
 
     /**
-     * The usual case costs one join. With unique source keys each target row is in one pair at most, so a target key
-     * that matters repeats exactly if more target rows have a partner than source rows do.
+     * Returns the findings of a single join if the keys are unique, which is the usual case. With unique source keys,
+     * each target row is in at most one pair. A matched key therefore repeats in the target exactly when more target
+     * rows than source rows are paired.
      */
     private Optional<String> ifKeysUnique(String target, BinaryOperator<String> byKey) {
         if (sourceKey.isEmpty()
@@ -210,7 +212,7 @@ final class RowMatcher {
                 : Optional.empty();
     }
 
-    /** A key that each side has at most once needs only a join. Repeated keys take the long way. */
+    /** Returns the one-to-one findings query. Unique keys need only a join; repeated keys are paired copy by copy. */
     private String oneToOne(String target, BinaryOperator<String> byKey) {
         DuplicateKeyFilter duplicateKeyFilter = new DuplicateKeyFilter(context, keyNames, List.of(source, target));
         String simple = byKey.apply(duplicateKeyFilter.besides(source), duplicateKeyFilter.besides(target));
@@ -227,7 +229,7 @@ final class RowMatcher {
                         SqlLists.concat(keyNames, List.of("place")));
     }
 
-    /** Numbers the copies of each row, so that equal rows pair off one to one. */
+    /** Numbers the copies of each row, so that equal rows can be paired one to one. */
     private String numbered(String rows) {
         return "SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %s) AS nth FROM %s"
                 .formatted(
@@ -236,13 +238,16 @@ final class RowMatcher {
                         rows);
     }
 
-    /** The rows that have no exact match, with their place among those of their key. */
+    /** Returns the rows that have no exact match, each with its rank among the unmatched rows of the same key. */
     private String leftovers(String own, String other) {
         List<String> exactly = SqlLists.concat(SqlLists.concat(keyNames, valueNames), List.of("nth"));
         return placed("(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(own, other, SqlLists.same(exactly)));
     }
 
-    /** Sorts numbers by value, and by the exact columns first, so that rows within tolerance come to face each other. */
+    /**
+     * Ranks the rows within each key, so that rows within tolerance of each other get the same rank on both sides. The
+     * columns without a tolerance are sorted first, and numbers are sorted by value.
+     */
     private String placed(String rows) {
         List<String> order = IntStream.range(0, values.size())
                 .boxed()
@@ -278,7 +283,10 @@ final class RowMatcher {
                         .formatted(Table.ID, SqlLists.more(Collections.nCopies(values.size(), "false")), extra);
     }
 
-    /** The rows that no row of the other side equals. Exact matches go first, since a tolerance tries every pair of a key. */
+    /**
+     * Returns the rows that match no row of the other side. Exact matches are removed first, because applying a
+     * tolerance compares every pair of rows that share a key.
+     */
     private String unanswered(String own, String other) {
         String inexact = "(SELECT * FROM %s s ANTI JOIN %s t ON %s)"
                 .formatted(own, other, SqlLists.same(SqlLists.concat(keyNames, valueNames)));

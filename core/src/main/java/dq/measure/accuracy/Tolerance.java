@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 /**
  * How far two values may differ and still match.
  *
- * @param amount for times, in nanoseconds
+ * @param amount the greatest allowed difference, in nanoseconds if the values are times
  */
 record Tolerance(BigDecimal amount, boolean ofTimes) {
     /** Reads a number such as 0.01, or a duration such as 5s. */
@@ -35,7 +35,7 @@ record Tolerance(BigDecimal amount, boolean ofTimes) {
     }
 
     /**
-     * The pair as this tolerance compares it.
+     * Returns the column pair with the types under which this tolerance compares it.
      *
      * @throws UsageException if the column holds times and the tolerance is a number, or the other way round
      */
@@ -69,7 +69,10 @@ record Tolerance(BigDecimal amount, boolean ofTimes) {
                 : pair;
     }
 
-    /** Whether two comparable forms are within it. That of a time is a letter and its nanoseconds. */
+    /**
+     * Returns a SQL condition that two comparable forms are within this tolerance. The comparable form of a time is the
+     * letter "i" followed by its nanoseconds.
+     */
     String holds(String form, String otherForm, Dialect dialect) {
         String number = ofTimes ? "(CASE WHEN substr(%1$s, 1, 1) = 'i' THEN substr(%1$s, 2) END)" : "%s";
         return dialect.within(number.formatted(form), number.formatted(otherForm), amount);

@@ -20,11 +20,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the shared scan can tell of one column: nulls, lengths, the range, and which type all its values fit. */
+/** The metrics of one column that the shared scan can compute: nulls, lengths, range, and the type of its values. */
 final class ColumnProfile {
     private static final String TRIMMING = "[\\s\\p{Z}\\p{Sc}%]*";
 
-    /** A number as people write it: padded, grouped, with a decimal comma or a unit, or negative as in accounts. */
+    /** Matches a formatted number: padded, grouped, with a decimal comma or a unit, or in accounting notation. */
     private static final String LIKE_A_NUMBER = TRIMMING + "[-+−(]?" + TRIMMING
             + "(?:\\p{Nd}+|\\p{Nd}*[.,．]\\p{Nd}+|[1-9][0-9]{0,2}(?:[.,'’\\p{Z}][0-9]{2,3})*[.,'’\\p{Z}][0-9]{3}(?:[.,][0-9]+)?)"
             + "(?:[eE][+-]?[0-9]{1,2})?(?:\\p{Z}[A-Za-z]{1,3}|[-)])?" + TRIMMING;
@@ -71,7 +71,7 @@ final class ColumnProfile {
         dates = scan.countIf(plain && type == null ? "false" : instant + " IS NOT NULL AND " + length + " = 10");
         earliest = scan.add("min(" + instant + ")");
         latest = scan.add("max(" + instant + ")");
-        // Most words start with a letter, which spares them the pattern.
+        // Most text starts with a letter, and such values skip the regular expression.
         String lookalike =
                 (type != null && !type.numeric()) || (plain && column.stats().visible())
                         ? Table.NOTHING
@@ -83,7 +83,7 @@ final class ColumnProfile {
         missedExample = scan.add("min(" + lookalike + ")");
     }
 
-    /** Says that values which look like numbers are in no numeric metric, since a threshold would pass without them. */
+    /** Returns a warning if the numeric metrics omit number-like values, since a threshold could pass without them. */
     Optional<String> warning(Row row) {
         String example = row.text(missedExample);
         if (example == null) {
@@ -102,7 +102,7 @@ final class ColumnProfile {
                         remedy));
     }
 
-    /** Every metric in its place; those that need another query are still undefined. */
+    /** Returns all metrics in their output order. Metrics that need another query hold placeholders. */
     Metrics metrics(Row row) {
         boolean numeric = numbers.count(row) > 0;
         BigDecimal sum = numbers.sum(row);
@@ -140,7 +140,10 @@ final class ColumnProfile {
                 .toString());
     }
 
-    /** The declared type, or else the narrowest that every value fits. Digits with a leading zero are a code, not a number. */
+    /**
+     * Returns the declared type, or else the narrowest type that every value fits. Digits with a leading zero are
+     * treated as a code, not as a number.
+     */
     private @Nullable String type(Row row) {
         long values = row.count(present);
         if (column.type() != null || values == 0) {

@@ -18,7 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A column's number of distinct values and its commonest ones, both exact. */
+/** Computes a column's exact number of distinct values and its most common values. */
 final class Frequencies {
     private static final int TOP = 5;
 
@@ -30,7 +30,7 @@ final class Frequencies {
         String text = column.sql();
         String form = column.comparable(context.dialect);
         String groups = SqlLists.more(SqlLists.aliased(grouping.forms(), "g"));
-        // Most values are their own form; keeping only the other spellings spares an aggregate over every string.
+        // Most values equal their comparable form. Aggregating only the other spellings is cheaper.
         String frequencies = DuplicateKeyFilter.knownAbsent(context, table, List.of(form))
                 ? "SELECT %1$s AS label, 1 AS n%2$s FROM %3$s WHERE %1$s IS NOT NULL"
                         .formatted(text, groups, table.relation())

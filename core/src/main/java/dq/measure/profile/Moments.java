@@ -20,8 +20,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The spread, kurtosis and quantiles of a column's numbers. They take a second pass, around the mean and scaled to the
- * range: raw power sums, which DuckDB's own kurtosis uses, cancel to noise on values such as epoch milliseconds.
+ * Computes the standard deviation, variance, kurtosis and quantiles of a column's numbers. A second pass centres the
+ * values on the mean and scales them to the range, because raw power sums, which DuckDB's own kurtosis uses, lose all
+ * precision on values such as epoch milliseconds.
  */
 final class Moments {
     /** How quantiles are computed. */
@@ -33,7 +34,7 @@ final class Moments {
     private static final List<Double> SHARES = List.of(0.5, 0.95, 0.99);
     private static final List<String> NAMES = List.of("p50", "p95", "p99");
 
-    /** From here on a double cannot tell neighbouring integers apart. */
+    /** Above this value, a double cannot tell neighbouring integers apart. */
     private static final BigDecimal COARSE = BigDecimal.valueOf(1L << 53);
 
     private static final BigDecimal PAST_DECIMAL = BigDecimal.TEN.pow(37);
@@ -85,7 +86,7 @@ final class Moments {
             for (int i = 0; i < NAMES.size(); i++) {
                 BigDecimal cut = row.decimal(cuts.get(i));
                 BigDecimal offset = exactly ? row.decimal(cutsFromCentre.get(i)) : null;
-                // Of two doubles, the smaller has lost fewer digits.
+                // Use the offset from the centre if it is the smaller double, since it has lost fewer digits.
                 if (cut != null && offset != null && offset.abs().compareTo(cut.abs()) < 0) {
                     cut = new BigDecimal(numbers.centre(tally).toBigInteger()).add(offset);
                 }
@@ -97,7 +98,7 @@ final class Moments {
         });
     }
 
-    /** From the means of the first four powers of the scaled deviations. */
+    /** Adds the standard deviation, variance and kurtosis, given the first four raw moments of the scaled values. */
     private static void putSpread(Metrics profile, double[] raw, long n, double scale) {
         double m1 = raw[0];
         double m2 = Math.max(0, raw[1] - m1 * m1);
@@ -108,7 +109,7 @@ final class Moments {
                 .put("kurtosis", scale == 0 ? Metric.UNDEFINED : Metric.of(m4 / (m2 * m2) - 3));
     }
 
-    /** A power of two near the range, so that dividing by it rounds nothing. */
+    /** Returns a power of two close to the size of the range. Dividing by a power of two causes no rounding. */
     private static double scale(NumberStats numbers, Row tally) {
         double half = numbers.max(tally)
                 .subtract(numbers.min(tally))
@@ -117,7 +118,7 @@ final class Moments {
         return Math.scalb(1.0, Math.max(Math.getExponent(half), -1000));
     }
 
-    /** Each number {@code x}, and its deviation {@code z} from its group's centre. */
+    /** Returns a query for each number {@code x} and its scaled deviation {@code z} from its group's centre. */
     private static String deviations(
             MeasureContext context,
             Table table,

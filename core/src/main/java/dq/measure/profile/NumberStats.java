@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The count, range and sum of a column's finite numbers. Each number is tallied in the first kind that holds it
- * exactly, so integers of any length and everyday decimals add up without rounding; only the rest are doubles.
+ * Computes the count, range and sum of a column's finite numbers. Each number is aggregated in the first type that
+ * holds it exactly, so long integers and ordinary decimals are summed without rounding. The rest are summed as doubles.
  */
 final class NumberStats {
     private static final int DOUBLE_DIGITS = 15;
@@ -38,10 +38,10 @@ final class NumberStats {
         }
     }
 
-    /** The column's text where it may be a number: a declared type rules out the values that do not fit it. */
+    /** SQL for the column's text where it may be a number. It is null for values that do not fit a declared type. */
     final String text;
 
-    /** A condition: the value is not among the numbers. It is valid from stage 3 of the scan. */
+    /** A SQL condition that is true if the value is not counted as a number. It is valid from stage 3 of the scan. */
     final String leftOut;
 
     private final int present;
@@ -88,7 +88,7 @@ final class NumberStats {
         return kinds.stream().mapToLong(kind -> row.count(kind.count())).sum();
     }
 
-    /** Whether every value that is not null is a number. */
+    /** Returns whether every value that is not null is a number. */
     boolean pure(Row row) {
         return count(row) == row.count(present);
     }
@@ -97,7 +97,7 @@ final class NumberStats {
         return count(row) == row.count(integers.count()) + row.count(longIntegers.count());
     }
 
-    /** The least number; there must be one. */
+    /** Returns the smallest number. The column must have at least one number. */
     BigDecimal min(Row row) {
         return values(row, Kind::min).min(Comparator.naturalOrder()).orElseThrow();
     }
@@ -110,7 +110,7 @@ final class NumberStats {
         return min(row).abs().max(max(row).abs());
     }
 
-    /** Null without numbers, or past the range of a double. */
+    /** Returns the sum, or null if there are no numbers or the sum overflows a double. */
     @Nullable
     BigDecimal sum(Row row) {
         boolean overflow =
@@ -118,7 +118,7 @@ final class NumberStats {
         return overflow ? null : values(row, Kind::sum).reduce(BigDecimal::add).orElse(null);
     }
 
-    /** The mean, or the middle of the range where the sum overflows. */
+    /** Returns the mean, or the middle of the range if the sum overflows. */
     BigDecimal centre(Row row) {
         BigDecimal sum = sum(row);
         MathContext digits = new MathContext(60);
@@ -128,8 +128,8 @@ final class NumberStats {
     }
 
     /**
-     * A mean or a quantile with the digits of a double, and with more where a double could not tell neighbouring
-     * integers apart. Rounding never takes it out of the numbers' range.
+     * Rounds a mean or a quantile to the precision of a double, but keeps more digits where a double could not tell
+     * neighbouring integers apart. The result always lies between the minimum and the maximum.
      */
     BigDecimal rounded(BigDecimal statistic, Row row) {
         BigDecimal near = statistic.precision() - statistic.scale() > DOUBLE_DIGITS && whole(row)
@@ -138,7 +138,7 @@ final class NumberStats {
         return near.max(min(row)).min(max(row));
     }
 
-    /** The narrowest type of the numbers. */
+    /** Returns the narrowest type that holds all the numbers. */
     ColumnType type(Row row) {
         if (row.count(integers.count()) == count(row)) {
             boolean small = min(row).toBigInteger().bitLength() < Integer.SIZE

@@ -68,7 +68,7 @@ public final class Completeness implements Measure {
     public BoundMeasure bind(Table table, Grouping by, MeasureContext context) {
         List<Column> bound = hasColumns() ? table.columnsOrAll(columns) : List.of();
         if (hasColumns() && bound.isEmpty() && table.rows() > 0) {
-            // Records that are all {} have no column to lack, and must not pass for that.
+            // If every record is {}, there is no column to check. Such records must still count as incomplete.
             bound = List.of(Column.absent("(every field)", null));
         }
         return new RowCheck(

@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What a schema measure asks of one column. */
+/** The type and constraints that a schema measure requires of one column. */
 record Constraints(
         @Nullable ColumnType type,
         boolean required,
@@ -43,7 +43,7 @@ record Constraints(
 
     private static final TimeFormat ISO = TimeFormat.of(TimeFormat.Shape.EITHER);
 
-    /** A bound keeps its text, since the source's {@code types} may say how to read it. */
+    /** A minimum or maximum. It is kept as text, because the source's {@code types} may say how to parse it. */
     record Bound(String text, Location location) {}
 
     static Optional<Constraints> read(ConfigValue value) {
@@ -82,7 +82,7 @@ record Constraints(
                 .orElse(null);
     }
 
-    /** A bound as a number, or as nanoseconds since the epoch. */
+    /** Parses a bound as a number, or as a time in nanoseconds since the epoch. */
     private static BigDecimal limit(String text, @Nullable ColumnType type) {
         Optional<BigDecimal> number = type instanceof ColumnType.Time ? Optional.empty() : Decimals.parse(text);
         if (number.isPresent()) {
@@ -104,7 +104,7 @@ record Constraints(
         return new BigDecimal(TimeFormat.nanos(instant));
     }
 
-    /** RE2 matches in linear time, so no pattern can hang a run. */
+    /** Checks that the pattern is valid RE2 syntax. RE2 matches in linear time, so no pattern can hang a run. */
     private static String checked(String pattern) {
         try {
             return com.google.re2j.Pattern.compile(pattern).pattern();
@@ -148,7 +148,7 @@ record Constraints(
                     .map(value -> dialect.comparable(dialect.literal(value), compared))
                     .toList());
             faults.add(unless(
-                    // Comparisons take "t" and "1" for true, and a schema does not.
+                    // Comparisons treat "t" and "1" as true, but a schema must reject them.
                     text -> (meant == ColumnType.Simple.BOOLEAN ? dialect.fits(text, meant) + " AND " : "")
                             + dialect.comparable(text, compared) + " IN (" + allowed + ")",
                     "is not one of " + SummaryText.few(values, ", ")));
@@ -156,7 +156,10 @@ record Constraints(
         return faults;
     }
 
-    /** The rule's type, with the format that the source declares where the rule gives none; else the source's type. */
+    /**
+     * Returns the type to check the column against: the rule's type, or else the source's. If the rule gives a time
+     * type without a format, the format that the source declares is used.
+     */
     private @Nullable ColumnType typeOf(Column column) {
         boolean bare = type instanceof ColumnType.Time time && time.format().isDefault();
         return type == null
@@ -167,7 +170,7 @@ record Constraints(
                 : type;
     }
 
-    /** Null conforms. */
+    /** Returns a fault for values that do not meet the condition. A null value always conforms. */
     private static RowCheck.Fault unless(UnaryOperator<String> holds, String words) {
         return new RowCheck.Fault(
                 text -> "(%s IS NOT NULL AND NOT coalesce(%s, false))".formatted(text, holds.apply(text)), words);

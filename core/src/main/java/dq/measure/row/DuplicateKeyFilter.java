@@ -8,13 +8,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sets apart the rows whose key may repeat, so that the costly exact work is done on few. Grouping 64-bit hashes is
- * several times faster than grouping strings, and a collision only sends a row the exact way.
+ * Separates out the rows whose key may repeat, so that the expensive exact comparison runs on few rows. Grouping 64-bit
+ * hashes is several times faster than grouping strings, and a collision only adds a row to the exact comparison.
  */
 public final class DuplicateKeyFilter {
     private final String hash;
 
-    /** The relation of the hashes that repeat; null if none does. */
+    /** The relation that holds the repeated hashes, or null if no hash repeats. */
     private final @Nullable String hashes;
 
     /** Finds the keys that repeat within any one of the relations. */
@@ -41,7 +41,7 @@ public final class DuplicateKeyFilter {
         return new DuplicateKeyFilter(hash, found.rows() > 0 ? found.relation() : null);
     }
 
-    /** Whether the reading, or another measure, has already found that no two rows have the same key. */
+    /** Returns whether loading the source, or another measure, has already shown that no key repeats. */
     public static boolean knownAbsent(MeasureContext context, Table table, List<String> forms) {
         return forms.stream().anyMatch(table::knownUnique)
                 || (context.isShared(repeatedHashes(context.dialect.hash(forms), table.relation()))
@@ -56,14 +56,14 @@ public final class DuplicateKeyFilter {
         return hashes != null;
     }
 
-    /** The rows whose key may repeat. */
+    /** Returns a query for the rows whose key may repeat. */
     public String among(String relation) {
         return any()
                 ? "(SELECT * FROM %s SEMI JOIN %s ON %s = hashed)".formatted(relation, hashes, hash)
                 : "(SELECT * FROM %s WHERE false)".formatted(relation);
     }
 
-    /** The rows whose key does not. */
+    /** Returns a query for the rows whose key is certain not to repeat. */
     public String besides(String relation) {
         return any() ? "(SELECT * FROM %s ANTI JOIN %s ON %s = hashed)".formatted(relation, hashes, hash) : relation;
     }

@@ -34,7 +34,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the rows whose key an earlier row has. With {@code by}, each group is also measured as if it stood alone. */
+/** Finds the rows that repeat an earlier row's key. With {@code by}, each group is also measured on its own. */
 public final class Duplication implements Measure {
     public static final List<Key> KEYS = List.of(
             Key.texts("columns", "The columns that must not repeat. Default: the whole row."),
@@ -73,7 +73,7 @@ public final class Duplication implements Measure {
         if (wide.marginRows() == 0) {
             return new Bound(table, key, by, context);
         }
-        // The earlier rows may have other fields, so the wider table has columns of its own.
+        // The lookback rows may have other fields, so resolve the columns again in the table that includes them.
         return new Bound(
                 wide,
                 key.stream()
@@ -115,7 +115,7 @@ public final class Duplication implements Measure {
             return duplicateKeyFilter;
         }
 
-        /** A condition for the rows that are measured: not those of the lookback. */
+        /** Returns a SQL condition that selects the measured rows and excludes the lookback rows. */
         private String own() {
             return table.marginRows() == 0 ? "true" : "NOT " + Table.MARGIN;
         }
@@ -153,7 +153,10 @@ public final class Duplication implements Measure {
             };
         }
 
-        /** The tallies are of the keys that repeat: how many there are, their rows, and how many are first seen here. */
+        /**
+         * Builds the metrics. The array holds three counts: the keys that repeat, the measured rows that have those
+         * keys, and how many of those keys first occur in the measured rows and not in the lookback.
+         */
         private static Metrics metrics(long total, long nullKeys, long[] repeated) {
             long unique = total - nullKeys - repeated[1];
             long duplicate = repeated[1] - repeated[2];

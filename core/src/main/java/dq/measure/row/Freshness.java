@@ -42,7 +42,7 @@ public final class Freshness implements Measure {
 
     private static final Duration CLOCK_SKEW = Duration.ofHours(1);
 
-    /** A time further ahead than this is a placeholder such as 9999-12-31, not a matter of zones or clocks. */
+    /** A time further ahead than this is taken for a placeholder such as 9999-12-31, not a zone or clock error. */
     private static final Duration FUTURE = Duration.ofDays(1);
 
     private final Location location;
@@ -142,7 +142,10 @@ public final class Freshness implements Measure {
             }
         }
 
-        /** A condition on an undefined age does not hold, and rows of no known age must not pass for that. */
+        /**
+         * Fails the measure if no row has a known age. It would otherwise pass, because a threshold never fires on an
+         * undefined age.
+         */
         @Override
         public Verdict judge(Metrics metrics, Thresholds thresholds) {
             boolean ageless = metrics.count("total") > 0 && !(metrics.entries().get("age") instanceof Metric.Amount);

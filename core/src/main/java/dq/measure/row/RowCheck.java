@@ -29,19 +29,19 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The reading of a measure that judges each row alone, column by column. */
+/** A bound measure that checks each row on its own, column by column. Completeness and schema both use it. */
 final class RowCheck implements BoundMeasure {
     /**
-     * One way for a value to be wrong.
+     * One way in which a value can be wrong.
      *
-     * @param test the condition, from the expression of the value's text; null counts as false
+     * @param test builds the SQL condition for this fault from the SQL for the value's text; null counts as false
      */
     record Fault(UnaryOperator<String> test, String words) {}
 
-    /** A column, and its faults in the order that they are looked for. */
+    /** A column and its possible faults, in the order in which they are tested. */
     record Rule(Column column, List<Fault> faults) {}
 
-    /** The names of the good and the bad rows; the latter is also the reason in bad records. */
+    /** The metric names for the good and the bad rows. The second name is also the reason given in bad records. */
     record Names(String good, String bad) {}
 
     static final Fault MISSING = new Fault(text -> text + " IS NULL", "is missing");
@@ -56,12 +56,12 @@ final class RowCheck implements BoundMeasure {
     private final List<Rule> rules;
     private final String unmet;
 
-    /** The columns that the condition names. */
+    /** The columns that the {@code require} condition refers to. */
     private final List<Column> concerned;
 
     private final Verdict caveats;
 
-    /** With a condition that a good row also meets, the table has {@link Translator#HOLDS} for it. */
+    /** Creates the check. If a condition is required, the table must have its value in {@link Translator#HOLDS}. */
     RowCheck(
             Table table,
             Grouping by,
@@ -80,7 +80,7 @@ final class RowCheck implements BoundMeasure {
         this.rules = rules;
     }
 
-    /** The number of the first fault that a row has in this column, or null. */
+    /** Returns SQL for the index of a row's first fault in the rule's column, which is null if there is no fault. */
     private String faultOf(Rule rule) {
         Column column = rule.column();
         StringBuilder cases = new StringBuilder("CASE WHEN false THEN 0");
@@ -166,7 +166,7 @@ final class RowCheck implements BoundMeasure {
         new BadRowsQuery(sql, reader).copy(context.engine, records);
     }
 
-    /** For each checked column, {@code faults} has the words of its faults. */
+    /** Turns query rows into bad records. {@code faults} holds the fault messages of each checked column. */
     private record FaultReader(
             Positions positions, String reason, List<Column> checked, List<List<String>> faults, List<Column> concerned)
             implements BadRowsQuery.Reader {
@@ -195,7 +195,7 @@ final class RowCheck implements BoundMeasure {
                     position + "  " + SummaryText.few(complaints, " · "));
         }
 
-        /** What follows the column's name. A list's null is no element: it marks that something was absent. */
+        /** Returns the text after the column's name. A null in a list marks an absent value, and is not an element. */
         private static String complaint(Column column, @Nullable String value, String fault) {
             if (value == null || fault.equals(NO_ARRAY.words())) {
                 return " " + fault;

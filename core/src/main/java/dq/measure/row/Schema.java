@@ -35,7 +35,7 @@ public final class Schema implements Measure {
                     .mandatory(),
             Key.flag("closed", "Whether other top-level fields are forbidden."));
 
-    /** Stands for the fields that a closed schema does not name, when there are too many to count one by one. */
+    /** The name reported for all fields that a closed schema does not list, when there are too many to count singly. */
     private static final String OTHER_FIELDS = "(other fields)";
 
     private static final int MAX_COUNTED = 100;
@@ -82,7 +82,8 @@ public final class Schema implements Measure {
         columns.forEach((name, constraints) -> {
             Column column = table.column(name);
             if (!column.present() && table.rows() > 0) {
-                // A window may lack a rare field, and types may declare one. Otherwise the name is probably misspelled.
+                // A window may lack a rare field, and types may declare such a field. Otherwise the name is probably
+                // misspelled.
                 boolean passesUnseen = !table.hasSchema() && !constraints.required();
                 if (passesUnseen && !table.isWindow() && column.type() == null) {
                     unchecked.add(
@@ -118,7 +119,7 @@ public final class Schema implements Measure {
                 unchecked.isEmpty() ? Verdict.PASS : new Verdict(Status.WARN, unchecked));
     }
 
-    /** The innermost {@code [*]} on the way to a field that no element has, under the field's name. */
+    /** Returns the innermost array ({@code [*]}) on the path to a field that no element has, named as that field. */
     private static Optional<Column> enclosingArray(Table table, ColumnRef column) {
         String path = column.name();
         for (int at = path.lastIndexOf(EVERY); at > 0; at = path.lastIndexOf(EVERY, at - 1)) {
@@ -131,7 +132,7 @@ public final class Schema implements Measure {
         return Optional.empty();
     }
 
-    /** A rule for each top-level field that no named column is, or lies in. */
+    /** Returns a rule for each top-level field that neither is nor contains a column named in the schema. */
     private static List<RowCheck.Rule> otherFields(Table table, List<Column> named, Dialect dialect) {
         Set<String> allowed =
                 named.stream().filter(Column::present).map(Column::root).collect(Collectors.toSet());

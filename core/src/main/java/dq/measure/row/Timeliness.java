@@ -38,7 +38,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Finds how long each row took, from one time to another. */
+/** Measures each row's latency, which is the time from its start timestamp to its end timestamp. */
 public final class Timeliness implements Measure {
     public static final List<Key> KEYS = List.of(
             Key.text("start", "A column of times or epoch milliseconds.").mandatory(),
@@ -154,7 +154,7 @@ public final class Timeliness implements Measure {
             });
         }
 
-        /** No row is slow if none has a time, and they must not pass for that. */
+        /** Fails if no row has both times. Such data would otherwise pass, since no row counts as slow. */
         @Override
         public Verdict judge(Metrics metrics, Thresholds thresholds) {
             return metrics.count("total") > 0

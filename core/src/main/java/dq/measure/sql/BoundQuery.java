@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A query's answer as metrics: one row's columns, or else {@code rows}. */
+/** Turns a query's result into metrics. A single row gives a metric per column; otherwise {@code rows} lists them. */
 final class BoundQuery implements BoundMeasure {
     static final int MAX_ROWS = 100_000;
 
@@ -75,7 +75,7 @@ final class BoundQuery implements BoundMeasure {
         return Words.bare(value instanceof Metric.Undefined ? null : value.toString());
     }
 
-    /** The first rows of a list, starting with those that a threshold holds for. One row is in the summary. */
+    /** Returns the first rows, starting with those that break a threshold. A single row is left to the summary. */
     @Override
     public List<String> preview(Thresholds thresholds) {
         int size = answer.rows().size();
@@ -113,7 +113,7 @@ final class BoundQuery implements BoundMeasure {
         return 0;
     }
 
-    /** A threshold on a column holds if it does for any row. */
+    /** Returns the worst verdict of any row, so a threshold on a column fires if any row breaks it. */
     @Override
     public Verdict verdict(Metrics metrics, Thresholds thresholds) {
         thresholds.given().forEach(this::requireCheckable);
@@ -133,11 +133,11 @@ final class BoundQuery implements BoundMeasure {
                         .toList());
     }
 
-    /** A condition that could never hold must not pass for that. */
+    /** Rejects a threshold that could never fire on this result, since the measure would then always pass. */
     private void requireCheckable(Threshold threshold) {
         String metric = threshold.metric();
         List<String> known = SqlLists.concat(answer.columns(), List.of(ROWS));
-        // The * of a source without records has no columns to hold a name against.
+        // SELECT * on a source without records gives no columns, so the name cannot be checked.
         if (!answer.columns().isEmpty()
                 && known.stream().noneMatch(name -> Spelling.fold(name).equals(Spelling.fold(metric)))) {
             throw new UsageException(threshold
@@ -157,7 +157,7 @@ final class BoundQuery implements BoundMeasure {
         }
     }
 
-    /** A row as thresholds see it: true is 1, and the number of rows is a column too. */
+    /** Returns a row as thresholds see it: true becomes 1, and the row count is added as the column {@code rows}. */
     private Metrics judged(Metrics row) {
         Metrics judged = new Metrics();
         row.entries()

@@ -32,14 +32,17 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Runs a query of the user's. With {@code bad} or {@code expect} it counts the answer's rows; otherwise the answer is the metrics. */
+/**
+ * Runs a query written by the user. With {@code bad} or {@code expect}, the measure counts the rows of the result.
+ * Otherwise the result's values are the metrics.
+ */
 public final class SqlMeasure implements Measure {
     public static final List<Key> KEYS = List.of(
             Key.text("query", "Spark SQL over the job's sources.").mandatory(),
             Key.of("expect", Key.Choice.of(Expect.class), "With empty, every row of the answer is a bad record."),
             Key.text("bad", "A condition that the answer's bad rows meet."));
 
-    /** What the query should give. */
+    /** The result that the query is expected to give. */
     private enum Expect {
         EMPTY
     }

@@ -9,9 +9,12 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** One topic's records by pane, until no window needs them. For one thread. */
+/**
+ * Holds one topic's records, grouped by pane, until no window needs them. A pane is a time interval that no window
+ * boundary cuts, so every window consists of whole panes. Not thread-safe.
+ */
 public final class Panes {
-    /** More than this goes to disk. */
+    /** When the open segments hold more bytes than this, they are spilled to disk. */
     private static final long MAX_IN_MEMORY = 16 << 20;
 
     private final WindowAssigner assigner;
@@ -35,7 +38,7 @@ public final class Panes {
         }
     }
 
-    /** Adds a record that stays in its topic until workers fetch it. */
+    /** Adds only the id of a record, which stays in its topic until workers fetch it. */
     public void addId(long id, long time) {
         segment(time).addId(id);
     }
@@ -48,7 +51,7 @@ public final class Panes {
         return last;
     }
 
-    /** The segments of the panes in that range. Nothing more is added to them. */
+    /** Returns the segments of the panes in the time range, and seals them so that no more records are added. */
     public List<Segment> take(long from, long toExclusive) {
         SortedMap<Long, Segment> sealing = open.subMap(from, toExclusive);
         sealing.forEach((pane, segment) -> {
@@ -62,7 +65,7 @@ public final class Panes {
                 .toList();
     }
 
-    /** Gives up the segments of the panes before that one. */
+    /** Removes and returns the segments of the panes that start before the given time. */
     public List<Segment> evict(long horizon) {
         List<Segment> old = take(Long.MIN_VALUE, horizon);
         sealed.headMap(horizon).clear();

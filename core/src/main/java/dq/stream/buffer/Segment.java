@@ -32,12 +32,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Records of one pane as they came, in memory or on disk, or only their ids. The loop's thread fills it and then leaves it alone; the
- * loading thread turns it into a table.
+ * A batch of raw records from one pane, held in memory or on disk, or only their ids. The stream loop's thread fills
+ * the segment and then never touches it again. The loading thread turns it into a table.
  */
-@SuppressWarnings("ByteBufferBackingArray")
-public // Every chunk has an array of its own.
-final class Segment {
+@SuppressWarnings("ByteBufferBackingArray") // Every chunk has an array of its own.
+public final class Segment {
     private static final int HEADER = 2 * Long.BYTES + Integer.BYTES;
     private static final int LARGEST_CHUNK = 1 << 18;
     private static final int TOMBSTONE = -1;
@@ -46,7 +45,7 @@ final class Segment {
     private final List<ByteBuffer> chunks = new ArrayList<>();
     private final IdSet ids = new IdSet();
 
-    /** The run of ids that is not yet among them. */
+    /** The start of the latest run of consecutive ids, which has not yet been added to {@code ids}. */
     private long runStart;
 
     private long runEnd;
@@ -59,7 +58,7 @@ final class Segment {
         this.scratch = scratch;
     }
 
-    /** Returns how many more bytes of memory it has taken. */
+    /** Adds a record, and returns how many bytes of memory were newly allocated. */
     int add(long id, long time, byte @Nullable [] value) {
         int needed = HEADER + (value == null ? 0 : value.length);
         int taken = 0;
@@ -75,7 +74,7 @@ final class Segment {
         return taken;
     }
 
-    /** Adds a record that stays in its topic until workers fetch it. */
+    /** Adds only the id of a record, which stays in its topic until workers fetch it. */
     void addId(long id) {
         if (id != runEnd) {
             endRun();
@@ -94,7 +93,7 @@ final class Segment {
         return chunks.stream().mapToLong(ByteBuffer::capacity).sum();
     }
 
-    /** Moves what it holds in memory to disk. */
+    /** Moves the records held in memory to disk. */
     void spill() {
         if (chunks.isEmpty()) {
             return;
@@ -117,7 +116,7 @@ final class Segment {
         last = ByteBuffer.allocate(0);
     }
 
-    /** Loads it, unless that has been done. Its malformed records are kept for each window that it is in. */
+    /** Loads the records into a table, once. Malformed records are kept for each window that includes the segment. */
     public void load(SourceConfig source, StreamContext context, Backend backend, Consumer<String> warnings) {
         if (paneTable != null) {
             return;

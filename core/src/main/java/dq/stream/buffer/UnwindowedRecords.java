@@ -17,7 +17,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** One topic's records that belong to no window to come, since the last result. They are counted in the next. */
+/**
+ * Collects the records of one topic that belong to no open or future window, such as late or malformed records. It
+ * holds those read since the last result, and the next result counts them.
+ */
 public final class UnwindowedRecords {
     private final SourceConfig source;
     private final ScratchFolder scratch;
@@ -29,7 +32,7 @@ public final class UnwindowedRecords {
     private long late;
     private long tombstones;
 
-    /** With {@code keep}, the records themselves are written down. */
+    /** Creates an empty collection. With {@code keep}, the records are written to files as well as counted. */
     public UnwindowedRecords(SourceConfig source, ScratchFolder scratch, boolean keep) {
         this.source = source;
         this.scratch = scratch;

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** What one result has of one topic: the segments before, in and after its window, and the strays since the last. */
+/**
+ * One topic's input to one window: its records, the lookback and grace-period records before and after it, and the late
+ * or malformed records not yet reported.
+ */
 public record WindowInput(
         SourceConfig source,
         List<Segment> before,

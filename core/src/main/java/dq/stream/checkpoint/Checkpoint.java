@@ -18,12 +18,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a stream needs to go on. Times are epoch milliseconds, or {@link WindowCloser#NEVER}.
+ * The state that a stream needs in order to resume. Times are epoch milliseconds, or {@link WindowCloser#NEVER}.
  *
- * @param floor from {@code start}: earlier records are not part of the job
+ * @param floor the time given by the {@code start} key; the job ignores earlier records
  * @param waitingSince when the next window began to wait for the pipeline
- * @param types what SQL has taken the undeclared columns for
- * @param unsent the last result, until every sink has it
+ * @param types the types that SQL has inferred for undeclared columns
+ * @param unsent the last result, which is kept until every sink has received it
  */
 public record Checkpoint(
         String job,
@@ -36,23 +36,23 @@ public record Checkpoint(
         Map<InferredTypes.Key, InferredTypes.Kind> types,
         @Nullable Unsent unsent) {
     /**
-     * What has been reported.
+     * How far the stream's results have been reported.
      *
-     * @param reported the start of the last window
+     * @param reported the start of the last reported window
      * @param lastAside the time of the last result without a window
      */
     public record Progress(long reported, long lastAside, Map<String, Topic> topics) {}
 
     /**
-     * One source.
+     * The saved state of one topic source.
      *
-     * @param time where its records' time comes from
-     * @param refused the records that lay too far ahead, of those that will be read again
+     * @param time where the records' time comes from
+     * @param refused the records that were rejected as too far in the future and will be read again
      */
     public record Topic(
             String name, String id, String time, Map<Integer, PartitionCheckpoint> partitions, IdSet refused) {}
 
-    /** A result, and the names of its bad-record files in the outbox. */
+    /** A result that may not have reached the sinks, and the names of its bad-record files in the checkpoint folder. */
     record Unsent(long epoch, Status status, String json, String details, List<String> files) {}
 
     public Checkpoint advanced(Progress reached, Map<PairedRows.Owner, IdSet> standing) {
@@ -80,7 +80,7 @@ public record Checkpoint(
         return new Checkpoint(job, window, slide, floor, progress, waitingSince, claims, inferred, unsent);
     }
 
-    /** How the rule file has changed so that the offsets and the last window would mean something else, if it has. */
+    /** Describes a change to the rule file that invalidates the saved offsets or last window, if there is one. */
     Optional<String> conflict(StreamContext context) {
         if (!job.equals(context.job().name())) {
             return Optional.of("it belongs to the job " + Words.quoted(job));

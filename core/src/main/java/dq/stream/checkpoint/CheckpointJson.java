@@ -27,7 +27,10 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A checkpoint's file. Users keep these for months: a change to the format needs a new version, and a reader for the old. */
+/**
+ * Reads and writes a checkpoint's JSON file. Users keep these files for months, so a change to the format needs a new
+ * version number and a reader for the old version.
+ */
 final class CheckpointJson {
     private static final int VERSION = 2;
 
@@ -38,7 +41,7 @@ final class CheckpointJson {
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
 
-    /** The whole file. A time is absent until there is one, and version 1 has no types. */
+    /** The whole file. A time that is not set is omitted, and version 1 has no {@code types}. */
     private record Document(
             int version,
             String job,
@@ -127,9 +130,9 @@ final class CheckpointJson {
     }
 
     /**
-     * Reads a file's text.
+     * Parses the text of a checkpoint file.
      *
-     * @throws RunException if it is damaged, or of a later version
+     * @throws RunException if the file is damaged, or has a later format version
      */
     static Checkpoint read(String file, String text, String remedy) {
         try {

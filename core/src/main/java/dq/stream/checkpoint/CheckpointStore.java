@@ -22,8 +22,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job's checkpoint folder, locked. A result is saved with the progress that it stands for and only then sent, so
- * after a crash it is either computed afresh and was never seen, or sent again unchanged. One thread at a time.
+ * A job's checkpoint folder, which is locked while it is open. A result is saved with its progress before it is sent.
+ * After a crash, a result is therefore either recomputed, if no sink saw it, or sent again unchanged. Only one thread
+ * at a time may use this class.
  */
 public final class CheckpointStore implements AutoCloseable {
     private static final String FILE = "checkpoint.json";
@@ -77,7 +78,7 @@ public final class CheckpointStore implements AutoCloseable {
         current = checkpoint;
     }
 
-    /** Saves the checkpoint with the parcel, delivers the parcel, and notes that it has arrived. */
+    /** Saves the checkpoint together with the result, delivers the result, and then records that it was delivered. */
     public void commit(Checkpoint checkpoint, ResultEnvelope envelope, Consumer<ResultEnvelope> delivery) {
         lock.confirm();
         envelope.badRecords().forEach((name, file) -> store.write(OUTBOX + "/" + name, out -> Files.copy(file, out)));

@@ -3,10 +3,11 @@ package dq.stream.window;
 import java.util.Map;
 
 /**
- * What the brokers said, by source and partition. The time was taken first, then the commits, then the ends.
+ * The offsets that the brokers reported, by source and partition. The time is read first, then the committed offsets,
+ * then the end offsets, so the ends cover everything written before that time and before those commits.
  *
- * @param committed by the group that {@code wait-for} names
- * @param ends high watermarks, which count the records of open transactions
+ * @param committed the offsets committed by the consumer group that {@code wait-for} names
+ * @param ends the high watermarks, which include the records of open transactions
  */
 public record OffsetSnapshot(
         long time, Map<String, Map<Integer, Long>> committed, Map<String, Map<Integer, Long>> ends) {
@@ -14,7 +15,7 @@ public record OffsetSnapshot(
         return committed.getOrDefault(topicState.source, Map.of());
     }
 
-    /** How many offsets of the partition were still unread. */
+    /** Returns how many offsets lie between the partition's read position and its end in this snapshot. */
     long unread(TopicState topicState, PartitionState partitionState) {
         return Math.max(
                 0,

@@ -10,15 +10,15 @@ import java.util.TreeMap;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** One partition's progress. */
+/** Tracks how far one partition has been read, and which of its offsets are in each pane. */
 public final class PartitionState {
-    /** How many records in a row must have passed a time, so that one stray timestamp closes nothing. */
+    /** How many consecutive records must be past a time, so that one outlying timestamp cannot close a window. */
     static final int WITNESSES = 1000;
 
     public final int partition;
     public final long seen;
 
-    /** The offsets that each pane holds, as the first and the one after the last. */
+    /** For each pane, the first offset that it holds and the offset after its last. */
     final NavigableMap<Long, long[]> panes = new TreeMap<>();
 
     /** The next offset to read. */
@@ -57,7 +57,7 @@ public final class PartitionState {
         lastSpan = null;
     }
 
-    /** Until it is back where the checkpoint was taken, a window would lack records that it had then. */
+    /** Returns whether reading is still behind the checkpoint. A window closed during replay would lack records. */
     boolean replaying() {
         return position < seen;
     }
@@ -70,7 +70,7 @@ public final class PartitionState {
         return least >= time;
     }
 
-    /** From the first to the last of the window's records, if it has any here. */
+    /** Returns the offsets from the window's first record to its last, if it has records in this partition. */
     public Optional<OffsetRange> offsets(Window window) {
         return panes.subMap(window.start(), window.endExclusive()).values().stream()
                 .map(span -> new OffsetRange(span[0], span[1]))

@@ -10,9 +10,9 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** One topic source, as window closing sees it. */
+/** The state of one topic source that {@link WindowCloser} needs in order to close windows. */
 public final class TopicState {
-    /** What a source is to the pipeline that {@code wait-for} names. */
+    /** Whether the pipeline that {@code wait-for} names reads the topic or writes it. */
     public enum Role {
         INPUT,
         OUTPUT
@@ -21,7 +21,7 @@ public final class TopicState {
     final String source;
     public final Set<Role> roles;
 
-    /** How long before a window's start its records are still needed. */
+    /** How many milliseconds before its start a window still needs this topic's records. */
     public final long memory;
 
     public final NavigableMap<Integer, PartitionState> partitionStates = new TreeMap<>();
@@ -47,7 +47,7 @@ public final class TopicState {
         return partitions;
     }
 
-    /** The ids among which are all the records that are still held. */
+    /** Returns a set of ids that includes every record still held, and possibly others. */
     public IdSet held() {
         IdSet ids = new IdSet();
         partitionStates.forEach((partition, partitionState) -> partitionState

@@ -3,7 +3,7 @@ package dq.stream.window;
 import dq.job.StreamConfig;
 import dq.result.Window;
 
-/** Where windows lie. All in milliseconds; a window is known by its start. */
+/** Maps times to windows and panes. All values are milliseconds, and a window is identified by its start. */
 public record WindowAssigner(long size, long slide, long pane, long grace) {
     public static WindowAssigner of(StreamConfig plan) {
         return new WindowAssigner(
@@ -25,12 +25,12 @@ public record WindowAssigner(long size, long slide, long pane, long grace) {
         return time - Math.floorMod(time, pane);
     }
 
-    /** Whether the pane with that start holds the time. Asked for each record, since it spares a division. */
+    /** Returns whether the pane with this start contains the time. It is called per record, and avoids a division. */
     public boolean isIn(long start, long time) {
         return time >= start && time < start + pane;
     }
 
-    /** The first window that holds the time. */
+    /** Returns the start of the first window that contains the time. */
     public long firstWith(long time) {
         return lastWith(time - size) + slide;
     }

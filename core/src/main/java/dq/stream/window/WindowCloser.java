@@ -13,14 +13,14 @@ import java.util.stream.Stream;
 
 /** Decides which window a record is in, and when a window is complete. It does no I/O and reads no clock. */
 public final class WindowCloser {
-    /** Stands for a time that is not set. Far enough from the ends of a long to add durations to. */
+    /** Stands for a time that is not set. Adding a duration to it or subtracting a duration cannot overflow. */
     public static final long NEVER = Long.MIN_VALUE / 2;
 
     /**
      * What to do with a record.
      *
-     * @param keep whether a window to come needs it, if only in its margin
-     * @param late whether it must be reported as late
+     * @param keep whether a future window needs the record, even if only for lookback or as a matching target row
+     * @param late whether the record must be reported as late
      */
     public record Placement(boolean keep, boolean late) {
         static final Placement ON_TIME = new Placement(true, false);
@@ -33,17 +33,20 @@ public final class WindowCloser {
     private long reported;
     private OffsetSnapshot latest;
 
-    /** Samples are kept for as long as they serve, since a busy topic is never read to the end of the latest. */
+    /**
+     * The snapshot that the next window is checked against. It and {@link #afterCommit} are kept for as long as they
+     * are recent enough, because a busy topic is never read to the end of the latest snapshot.
+     */
     private OffsetSnapshot afterDeadline;
 
     private OffsetSnapshot afterCommit;
 
     /**
-     * Starts from a checkpoint's values.
+     * Creates a closer from a checkpoint's values.
      *
-     * @param reported the last window that was closed
+     * @param reported the start of the last window that was closed
      * @param floor records before this time are not part of the job
-     * @param liveFrom the first window to report even if it is empty
+     * @param liveFrom the start of the first window to report even if it is empty
      */
     public WindowCloser(
             WindowAssigner assigner,
@@ -75,17 +78,17 @@ public final class WindowCloser {
         return onTime ? Placement.ON_TIME : new Placement(keep, offset >= partitionState.seen);
     }
 
-    /** A record with an earlier time is late. */
+    /** Returns the earliest time that a record can have without being late. */
     public long onTimeFrom() {
         return reported + assigner.slide();
     }
 
-    /** The first pane that a window to come can need. */
+    /** Returns the start of the earliest pane that a future window can need. */
     public long horizon(TopicState topicState) {
         return assigner.paneOf(reported + assigner.slide() - topicState.memory);
     }
 
-    /** The lanes must already have every partition that the sample names. */
+    /** Records the latest snapshot. The topic states must already have every partition that the snapshot names. */
     public void observe(OffsetSnapshot offsetSnapshot) {
         latest = offsetSnapshot;
     }
@@ -167,7 +170,7 @@ public final class WindowCloser {
                 .min();
     }
 
-    /** The partitions that have given all that the next window needs, while it waits for others. */
+    /** Returns the partitions that have supplied all that the next window needs, and can pause for the others. */
     public Set<Integer> ahead(TopicState topicState, long now) {
         OptionalLong start = next();
         if (start.isEmpty() || topicState.roles.contains(TopicState.Role.OUTPUT)) {
@@ -193,7 +196,7 @@ public final class WindowCloser {
         return reported;
     }
 
-    /** Offsets that were unread at the latest sample. */
+    /** Returns how many of the topic's offsets in the latest snapshot are still unread. */
     public long lag(TopicState topicState) {
         return topicState.partitionStates.values().stream()
                 .mapToLong(partitionState -> latest.unread(topicState, partitionState))
