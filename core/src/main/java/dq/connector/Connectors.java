@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Finds the connector for an address. Those that every job may need are listed here, and the others are plugins. */
+/** Finds the connector for an address. The built-in connectors are listed here, and all others are plugins. */
 final class Connectors {
     private static final Connector FILES = new FileConnector();
     private static final Map<Class<? extends Address>, Connector> SERVERS = Map.of(
@@ -32,7 +32,7 @@ final class Connectors {
         return builtIn().flatMap(connector -> connector.keys().stream()).toList();
     }
 
-    /** Has the address's connector read its keys. The keys that every source takes must have been read. */
+    /** Lets the address's connector parse its keys. The keys that all sources share must already have been read. */
     static DataSource configure(Address address, Section keys, Connector.Options options) {
         DataSource source = address instanceof Address.ConnectorAddress table
                 ? PluginSource.configure(table, keys, options)

@@ -25,8 +25,8 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks a source's {@code where} which partitions it may keep rows of. The partitions are loaded as rows and filtered by
- * the code that will filter the real ones, so the two cannot disagree.
+ * Finds the partitions in which a source's {@code where} may keep rows. The partition values are loaded as rows and
+ * filtered by the same code that will filter the real rows, so the two cannot disagree.
  */
 record PartitionPruner(SourceConfig source, Map<ColumnRef, ColumnType> types, ReadContext context, Instant now)
         implements ScanRequest.PartitionFilter {
@@ -44,7 +44,7 @@ record PartitionPruner(SourceConfig source, Map<ColumnRef, ColumnType> types, Re
                     .map(test -> meeting(test, keys, partitions))
                     .orElse(all);
         } catch (UsageException e) {
-            // The real filter reports a mistake, and on Spark the condition may be one that only Spark knows.
+            // Keep all partitions. The real filter reports any mistake, and the condition may be valid only on Spark.
             return all;
         }
     }

@@ -32,7 +32,10 @@ final class PluginSource implements DataSource {
         this.options = options;
     }
 
-    /** Every plugin takes {@code properties}. Only a plugin can tell whether any other key is valid, so it is loaded then. */
+    /**
+     * Creates the source. Every plugin takes {@code properties}. If there are other keys, the plugin is loaded at once
+     * where it is available, because only the plugin can validate them.
+     */
     static DataSource configure(Address.ConnectorAddress address, Section keys, Connector.Options options) {
         keys.texts("properties");
         Optional<Connector> connector =
@@ -43,7 +46,7 @@ final class PluginSource implements DataSource {
         return source;
     }
 
-    /** Looks the plugin up each time, since that also gives the calling thread the plugin's class loader. */
+    /** Returns the configured source. The look-up runs on every call, as it also sets the thread's class loader. */
     private synchronized DataSource loaded() {
         Connector connector = Plugins.find(Connector.class, address.plugin());
         if (configured == null) {
@@ -59,7 +62,7 @@ final class PluginSource implements DataSource {
         return loaded().splits(request).stream().<Split>map(Delegated::new).toList();
     }
 
-    /** Hands a split the plugin's own source, which is the one that it knows. */
+    /** Wraps a plugin's split, so that its request holds the plugin's own source instead of this lazy wrapper. */
     private record Delegated(Split split) implements Split {
         @Override
         public void read(ScanRequest request, RowWriter rows) throws IOException {

@@ -26,7 +26,7 @@ import java.util.function.LongUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A source as a rule file describes it: the keys that every source takes, and its connector's reading of the rest. */
+/** A source as a rule file describes it: the keys that all sources share, and its connector's configuration. */
 public final class SourceConfig {
     private static final MetricNames METRICS = MetricNames.of("rows", "malformed", "tombstones", "late")
             .alsoWarning("late > 0")
@@ -36,7 +36,7 @@ public final class SourceConfig {
     /** An address from the command line, with the format that {@code --input-format} gives it. */
     public record Given(Address address, @Nullable String format) {}
 
-    /** What {@link #read} was given, so that another process can read the same. */
+    /** The arguments of {@link #read}, kept so that another process can rebuild the same configuration. */
     public record Origin(
             ConfigValue entry, Path base, @Nullable Given given) {}
 
@@ -81,10 +81,10 @@ public final class SourceConfig {
     }
 
     /**
-     * Reads an entry of {@code sources}: an address, or keys.
+     * Parses an entry of {@code sources}, which is either an address or a mapping of keys.
      *
-     * @param base where a relative path starts
-     * @param given what the command line puts in place of the address
+     * @param base the folder that a relative path is resolved against
+     * @param given the address from the command line that replaces the entry's own, or null
      */
     public static Optional<SourceConfig> read(ConfigValue entry, Path base, @Nullable Given given) {
         return entry.asSectionWith("from").section(keys -> {
@@ -116,34 +116,34 @@ public final class SourceConfig {
         return thresholds;
     }
 
-    /** Its {@code where} and {@code prepare}. */
+    /** Returns the source's {@code where} and {@code prepare}. */
     public SourceTransforms transforms() {
         return transforms;
     }
 
-    /** Adds the columns that its own keys name. A reader fixes its columns when it starts, so this comes first. */
+    /** Adds the columns that the source's keys name. Call this before reading, since a reader's columns are fixed. */
     public void select(Projection projection) {
         projection.add(types.keySet());
         transforms.select(projection);
     }
 
-    /** The topic that it reads. It must be {@linkplain #isWindowed windowed}, or else have a Kafka address. */
+    /** Returns the topic. The source must have a Kafka address, as every {@linkplain #isWindowed windowed} one does. */
     public KafkaSource topic() {
         return (KafkaSource) data;
     }
 
-    /** Whether a stream cuts it into windows. Any other source is reference data there. */
+    /** Returns whether a stream divides this source into windows. A stream treats other sources as reference data. */
     public boolean isWindowed() {
         return data instanceof KafkaSource topic && topic.isUnbounded();
     }
 
-    /** A text that changes whenever its content does, or an empty one if that cannot be told. */
+    /** Returns a text that changes whenever the source's content does, or "" if changes cannot be detected. */
     public String version() {
         return data.version();
     }
 
     /**
-     * Describes one read of it.
+     * Creates the request for one read of this source.
      *
      * @param splitBytes see {@link ScanRequest}; null for the embedded engine
      */

@@ -13,9 +13,9 @@ import dq.spi.FileFormat;
 import java.util.List;
 import java.util.Optional;
 
-/** The formats of files, and which one a file's name implies. */
+/** The list of file formats, with look-ups by format name and by file extension. */
 public final class FileFormats {
-    /** The first is the default. */
+    /** All formats. The first is the default. */
     public static final List<FileFormat> ALL = List.of(
             new JsonFormat(),
             new CsvFormat("csv", ',', List.of("csv")),
@@ -27,15 +27,15 @@ public final class FileFormats {
 
     private FileFormats() {}
 
-    /** Throws {@link IllegalArgumentException}, with a message for the user, if there is none of that name. */
+    /** Returns the format of this name, or throws {@link IllegalArgumentException} with a message for the user. */
     public static FileFormat named(String name) {
         return Spelling.choice("format", name, ALL, FileFormat::name);
     }
 
     /**
-     * The format that a file's name implies, if it does.
+     * Returns the format that a file's name implies, if any.
      *
-     * @throws IllegalArgumentException if it implies one that cannot be read
+     * @throws IllegalArgumentException if the name implies a format that cannot be read
      */
     public static Optional<FileFormat> impliedBy(String name) {
         String extension = extension(name);
@@ -52,7 +52,7 @@ public final class FileFormats {
         return implied;
     }
 
-    /** Whether a file of that name could be lines of text, compressed or not. */
+    /** Returns whether a file with this name could hold lines of text, compressed or not. */
     public static boolean mayHoldLines(Address.File file) {
         try {
             return impliedBy(file.toString()).filter(FileFormat::isBinary).isEmpty();
@@ -61,7 +61,7 @@ public final class FileFormats {
         }
     }
 
-    /** A path's extension in lower case, before any {@code .gz} or {@code .zst}. Any other address has none. */
+    /** Returns a path's extension in lower case, ignoring {@code .gz} or {@code .zst}. Other addresses give "". */
     public static String extension(Address address) {
         return address.isPath() ? extension(address.toString()) : "";
     }
@@ -69,7 +69,7 @@ public final class FileFormats {
     private static String extension(String path) {
         String name = Spelling.fold(path)
                 .replaceFirst("/+$", "")
-                // Writers also name the codec inside a Parquet file that way.
+                // Some writers add an extension for the codec that is used inside a Parquet file.
                 .replaceFirst("(?<=\\.parquet)\\.(snappy|lz4|br|brotli)$", "")
                 .replaceFirst(Compression.SUFFIX, "");
         int dot = name.lastIndexOf('.');

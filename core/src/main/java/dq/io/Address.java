@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Where records are read or written, spelled the same in flags, sources and sinks. */
+/** A location where records are read or written. Flags, sources and sinks all use the same syntax. */
 public sealed interface Address {
     /** Standard input or output. */
     record StandardStream() implements Address {
@@ -36,7 +36,7 @@ public sealed interface Address {
             return path.toString();
         }
 
-        /** Whether both name one existing regular file, so that writing one would destroy the other. */
+        /** Returns whether both paths name the same existing regular file, so that writing one destroys the other. */
         public boolean isSameAs(Path other) {
             try {
                 return Files.isRegularFile(path) && Files.exists(other) && Files.isSameFile(path, other);
@@ -46,7 +46,7 @@ public sealed interface Address {
         }
     }
 
-    /** A Kafka topic. Without servers it is on the default broker. */
+    /** A Kafka topic. If {@code servers} is null, the topic is on the default broker. */
     record Topic(@Nullable String servers, String name) implements Address {
         private static final Pattern NAME = Pattern.compile("[A-Za-z0-9._-]{1,249}");
         private static final Pattern SERVER = Pattern.compile("([A-Za-z0-9._-]+|\\[[0-9a-fA-F:]+]):\\d{1,5}");
@@ -79,7 +79,7 @@ public sealed interface Address {
         }
     }
 
-    /** Whether it names a file or a folder, on any file system. */
+    /** Returns whether this address names a file or a folder, on any file system. */
     default boolean isPath() {
         return this instanceof File || this instanceof Remote;
     }
@@ -91,21 +91,21 @@ public sealed interface Address {
             return "(a login)";
         }
 
-        /** Undoes the %XX of a name or password in an address. A percent sign without two digits is itself. */
+        /** Decodes the %XX escapes of a name or password. A percent sign without two hex digits stays as it is. */
         public static String decoded(String text) {
             return URLDecoder.decode(text.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
         }
     }
 
     /**
-     * An HTTP server. It is part of an address, and none itself.
+     * An HTTP server. This is a part of other addresses, not an address itself.
      *
-     * @param server without credentials or a closing slash
+     * @param server the URI without credentials or a trailing slash
      */
     record Web(URI server, @Nullable Login login) {
         private static final Pattern FORM = Pattern.compile("(https?://)(?:([^:]*):(.*)@)?([^@/?#]+(?:/[^@/?#]+)*)/?");
 
-        /** The message is only the form, since a slip may have put the password in any part of the text. */
+        /** Parses a URL. An error shows only the expected form, because a typo may put the password anywhere. */
         public static Web parse(String text, String form) {
             Matcher parts = FORM.matcher(text);
             if (!parts.matches()) {
@@ -128,7 +128,7 @@ public sealed interface Address {
         }
     }
 
-    /** An index of Elasticsearch or OpenSearch. To read, the name may be a pattern or a list. */
+    /** An index of Elasticsearch or OpenSearch. When reading, the name may be a pattern or a list. */
     record Index(Web web, String name) implements Address {
         private static final Pattern FORM = Pattern.compile("elasticsearch\\+(.+)/([^@/?#]+)/?");
         private static final Pattern NAME = Pattern.compile("(?![-_+]|\\.\\.?$)[^\\p{Lu}\\p{Cntrl} \\\\\"<>|:]{1,255}");
@@ -159,7 +159,7 @@ public sealed interface Address {
         }
     }
 
-    /** A JDBC address. Its text for people is only the parts that are known to hold no password. */
+    /** A JDBC address. Its {@code toString} shows only the parts that are known to hold no password. */
     record Database(String url) implements Address {
         private static final Pattern SERVER = Pattern.compile(
                 "(?s)(jdbc:[\\w:+-]+//)(?:[^/?;@]*@)?((?:(?:[\\w.-]+|\\[[\\p{XDigit}:]+])(?::\\d+)?,?)++(?:/[\\w.$-]*)?)(?:[?;][^=@]*=.*)?");
@@ -178,12 +178,12 @@ public sealed interface Address {
      * A table that a plugin reads or writes.
      *
      * @param text the whole address, which may hold a password
-     * @param base where a relative path in it starts
+     * @param base the folder that a relative path in the address is resolved against
      */
     record ConnectorAddress(String plugin, String text, Path base) implements Address {
         private static final String HOST = "(?:[\\w.-]+|\\[[\\p{XDigit}:]+])(?::\\d{1,5})?";
 
-        /** Fails unless it has the form {@code SCHEME://HOST:PORT/DATABASE.TABLE}, which the methods below take apart. */
+        /** Fails unless the address is {@code SCHEME://HOST:PORT/DATABASE.TABLE}, as the methods below expect. */
         public void requireTable(String databaseWord) {
             if (!text.matches("(?s)\\w+://(?:.*@)?%1$s(?:,%1$s)*/[^./@]+\\.[^/@]+".formatted(HOST))) {
                 throw new UsageException(
@@ -201,7 +201,7 @@ public sealed interface Address {
                     : Optional.empty();
         }
 
-        /** The hosts of a server's address, not yet looked up. */
+        /** Returns the hosts and ports in the address, without resolving the host names. */
         public List<InetSocketAddress> servers(int defaultPort) {
             return Stream.of(toString().split("/", -1)[2].split(",", -1))
                     .map(server -> server.split(":(?=\\d+$)", -1))
@@ -230,7 +230,7 @@ public sealed interface Address {
     }
 
     /**
-     * Reads an address; a relative path starts at {@code base}.
+     * Parses an address. A relative path is resolved against {@code base}.
      *
      * @throws IllegalArgumentException with a message for the user
      */

@@ -4,11 +4,11 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Looks at eight bytes at a time, for the loops that see every byte of a source. */
+/** Scans and copies byte arrays eight bytes at a time, for the hot loops that see every byte of a source. */
 public final class Bytes {
     static final long HIGH_BITS = 0x8080808080808080L;
 
-    /** The room that an array needs after its last value, since what has no end to stop at may run over by this much. */
+    /** The spare bytes that an array needs after its last value, because some methods here overrun by this much. */
     public static final int SLACK = 2 * Long.BYTES;
 
     private static final long EACH = 0x0101010101010101L;
@@ -21,7 +21,7 @@ public final class Bytes {
         return (long) WORDS.get(bytes, at);
     }
 
-    /** An index from {@code from} on, before which no byte is a line end. */
+    /** Skips ahead from {@code from} without passing a line end, and returns the index reached. It may stop early. */
     static int skipPrintable(byte[] bytes, int from, int to) {
         int at = from;
         for (; at + Long.BYTES <= to; at += Long.BYTES) {
@@ -34,7 +34,7 @@ public final class Bytes {
         return at;
     }
 
-    /** The index of the first quote, backslash or control character. There must be one. */
+    /** Returns the index of the first quote, backslash or control character. The array must contain one. */
     public static int skipPlainText(byte[] bytes, int from) {
         int at = from - Long.BYTES;
         long found;
@@ -48,7 +48,7 @@ public final class Bytes {
         return at + (Long.numberOfTrailingZeros(found) >> 3);
     }
 
-    /** The index of the first byte that is no digit, or one from {@code to} on. */
+    /** Returns the index of the first non-digit, or an index of at least {@code to} if there is none before that. */
     public static int skipDigits(byte[] bytes, int from, int to) {
         int at = from - Long.BYTES;
         long found;
@@ -60,7 +60,7 @@ public final class Bytes {
         return at + (Long.numberOfTrailingZeros(found) >> 3);
     }
 
-    /** Whether the first {@code length} bytes of {@code expected} are at that place. */
+    /** Returns whether the first {@code length} bytes of {@code expected} occur at index {@code at}. */
     public static boolean startsWith(byte[] bytes, int at, byte[] expected, int length) {
         int i = 0;
         long differing = word(bytes, at) ^ word(expected, 0);
@@ -71,7 +71,7 @@ public final class Bytes {
         return i + (Long.numberOfTrailingZeros(differing) >> 3) >= length;
     }
 
-    /** Copies at least that many bytes. */
+    /** Copies {@code length} bytes. A short copy is rounded up to {@link #SLACK} bytes. */
     public static void copy(byte[] from, int start, byte[] to, int at, int length) {
         if (length > SLACK) {
             System.arraycopy(from, start, to, at, length);

@@ -8,7 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** How a file is compressed, by the end of its name. */
+/** The compression of a file, as its extension indicates. */
 public enum Compression {
     NONE,
     GZIP,
@@ -21,7 +21,10 @@ public enum Compression {
         return folded.matches("(?s).*\\.(gz|gzip)") ? GZIP : folded.matches("(?s).*\\.zstd?") ? ZSTD : NONE;
     }
 
-    /** Reading fails at any damage. The JDK's gzip reader would take a damaged later member for the end of the file. */
+    /**
+     * Returns a decompressing stream that fails on any damage. The JDK's gzip reader would mistake a damaged later
+     * member for the end of the file.
+     */
     public InputStream unpack(InputStream in) throws IOException {
         return switch (this) {
             case NONE -> in;
@@ -30,7 +33,7 @@ public enum Compression {
         };
     }
 
-    /** The bytes as one gzip member or zstd frame. A file may hold any number of them. */
+    /** Compresses the bytes into one gzip member or zstd frame. A file may hold any number of these. */
     public byte[] pack(byte[] bytes) throws IOException {
         if (this != GZIP) {
             return this == NONE ? bytes : Zstd.compress(bytes);

@@ -4,9 +4,9 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Tells how many of a file's bytes have been read. */
+/** An input stream that reports to a listener how many bytes have been read. */
 public final class CountedStream extends FilterInputStream {
-    /** A pipe's total is 0 until it ends. */
+    /** Receives the byte counts. For a pipe, the total is 0 until the pipe ends. */
     public interface Listener {
         void advance(long done, long total);
     }
@@ -15,7 +15,7 @@ public final class CountedStream extends FilterInputStream {
     private final Listener listener;
     private long done;
 
-    /** For a file whose progress is not shown. */
+    /** Wraps a file whose progress is not shown. */
     public CountedStream(InputStream source) {
         this(source, 0, (done, total) -> {});
     }
@@ -34,7 +34,7 @@ public final class CountedStream extends FilterInputStream {
         return read;
     }
 
-    /** A buffered reader asks, and Java 17 fails when a named pipe is asked. */
+    /** Returns 0. Buffered readers call this method, and on Java 17 it fails for a named pipe. */
     @Override
     public int available() {
         return 0;

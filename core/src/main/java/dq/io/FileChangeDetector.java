@@ -9,8 +9,9 @@ import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 
 /**
- * Notices that a file was truncated or rewritten in place while it was read. The reader would otherwise take what was
- * left for the whole. A file that was only appended to, or replaced by a rename, was read whole. For one thread.
+ * Detects that a file was truncated or rewritten in place while it was read. Otherwise the reader would mistake the
+ * remainder for the whole file. A file that was only appended to, or replaced by a rename, counts as read completely.
+ * Not thread-safe.
  */
 public final class FileChangeDetector {
     private final FileIO io;
@@ -23,12 +24,12 @@ public final class FileChangeDetector {
         this.listed = listed;
     }
 
-    /** Opens the file, and notes what is read from it. */
+    /** Opens the file, and keeps a count and a checksum of the bytes that are read. */
     public InputStream open() throws IOException {
         return new CountedStream(new CheckedInputStream(io.open(listed), checksum), 0, (done, all) -> read = done);
     }
 
-    /** Fails unless the file still starts with all that was read through {@link #open}. Returns whether it has grown. */
+    /** Fails unless the file still starts with the bytes read through {@link #open}. Returns whether it has grown. */
     public boolean verify() throws IOException {
         Optional<FileIO.Entry> found = io.find(listed.path());
         if (found.isEmpty() && read < listed.size()) {
@@ -52,7 +53,7 @@ public final class FileChangeDetector {
         return now.size() > listed.size();
     }
 
-    /** For a file that is read in several parts, or opened more than once: fails if it has changed in any way. */
+    /** Fails if the file has changed in any way. This is for a file that is read in parts or opened more than once. */
     public void requireUnchanged() {
         try {
             if (!io.find(listed.path()).equals(Optional.of(listed))) {

@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The files of the local disk or of one HDFS, for reading. */
+/** Read access to the files of one file system, such as the local disk or an HDFS cluster. */
 public interface FileIO extends AutoCloseable {
-    /** What a name can be. Links are followed. */
+    /** The kind of a directory entry. Links are followed. */
     enum Kind {
         FILE,
         FOLDER,
@@ -23,8 +23,8 @@ public interface FileIO extends AutoCloseable {
     /**
      * A file or folder.
      *
-     * @param path where it is in the volume
-     * @param identity differs from that of a file which takes its place, where the volume can tell
+     * @param path its path within the file system
+     * @param identity a key that changes when another file replaces this one, if the file system provides such a key
      */
     record Entry(String path, Kind kind, long size, Instant modified, String identity) implements Serializable {
         public String name() {
@@ -32,27 +32,27 @@ public interface FileIO extends AutoCloseable {
         }
     }
 
-    /** Opens the volume of an {@link Address.File} or an {@link Address.Remote}. */
+    /** Opens the file system of an {@link Address.File} or an {@link Address.Remote}. */
     static FileIO of(Address address) {
         return address instanceof Address.Remote remote
                 ? FileSystems.forUri(remote.uri()).orElseThrow().volume(remote)
                 : new LocalFileIO(((Address.File) address).path());
     }
 
-    /** Where the address points in it. */
+    /** Returns the path that the address names within this file system. */
     String path();
 
     Optional<Entry> find(String path) throws IOException;
 
-    /** The folder's entries with those names, sorted. */
+    /** Returns the folder's entries whose names pass the predicate, sorted. */
     List<Entry> list(Entry folder, Predicate<String> names) throws IOException;
 
     InputStream open(Entry file) throws IOException;
 
-    /** The file, if it can be read in place. */
+    /** Returns the file's local path, if it can be read in place. */
     Optional<Path> local(Entry file);
 
-    /** The entry's address, for messages and positions. */
+    /** Returns the entry's address, for use in messages and positions. */
     String addressOf(Entry entry);
 
     @Override

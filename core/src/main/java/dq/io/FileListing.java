@@ -24,26 +24,26 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
-/** The data files that a path, a folder or a glob stands for, in the order of their names. */
+/** Lists the data files that a path, a folder or a glob refers to, sorted by name. */
 public final class FileListing {
     private static final int MAX_DEPTH = 32;
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
     private static final Pattern PERCENT = Pattern.compile("%(\\p{XDigit}{2})");
 
-    /** What Hadoop's and Spark's writers leave beside their data, or have not finished. */
+    /** Matches the marker files and unfinished files that Hadoop and Spark writers leave beside their data. */
     private static final Pattern MARKER = Pattern.compile("(?s)\\..*|_[^=]*|.*\\._COPYING_|.*_\\$folder\\$");
 
-    /** The files of such a table include replaced and deleted rows. */
+    /** The folders that mark unsupported table formats, whose data files include replaced and deleted rows. */
     private static final Map<String, String> TABLES = Map.of("_delta_log", "a Delta Lake", ".hoodie", "a Hudi");
 
-    /** Where a Spark stream lists the files that count. */
+    /** The folder in which a Spark streaming job lists the files that it has committed. */
     private static final String SPARK_LOG = "_spark_metadata";
 
     /**
      * A file to read.
      *
-     * @param label its path under the folder or the glob's start; empty if the address names it
-     * @param partition the {@code NAME=VALUE} folders in its label; an empty value is null
+     * @param label its path under the folder or the glob's fixed prefix; empty if the address names the file itself
+     * @param partition the {@code NAME=VALUE} folders in its label; an empty value means null
      */
     public record Item(Entry entry, String address, String label, Map<String, String> partition)
             implements Serializable {}
@@ -58,7 +58,7 @@ public final class FileListing {
         this.warnings = warnings;
     }
 
-    /** A folder may have none. Fails if nothing is at the address. */
+    /** Lists the files at an address. The list may be empty for a folder. Fails if nothing exists at the address. */
     public static List<Item> of(Address address, Consumer<String> warnings) {
         try (FileIO io = FileIO.of(address)) {
             FileListing fileListing = new FileListing(io, warnings);
@@ -78,7 +78,7 @@ public final class FileListing {
         if (!WILDCARD.matcher(pattern).find()) {
             throw new NoSuchFileException(pattern);
         }
-        // The longest part that exists is no pattern, whatever signs the names of its folders have.
+        // The longest prefix that exists is taken literally, even if its folder names contain glob characters.
         int cut = pattern.length();
         Optional<Entry> start = Optional.empty();
         while (start.isEmpty() && cut > 0) {
@@ -170,7 +170,7 @@ public final class FileListing {
         return values;
     }
 
-    /** Hive escapes signs; Arrow and DuckDB also escape the bytes of other letters. */
+    /** Decodes the %XX escapes in a folder name. Hive escapes punctuation; Arrow and DuckDB escape non-ASCII too. */
     private static String unescaped(String name) {
         String bytes = PERCENT.matcher(new String(name.getBytes(UTF_8), ISO_8859_1))
                 .replaceAll(

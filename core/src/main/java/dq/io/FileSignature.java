@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Tells from their first bytes what kind of data could not be decoded, so that a message can name it. */
+/** File types that are recognized by their first bytes, so that an error can say what undecodable data really is. */
 public enum FileSignature {
     PARQUET("PAR1", "a Parquet file; give the source format: parquet, or pass --input-format parquet"),
     ORC("ORC", "an ORC file; give the source format: orc, or pass --input-format orc"),
@@ -24,7 +24,7 @@ public enum FileSignature {
 
     private final String magic;
 
-    /** What the data is and what to do, in words that follow "it is". */
+    /** The file type and the remedy, worded to follow "it is" in a message. */
     public final String description;
 
     FileSignature(String magic, String description) {
@@ -32,7 +32,7 @@ public enum FileSignature {
         this.description = description;
     }
 
-    /** The kind of a file that starts so. A CSV's header may start with "ORC" too, but has no control character. */
+    /** Detects a file's type. It needs a control character too, because a CSV header may also start with "ORC". */
     public static Optional<FileSignature> of(byte[] bytes, int start, int end) {
         String head = head(bytes, start, end);
         return Stream.of(values())
@@ -40,12 +40,12 @@ public enum FileSignature {
                 .findFirst();
     }
 
-    /** Whether the format of that name is one of these. */
+    /** Returns whether the named format has a signature in this enum. */
     public static boolean isKnown(String format) {
         return Stream.of(values()).anyMatch(signature -> signature.name().equalsIgnoreCase(format));
     }
 
-    /** What a record is that is no text in any encoding; empty if it could be text. */
+    /** Describes a record that is not text in any encoding. Returns empty if the record could be text. */
     public static Optional<String> describeRecord(byte[] bytes, int start, int end) {
         String head = head(bytes, start, end);
         if (!isBinary(head) || head.matches("(?s)(\u00FF\u00FE|\u00FE\u00FF).*|.?(\0[^\0]){2,}.*(?<!\0\0)")) {

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * A folder. Names are relative paths with {@code /} between their parts, and missing folders are made. Calls block,
- * and fail with a {@link RunException}. Its {@code toString} is its address.
+ * A folder in which files are written atomically. Names are relative paths separated by {@code /}, and missing folders
+ * are created. Calls block, and fail with a {@link RunException}. {@code toString} returns the address.
  */
 public interface FolderStore extends AutoCloseable {
     /** Writes a file's bytes. */
@@ -19,16 +19,19 @@ public interface FolderStore extends AutoCloseable {
         void writeTo(OutputStream out) throws IOException;
     }
 
-    /** The sole right to a folder, until it is closed or the process dies. */
+    /** An exclusive lock on a folder, held until it is closed or the process dies. */
     interface Lock extends AutoCloseable {
-        /** Fails if another process has taken the lock over, as it can on HDFS while this one stands still. */
+        /** Fails if another process has taken over the lock, which can happen on HDFS while this process is stalled. */
         void confirm();
 
         @Override
         void close();
     }
 
-    /** Reads the address of something on local disk or HDFS. Throws {@link IllegalArgumentException} with a message for the user. */
+    /**
+     * Parses an address that must be a path on local disk or HDFS. Otherwise throws {@link IllegalArgumentException}
+     * with a message for the user.
+     */
     static Address address(String text, Path base, String what) {
         Address address = Address.parse(text, base);
         if (!address.isPath()) {
@@ -45,10 +48,10 @@ public interface FolderStore extends AutoCloseable {
         return new LocalFolderStore(((Address.File) address).path());
     }
 
-    /** Writes or replaces a file. After a crash at any moment, the name has the old content or all of the new. */
+    /** Writes or replaces a file. After a crash at any moment, it has either the old content or all of the new. */
     void write(String name, Content content);
 
-    /** Makes a file of those, which are in one folder and not empty, in that order. They may be gone afterwards. */
+    /** Concatenates the parts in order into one file. They must be non-empty and in one folder, and may be removed. */
     default void join(List<String> parts, String name) {
         write(name, out -> {
             for (String part : parts) {
@@ -59,16 +62,19 @@ public interface FolderStore extends AutoCloseable {
         });
     }
 
-    /** The file's bytes, if it exists. The caller closes the stream. */
+    /** Opens the file if it exists. The caller closes the stream. */
     Optional<InputStream> read(String name);
 
-    /** The names in a folder, sorted, without those that start with a dot; none if it is missing. "" is the store itself. */
+    /**
+     * Returns the sorted names in a folder, except those that start with a dot. A missing folder has no names, and ""
+     * means the store's own folder.
+     */
     List<String> list(String folder);
 
-    /** Removes a file, or a folder with all in it, if it exists. */
+    /** Removes a file, or a folder with all its contents, if it exists. */
     void delete(String name);
 
-    /** Takes the lock, which is kept in names that start with a dot; empty if another process, or this one, holds it. */
+    /** Takes the lock, or returns empty if any process, even this one, holds it. Lock file names start with a dot. */
     Optional<Lock> tryLock();
 
     @Override

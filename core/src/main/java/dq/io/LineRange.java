@@ -4,11 +4,11 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** The lines of a stream that start in a range of its bytes. Neighbouring ranges have each line once. */
+/** A stream of the lines that start within a byte range of another stream. Adjacent ranges never share a line. */
 public final class LineRange extends InputStream {
     private final InputStream in;
 
-    /** The line that has this byte is the last. */
+    /** The offset of the range's last byte. The line that contains this byte is the last line. */
     private final long last;
 
     private long position;

@@ -3,12 +3,12 @@ package dq.io;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Splits at line ends. A byte-order mark at the start of a line is dropped: joined files have several. */
+/** Splits a stream into lines. It drops a byte-order mark on any line, because concatenated files have several. */
 public final class LineReader extends RecordReader {
     public enum Mode {
-        /** Lines end at LF or CRLF; blank ones are passed over, and the ends are left off. */
+        /** Lines end at LF or CRLF. Blank lines are skipped, and line ends are removed. */
         RECORDS,
-        /** Lines end at LF or CR; every one is given, with its end, since it may lie inside a quoted cell. */
+        /** Lines end at LF or CR. Every line is returned with its line end, which may be part of a quoted cell. */
         VERBATIM
     }
 

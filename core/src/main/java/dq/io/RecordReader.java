@@ -6,11 +6,11 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits a byte stream into records without parsing them, so that a broken one cannot spoil its neighbours. The current
- * record's bytes are valid until the next call. For one thread.
+ * Splits a byte stream into records without parsing them, so that a broken record cannot affect its neighbours. The
+ * current record's bytes are valid until the next call. Not thread-safe.
  */
 public abstract class RecordReader {
-    /** A longer record is cut here and is malformed. */
+    /** The maximum length of a record. A longer record is truncated and counts as malformed. */
     public static final int MAX_LENGTH = 32 << 20;
 
     public static final String TOO_LONG = "longer than 32 MB";
@@ -18,21 +18,21 @@ public abstract class RecordReader {
     private final InputStream in;
     public byte[] buffer = new byte[1 << 18];
 
-    /** The bytes read and not yet split are those from {@code position} to {@code limit}. */
+    /** The bytes from {@code position} to {@code limit} have been read but not yet split into records. */
     public int position;
 
     public int limit;
     public int start;
     public int end;
-    /** What is wrong with the current record's place among the others, if anything. */
+    /** An error in the syntax around the current record, such as a missing comma, or null if there is none. */
     public @Nullable String fault;
 
-    /** Why the current record is malformed whatever its bytes say, if it is. */
+    /** Returns why the current record is malformed regardless of its content, or null if there is no such reason. */
     public final @Nullable String fault() {
         return cut() ? TOO_LONG : fault;
     }
 
-    /** The current record as a malformed one is kept: readable, and only its start if it is too long. */
+    /** Returns the current record as readable text for reporting it as malformed. An overlong record is shortened. */
     public final String text() {
         return Utf8.readable(buffer, start, cut() ? start + 1024 : end);
     }
@@ -44,7 +44,7 @@ public abstract class RecordReader {
         this.in = in;
     }
 
-    /** Lines that are not blank, without their line ends. */
+    /** Returns a reader of the lines that are not blank, without their line ends. */
     public static RecordReader ofLines(InputStream in) {
         return new LineReader(in, LineReader.Mode.RECORDS);
     }
@@ -70,12 +70,12 @@ public abstract class RecordReader {
         return end;
     }
 
-    /** Whether the record was longer than {@link #MAX_LENGTH}, and only its beginning is here. */
+    /** Returns whether the record is longer than {@link #MAX_LENGTH}, so that only its beginning is available. */
     public final boolean cut() {
         return cut || end - start > MAX_LENGTH;
     }
 
-    /** Reads more once the buffer is used up, keeping the bytes from {@code start} on. Returns whether there were any. */
+    /** Refills the used-up buffer, keeping the bytes from {@code start} on. Returns false at the end of the stream. */
     public final boolean fill() throws IOException {
         if (exhausted) {
             return false;
@@ -103,7 +103,7 @@ public abstract class RecordReader {
         return b == ' ' || b == '\t' || b == '\r' || b == '\n';
     }
 
-    /** The length of the UTF-8 byte-order mark at that place, or 0. */
+    /** Returns the length of the UTF-8 byte-order mark at {@code from}, or 0 if there is none. */
     public static int markLength(byte[] bytes, int from, int to) {
         return to - from >= 3
                         && bytes[from] == (byte) 0xEF

@@ -6,8 +6,8 @@ import java.io.InputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 
 /**
- * Unpacks gzip members. It fails on anything after a member that is not another member, except for the zeros and line
- * breaks with which some tools pad a file.
+ * Decompresses a sequence of gzip members. It fails if a member is followed by anything but another member, or the
+ * zeros and line breaks with which some tools pad a file.
  */
 final class StrictGzipInputStream extends InputStream {
     private final BufferedInputStream in;

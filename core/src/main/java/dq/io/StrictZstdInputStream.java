@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 
-/** Unpacks zstd frames. The library's own stream ends quietly when a short last frame is cut off; this one fails. */
+/** Decompresses zstd frames. Unlike the library's own stream, it fails when a short last frame is truncated. */
 final class StrictZstdInputStream extends InputStream {
     private static final int BUFFER = 1 << 17;
 
@@ -37,10 +37,10 @@ final class StrictZstdInputStream extends InputStream {
         return count;
     }
 
-    /** Returns false at the end of the last frame. */
+    /** Decompresses more bytes if none are left. Returns false at the end of the last frame. */
     private boolean fill() throws IOException {
         while (!unpacked.hasRemaining()) {
-            // After it has filled the buffer, the library may have more to give without more input.
+            // If the last call filled the buffer, the library may have more output without needing more input.
             boolean holdsMore = unpacked.limit() == BUFFER && !betweenFrames;
             if (!packed.hasRemaining() && !holdsMore) {
                 int count = in.read(chunk);

@@ -8,14 +8,14 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.util.HexFormat;
 
-/** Tells UTF-8 from other bytes. */
+/** Validates UTF-8, and describes bytes that are not valid. */
 public final class Utf8 {
     public static final String COMPLAINT =
             "not UTF-8; set the source's encoding key, as in encoding: windows-1252 or UTF-16";
 
     private Utf8() {}
 
-    /** What to say of a record that is not UTF-8. Advice about the encoding is only for one that could be text. */
+    /** Returns the error for a record that is not UTF-8. It mentions encodings only if the record could be text. */
     public static String complaint(byte[] bytes, int start, int end) {
         return FileSignature.describeRecord(bytes, start, end).orElse(COMPLAINT);
     }
@@ -35,7 +35,7 @@ public final class Utf8 {
                         .isError();
     }
 
-    /** The text, with each byte that is not UTF-8 written as {@code \xNN} so that none is lost. */
+    /** Decodes the bytes, writing each byte that is not valid UTF-8 as {@code \xNN} so that none is lost. */
     public static String readable(byte[] bytes, int start, int end) {
         CharsetDecoder decoder = UTF_8.newDecoder();
         ByteBuffer in = ByteBuffer.wrap(bytes, start, end - start);

@@ -8,7 +8,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A file's number and a record's place in it as one row id, and the way back to a position. For one thread. */
+/** Packs a file's number and a record's number into a row id, and turns ids into positions. Not thread-safe. */
 final class FileIds implements Positions {
     private static final int ROW_BITS = 40;
 
@@ -27,12 +27,12 @@ final class FileIds implements Positions {
         return files.isEmpty();
     }
 
-    /** The id of the current file's first record. */
+    /** Returns the id of the current file's first record. */
     long first() {
         return ((long) Math.max(0, files.size() - 1) << ROW_BITS) + 1;
     }
 
-    /** The current file's name among several; else empty. */
+    /** Returns the current file's path under the source's folder or glob, or "" if the source is a single file. */
     String label() {
         return files.isEmpty() ? "" : files.get(files.size() - 1).label();
     }

@@ -9,12 +9,13 @@ import java.util.function.Supplier;
 /**
  * A source that has been read.
  *
- * @param binder binds the table's columns. A stream's pane never does, since a type may name a field that it lacks
- * @param stored the name of the engine's table that holds its rows, which the caller may drop
- * @param malformed the first few malformed records, for people
+ * @param binder creates the table with its columns bound. It is never called for a stream's pane (one time slice of a
+ *     window), because a declared type may name a field that the pane lacks
+ * @param stored the name of the engine's table that holds the rows, which the caller may drop
+ * @param malformed the first few malformed records, for display
  */
 public record LoadedSource(Supplier<Table> binder, String name, String stored, ReadSummary summary, Samples malformed) {
-    /** The source's part of a result, judged by its thresholds. */
+    /** Returns the source's part of a result, with its counts checked against the thresholds. */
     public SourceResult result(Thresholds thresholds) {
         SourceResult.Counts counts = summary.counts();
         return new SourceResult(

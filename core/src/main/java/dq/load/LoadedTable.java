@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Binds rules' column names to what a load found. */
+/** The table of a loaded source. It binds the column names in rules to the fields that the load found. */
 class LoadedTable implements Table {
     private final ScanRequest request;
     private final SourceSchema schema;
@@ -31,7 +31,7 @@ class LoadedTable implements Table {
     private final long rows;
     private final Map<Field, ColumnType> types;
 
-    /** The names that {@code types} declares and no record has, folded. */
+    /** The declared types of the columns that no record has, by case-folded name. */
     private final Map<String, ColumnType> declaredOnly = new HashMap<>();
 
     LoadedTable(
@@ -60,7 +60,7 @@ class LoadedTable implements Table {
             types.put(field.get(), type);
             return;
         }
-        // A misspelled name would leave the real column without its type.
+        // Report the unknown name, because a misspelling would leave the real column without its type.
         if (hasSchema() && !request.columns().isOptional(column) && !mayLackAnything()) {
             throw new UsageException(column.location().says(lacks(column)));
         }
@@ -167,12 +167,12 @@ class LoadedTable implements Table {
         });
     }
 
-    /** Answers a rule that names a column which the source should have, and lacks. */
+    /** Handles a rule that names a column which the source should have but lacks. */
     void missing(ColumnRef column) {
         throw new UsageException(column.location().says(lacks(column)));
     }
 
-    /** Without a row or a flat header, nothing says which columns there should be. */
+    /** Returns whether the source's columns are unknown, because it has neither a row nor a flat header. */
     private boolean mayLackAnything() {
         ReadSummary.Schema declared = schema.declared();
         return rows == 0 && (declared == null || !declared.flat());

@@ -11,7 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Lines up a window's panes, which each found their own fields in their own order, as one relation. */
+/**
+ * Combines a window's panes into one relation. A pane is a time slice of a topic that no window boundary cuts. Each
+ * pane is loaded separately and finds its own fields in its own order, so the columns must be aligned.
+ */
 final class PaneUnion {
     private static final int MAX_PRECISION = 32;
 
@@ -22,7 +25,7 @@ final class PaneUnion {
     private final Dialect dialect;
     private final List<Part> parts = new ArrayList<>();
 
-    /** The fields of each pane that is added are merged into that loader. */
+    /** Creates an empty union. The fields of each added pane are merged into the given loader. */
     PaneUnion(SourceLoader loader, Dialect dialect) {
         this.loader = loader;
         this.dialect = dialect;
@@ -45,7 +48,7 @@ final class PaneUnion {
                 .stream().map(part -> select(stored, part)).toList());
     }
 
-    /** The rows of all these queries. A long union is nested, since DuckDB plans a flat one in quadratic time. */
+    /** Returns the union of the queries. A long union is nested, because DuckDB plans a flat one in quadratic time. */
     static String of(List<String> selects) {
         if (selects.size() <= MAX_PRECISION) {
             return "(" + String.join(" UNION ALL ", selects) + ")";
@@ -72,7 +75,10 @@ final class PaneUnion {
         return "SELECT " + String.join(", ", columns) + " FROM " + part.from();
     }
 
-    /** Where a pane never met a field under {@code [*]}, every element lacks it, and an empty array stays empty. */
+    /**
+     * Returns SQL for a field's value in one pane. If the pane never saw a field under {@code [*]}, the field is null
+     * in every element, and an empty array stays empty.
+     */
     private String value(Field field, Map<Field, FieldSnapshot> own) {
         Field nearest = field.nearestAmong(own.keySet());
         if (nearest == null) {

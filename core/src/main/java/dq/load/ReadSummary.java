@@ -10,16 +10,16 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that one read found besides its rows. It never changes. The summaries of several reads, such as those of a
- * window's panes or of Spark's executors, add up through {@link SourceLoader#merge}.
+ * An immutable summary of everything that one read found besides its rows. {@link SourceLoader#merge} combines the
+ * summaries of several reads, such as those of a window's panes or of Spark's executors.
  *
- * @param events the files and headers that were met, in order
+ * @param events the file boundaries and headers that the read saw, in order
  * @param schema null unless a header or a schema named the columns
- * @param ownIds whether the records had ids of their own, and were not numbered from 1
- * @param read the rows that were written, including any that a later row of the same key has replaced
- * @param notJson how many of the malformed records were text, but no JSON object
- * @param firstMalformed the few malformed records that people are shown
- * @param countedWarnings for each pattern of a warning, how many records it is about
+ * @param ownIds whether the records had their own ids, instead of being numbered from 1
+ * @param read the number of rows written, including any that a later row with the same key has replaced
+ * @param notJson how many of the malformed records were text but not a JSON object
+ * @param firstMalformed the first few malformed records, for display
+ * @param countedWarnings for each warning pattern, the number of records that it applies to
  */
 public record ReadSummary(
         List<SchemaEvent> events,
@@ -36,10 +36,10 @@ public record ReadSummary(
         List<String> sampleWarnings)
         implements Serializable {
     /**
-     * That the source names its columns.
+     * Indicates that the source declares its columns.
      *
-     * @param flat whether it does so by a header, which holds even if there is no row
-     * @param advice what to add to a message about a missing column
+     * @param flat whether they come from a text header, which applies even if there is no row
+     * @param advice text to append to a message about a missing column
      */
     public record Schema(boolean flat, String advice) implements Serializable {}
 

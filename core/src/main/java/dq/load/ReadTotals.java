@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** The counts, offsets and warnings of a read, or of several that are merged. For one thread. */
+/** Accumulates the counts, offsets and warnings of one read, or of several merged reads. Not thread-safe. */
 final class ReadTotals {
     private static final String MISENCODED = "%s malformed: " + Utf8.COMPLAINT;
 
@@ -25,7 +25,7 @@ final class ReadTotals {
     private long notJson;
     private long tombstones;
 
-    /** The consumer takes every malformed record of this read, but not those of a summary that is merged. */
+    /** Creates empty totals. The consumer receives this read's malformed records, but not those of merged summaries. */
     ReadTotals(Consumer<MalformedRecord> rejected) {
         this.rejected = rejected;
     }
@@ -41,7 +41,7 @@ final class ReadTotals {
         rejected.accept(malformedRecord);
     }
 
-    /** Like {@link #reject}, for a record that was given as JSON. */
+    /** Calls {@link #reject} for a record that was given as JSON, and counts it if it is not a JSON object. */
     void rejectUndecodable(long id, String text, String cause) {
         notJson += cause.matches("(?s)not (a )?JSON.*") ? 1 : 0;
         reject(id, text, cause);
@@ -59,7 +59,7 @@ final class ReadTotals {
         ownIds = true;
     }
 
-    /** The ranges of one partition add up to the range from the first offset to the last. */
+    /** Records a range of offsets. Several ranges of one partition merge into one, from the lowest to the highest. */
     void addOffsets(String partition, OffsetRange range) {
         offsets.merge(
                 partition,
@@ -76,7 +76,7 @@ final class ReadTotals {
         sampleWarnings = sampleWarnings.isEmpty() ? List.copyOf(messages) : sampleWarnings;
     }
 
-    /** Adds another read's, whose ids move by the shift. */
+    /** Adds the totals of another read, and adds {@code shift} to the ids of its malformed records. */
     void add(ReadSummary other, long shift) {
         other.firstMalformed().stream()
                 .limit(Samples.SHOWN - firstMalformed.size())

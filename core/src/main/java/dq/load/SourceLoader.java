@@ -20,23 +20,23 @@ import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 
 /**
- * Turns one source into a table of the engine. It either has readers write the rows, through {@link #load}, or merges
- * the summaries of reads that were done elsewhere, through {@link #merge}. For one thread.
+ * Turns one source into a table of the engine. It either runs the readers itself, through {@link #load}, or merges the
+ * summaries of reads that were done elsewhere, through {@link #merge}. Not thread-safe.
  */
 public final class SourceLoader {
     /**
-     * Where a load puts things.
+     * The destinations of a load.
      *
-     * @param scratch holds the spool, so it must last as long as the table
-     * @param malformed takes every malformed record
+     * @param scratch holds the spool (the temporary files with the rows), so it must last as long as the table
+     * @param malformed receives every malformed record
      */
     public record Outputs(ScratchFolder scratch, Consumer<BadRecord> malformed) {}
 
     /**
-     * How a merged read lines up with the whole.
+     * Describes how a merged read maps onto the whole source.
      *
-     * @param shift what to add to its ids
-     * @param fields what it saw of each of the whole's fields that it has
+     * @param shift the number to add to the read's row ids
+     * @param fields what the read saw of each field, keyed by the corresponding field of the whole source
      */
     public record Merged(long shift, Map<Field, FieldSnapshot> fields) {}
 
@@ -45,22 +45,22 @@ public final class SourceLoader {
     private final ReadTotals totals;
     private int merged;
 
-    /** The records of the current file or table that earlier merged reads have. */
+    /** The number of records that earlier merged reads had from the current file or table. */
     private long recordsBefore;
 
-    /** The consumer takes each malformed record that this loader reads itself. */
+    /** Creates a loader. The consumer receives each malformed record that this loader reads itself. */
     private SourceLoader(ScanRequest request, BiConsumer<MalformedRecord, Positions> rejected) {
         this.request = request;
         schema = new SourceSchema(request);
         totals = new ReadTotals(malformedRecord -> rejected.accept(malformedRecord, positions()));
     }
 
-    /** Makes a loader that only merges. */
+    /** Creates a loader that only merges the summaries of other reads. */
     public static SourceLoader merging(ScanRequest request) {
         return new SourceLoader(request, (malformedRecord, positions) -> {});
     }
 
-    /** Reads the splits one after another, and has DuckDB load the needed columns. It blocks. */
+    /** Reads the splits one after another, and loads the needed columns into DuckDB. This blocks. */
     public static LoadedSource load(ScanRequest request, List<Split> splits, DuckDb database, Outputs outputs) {
         SourceLoader loader = new SourceLoader(
                 request, (malformedRecord, positions) -> outputs.malformed().accept(malformedRecord.at(positions)));
@@ -74,9 +74,9 @@ public final class SourceLoader {
     }
 
     /**
-     * Reads one split without making a table, for a loader elsewhere to merge.
+     * Reads one split without creating a table, and returns a summary for a loader in another process to merge.
      *
-     * @param export runs a DuckDB query for the rows, and returns their number
+     * @param export runs the DuckDB query that selects the rows, and returns their number
      */
     public static ReadSummary export(
             ScanRequest request,
@@ -94,7 +94,7 @@ public final class SourceLoader {
         return loader.summary();
     }
 
-    /** A query for a split's rows, and the fields whose columns it gives. */
+    /** A query that selects a split's rows, and the fields that its columns belong to. */
     public record Export(String query, FieldSnapshot fields) {}
 
     private SpoolRowWriter read(List<Split> splits, DuckDb database, ScratchFolder spooled, ScratchFolder scratch) {
@@ -115,7 +115,7 @@ public final class SourceLoader {
         return rows;
     }
 
-    /** Enters what another read found, as if this loader had read its records next. */
+    /** Merges another read's summary, as if this loader had read those records next. */
     public Merged merge(ReadSummary other) {
         long fileBefore = schema.files().isEmpty() ? 0 : schema.files().first();
         Map<String, Field> columns = schema.replay(other);
@@ -136,7 +136,7 @@ public final class SourceLoader {
         return totals.summary(schema);
     }
 
-    /** Turns a row's id into its position. */
+    /** Returns the mapping from row ids to positions. */
     public Positions positions() {
 
         return request.source()
@@ -146,7 +146,7 @@ public final class SourceLoader {
                         : schema.files());
     }
 
-    /** Gives the warnings that need the whole source, and binds the engine's table of that many rows. */
+    /** Issues the warnings that depend on the whole source, and wraps the engine's table as a loaded source. */
     public LoadedSource finish(Engine engine, String stored, long rows) {
         ReadSummary summary = summary();
         summary.countedWarnings()

@@ -25,8 +25,9 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known so far of a source's columns: its tree of fields, their types, and which files have them. A read fills it
- * in as it goes, and the summaries of other reads can be merged into it. For one thread, apart from the tree of fields.
+ * What is known so far about a source's columns: the tree of fields, their types, and which files have them. A read
+ * fills this in as it goes, and the summaries of other reads can be merged into it. Only the tree of fields is
+ * thread-safe.
  */
 public final class SourceSchema {
     private final Fields fields;
@@ -37,10 +38,10 @@ public final class SourceSchema {
     /** The top-level columns' types in the source's own schema. */
     private final Map<Field, StoredType> storedTypes = new HashMap<>();
 
-    /** The types that hold as if {@code types} declared them. */
+    /** The types that apply as if the {@code types} key had declared them. */
     private final Map<Field, ColumnType> impliedTypes = new HashMap<>();
 
-    /** What the spool saw of each field's values. A field that did not pass through it has no entry. */
+    /** Statistics on each field's values. A field that did not pass through the spool has no entry. */
     private final Map<Field, ColumnStats> stats = new HashMap<>();
 
     private final Set<Field> unique = new HashSet<>();
@@ -85,12 +86,15 @@ public final class SourceSchema {
         return headers.declare(names, files.label(), files.first());
     }
 
-    /** Null unless a header or a schema has named the columns. */
+    /** Returns null unless a header or a schema has named the columns. */
     ReadSummary.@Nullable Schema declared() {
         return declared;
     }
 
-    /** Notes a column's type in the current file or table. Where files disagree, the column has none. A file that does not know the type, as when all its values are null, does not disagree. */
+    /**
+     * Records a column's stored type in the current file or table. If files disagree, the type becomes unknown. A file
+     * that does not know the type, as when all its values are null, is ignored.
+     */
     void storeAs(Field column, StoredType type) {
         if (type != StoredType.Scalar.UNKNOWN) {
             storedTypes.merge(column, type, (one, other) -> one.equals(other) ? one : StoredType.Scalar.UNKNOWN);
@@ -108,7 +112,7 @@ public final class SourceSchema {
         return Map.copyOf(impliedTypes);
     }
 
-    /** The stored type of a column, or of a part of one. */
+    /** Returns the stored type (the type in the source's own schema) of a column, or of a field nested in a column. */
     StoredType storedType(Field field) {
         Field parent = field.parent;
         if (parent == null || parent.parent == null) {
@@ -118,7 +122,7 @@ public final class SourceSchema {
         return whole instanceof StoredType.ListOf ? whole.element() : whole.member(field.name);
     }
 
-    /** Takes over what the spool has noted of the values. It must hold every row. */
+    /** Copies the spool's column statistics. The spool must hold every row of the source. */
     void describeBy(Spool spool) {
         fields.root
                 .tree()
@@ -135,12 +139,12 @@ public final class SourceSchema {
         return stats.getOrDefault(field, ColumnStats.UNKNOWN);
     }
 
-    /** Whether every row is known to have a text of its own in the table's column of that name. */
+    /** Returns whether the table's column of this name is known to have a different text in every row. */
     boolean isUnique(String column) {
         return unique.stream().anyMatch(field -> field.column().equals(column));
     }
 
-    /** A warning for each needed column that only some of the files have. */
+    /** Returns warnings about needed columns that only some of the files have. */
     List<String> differences() {
         return headers.differences();
     }
@@ -170,7 +174,7 @@ public final class SourceSchema {
         return snapshots;
     }
 
-    /** Replays another read's files and headers, and returns the fields of their columns by that read's names. */
+    /** Replays another read's files and headers. Returns the columns' fields, keyed by the names that the read used. */
     Map<String, Field> replay(ReadSummary other) {
         Map<String, Field> byName = new HashMap<>();
         for (ReadSummary.SchemaEvent event : other.events()) {
@@ -191,11 +195,11 @@ public final class SourceSchema {
     }
 
     /**
-     * Enters another read's fields, and returns what that read saw of each.
+     * Merges another read's fields into this schema, and returns what that read saw of each.
      *
-     * @param columns the fields that {@link #replay} has found, whose names may differ in case between files
-     * @param shift what is added to that read's ids
-     * @param alone whether no other read has been merged, so that a unique column still is one
+     * @param columns the fields that {@link #replay} found, whose names may differ in case between files
+     * @param shift the number to add to that read's row ids
+     * @param alone whether no other read has been merged, so that a unique column is still unique
      */
     Map<Field, FieldSnapshot> merge(FieldSnapshot root, Map<String, Field> columns, long shift, boolean alone) {
         Map<Field, FieldSnapshot> seen = new HashMap<>();
@@ -218,7 +222,7 @@ public final class SourceSchema {
 
     private void merge(FieldSnapshot snapshot, Field field, long shift, Map<Field, FieldSnapshot> seen) {
         seen.put(field, snapshot);
-        // The two greatest ids stand for a field that no record has, and for a folder's column.
+        // The two largest ids are not shifted. They mark a field that no record has, and a partition column.
         field.seen(snapshot.firstId() + (snapshot.firstId() >= Long.MAX_VALUE - 1 ? 0 : shift), snapshot.firstIndex());
         if (snapshot.arraySeen()) {
             field.arraySeen = true;

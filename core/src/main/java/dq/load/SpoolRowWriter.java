@@ -36,8 +36,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a reader's records to the spool, from which DuckDB loads them. Typed rows pass through the JSON decoder, so that
- * paths and equality mean the same in every source. For one thread.
+ * Writes a reader's records to the spool, the temporary Parquet files from which DuckDB loads them. Typed rows pass
+ * through the JSON decoder, so that paths and equality mean the same in every source. Not thread-safe.
  */
 final class SpoolRowWriter implements RowWriter {
     private static final int CELL_BUFFER = 1 << 19;
@@ -93,7 +93,7 @@ final class SpoolRowWriter implements RowWriter {
         return List.copyOf(needed.keySet());
     }
 
-    /** Returns the fields of the needed columns by their places. */
+    /** Declares typed columns, and returns the fields of the needed ones by column index. */
     private SortedMap<Integer, Field> declareTyped(List<StoredColumn> columns) {
         Map<String, Integer> places = new LinkedHashMap<>();
         for (int i = 0; i < columns.size(); i++) {
@@ -116,7 +116,10 @@ final class SpoolRowWriter implements RowWriter {
         return needed;
     }
 
-    /** What a file's column is called, or null if its table has dropped it. Hive once named columns by their places. */
+    /**
+     * Returns the table's name for a column of a file, or null if the table has dropped the column. Old Hive versions
+     * named a file's columns by position, as in {@code _col0}.
+     */
     private @Nullable String nameInTable(String stored) {
         List<String> columns = tableColumns;
         return columns == null
@@ -279,7 +282,7 @@ final class SpoolRowWriter implements RowWriter {
         return database;
     }
 
-    /** Ends the writing, and hands a DuckDB query for all the rows to a step that runs it. */
+    /** Finishes writing, and passes a DuckDB query for all the rows to a step that runs it. */
     <T> T finish(Function<String, T> step) {
         flushCells();
         if (decoder != null) {
@@ -301,19 +304,19 @@ final class SpoolRowWriter implements RowWriter {
         }
     }
 
-    /** Has DuckDB load the rows, and returns the name of their table. */
+    /** Loads the rows into DuckDB, and returns the name of their table. */
     String store() {
         return finish(query -> spool.suitsAView() && isAllSpooled()
                 ? database.view(query, spool.files())
                 : database.load(query, spool.files()));
     }
 
-    /** The number of rows in the table that {@link #store} made. */
+    /** Returns the number of rows in the table that {@link #store} created. */
     long rowsIn(String table) {
         return isAllSpooled() ? spool.rows() : database.count(table);
     }
 
-    /** How many rows were read, if the table has that many. */
+    /** Returns how many rows were read, including any that {@link #keepOnly} left out of the table. */
     long rowsRead(long rowsInTable) {
         return keptIds == null ? rowsInTable : spool.rows();
     }

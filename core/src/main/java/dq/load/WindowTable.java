@@ -9,14 +9,17 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One window of a topic as a table: the union of its panes, with the fields that any of them has. */
+/**
+ * One window of a topic as a table: the union of its panes, with the fields that any of them has. A pane is a time
+ * slice that no window boundary cuts. A measure can add margin rows, which come from before or after the window.
+ */
 public final class WindowTable extends LoadedTable {
     /**
-     * The panes of one topic that a window can see. Each pane was loaded once, however many windows need it.
+     * The panes of one topic that are available to a window. Each pane is loaded once, however many windows use it.
      *
-     * @param before the panes from before its start that are still kept
-     * @param after those from its end on
-     * @param counterparts the times that a source record's counterpart may carry
+     * @param before the panes before the window's start that are still kept
+     * @param after the panes from the window's end on
+     * @param counterparts the time range in which a target record may match a source record of this window
      */
     public record View(
             ScanRequest request,
@@ -26,7 +29,7 @@ public final class WindowTable extends LoadedTable {
             List<LoadedSource> own,
             List<LoadedSource> after,
             Window counterparts) {
-        /** The window's own rows. None is copied. */
+        /** Returns a table of the window's own rows, without copying them. */
         public Table table() {
             return WindowTable.of(this, List.of(), window);
         }
@@ -87,7 +90,7 @@ public final class WindowTable extends LoadedTable {
                         view.window().start()));
     }
 
-    /** A field may be rare, and a stream must not stop at a window that lacks it. */
+    /** Warns instead of failing, because a field may be rare and a stream must not stop at a window that lacks it. */
     @Override
     void missing(ColumnRef column) {
         view.request().warnings().accept(column.location().says("taken as null in this window: " + lacks(column)));

@@ -12,22 +12,23 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads one kind of source, such as Kafka topics or Iceberg tables. A connector owns the scheme of its addresses and the
- * keys that go with them. It is listed in {@code META-INF/services/dq.Plugin}, in a plugin or in dq itself.
+ * Reads one kind of source, such as Kafka topics or Iceberg tables. A connector defines the scheme of its addresses and
+ * the keys that go with them. It is listed in {@code META-INF/services/dq.Plugin}, in a plugin or in dq itself.
  */
 public interface Connector extends Plugin {
     /**
-     * What a connector may need besides its own keys.
+     * Settings that a connector may need besides its own keys.
      *
-     * @param base the folder where relative paths start
-     * @param format the format that {@code --input-format} gives, if it does
+     * @param base the folder that relative paths are resolved against
+     * @param format the value of {@code --input-format}, or null if that flag is not given
      * @param types the source's {@code types} key
      */
     record Options(Path base, @Nullable String format, Map<ColumnRef, ColumnType> types) {}
 
     /**
-     * Reads a source's keys, and contacts nothing. The keys that it asks the section for are the valid ones. It reports a
-     * mistake to the section and goes on, so that the user hears of all mistakes together.
+     * Parses a source's keys without contacting any server. The keys that this method requests from the section count
+     * as the valid keys. It reports each mistake to the section and continues, so that the user sees all mistakes
+     * together.
      */
     DataSource configure(Address address, Section keys, Options options);
 
@@ -36,7 +37,7 @@ public interface Connector extends Plugin {
         return List.of();
     }
 
-    /** What to tell a user who gives one of this connector's keys to another kind of source, by key. */
+    /** Returns, by key, the message for a user who sets one of this connector's keys on another kind of source. */
     default Map<String, String> misplacedKeys() {
         return Map.of();
     }

@@ -6,47 +6,47 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** A source whose keys have been read. It is immutable, and may be read any number of times. */
+/** A configured source. It is immutable, and may be read any number of times. */
 public interface DataSource {
     /**
-     * Plans one read of the source up to its present end. This may ask a server for names, sizes and offsets, but it
-     * reads no record. The splits are in the order of their rows.
+     * Plans one read of the source up to its current end, and returns the splits in row order. This may ask a server
+     * for names, sizes and offsets, but it reads no record.
      *
-     * @throws dq.RunException if the source cannot be reached; the message names its address and no password
+     * @throws dq.RunException if the source cannot be reached; the message has its address but no password
      */
     List<Split> splits(ScanRequest request);
 
     /**
-     * The columns that are no part of a record, such as its Kafka key, among those that the rules name. Their values
-     * are given to {@link RowWriter#metadata} in this order.
+     * Returns the columns that the rules name and that are not part of a record, such as the Kafka key. A reader passes
+     * their values to {@link RowWriter#metadata} in this order.
      */
     default List<StoredColumn> metadataColumns(Projection columns) {
         return List.of();
     }
 
-    /** The header that the keys alone settle, if any. A window without records has no other way to know its columns. */
+    /** Returns the column names if the configuration fixes them. An empty window has no other way to know them. */
     default List<String> fixedHeader() {
         return List.of();
     }
 
-    /** Whether each record has a timestamp of its own, as in Kafka. */
+    /** Returns whether each record has its own timestamp, as in Kafka. */
     default boolean hasTimestamps() {
         return false;
     }
 
-    /** Names a row's position from its id, unless rows are simply numbered within their file or table. */
+    /** Returns the mapping from row ids to positions, or empty if rows are just numbered within their file or table. */
     default Optional<Positions> positions() {
         return Optional.empty();
     }
 
-    /** A text that changes whenever the content does, so that a stream can keep a source loaded. Empty if unknown. */
+    /** Returns a text that changes with the content, or "" if unknown. A stream uses it to keep a source loaded. */
     default String version() {
         return "";
     }
 
-    /** A source that one reader reads from start to end, such as a query's answer. */
+    /** A source that a single reader reads from start to end, such as the result of a query. */
     interface Unsplit extends DataSource {
-        /** Writes every row. It blocks, and may run on another machine than the one that planned the read. */
+        /** Writes every row. This blocks, and may run on a different machine from the one that planned the read. */
         void read(ScanRequest request, RowWriter rows) throws IOException;
 
         @Override

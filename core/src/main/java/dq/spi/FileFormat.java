@@ -10,37 +10,40 @@ import java.util.List;
 
 /** A format of files, such as CSV. To add one, implement this and list it in {@code FileFormats}. */
 public interface FileFormat {
-    /** Its name under the {@code format} key. */
+    /** Returns the name that selects this format under the {@code format} key. */
     String name();
 
-    /** The endings of file names that imply it, without the dot. */
+    /** Returns the file extensions that imply this format, without the dot. */
     List<String> extensions();
 
-    /** The source keys that only this format takes. */
+    /** Describes the source keys that only this format takes. */
     default List<Key> keys() {
         return List.of();
     }
 
-    /** Whether its files are not text, so that they have no {@code encoding} and are read by {@link InputFile#path}. */
+    /**
+     * Returns whether the files are binary. If so, they have no {@code encoding} and are read by {@link
+     * InputFile#path}.
+     */
     default boolean isBinary() {
         return false;
     }
 
-    /** Reads its own keys of a source. */
+    /** Parses the source keys that belong to this format. */
     ReaderFactory configure(Section keys);
 
-    /** A format with its keys read. It travels to Spark's executors inside a split. */
+    /** A configured format. It is serialized as part of a split and sent to Spark's executors. */
     interface ReaderFactory extends Serializable {
-        /** Makes the reader for the files of one split. */
+        /** Creates the reader for the files of one split. */
         Reader open(ScanRequest request, RowWriter rows);
 
-        /** Whether each line of a file that starts so is a record, so that several readers can each take a part of it. */
+        /** Returns whether a file with this beginning has one record per line, so that several readers can share it. */
         default boolean isSplittable(InputStream start) throws IOException {
             return false;
         }
     }
 
-    /** Writes the records of one file after another. */
+    /** Reads files one after another, and writes their records to a {@link RowWriter}. */
     interface Reader {
         void read(InputFile file) throws IOException;
 
@@ -48,17 +51,17 @@ public interface FileFormat {
         default void finish() {}
     }
 
-    /** One file, which is already unpacked if it was gzip or zstd. A reader takes either its stream or its path. */
+    /** A file to read, already decompressed if it was gzip or zstd. A reader uses either its stream or its path. */
     interface InputFile {
         String name();
 
-        /** Its bytes. Text is in UTF-8, whatever the source's {@code encoding}. */
+        /** Returns the file's bytes. Text is in UTF-8, whatever the source's {@code encoding}. */
         InputStream stream() throws IOException;
 
-        /** A local file with its bytes, for a format that cannot be read from start to end. */
+        /** Returns a local file with the same bytes, for a format that needs random access. */
         Path path() throws IOException;
 
-        /** Whether the stream has only some of the file's lines. See {@link ReaderFactory#isSplittable}. */
+        /** Returns whether the stream has only some of the file's lines. See {@link ReaderFactory#isSplittable}. */
         boolean isPart();
     }
 }

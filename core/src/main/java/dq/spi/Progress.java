@@ -1,9 +1,9 @@
 package dq.spi;
 
-/** Hears how far each source has been read. Called often, from several threads; it must not block. */
+/** A listener for how far each source has been read. It is called often, from several threads, and must not block. */
 public interface Progress {
     Progress NONE = (source, done, total) -> {};
 
-    /** Bytes or offsets; the total is 0 where it is not known. */
+    /** Reports progress in bytes or offsets. The total is 0 if it is unknown. */
     void advance(String source, long done, long total);
 }

@@ -3,5 +3,5 @@ package dq.spi;
 import dq.kafka.KafkaSettings;
 import java.io.InputStream;
 
-/** What sources are read through. */
+/** What readers need from the running process: standard input, the Kafka settings and the progress listener. */
 public record ReadContext(InputStream stdin, KafkaSettings kafka, Progress progress) {}

@@ -22,87 +22,87 @@ import org.jspecify.annotations.Nullable;
  */
 public interface RowWriter {
     /**
-     * Names the typed columns of the rows that follow.
+     * Declares the typed columns of the rows that follow.
      *
-     * @return the places, ascending, of the columns that the job needs
+     * @return the indexes of the columns that the job needs, in ascending order
      */
     List<Integer> declare(List<StoredColumn> columns);
 
     /**
-     * Adds a row, with a value for each needed column. A value is null, a {@code String}, {@code Boolean} or
-     * {@code Number}, bytes, a {@code java.time} value, {@link JsonText}, or a {@code Collection} or {@code Map} of
-     * values. Any other stands for its {@code toString}. The array may be used again.
+     * Adds a row, with a value for each needed column. A value is null, a {@code String}, {@code Boolean} or {@code
+     * Number}, bytes, a {@code java.time} value, {@link JsonText}, or a {@code Collection} or {@code Map} of values.
+     * Any other object is converted with {@code toString}. The caller may reuse the array.
      */
     void row(@Nullable Object[] values);
 
     /**
-     * Names the columns of a flat text format, such as CSV.
+     * Declares the columns of a flat text format, such as CSV.
      *
-     * @param advice what to add to a message about a column that is not among them
-     * @return the places, ascending, of the columns that the job needs
+     * @param advice text to append to the error message when a rule names a column that the header lacks
+     * @return the indexes of the columns that the job needs, in ascending order
      */
     List<Integer> header(List<String> names, String advice);
 
     /**
-     * Adds a row with a text or null for every column of the header.
+     * Adds a row that has a text or null for every column of the header.
      *
-     * @param asWritten the cells as the file has them, which is how a bad record shows them
+     * @param asWritten the cells exactly as they are in the file, for showing the row as a bad record
      */
     void cells(@Nullable String[] values, @Nullable String[] asWritten);
 
-    /** Adds a record that should be a JSON object in UTF-8. One that is not counts as malformed. */
+    /** Adds a record that should be a JSON object in UTF-8. Anything else counts as malformed. */
     void json(byte[] bytes, int start, int end);
 
-    /** Adds all the rows of a Parquet file, which the engine reads itself. The file must stay until the source is loaded. */
+    /** Adds all rows of a Parquet file, which the engine reads itself. The file must last until the load ends. */
     void parquet(Path file) throws IOException;
 
     /** Adds a record that cannot be read. It is counted, and kept as a bad record with that cause. */
     void malformed(String text, String cause);
 
-    /** Adds a record that deletes its key and has no row. */
+    /** Adds a tombstone, which is a record that deletes its key and has no row. */
     void tombstone();
 
-    /** Says which file the following records are from. Their numbers start again at 1. */
+    /** Declares the file that the following records come from. Record numbers start again at 1. */
     void beginFile(FileInfo file);
 
     /**
-     * Gives the next record an id and a timestamp of its own, in place of its number. {@link DataSource#positions}
-     * turns the id back into a position.
+     * Sets the id and timestamp of the next record, instead of numbering it. {@link DataSource#positions} turns the id
+     * back into a position.
      *
-     * @param timestamp in epoch milliseconds, or -1
+     * @param timestamp in epoch milliseconds, or -1 if there is none
      */
     void identify(long id, long timestamp);
 
-    /** Gives the following records these values for the {@link DataSource#metadataColumns}. */
+    /** Sets the values of the {@link DataSource#metadataColumns} for the following records. */
     void metadata(List<@Nullable String> values);
 
-    /** Has a declared column compared and queried as if the rule file had declared that type. */
+    /** Makes comparisons and queries treat a declared column as if the rule file had given it this type. */
     void assumeType(String column, ColumnType type);
 
-    /** Notes which offsets of a topic's partition were read, for the result. */
+    /** Records which offsets of a topic's partition were read, so that the result can report them. */
     void offsets(String partition, OffsetRange range);
 
-    /** Leaves out every row whose id this DuckDB query does not give. Such rows still count as read. */
+    /** Keeps only the rows whose ids this DuckDB query returns. The dropped rows still count as read. */
     void keepOnly(String idQuery);
 
-    /** Has a check run once the engine has loaded the rows, which is when it reads Parquet files. */
+    /** Registers a check to run after the engine has loaded the rows. The engine reads Parquet files only then. */
     void afterLoad(Runnable check);
 
-    /** Adds a warning to the result. It names the source, and the current file if that is one of several. */
+    /** Adds a warning to the result. The warning names the source, and the current file if there are several. */
     void warn(String message);
 
-    /** Counts one more record for a warning. The count of all splits, such as "3 records", replaces the {@code %s}. */
+    /** Counts one more record for a warning. The sum over all splits, such as "3 records", replaces the {@code %s}. */
     void countForWarning(String pattern);
 
-    /** Adds warnings that rest on a source's first values. Of several splits, only the first that has any is heard. */
+    /** Adds warnings based on a source's first values. Only those of the first split that has any are reported. */
     void warnOfSample(List<String> messages);
 
-    /** Moves the progress bar. The unit is the reader's own, and the total is 0 if it is unknown. */
+    /** Updates the progress bar. The reader chooses the unit, and the total is 0 if it is unknown. */
     void progress(long done, long total);
 
-    /** A folder for temporary files that last until the source is loaded. */
+    /** Returns a folder for temporary files, which last until the source is loaded. */
     ScratchFolder scratch();
 
-    /** The DuckDB that loads the rows. A reader may run queries of its own on it. */
+    /** Returns the DuckDB database that loads the rows. A reader may run its own queries on it. */
     DuckDb database();
 }

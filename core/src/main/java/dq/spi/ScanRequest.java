@@ -17,15 +17,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that is asked of one read of a source. It is complete before any reader starts, and never changes.
+ * The parameters of one read of a source. The request is complete before any reader starts, and never changes.
  *
  * @param name the source's name in the rule file
- * @param columns what the measures need; a reader may leave out the rest
+ * @param columns the columns that the measures need; a reader may leave out the rest
  * @param types the source's {@code types} key
- * @param now what relative times, such as {@code since: 1h}, count back from
- * @param splitBytes null for the embedded engine, which wants few splits; otherwise it gives the bytes that a split
- *     should have, from those of the whole source
- * @param warnings takes what users should know about the plan; a split warns through its {@link RowWriter}
+ * @param now the instant that relative times, such as {@code since: 1h}, count back from
+ * @param splitBytes computes the target size of a split from the size of the whole source; null for the embedded
+ *     engine, which prefers few splits
+ * @param warnings receives warnings from planning; a split warns through its {@link RowWriter} instead
  */
 public record ScanRequest(
         String name,
@@ -39,7 +39,7 @@ public record ScanRequest(
         ReadContext context,
         @Nullable LongUnaryOperator splitBytes,
         Consumer<String> warnings) {
-    /** Whether a column that {@code types} does not declare is typed by most of its values, by all, or is a string. */
+    /** Which values decide the type of a column that {@code types} omits: most, all, or none (making it a string). */
     public enum Inference {
         MOST,
         ALL,
@@ -49,15 +49,16 @@ public record ScanRequest(
     /** Lets a partitioned table skip the partitions in which the source's {@code where} keeps no row. */
     public interface PartitionFilter {
         /**
-         * The places of the partitions that may hold a row which is kept.
+         * Returns the indexes of the partitions that may hold a row which passes the filter.
          *
-         * @param partitions for each partition, its values of those keys
+         * @param partitions for each partition, its values of the partition keys
          */
         BitSet keep(List<String> keys, List<List<@Nullable Object>> partitions);
 
         /**
-         * The keys whose values are strings. The filter takes them for strings, so a reader must too, through
-         * {@link RowWriter#assumeType}. Otherwise hours from "10" on would be numbers, and strings beside an "09".
+         * Returns the keys whose values are strings. The filter treats them as strings, so a reader must too, by
+         * calling {@link RowWriter#assumeType}. Otherwise an hour such as "10" would be inferred as a number, unless a
+         * partition such as "09" was read too.
          */
         static List<String> textKeys(List<String> keys, List<List<@Nullable Object>> partitions) {
             return IntStream.range(0, keys.size())
@@ -71,13 +72,13 @@ public record ScanRequest(
         columns.freeze();
     }
 
-    /** The same request for another source, such as the Iceberg table that a Hive table turns out to be. */
+    /** Returns the same request for another source, such as the Iceberg table that a Hive table turns out to be. */
     public ScanRequest withSource(DataSource other) {
         return new ScanRequest(
                 name, address, other, columns, types, inference, partitions, now, context, splitBytes, warnings);
     }
 
-    /** The type that {@code types} gives a top-level column: under its exact name, or else in any case. */
+    /** Returns the type that {@code types} gives a top-level column. An exact name wins over one in another case. */
     public Optional<ColumnType> declaredType(String column) {
         return types.entrySet().stream()
                 .filter(declared -> Spelling.fold(declared.getKey().name()).equals(Spelling.fold(column)))

@@ -9,13 +9,13 @@ import java.io.Serializable;
  */
 public interface Split extends Serializable {
     /**
-     * Writes the split's rows, and blocks until it has.
+     * Writes the split's rows, and blocks until all are written.
      *
-     * @param request the same request as was planned; on another machine, its source has been configured again
+     * @param request the request that planned this split; on another machine, its source has been configured again
      */
     void read(ScanRequest request, RowWriter rows) throws IOException;
 
-    /** About how many bytes it has, or 0 if that is unknown. Small splits share a task on Spark. */
+    /** Returns the approximate size in bytes, or 0 if it is unknown. On Spark, small splits share a task. */
     default long bytes() {
         return 0;
     }

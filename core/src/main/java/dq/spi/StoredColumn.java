@@ -3,5 +3,5 @@ package dq.spi;
 import dq.value.StoredType;
 import java.io.Serializable;
 
-/** A column with its type in the source's own schema, which decides how its values are compared. */
+/** A column and its stored type: the type in the source's own schema, which decides how its values are compared. */
 public record StoredColumn(String name, StoredType type) implements Serializable {}

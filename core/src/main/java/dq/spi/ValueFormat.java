@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 
 /** A format of Kafka values, such as Avro. To add one, implement this and list it in {@code KafkaConnector}. */
 public interface ValueFormat {
-    /** Its name under the {@code format} key. */
+    /** Returns the name that selects this format under the {@code format} key. */
     String name();
 
     /** Describes the keys that {@link #configure} reads, for {@code dq schema}. */
@@ -16,6 +16,6 @@ public interface ValueFormat {
         return List.of();
     }
 
-    /** Reads its own keys of a source, and returns what makes a decoder for each thread that needs one. */
+    /** Parses the source keys that belong to this format, and returns a supplier of one decoder per thread. */
     Supplier<ValueDecoder> configure(Section keys, Path base);
 }

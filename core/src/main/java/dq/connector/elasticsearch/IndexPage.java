@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The latest answer of a scroll. Each document is passed on as the text that was indexed, so its numbers keep their digits. */
+/** Parses the responses of a scroll. Documents are written exactly as indexed, so that numbers keep their digits. */
 final class IndexPage {
     String scroll = "";
     long total = -1;
@@ -31,7 +31,7 @@ final class IndexPage {
         this.rows = rows;
     }
 
-    /** Takes the next answer, and fails unless every shard has answered. The scroll's id is kept even then. */
+    /** Reads the next response, and fails unless every shard has answered. The scroll id is kept even on failure. */
     void read(String answer) throws IOException {
         body = answer;
         total = -1;

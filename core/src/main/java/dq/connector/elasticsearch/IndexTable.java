@@ -26,8 +26,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The documents of an index, by a scroll, which Elasticsearch and OpenSearch have in common and which sees the index as
- * it was at the start. A page is never asked for twice, since the server may have moved on.
+ * Reads the documents of an index with the scroll API, which Elasticsearch and OpenSearch share. A scroll sees the
+ * index as it was at the start. A page request is never retried, because the server may have moved to the next page.
  */
 final class IndexTable implements DataSource.Unsplit {
     private static final int PAGE = 2000;
@@ -72,7 +72,7 @@ final class IndexTable implements DataSource.Unsplit {
         String search =
                 "/%s/_search?scroll=%s&allow_no_indices=false&allow_partial_search_results=false&rest_total_hits_as_int=true"
                         .formatted(Endpoint.encoded(index.name()), KEEP);
-        // Elasticsearch 9.2 leaves vectors out of _source unless it is asked, and other servers refuse the question.
+        // Elasticsearch 9.2 omits vectors from _source unless asked for them, and other servers reject that option.
         Endpoint.Reply first = server.persist(post(server, search, firstRequest(WITH_VECTORS)), RETRY_TIMEOUT);
         if (first.status() == BAD_REQUEST) {
             first = server.persist(post(server, search, firstRequest("true")), RETRY_TIMEOUT);
@@ -146,7 +146,7 @@ final class IndexTable implements DataSource.Unsplit {
                             .build(),
                     Duration.ZERO);
         } catch (RunException gone) {
-            // The server drops it by itself after a while.
+            // The server drops the scroll by itself after a while.
         }
     }
 }

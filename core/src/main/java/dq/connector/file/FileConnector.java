@@ -47,7 +47,7 @@ public final class FileConnector implements Connector {
             keys.refuse("does not go with registry or envelope, which are for UTF-8", "encoding");
         }
         Charset encoding = Encodings.read(keys);
-        // A folder's format is known only once it is listed, so until then the keys of every format are taken.
+        // A folder's format is known only after it is listed, so until then the keys of every format are accepted.
         Map<FileFormat, FileFormat.ReaderFactory> readers = new HashMap<>();
         (format == null ? FileFormats.ALL : List.of(format)).forEach(each -> readers.put(each, each.configure(keys)));
         List<String> formatKeys = FileFormats.ALL.stream()

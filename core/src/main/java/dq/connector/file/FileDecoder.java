@@ -34,8 +34,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one file from its bytes to its format's reader. On the way it unpacks the file, turns its text into UTF-8, and
- * makes sure that it neither is of another format nor changes meanwhile.
+ * Passes one file's bytes to its format's reader. It decompresses the file, converts text to UTF-8, and checks that the
+ * file is not in another format and does not change during the read.
  *
  * @param format the format's name, for messages
  * @param binary see {@link FileFormat#isBinary}
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactory factory, String encoding)
         implements Serializable {
-    /** The decoder of a format that is given no keys. */
+    /** Returns a decoder for the format with its default settings. */
     public static FileDecoder of(FileFormat format) {
         return new FileDecoder(
                 format.name(),
@@ -89,7 +89,7 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
         }
     }
 
-    /** Reads the lines that start in a range of a file for which {@link #isSplittable} holds. */
+    /** Reads the lines that start in a byte range of a file. {@link #isSplittable} must be true for the file. */
     void readLines(FileIO io, FileIO.Entry entry, FileSplit.Range range, FileFormat.Reader reader, RowWriter rows)
             throws IOException {
         try (InputStream in = io.open(entry)) {
@@ -111,7 +111,7 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
         }
     }
 
-    /** Whether a name such as {@code a.parquet.gzip} only tells the codec that the format uses inside. */
+    /** Returns whether the suffix of a name such as {@code a.parquet.gzip} only names the format's internal codec. */
     private static boolean isBare(FileIO io, FileIO.Entry entry, Compression named) throws IOException {
         if (named == Compression.NONE || entry.kind() != FileIO.Kind.FILE) {
             return false;
@@ -135,7 +135,7 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
         PushbackInputStream in = new PushbackInputStream(bytes, FileSignature.LENGTH);
         byte[] head = in.readNBytes(FileSignature.LENGTH);
         in.unread(head);
-        // A format that has no signature of its own here may be built on another, as a workbook is on zip.
+        // A binary format without a known signature may be built on another format, as a workbook is built on zip.
         Optional<FileSignature> other = FileSignature.of(head, 0, head.length)
                 .filter(signature -> !signature.name().equalsIgnoreCase(format))
                 .filter(signature -> !binary || FileSignature.isKnown(format));

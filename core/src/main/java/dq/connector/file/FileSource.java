@@ -24,11 +24,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files at one address. It lists them, settles their format, and cuts them into splits.
+ * The files at one address. This lists them, determines their format, and divides them into splits.
  *
- * @param stated null if only the names of the files can tell the format
- * @param readers each format that the files may have, with its keys read
- * @param formatKeys the keys of any format that the rule file gives
+ * @param stated the format, or null if it must be inferred from the names of the listed files
+ * @param readers the configured reader factory of each format that the files may have
+ * @param formatKeys the format-specific keys that the rule file sets
  */
 public record FileSource(
         Address address,
@@ -37,7 +37,7 @@ public record FileSource(
         List<String> formatKeys,
         Charset encoding)
         implements DataSource {
-    /** A file's time can be this coarse, so one that is as new may change again without showing it. */
+    /** The coarsest resolution of modification times. A file this recent may change again and keep the same time. */
     private static final Duration TIME_STEP = Duration.ofSeconds(2);
 
     @Override
@@ -96,7 +96,7 @@ public record FileSource(
         return stated instanceof TextFormat ? TextFormat.HEADER : List.of();
     }
 
-    /** A pipe can be read only once, so its version never changes. */
+    /** Returns a version made from the file listing. A pipe can be read only once, so its version never changes. */
     @Override
     public String version() {
         List<FileIO.Entry> files = address instanceof Address.StandardStream

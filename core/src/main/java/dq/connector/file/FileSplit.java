@@ -22,14 +22,14 @@ import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some files of one folder, or a range of the lines of one file. A connector whose tables are folders of files, as
- * Hive's are, makes its splits with {@link #plan} too.
+ * A split of some files in one folder, or of a range of lines in one file. Connectors whose tables are folders of
+ * files, such as Hive's, also create their splits with {@link #plan}.
  *
- * @param place the address of the folder; for a split that may go to another machine, the absolute address of its file
- * @param partition the columns that all rows have, besides those of their own folders
+ * @param place the folder's address; for a split that may go to another machine, the absolute address of its file
+ * @param partition the column values that all rows share, besides those from the files' own partition folders
  * @param tableColumns see {@link FileInfo}
- * @param range the bytes in which the split's lines start, or null for whole files
- * @param sent whether it may go to another machine, which must look the file up again
+ * @param range the byte range in which the split's lines start, or null for whole files
+ * @param sent whether the split may go to another machine, which must look the file up again
  */
 public record FileSplit(
         String place,
@@ -42,7 +42,7 @@ public record FileSplit(
         implements Split {
     record Range(long start, long endExclusive) implements Serializable {}
 
-    /** One split of all the files for the embedded engine. For an engine with workers, one or more for each file. */
+    /** Plans one split of all files for the embedded engine, or one or more per file for a distributed engine. */
     public static List<Split> plan(
             Address folder,
             List<FileListing.Item> files,
@@ -79,7 +79,7 @@ public record FileSplit(
         return kind instanceof Address.File ? Path.of(address).toAbsolutePath().toString() : address;
     }
 
-    /** Refuses something that only this process can read, unless the embedded engine reads it. */
+    /** Fails on a distributed engine. This is for input that only this process can read, such as a pipe. */
     static void requireLocalReader(ScanRequest request, String what) {
         if (request.splitBytes() != null) {
             throw new UsageException(request.name() + " is " + what
@@ -128,7 +128,7 @@ public record FileSplit(
         reader.finish();
     }
 
-    /** Splits of two versions of a file would add up to neither. */
+    /** Finds the file on a worker, and fails if its size differs, so that splits do not mix two versions of a file. */
     static FileIO.Entry lookUpAgain(FileIO io, long listedSize) throws IOException {
         FileIO.Entry entry = io.find(io.path())
                 .orElseThrow(() -> new IOException(

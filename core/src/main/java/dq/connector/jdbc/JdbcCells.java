@@ -25,7 +25,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a database's values exactly, and never through the zone of this machine or of the server. */
+/** Reads values from each kind of database exactly, without using the time zone of the client or of the server. */
 enum JdbcCells {
     POSTGRESQL("SET TIME ZONE 'UTC'", "SET SESSION CHARACTERISTICS AS TRANSACTION READ ONLY"),
     MYSQL("SET time_zone = '+00:00'", "SET SESSION TRANSACTION READ ONLY"),
@@ -37,17 +37,17 @@ enum JdbcCells {
         Object read(ResultSet row) throws SQLException;
     }
 
-    /** SQL Server's DATETIMEOFFSET, and Oracle's two timestamps with a zone. */
+    /** The type codes of SQL Server's DATETIMEOFFSET and of Oracle's two timestamps with a zone. */
     private static final Set<Integer> VENDORS_INSTANTS = Set.of(-155, -101, -102);
 
-    @SuppressWarnings("ImmutableEnumChecker") // List.of
+    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<String> settings;
 
     JdbcCells(String... settings) {
         this.settings = List.of(settings);
     }
 
-    /** Puts the session in UTC, and in a transaction that cannot write. */
+    /** Sets the session to UTC, and starts a read-only transaction. */
     static JdbcCells prepare(Connection connection) throws SQLException {
         JdbcCells cells = switch (connection.getMetaData().getDatabaseProductName()) {
             case "PostgreSQL" -> POSTGRESQL;
@@ -62,17 +62,17 @@ enum JdbcCells {
         try {
             connection.setReadOnly(true);
         } catch (SQLException onlyAHint) {
-            // Some drivers take it only as they connect. The transaction is rolled back in any case.
+            // Some drivers accept this setting only while connecting. The transaction is rolled back in any case.
         }
         connection.setAutoCommit(false);
         return cells;
     }
 
-    /** Runs a query whose rows come in pages of that size. Its statement ends with the connection. */
+    /** Runs a query and fetches its rows in pages of the given size. The statement is closed with the connection. */
     ResultSet query(Connection connection, String sql, int fetchSize) throws SQLException {
-        // MySQL's text protocol cuts a FLOAT to six digits, and only a prepared statement uses the binary one.
+        // MySQL's text protocol cuts a FLOAT to six digits, and only a prepared statement uses the binary protocol.
         Statement statement = this == MYSQL ? connection.prepareStatement(sql) : connection.createStatement();
-        // PostgreSQL pages only inside a transaction, and both it and MariaDB only with a fetch size.
+        // PostgreSQL and MariaDB fetch in pages only if a fetch size is set. PostgreSQL also needs a transaction.
         statement.setFetchSize(fetchSize);
         return statement instanceof PreparedStatement prepared && this == MYSQL
                 ? prepared.executeQuery()
@@ -127,7 +127,7 @@ enum JdbcCells {
             return text(column, JsonText::new);
         }
         if (this == MYSQL && (type == Types.TIMESTAMP || type == Types.DATE || type == Types.TIME)) {
-            // A zero date, or a TIME of 100 hours, is no java.time value.
+            // Read these as text, because java.time cannot represent a zero date or a TIME of 100 hours.
             String zone = isInstant(answer, column) ? "Z" : "";
             return text(
                     column,
@@ -175,7 +175,10 @@ enum JdbcCells {
         };
     }
 
-    /** PostgreSQL's driver gives the extremes of a class for {@code infinity} and for 24:00:00, which keep their text. */
+    /**
+     * Returns a reader for a date or time. PostgreSQL's driver gives the minimum or maximum of the class for {@code
+     * infinity} and for 24:00:00, so those values are read as text.
+     */
     private static <T> Cell time(int column, Class<T> type, T least, T greatest) {
         return row -> {
             T time = row.getObject(column, type);
@@ -183,7 +186,7 @@ enum JdbcCells {
         };
     }
 
-    /** A NUMERIC may be NaN. */
+    /** Parses a number, or returns the text if that fails, because a NUMERIC may be NaN. */
     private static Object number(String text) {
         try {
             BigDecimal number = new BigDecimal(text);

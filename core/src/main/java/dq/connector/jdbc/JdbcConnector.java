@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Options;
 
-/** Reads a database's table, or the answer of a query, through JDBC. */
+/** Reads a database's table, or the result of a query, through JDBC. */
 public final class JdbcConnector implements Connector {
     @Override
     public String name() {

@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Connects to a database, and keeps its password out of what is said about it. */
+/** Connects to a database, and keeps its password out of error messages. */
 public final class JdbcLogin {
     private static final int TIMEOUT_SECONDS = 10;
 
@@ -47,14 +47,14 @@ public final class JdbcLogin {
     public JdbcLogin(Address.Database address, Map<String, String> given) {
         this.address = address;
         Matcher user = USER.matcher(address.url());
-        // People write it, although none of the three drivers reads it.
+        // Users write USER:PASSWORD@HOST, although none of the three drivers supports that form.
         if (user.matches()) {
             properties.put("user", Address.Login.decoded(user.group(2)));
             properties.put("password", Address.Login.decoded(user.group(3)));
         }
         url = user.matches() ? user.group(1) + user.group(4) : address.url();
         if (url.matches("jdbc:(mariadb|mysql):.*")) {
-            // TINYINT(1) can hold 2, and a YEAR is no date.
+            // Turn off the driver's conversions: a TINYINT(1) can hold 2, and a YEAR is not a date.
             properties.putAll(Map.of("tinyInt1isBit", "false", "yearIsDateType", "false", "allowLocalInfile", "false"));
             properties.put("useServerPrepStmts", "true");
             properties.put("socketTimeout", Long.toString(MAX_SILENCE.toMillis()));
@@ -79,7 +79,7 @@ public final class JdbcLogin {
     public Connection connect() throws SQLException {
         Drivers.POSTGRESQL_LOG.setLevel(Level.OFF);
         DriverManager.setLoginTimeout(TIMEOUT_SECONDS);
-        // MariaDB's driver speaks to MySQL too, unless MySQL's own is in lib/.
+        // MariaDB's driver also connects to MySQL. It is used unless MySQL's own driver is in lib/.
         for (String spelling : List.of(url, url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"))) {
             for (Driver driver : Drivers.ALL) {
                 if (driver.acceptsURL(spelling)) {
@@ -96,8 +96,9 @@ public final class JdbcLogin {
     }
 
     /**
-     * Uses TLS where the server offers it, as MySQL's own client does: a default MySQL 8 account cannot log in without.
-     * MariaDB's driver has no such mode, so the plain connection is a second try. A user's own setting is left alone.
+     * Connects with TLS if the server offers it, as MySQL's own client does. A default MySQL 8 account cannot log in
+     * without TLS. MariaDB's driver has no such mode, so this falls back to a second, plain connection. If the user has
+     * configured TLS, that setting is used instead.
      */
     private Connection preferTls(Driver driver, String address) throws SQLException {
         if ((address + properties.keySet()).matches("(?is).*\\b(sslMode|useSsl|localSocket|pipe)\\b.*")) {
@@ -116,7 +117,7 @@ public final class JdbcLogin {
         }
     }
 
-    /** The driver's words on one line. */
+    /** Returns the driver's error message on one line, with secrets masked. */
     public String reason(SQLException failure) {
         String reason = Secrets.mask(
                 secrets,
@@ -130,9 +131,12 @@ public final class JdbcLogin {
         return reason.strip().replaceAll("\\s*\\R\\s*", "; ").replaceFirst("^(ERROR: |FATAL: |\\(conn=\\d+\\) )", "");
     }
 
-    /** Loaded when the first database is read. */
+    /** The available JDBC drivers, which are loaded when the first database is read. */
     private static final class Drivers {
-        /** It would print an address that it cannot parse, password and all. A logger that nobody holds forgets its level. */
+        /**
+         * The PostgreSQL driver's logger, which is turned off because it prints an unparsable address with its
+         * password. This field keeps the logger from being garbage collected, which would reset its level.
+         */
         static final Logger POSTGRESQL_LOG = Logger.getLogger("org.postgresql");
 
         static final Path FOLDER =
@@ -146,11 +150,11 @@ public final class JdbcLogin {
                     jars.add(jar.toUri().toURL());
                 }
             } catch (IOException noFolder) {
-                // Only the included drivers.
+                // Without the folder, only the bundled drivers are available.
             }
             ClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new), JdbcLogin.class.getClassLoader());
             return ServiceLoader.load(Driver.class, loader).stream()
-                    // The engine's own is no source, and loading it here would start it twice.
+                    // DuckDB's driver is not a source, and loading it here would start DuckDB twice.
                     .filter(provider -> !provider.type().getName().startsWith("org.duckdb."))
                     .map(ServiceLoader.Provider::get)
                     .toList();

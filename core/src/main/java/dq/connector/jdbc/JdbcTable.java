@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A table or a query's answer, fetched in pages inside one read-only transaction. */
+/** A table or a query's result, fetched in pages inside one read-only transaction. */
 final class JdbcTable implements DataSource.Unsplit {
     private static final int FETCH_SIZE = 2000;
     private static final Pattern PART = Pattern.compile("\"((?:[^\"]|\"\")+)\"|`((?:[^`]|``)+)`|([^.\"`]+)");
@@ -79,7 +79,7 @@ final class JdbcTable implements DataSource.Unsplit {
             }
             connection.rollback();
         } catch (SQLException e) {
-            // No cause: a driver's message may quote the address with its password, and --verbose would print it.
+            // Omit the cause: its message may quote the address with its password, and --verbose would print it.
             throw new RunException("Cannot read " + (table == null ? "the query" : "table " + table) + " at " + address
                     + ": " + login.reason(e));
         }
@@ -99,7 +99,7 @@ final class JdbcTable implements DataSource.Unsplit {
         try {
             columns = describe(from, connection, cells);
         } catch (SQLException notAsSpelled) {
-            // The database's own SQL would fold a name that is not in quotes.
+            // Retry with unquoted names converted to upper or lower case, as the database's own SQL would do.
             UnaryOperator<String> upper = name -> name.toUpperCase(Locale.ROOT);
             String folded = quoted(
                     table,
@@ -146,7 +146,7 @@ final class JdbcTable implements DataSource.Unsplit {
     }
 
     private static String identifier(String name, DatabaseMetaData database) throws SQLException {
-        // A space means that the driver knows of no quote; the standard one then fails where bare text might run.
+        // A space means that the driver has no quote. Use the standard quote, since unquoted text might run as SQL.
         String quote = database.getIdentifierQuoteString().isBlank() ? "\"" : database.getIdentifierQuoteString();
         return quote + name.replace(quote, quote + quote) + quote;
     }

@@ -14,7 +14,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that a topic has for a rule that names them. */
+/** A topic's metadata columns, such as {@code _key} and {@code _offset}. They exist only if a rule names them. */
 final class KafkaColumns {
     static final String KEY = "_key";
     static final String TIMESTAMP = "_timestamp";
@@ -24,7 +24,7 @@ final class KafkaColumns {
 
     private KafkaColumns() {}
 
-    /** Those of the selection's names that may mean one. */
+    /** Returns the projection's paths that may refer to a metadata column. */
     static List<String> among(Projection projection) {
         return projection.paths().stream()
                 .filter(name -> Spelling.fold(name).matches("(?s)_key|_timestamp|_partition|_offset|_headers\\..+"))
@@ -42,7 +42,7 @@ final class KafkaColumns {
         };
     }
 
-    /** The last of that name, as Kafka's own clients take it. */
+    /** Returns the value of the last header with this name, as Kafka's own clients do. */
     private static @Nullable String header(String name, ConsumerRecord<byte[], byte[]> record) {
         Header found = record.headers().lastHeader(name);
         if (found == null) {
@@ -53,7 +53,7 @@ final class KafkaColumns {
         return found == null || found.value() == null ? null : ValueText.of(found.value());
     }
 
-    /** Puts the values before a row, so that both wait for their window as one array. */
+    /** Prepends metadata values to a row, so that both can be buffered as one array until their window closes. */
     static byte[] join(List<@Nullable String> values, byte[] row) {
         List<byte @Nullable []> parts = values.stream()
                 .<byte @Nullable []>map(value -> value == null ? null : value.getBytes(UTF_8))
@@ -68,7 +68,7 @@ final class KafkaColumns {
         return joined.put(row).array();
     }
 
-    /** Takes that many values off what {@link #join} made, and leaves the buffer at the row. */
+    /** Reads {@code count} values from the output of {@link #join}, and leaves the buffer at the start of the row. */
     static List<@Nullable String> split(ByteBuffer joined, int count) {
         List<@Nullable String> values = new ArrayList<>(count);
         for (int i = 0; i < count; i++) {

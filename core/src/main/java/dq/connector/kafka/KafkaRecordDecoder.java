@@ -17,7 +17,7 @@ import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the framing, the encoding and the envelope off Kafka records, in a batch and in a stream alike. For one thread. */
+/** Removes the framing, encoding and envelope from Kafka records, for both batches and streams. Not thread-safe. */
 public final class KafkaRecordDecoder {
     private final KafkaSource source;
     private final ValueDecoder decoder;
@@ -30,7 +30,7 @@ public final class KafkaRecordDecoder {
         columns = KafkaColumns.among(projection);
     }
 
-    /** The record's row as JSON, or as its text in a topic of text. Null if the record deletes its key. */
+    /** Returns the record's row as JSON, or as plain text in a text topic. Returns null if the record is a delete. */
     public byte @Nullable [] row(ConsumerRecord<byte[], byte[]> record) throws MalformedRecordException {
         byte[] value = record.value();
         if (value == null || source.envelope() != null) {
@@ -65,7 +65,7 @@ public final class KafkaRecordDecoder {
         }
     }
 
-    /** The row with the Kafka columns that the rules name, such as {@code _offset}, in front of it. */
+    /** Returns the row, prefixed with the metadata columns that the rules name, such as {@code _offset}. */
     public byte @Nullable [] withColumns(ConsumerRecord<byte[], byte[]> record, byte @Nullable [] row)
             throws MalformedRecordException {
         if (row == null || columns.isEmpty()) {
@@ -78,7 +78,7 @@ public final class KafkaRecordDecoder {
         return KafkaColumns.join(values, row);
     }
 
-    /** Bytes that are equal for equal keys, under any schema. */
+    /** Returns a canonical form of the key, so that equal keys have equal bytes under any schema. */
     byte[] identity(byte[] key) throws MalformedRecordException {
         Object decoded;
         try {

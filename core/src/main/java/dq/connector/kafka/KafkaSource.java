@@ -39,10 +39,10 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A topic with its keys read. A batch reads its committed records up to the present end, through {@link #splits}. A
- * stream polls the topic itself, and uses only the {@link KafkaRecordDecoder} and {@link #write}.
+ * A configured Kafka topic. A batch reads its committed records up to the current end, through {@link #splits}. A
+ * stream polls the topic itself, and uses only the {@link KafkaRecordDecoder} and {@link #writer}.
  *
- * @param text whether each value is a text, and not a row in JSON once it is decoded
+ * @param text whether each value is plain text, instead of being decoded into a JSON row
  * @param time the column that holds each record's time in a stream, or null for the Kafka timestamp
  * @param properties the source's own settings for Kafka's clients
  */
@@ -56,20 +56,20 @@ public record KafkaSource(
         @Nullable TimeField time,
         Map<String, String> properties)
         implements DataSource {
-    /** What a Kafka record is taken to weigh. */
+    /** The assumed size of a Kafka record, for estimating the size of a split. */
     static final int RECORD_BYTES = 128;
 
-    /** The topic's cluster, with the source's own client properties. */
+    /** Returns the clients for the topic's cluster, with the source's own client properties. */
     public KafkaClients cluster(KafkaSettings kafka) {
         return kafka.cluster(topic, properties);
     }
 
-    /** Whether it stands for all its records, so that a stream cuts it into windows. */
+    /** Returns whether no key limits which records count, so that a stream divides the topic into windows. */
     public boolean isUnbounded() {
         return !options.bounded();
     }
 
-    /** Whether a batch keeps only each key's last value. A change topic does, unless the rule asks for every change. */
+    /** Returns whether a batch keeps only each key's last value. This is the default for a topic of change events. */
     boolean isState() {
         return Objects.requireNonNullElse(options.latestPerKey(), envelope != null);
     }
@@ -81,7 +81,7 @@ public record KafkaSource(
             TopicMetadata.Layout layout = topics.describe(topic.name());
             Map<TopicPartition, Long> starts = topics.starts(layout.partitions());
             Map<TopicPartition, Long> ends = topics.readableEnds(layout.partitions(), request::warn);
-            // Timestamps are in no order, so the index can say where to start but not where to stop.
+            // Timestamps can be out of order, so the time index can say where to start but not where to stop.
             Map<TopicPartition, Long> first = since > 0 ? topics.offsetsAt(layout.partitions(), since) : starts;
             SortedMap<Integer, OffsetRange> ranges = new TreeMap<>();
             ends.forEach((partition, end) -> {
@@ -121,12 +121,12 @@ public record KafkaSource(
         return Optional.of(id -> new Position.InTopic(name, TopicIds.partition(id), TopicIds.offset(id)));
     }
 
-    /** Takes what {@link KafkaRecordDecoder#withColumns} made of a record. The bytes are null for a tombstone. */
+    /** Receives the output of {@link KafkaRecordDecoder#withColumns}. The bytes are null for a tombstone. */
     public interface Receiver {
         void accept(long id, long time, byte @Nullable [] bytes, int start, int end);
     }
 
-    /** Makes the receiver that writes records as rows. */
+    /** Creates a receiver that writes records as rows. */
     public Receiver writer(Projection columns, RowWriter rows) {
         int metadata = KafkaColumns.among(columns).size();
         if (text) {
@@ -171,7 +171,7 @@ public record KafkaSource(
         }
     }
 
-    /** Words a failed read. */
+    /** Converts a failed read into an exception with a message for the user. */
     public RunException failure(KafkaClients clients, KafkaException cause) {
         return cause instanceof OffsetOutOfRangeException gone
                 ? new RunException(
@@ -181,7 +181,7 @@ public record KafkaSource(
                 : clients.failure("read topic " + topic.name(), cause);
     }
 
-    /** Leaves out the properties, which may hold a password. */
+    /** Returns only the topic's address, because the properties may hold a password. */
     @Override
     public String toString() {
         return topic.toString();

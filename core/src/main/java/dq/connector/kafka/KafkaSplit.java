@@ -24,17 +24,17 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ranges of a topic's offsets, which one consumer reads. It joins no group and commits nothing.
+ * Ranges of a topic's offsets, which one consumer reads. The consumer joins no group and commits nothing.
  *
  * @param topicId the id that the topic must still have after the read, or empty if the caller checks that
- * @param ranges by partition
- * @param ids if not null, only the records with these ids count, as {@link IdSet} writes them
+ * @param ranges the offsets to read, by partition
+ * @param ids the row ids of the records to keep, in the text form of {@link IdSet}; null keeps all records
  */
 public record KafkaSplit(
         String topicId,
         SortedMap<Integer, OffsetRange> ranges,
         @Nullable String ids) implements Split {
-    /** One split of all the ranges for the embedded engine. For an engine with workers, one or more for each partition. */
+    /** Plans one split of all ranges for the embedded engine, or one or more per partition for a distributed engine. */
     static List<Split> plan(
             String topicId,
             SortedMap<Integer, OffsetRange> ranges,
@@ -64,7 +64,7 @@ public record KafkaSplit(
         return splits;
     }
 
-    /** The splits that read the records with those ids. */
+    /** Returns the splits that read the records with the given row ids. */
     public static List<Split> of(IdSet ids, @Nullable LongUnaryOperator splitBytes) {
         SortedMap<Integer, OffsetRange> spans = new TreeMap<>();
         ids.forEachRun((from, to) -> spans.merge(
@@ -95,7 +95,7 @@ public record KafkaSplit(
             rows.offsets(partition.toString(), range);
         });
         KafkaClients clients = source.cluster(request.context().kafka());
-        // The ids are those of a stream's window, in which every change counts.
+        // If ids are given, they are those of a stream's window, which keeps every change and not only the last.
         try (LatestKeys latest = ids == null && source.isState() ? new LatestKeys(rows.scratch()) : null;
                 KafkaConsumer<byte[], byte[]> consumer = clients.consumer(null)) {
             RecordWriter writer =
@@ -125,7 +125,7 @@ public record KafkaSplit(
         }
     }
 
-    /** Writes the records that count. */
+    /** Writes the records that are within the split's time range and ids. */
     private static final class RecordWriter {
         private final RowWriter rows;
         private final KafkaRecordDecoder decoder;
@@ -167,7 +167,7 @@ public record KafkaSplit(
             }
         }
 
-        /** Returns the record's row. */
+        /** Registers the record's key and any truncate event, and returns the record's row. */
         private byte @Nullable [] noteKey(long id, ConsumerRecord<byte[], byte[]> record, LatestKeys keys)
                 throws MalformedRecordException {
             keys.add(id, record.timestamp(), record.key() == null ? null : decoder.identity(record.key()));

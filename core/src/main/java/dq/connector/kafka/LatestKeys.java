@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the last record of each Kafka key. The keys wait on disk, and the engine groups them. For one thread. */
+/** Finds the last record of each Kafka key. The keys are written to disk, and DuckDB groups them. Not thread-safe. */
 final class LatestKeys implements AutoCloseable {
     private static final int MAX_KEY_LENGTH = 24;
 
@@ -24,7 +24,7 @@ final class LatestKeys implements AutoCloseable {
     private final Writer out;
     private final MessageDigest digest;
 
-    /** By partition: the id and timestamp of its last truncate. */
+    /** The id and timestamp of the last truncate event in each partition. */
     private final Map<Integer, long[]> truncates = new TreeMap<>();
 
     LatestKeys(ScratchFolder scratch) {
@@ -39,9 +39,9 @@ final class LatestKeys implements AutoCloseable {
         }
     }
 
-    /** Notes any record, also one that is no row: it still ends the key's earlier one. A record without a key ends none. */
+    /** Registers a record. Even a record without a row supersedes earlier ones with its key, if it has a key. */
     void add(long id, long time, byte @Nullable [] key) {
-        // The letters keep an empty key, a digest and a missing key apart.
+        // The prefix letters distinguish an empty key, a digest and a missing key.
         String text = key == null
                 ? "n" + id
                 : key.length > MAX_KEY_LENGTH
@@ -59,8 +59,9 @@ final class LatestKeys implements AutoCloseable {
     }
 
     /**
-     * A query for the ids that stand. Offsets order a partition. A key is in several only after partitions were added,
-     * and between those, as between a truncate and the other partitions, only the timestamps tell.
+     * Returns a query for the id of each key's last record. Within a partition, offsets give the order. Across
+     * partitions, only timestamps do. That matters for a key that moved because partitions were added, and for applying
+     * a truncate event to the other partitions.
      */
     String query(DuckDb database) {
         close();

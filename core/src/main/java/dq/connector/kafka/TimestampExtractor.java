@@ -25,7 +25,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads single Kafka records, for what must be known before they are put in a window. For one thread. */
+/** Reads a single Kafka record's time, which a stream needs before it can assign a window. Not thread-safe. */
 public final class TimestampExtractor {
 
     private final KafkaSource source;
@@ -38,17 +38,17 @@ public final class TimestampExtractor {
         field = source.time();
     }
 
-    /** Whether the time is in the value, which a tombstone lacks. */
+    /** Returns whether the time comes from the record's value, which a tombstone lacks. */
     public boolean needsValue() {
         return field != null;
     }
 
-    /** Where the time comes from, in words that change when the setting does. */
+    /** Describes where the time comes from. The text changes whenever the setting does. */
     public String timeSource() {
         return field == null ? "the Kafka timestamp" : field.toString();
     }
 
-    /** The record's time in epoch milliseconds. */
+    /** Returns the record's time in epoch milliseconds. */
     public long time(long timestamp, byte @Nullable [] value) throws MalformedRecordException {
         if (field == null) {
             if (timestamp < 0) {
@@ -74,14 +74,14 @@ public final class TimestampExtractor {
         return lastTime;
     }
 
-    /** The record as a JSON object. */
+    /** Returns the record as a JSON object. */
     public String record(byte[] value) throws MalformedRecordException {
         byte[] json = json(value);
         find(json, "");
         return new String(json, UTF_8).strip();
     }
 
-    /** The value as it is kept of a malformed record. */
+    /** Returns a value as readable text, for reporting its record as malformed. */
     public static String text(byte @Nullable [] value) {
         return value == null
                 ? ""
@@ -101,7 +101,7 @@ public final class TimestampExtractor {
         return mark == 0 ? utf8 : Arrays.copyOfRange(utf8, mark, utf8.length);
     }
 
-    /** Checks the whole record, and builds only the members that the path could start with. */
+    /** Returns the text at a path, or null. It validates the whole record, but builds only members that may match. */
     private static @Nullable String find(byte[] record, String path) throws MalformedRecordException {
         try (JsonParser json = Json.FACTORY.createParser(record)) {
             if (json.nextToken() != JsonToken.START_OBJECT) {

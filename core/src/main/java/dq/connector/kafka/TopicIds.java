@@ -2,7 +2,7 @@ package dq.connector.kafka;
 
 import dq.RunException;
 
-/** A Kafka record's partition and offset in one row id, so that positions cost no column of their own. */
+/** Packs a Kafka record's partition and offset into one row id, so that positions need no extra column. */
 public final class TopicIds {
     private static final int OFFSET_BITS = 47;
 

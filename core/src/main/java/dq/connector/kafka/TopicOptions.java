@@ -13,9 +13,9 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys that say which of a topic's records count, when it is read to its present end.
+ * The keys that select which records count when a topic is read to its current end.
  *
- * @param latestPerKey null where the key is not given
+ * @param latestPerKey null if the key is not given
  */
 record TopicOptions(
         @Nullable Boolean latestPerKey,
@@ -26,7 +26,7 @@ record TopicOptions(
             Key.text("since", "Where to start in a topic: an ISO time, or how long ago."),
             Key.text("until", "Where to end in a topic: an ISO time, or how long ago."));
 
-    /** A time, or without one a while before now. */
+    /** An absolute time or, if {@code time} is null, a duration before now. */
     record Moment(@Nullable Instant time, Duration ago) {
         long millis(Instant now) {
             return Objects.requireNonNullElse(time, now).minus(ago).toEpochMilli();
@@ -62,17 +62,17 @@ record TopicOptions(
         }
     }
 
-    /** The least timestamp that counts. */
+    /** Returns the earliest timestamp to include. */
     long sinceMillis(Instant now) {
         return since == null ? Long.MIN_VALUE : since.millis(now);
     }
 
-    /** The least timestamp that no longer counts. */
+    /** Returns the exclusive upper bound of the timestamps to include. */
     long untilMillis(Instant now) {
         return until == null ? Long.MAX_VALUE : until.millis(now);
     }
 
-    /** Whether they describe a state or a fixed stretch, which a stream takes for reference data. */
+    /** Returns whether the keys select the latest state or a time range. A stream treats that as reference data. */
     boolean bounded() {
         return Boolean.TRUE.equals(latestPerKey) || since != null || until != null;
     }

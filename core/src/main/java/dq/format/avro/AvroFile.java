@@ -36,7 +36,7 @@ public final class AvroFile {
                 Arrays.setAll(values, i -> record[needed.get(i)]);
                 rows.row(values);
             }
-            // The library takes a block that is cut short, or one with no record, for the end of the file.
+            // The library mistakes a truncated block, or a block without records, for the end of the file.
             if (records.previousSync() != in.length()) {
                 throw new IOException("it is cut short or damaged at byte " + Words.number(records.previousSync()));
             }

@@ -13,7 +13,7 @@ import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes Kafka values that are plain Avro, by the schema in a file. */
+/** Decodes Kafka values that are plain Avro, using the schema in a file. */
 public final class AvroValueDecoder implements ValueDecoder {
     private final Schema schema;
 

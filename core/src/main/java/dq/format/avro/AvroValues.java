@@ -23,14 +23,14 @@ import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads Avro data as the plain values that {@link dq.value.JsonRowEncoder} writes, by the writer's schema alone. Avro's generic reader
- * would load the classes that a schema names, and knows none of Debezium's types.
+ * Reads Avro data as the plain values that {@link dq.value.JsonRowEncoder} writes, using only the writer's schema.
+ * Avro's generic reader would load the classes that a schema names, and knows none of Debezium's types.
  */
 public final class AvroValues {
     private static final int MAX_DEPTH = 500;
 
     static {
-        // Bytes that are not Avro read as huge lengths, for which the library would take the memory at once.
+        // Bytes that are not Avro can decode as huge lengths, for which the library would allocate memory at once.
         for (String limit : List.of(
                 SystemLimitException.MAX_BYTES_LENGTH_PROPERTY,
                 SystemLimitException.MAX_STRING_LENGTH_PROPERTY,
@@ -41,20 +41,20 @@ public final class AvroValues {
 
     private AvroValues() {}
 
-    /** A record's columns. Any other value has one, as text does. */
+    /** Returns the column names: a record's fields, or the single column {@code value} for any other schema. */
     public static List<String> columns(Schema schema) {
         return schema.getType() == Schema.Type.RECORD
                 ? schema.getFields().stream().map(Schema.Field::name).toList()
                 : List.of("value");
     }
 
-    /** The type of one of the {@link #columns}. */
+    /** Returns the type of one of the {@link #columns}. */
     public static StoredType storedType(Schema schema, String column) {
         return storedType(
                 schema.getType() == Schema.Type.RECORD ? schema.getField(column).schema() : schema, new HashSet<>());
     }
 
-    /** A record may hold itself, so those on the way here are not entered again. */
+    /** Converts a schema to a stored type. Records can be recursive, so enclosing records are not entered again. */
     private static StoredType storedType(Schema schema, Set<String> enclosing) {
         String logical = logicalType(schema);
         Optional<StoredType> decoded = logical == null ? Optional.empty() : LogicalTypes.storedType(logical);
@@ -82,7 +82,7 @@ public final class AvroValues {
         });
     }
 
-    /** The values of {@link #columns}. */
+    /** Reads one row, with a value for each of the {@link #columns}. */
     public static @Nullable Object[] row(Schema schema, Decoder in) throws IOException {
         if (schema.getType() != Schema.Type.RECORD) {
             return new @Nullable Object[] {read(schema, in, 0)};
@@ -94,7 +94,7 @@ public final class AvroValues {
         return values;
     }
 
-    /** The one value that the bytes from that place on must be. */
+    /** Decodes the bytes from {@code start} on, which must be exactly one value. */
     static @Nullable Object whole(Schema schema, byte[] bytes, int start) throws MalformedRecordException {
         try {
             BinaryDecoder in = DecoderFactory.get().binaryDecoder(bytes, start, bytes.length - start, null);

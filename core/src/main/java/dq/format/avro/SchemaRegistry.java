@@ -28,7 +28,10 @@ import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** A schema registry with Confluent's REST API. An id never changes its schema, so each is asked for once. For one thread. */
+/**
+ * Decodes framed Kafka values, which start with the id of their schema in a registry with Confluent's REST API. The
+ * schema of an id never changes, so each is fetched once. Not thread-safe.
+ */
 public final class SchemaRegistry implements ValueDecoder {
     public static final Key KEY = Key.of(
             "registry",
@@ -38,14 +41,14 @@ public final class SchemaRegistry implements ValueDecoder {
                     Key.flag("keys", "Whether the Kafka keys are framed too."))),
             "The schema registry of a topic.");
 
-    /** A magic byte of 0, and the schema's id. */
+    /** The length of a framed value's prefix: a magic byte of 0, and the schema's id. */
     static final int FRAME = 1 + Integer.BYTES;
 
     private static final Duration RETRY_TIMEOUT = Duration.ofSeconds(5);
     private static final int SCHEMA_NOT_FOUND = 40403;
     private static final ObjectMapper JSON = new ObjectMapper();
 
-    /** A schema's type as the registry spells it. Only an Avro schema is needed to read a value. */
+    /** A schema's type as the registry spells it, and the schema itself for Avro, which cannot be read without it. */
     record Entry(String type, @Nullable Schema avro) {}
 
     private final Endpoint server;
@@ -60,7 +63,7 @@ public final class SchemaRegistry implements ValueDecoder {
         server = new Endpoint(address, credentials, "get a schema from the registry at " + address);
     }
 
-    /** The schema that a framed value names. */
+    /** Returns the schema whose id a framed value starts with. */
     Entry entryOf(byte[] framed) throws MalformedRecordException {
         if (framed.length < FRAME || framed[0] != 0) {
             throw new MalformedRecordException("not framed for a schema registry, which the registry key says");
@@ -70,7 +73,7 @@ public final class SchemaRegistry implements ValueDecoder {
                 .orElseThrow(() -> new MalformedRecordException("the registry has no schema with the id " + id));
     }
 
-    /** Reads a source's {@code registry} key, if it has one. The schemas of its values must be of that format. */
+    /** Parses a source's {@code registry} key, if it has one. The values' schemas must be of the given format. */
     public static Optional<Supplier<ValueDecoder>> configure(Section source, Path base, String format) {
         String form =
                 "a registry's address is http://HOST:PORT or https://USER:PASSWORD@HOST:PORT, with %XX for signs in the password";
@@ -130,7 +133,7 @@ public final class SchemaRegistry implements ValueDecoder {
         });
     }
 
-    /** The parser remembers the named types of the schemas that this one refers to. */
+    /** Parses a schema after the schemas that it refers to, so that the parser already knows their named types. */
     private Schema parse(JsonNode found, Schema.Parser parser, Set<String> parsed) {
         for (JsonNode reference : found.path("references")) {
             String path = "/subjects/%s/versions/%s"

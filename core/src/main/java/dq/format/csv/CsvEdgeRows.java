@@ -13,11 +13,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks for the rows of a spreadsheet that are not data: units under the header, and totals at the end. They are still
- * read, since only the user can be sure, but each gets a warning that names the key which skips it. For one thread.
+ * Detects spreadsheet rows that are not data: units under the header, and totals at the end. These rows are still read,
+ * because only the user can be sure, but each gets a warning that names the key to skip it. Not thread-safe.
  */
 final class CsvEdgeRows {
-    /** The last row is set against the sum of the others only in a file of up to this many rows. */
+    /** The last row is compared with the sum of the others only in a file of up to this many rows. */
     private static final int KEPT_ROWS = 5_000;
 
     private static final int ROWS_UNDER_UNITS = 20;
@@ -32,7 +32,7 @@ final class CsvEdgeRows {
     private final List<CsvRow> first = new ArrayList<>();
     private @Nullable CsvRow last;
 
-    /** Takes each well-formed row. */
+    /** Observes a row. The reader calls this for each well-formed row. */
     void add(CsvRow row) {
         if (first.size() < KEPT_ROWS) {
             first.add(row);
@@ -40,7 +40,7 @@ final class CsvEdgeRows {
         last = row;
     }
 
-    /** The first row, if it has short words above every column of numbers. */
+    /** Returns the first row if it looks like units, that is, if it has short words above the numeric columns. */
     Optional<String> unitsRow() {
         if (first.size() < 3) {
             return Optional.empty();
@@ -62,7 +62,10 @@ final class CsvEdgeRows {
                         && (aboveNumbers.size() > 1 || aboveNumbers.stream().anyMatch(UNIT.asMatchPredicate())));
     }
 
-    /** The last row, if it has a number and a label such as "Total" that no other has, or no label and a column's sum. */
+    /**
+     * Returns the last row if it looks like totals. Such a row has either a number and a label such as "Total" that no
+     * other row has, or an empty first cell and the sum of a column.
+     */
     Optional<String> totalsRow() {
         CsvRow row = last;
         if (row == null || first.size() < 3) {

@@ -3,7 +3,7 @@ package dq.format.csv;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the escapes inside quoted cells into the doubled quotes that the parser knows. */
+/** Rewrites escaped quotes inside quoted cells as doubled quotes, which the parser understands. */
 final class CsvEscapes implements CsvRows.Lines {
     private final CsvRows.Lines lines;
     private final CsvLayout layout;
@@ -15,7 +15,7 @@ final class CsvEscapes implements CsvRows.Lines {
         this.escape = escape;
     }
 
-    /** Each line is taken to start outside quotes, so a quote that is never closed spoils no other line. */
+    /** Returns the next line. Each is assumed to start outside quotes, so an unclosed quote affects no other line. */
     @Override
     public CsvRows.@Nullable Line next() throws IOException {
         CsvRows.Line line = lines.next();

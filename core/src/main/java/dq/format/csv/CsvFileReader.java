@@ -18,12 +18,15 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one CSV or TSV file. It finds the layout, passes over titles and footers, and writes each row's cells. */
+/** Reads one CSV or TSV file. It detects the layout, skips titles and footers, and writes each row's cells. */
 final class CsvFileReader {
     private static final int SAMPLE_LINES = 500;
     private static final int SAMPLE_CHARACTERS = 1 << 20;
 
-    /** Not all, since the rows that a stray quote swallows may have a ragged one among them. */
+    /**
+     * The share of a multi-line row's lines that must look like whole rows to cause a warning. It is below 1 because
+     * the rows that a stray quote joins may include a ragged row.
+     */
     private static final double WHOLE_LINES = 0.9;
 
     private final ScanRequest request;
@@ -32,7 +35,7 @@ final class CsvFileReader {
     private final CsvOptions options;
     private final CsvEdgeRows edges = new CsvEdgeRows();
 
-    /** Rows that were read and not yet spooled. Those that are left at the end are the footer. */
+    /** The rows that have been read but not yet written. Those that remain at the end are the footer. */
     private final Deque<CsvRow> ahead = new ArrayDeque<>();
 
     private long merged;
@@ -77,7 +80,7 @@ final class CsvFileReader {
             String advice = " (read with delimiter %s; the keys delimiter, quote, skip and header say otherwise)"
                     .formatted(layout.delimiter() == '\t' ? "tab" : Words.quoted(String.valueOf(layout.delimiter())));
             for (int row = 1; row < Objects.requireNonNullElse(options.headerRows(), 1); row++) {
-                // A row of empty cells is one of the header's rows too.
+                // A row of empty cells also counts as a header row.
                 rows.next();
             }
             if (!options.header()) {
@@ -112,7 +115,7 @@ final class CsvFileReader {
         return row;
     }
 
-    /** The next record above the footer. */
+    /** Returns the next record, or null if only the footer is left. */
     private @Nullable CsvRow nextData(CsvRows rows) throws IOException {
         while (ahead.size() <= Objects.requireNonNullElse(options.footerRows(), 0)) {
             CsvRow row = nextRecord(rows);
@@ -198,7 +201,7 @@ final class CsvFileReader {
         }
     }
 
-    /** A stray quote that a later one closes swallows the rows between, and the result is well-formed. */
+    /** Notes a row that may be several rows joined by a pair of stray quotes, which still parses as well-formed. */
     private void noteIfMerged(CsvRow row, String place, CsvLayout layout) {
         if (options.quote() == null && row.shareOfWholeLines(layout.delimiter()) >= WHOLE_LINES && merged++ == 0) {
             firstMerged = place + " is " + Words.count(row.text().lines().count(), "line");
@@ -214,7 +217,7 @@ final class CsvFileReader {
         }
     }
 
-    /** For each column, how its numbers are written; null where the cells stay as they are. */
+    /** Returns the number notation of each column, or null for a column whose cells stay as they are. */
     private @Nullable CsvNumbers[] numbers(List<String> columns) {
         @Nullable CsvNumbers[] numbers = new CsvNumbers[columns.size()];
         if (options.decimalSeparator() != null) {

@@ -8,9 +8,9 @@ import java.io.Reader;
 import java.util.List;
 
 /**
- * CSV or TSV.
+ * The CSV or TSV format.
  *
- * @param delimiter the one that is assumed unless the file shows another
+ * @param delimiter the delimiter to assume unless the file's content suggests another
  */
 public record CsvFormat(String name, char delimiter, List<String> extensions) implements FileFormat {
     @Override

@@ -24,29 +24,30 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * How a CSV is written.
+ * The delimiter, quote and title rows of a CSV file, and the code that detects them.
  *
- * @param titles how many rows that are not empty stand above the header
- * @param doubtful whether the first row, taken for the header, could as well be a title
+ * @param titles the number of non-empty rows above the header
+ * @param doubtful whether the first row, which is used as the header, could also be a title
  */
 record CsvLayout(char delimiter, char quote, int titles, boolean doubtful) {
     /**
-     * DuckDB's sniffer misreads small and ragged files without a word: strictly it finds a title but takes a ragged file
-     * for one column, and tolerantly the other way round. So each mode only proposes, and the proposals are tried.
+     * The option sets for DuckDB's sniffer, which silently misreads small and ragged files. In strict mode it finds a
+     * title but reads a ragged file as one column, and in tolerant mode it does the opposite. So each mode only
+     * proposes a layout, and every proposal is tried on the sample.
      */
     private static final List<String> SNIFFS =
             List.of("", ", ignore_errors = true", ", null_padding = true, strict_mode = false");
 
     private record Proposal(char delimiter, char quote, int titles) {}
 
-    /** A layout, and how well it explains the sample. */
+    /** A candidate layout, with scores for how well it fits the sample. */
     private record Trial(CsvLayout layout, long named, boolean tabular, double regular) {}
 
     /**
-     * Settles what the source's keys leave open.
+     * Detects the parts of the layout that the source's keys do not specify.
      *
      * @param sample the first lines, after those that {@code skip} covers
-     * @param names the columns that the rules name, which tell the header from a title
+     * @param names the columns that the rules name, which help to distinguish the header from a title
      */
     static CsvLayout detect(
             CsvOptions options,
@@ -74,14 +75,14 @@ record CsvLayout(char delimiter, char quote, int titles, boolean doubtful) {
                         .ifPresent(trials::add);
             }
         }
-        // On a tie the earlier wins, so the format's own delimiter does.
+        // On a tie the earlier trial wins, which favours the format's default delimiter.
         Trial best = Collections.max(
                 trials,
                 Comparator.comparingLong(Trial::named)
                         .thenComparing(Trial::tabular)
                         .thenComparingDouble(Trial::regular));
         CsvLayout layout = best.layout();
-        // What reads as one column may be another delimiter's table under a title.
+        // A file that reads as one column may really be a title above a table with another delimiter.
         boolean doubtful = best.named() == 0
                 && layout.titles() == 0
                 && trials.stream()
@@ -111,13 +112,13 @@ record CsvLayout(char delimiter, char quote, int titles, boolean doubtful) {
                             }
                         });
             } catch (RunException noProposal) {
-                // This mode cannot make sense of the sample; the others, or the format's default, stand.
+                // This mode cannot make sense of the sample. The other modes and the format's default remain.
             }
         }
         return proposals;
     }
 
-    /** Empty if the proposal takes apostrophes for quotes. */
+    /** Parses the sample with a proposal and scores it. Returns empty if it mistakes apostrophes for quotes. */
     private static Optional<Trial> attempt(Proposal proposal, CsvOptions options, List<Line> sample, Set<String> names)
             throws IOException {
         List<CsvRow> rows = new ArrayList<>();
@@ -147,7 +148,7 @@ record CsvLayout(char delimiter, char quote, int titles, boolean doubtful) {
                         .filter(row -> row.cells.length == header.cells.length)
                         .count()
                 / (double) rows.size();
-        // Cells that still wear their quotes were not read with the right ones.
+        // Cells that are still enclosed in single quotes were parsed with the wrong quote character.
         boolean unquoted = body.stream()
                 .flatMap(row -> Stream.of(row.cells))
                 .noneMatch(cell -> cell != null && cell.matches("'.*'"));
@@ -160,7 +161,10 @@ record CsvLayout(char delimiter, char quote, int titles, boolean doubtful) {
                 regular + (clean ? 1e-6 : 0)));
     }
 
-    /** An apostrophe that starts one cell and another that ends a later one enclose whole rows, and look regular. */
+    /**
+     * Returns whether quoting with apostrophes joins more lines than it correctly quotes rows. Apostrophes that start
+     * one cell and end a later one can enclose whole rows, and the result still looks regular.
+     */
     private static boolean mergesMoreThanItQuotes(List<CsvRow> rows, char delimiter) {
         long merged = 0;
         long quoted = 0;

@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the first cells of a CSV's columns for numbers and dates in a local notation that no key explains. They stay
- * as they are written, which is rarely what a rule means, so each such column gets a warning. For one thread.
+ * Checks the first cells of each CSV column for numbers and dates in a local notation that no key describes. Such
+ * values stay as they are written, which is rarely what a rule intends, so the column gets a warning. Not thread-safe.
  */
 final class CsvLocaleWarnings {
     private static final int WATCHED = 1000;
@@ -32,7 +32,7 @@ final class CsvLocaleWarnings {
             "([0-9]{4}[/.][0-9]{1,2}[/.][0-9]{1,2}|[0-9]{1,2}[- ]MONTH[- ][0-9]{2,4}|MONTH [0-9]{1,2}, [0-9]{4})([ T][0-9].*)?"
                     .replace("MONTH", "(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"));
 
-    /** What one column's cells have looked like. */
+    /** The counts and examples of the notations seen in one column. */
     static final class Cells {
         private final boolean semicolons;
         private int seen;
@@ -84,7 +84,7 @@ final class CsvLocaleWarnings {
             if (comma != null) {
                 return Optional.of(Words.quoted(comma) + ", which is read as text" + remedy);
             }
-            // Spreadsheets separate by semicolons where the comma is the decimal mark.
+            // Spreadsheets use semicolons as delimiters in locales where the comma is the decimal mark.
             return thousands != null && semicolons && !pointIsDecimal
                     ? Optional.of(Words.quoted(thousands) + ", where the point may group thousands" + remedy)
                     : Optional.empty();
@@ -110,7 +110,7 @@ final class CsvLocaleWarnings {
     private final ScanRequest request;
     private final CsvOptions options;
 
-    /** By each column's name in lower case, since files may differ in that. */
+    /** The columns by lower-case name, because files may spell a name in different cases. */
     private final Map<String, Map.Entry<String, Cells>> columns = new LinkedHashMap<>();
 
     CsvLocaleWarnings(ScanRequest request, CsvOptions options) {
@@ -118,7 +118,7 @@ final class CsvLocaleWarnings {
         this.options = options;
     }
 
-    /** What takes a column's cells, in all of the source's files. */
+    /** Returns the collector for a column's cells, which all of the source's files share. */
     Cells of(String column, char delimiter) {
         return columns.computeIfAbsent(Spelling.fold(column), unused -> Map.entry(column, new Cells(delimiter == ';')))
                 .getValue();

@@ -4,8 +4,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Numbers as the {@code decimal-separator} key describes them. Once that is known the other mark can only group digits:
- * with a decimal comma, 1.500 left as it stands would be read as one and a half. For one thread.
+ * Normalizes numbers according to the {@code decimal-separator} key. The other mark can then only group digits, and is
+ * removed. Otherwise 1.500 in a file with decimal commas would be read as one and a half. Not thread-safe.
  */
 final class CsvNumbers {
     private static final int MAX_LENGTH = 100;
@@ -14,7 +14,7 @@ final class CsvNumbers {
     private final Matcher number;
 
     CsvNumbers(char separator) {
-        // India groups by two above the thousands.
+        // Indian notation groups digits in twos above the thousands.
         String grouped = "[1-9][0-9]{0,2}(?<mark>[%s'’\\h])(?:[0-9]{2,3}\\k<mark>)*[0-9]{3}"
                 .formatted(separator == ',' ? '.' : ',');
         number = Pattern.compile(
@@ -23,7 +23,7 @@ final class CsvNumbers {
                 .matcher("");
     }
 
-    /** A number as a plain decimal, without padding or group marks; any other cell as it is. */
+    /** Returns a number as a plain decimal without padding or grouping marks, and any other cell unchanged. */
     String plain(String cell) {
         if (cell.length() > MAX_LENGTH || !number.reset(cell).matches()) {
             return cell;

@@ -12,7 +12,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A source's CSV keys. What is null is detected, but for the decimal separator: without it, numbers keep their text. */
+/**
+ * A source's CSV keys. Null means that a key is not set. The delimiter, quote and title lines are then detected. The
+ * decimal separator is never detected: without it, numbers keep their text.
+ */
 record CsvOptions(
         @Nullable Character delimiter,
         @Nullable Character quote,
@@ -39,10 +42,10 @@ record CsvOptions(
             Key.text("decimal-separator", "A comma or a point."),
             Key.of("ragged", Key.Choice.of(Ragged.class), "What becomes of a row with too few or too many cells."));
 
-    /** What becomes of a row with the wrong number of cells. */
+    /** How to treat a row with the wrong number of cells. */
     enum Ragged {
         MALFORMED,
-        /** It is filled up with nulls, or cut. */
+        /** Pads a short row with nulls, and truncates a long row. */
         PAD
     }
 

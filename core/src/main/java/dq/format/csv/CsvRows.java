@@ -24,14 +24,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A CSV's rows, each with its own text. The parser is fed a line at a time, so when a quote is never properly closed
- * only the line that opened it is malformed, and the lines that it would have swallowed are read again.
+ * Parses a CSV's rows, and keeps the original text of each. The parser is fed one line at a time. If a quote is never
+ * properly closed, only the line that opened it is malformed, and the lines after it are parsed again.
  */
 final class CsvRows {
-    /** A physical line with its line end; the fault says why it cannot be trusted. */
+    /** A physical line with its line end. The fault says why the line is malformed, or is null. */
     record Line(String text, @Nullable String fault) {}
 
-    /** Gives lines, then null. */
+    /** A source of lines, which returns null at the end. */
     interface Lines {
         @Nullable
         Line next() throws IOException;
@@ -53,7 +53,7 @@ final class CsvRows {
             return lines.stream().map(Line::text).collect(joining()).replaceAll("^\n|\r?\n?\\z", "");
         }
 
-        /** If a quoted cell spans lines, the share of them that would be rows of this width without quoting; else 0. */
+        /** Returns the share of a multi-line row's lines that would have its width without quoting; otherwise 0. */
         double shareOfWholeLines(char delimiter) {
             if (lines.size() == 1) {
                 return 0;
@@ -69,7 +69,7 @@ final class CsvRows {
             return filled < 2 ? 0 : whole / (double) filled;
         }
 
-        /** Whether it is a blank line, or a row of several cells that are all empty. */
+        /** Returns whether this is a blank line, or a row of several cells that are all empty. */
         boolean isNoRecord() {
             if (fault != null) {
                 return false;
@@ -101,7 +101,7 @@ final class CsvRows {
         parsed = newParser();
     }
 
-    /** The lines of a byte stream. */
+    /** Returns the lines of a byte stream. */
     static Lines linesOf(InputStream in) {
         LineReader reader = new LineReader(in, LineReader.Mode.VERBATIM);
         return () -> {
@@ -135,7 +135,7 @@ final class CsvRows {
                 .iterator();
     }
 
-    /** The next row, or null at the end. */
+    /** Returns the next row, or null at the end. */
     @Nullable
     CsvRow next() throws IOException {
         taken = new ArrayList<>(1);
@@ -145,7 +145,7 @@ final class CsvRows {
                 return null;
             }
             List<@Nullable String> cells = parsed.next();
-            // Every line has its end, so the parser runs out only inside a quote.
+            // Every line has a line end, so the parser runs out of input only inside a quote.
             return ranOut
                     ? broken("a quote is never closed")
                     : new CsvRow(cells.toArray(new String[0]), taken, faultOfLines());
@@ -169,7 +169,7 @@ final class CsvRows {
     }
 
     private CsvRow broken(String cause) {
-        // A CRLF that a read split in two leaves its LF as a line of its own.
+        // If a CRLF was split between two reads, its LF appears as a separate line.
         int first = taken.size() > 1 && taken.get(0).text().equals("\n") ? 1 : 0;
         for (int i = taken.size() - 1; i > first; i--) {
             again.addFirst(taken.get(i));
@@ -179,7 +179,7 @@ final class CsvRows {
         return new CsvRow(new String[0], List.of(line), Objects.requireNonNullElse(line.fault(), cause));
     }
 
-    /** Never gives more than the rest of one line, so the parser holds no text beyond the row that it returns. */
+    /** Feeds the parser at most one line per read, so that it never buffers text beyond the row that it returns. */
     private final class Feed extends Reader {
         private String line = "";
         private int at;

@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows above a CSV's header. To take the header for a title loses a row of data too, so a row's shape is not enough:
- * the row under it must also read as a header.
+ * Finds the title rows above a CSV's header. Mistaking the header for a title also loses a row of data, so it is not
+ * enough that a row is shaped like a title: the row under it must also look like a header.
  *
- * @param doubtful whether the first row has a title's shape, and is the header only for want of a better one
+ * @param doubtful whether the first row is shaped like a title, and is the header only because no better row was found
  */
 record CsvTitles(int count, boolean doubtful) {
     static final CsvTitles NONE = new CsvTitles(0, false);
@@ -25,10 +25,10 @@ record CsvTitles(int count, boolean doubtful) {
     private static final Pattern PERIOD = Pattern.compile("(19|20)[0-9]{2}(-[01][0-9])?");
 
     /**
-     * The header is the row that holds most of the rules' names; failing that, the first that is no title.
+     * Finds the header: the row with the most column names from the rules, or else the first row that is not a title.
      *
-     * @param afterGap the rows that follow an empty one
-     * @param sniffed how many rows DuckDB's sniffer would pass over
+     * @param afterGap the indexes of the rows that follow an empty row
+     * @param sniffed how many rows DuckDB's sniffer would skip
      */
     static CsvTitles find(List<CsvRow> rows, BitSet afterGap, Set<String> names, int sniffed) {
         int reach = Math.min(rows.size(), MOST);
@@ -43,7 +43,7 @@ record CsvTitles(int count, boolean doubtful) {
         return new CsvTitles(header, header == 0 && shaped > 0);
     }
 
-    /** How many of the rules' names a row holds. */
+    /** Returns how many of the rules' column names a row contains. */
     static long named(CsvRow row, Set<String> names) {
         return Stream.of(row.cells)
                 .filter(Objects::nonNull)
@@ -53,7 +53,7 @@ record CsvTitles(int count, boolean doubtful) {
                 .count();
     }
 
-    /** Where a table starts under narrower rows, or 0. */
+    /** Returns the index of the row where a table starts below narrower rows, or 0 if there is no such row. */
     private static int byShape(List<CsvRow> rows, int reach, int sniffed, Set<String> names) {
         int header = 0;
         while (header + 1 < reach && isTitle(rows.get(header))) {
@@ -62,7 +62,7 @@ record CsvTitles(int count, boolean doubtful) {
         if (sniffed > header && sniffed < reach && rows.get(header).cells.length + 1 < rows.get(sniffed).cells.length) {
             header = sniffed;
         }
-        // A title has a table under it. A few cells with a delimiter in a one-column file are no table.
+        // A title must have a table under it. A few lines with a delimiter in a one-column file do not count.
         int below = body(rows, header).size();
         boolean table = !isTitle(rows.get(header))
                 && rows.get(header).cells.length > 1
@@ -74,7 +74,7 @@ record CsvTitles(int count, boolean doubtful) {
     private static boolean readsAsHeader(List<CsvRow> rows, int at, BitSet afterGap) {
         @Nullable String[] cells = rows.get(at).cells;
         List<CsvRow> body = body(rows, at);
-        // Years head the columns of a cross table.
+        // A pivot table can have years as its column names.
         long periods = Stream.of(cells)
                 .skip(1)
                 .filter(cell -> is(PERIOD, cell))
@@ -90,8 +90,8 @@ record CsvTitles(int count, boolean doubtful) {
         if (afterGap.get(at)) {
             return true;
         }
-        // In a table of words only the manner tells. A header is filled in, is unlike the values under it, and does not
-        // go on after a comma as "Doe, Jane" does; a title is more than one word.
+        // If the table has only words, judge by style. A header has no empty cells, differs from the values under it,
+        // and has no space after a comma as "Doe, Jane" does. A title has more than one word.
         boolean likeData = IntStream.range(0, cells.length).anyMatch(i -> {
             String cell = cells[i];
             return cell == null
@@ -103,7 +103,7 @@ record CsvTitles(int count, boolean doubtful) {
                 && (periods > 1 || at > 1 || (first != null && first.strip().contains(" ")));
     }
 
-    /** The rows under a header that are as wide as it. */
+    /** Returns the rows under a header that have as many cells as the header. */
     private static List<CsvRow> body(List<CsvRow> rows, int header) {
         return rows.subList(header + 1, rows.size()).stream()
                 .filter(row -> row.cells.length == rows.get(header).cells.length)
@@ -118,7 +118,7 @@ record CsvTitles(int count, boolean doubtful) {
                 > body.stream().filter(row -> !isBlank(row.cells[column])).count();
     }
 
-    /** A title is text in the first cell alone; a spreadsheet pads it with delimiters. */
+    /** Returns whether a row has text in its first cell only. Spreadsheets pad such titles with delimiters. */
     private static boolean isTitle(CsvRow row) {
         return row.fault == null && Stream.of(row.cells).skip(1).allMatch(CsvTitles::isBlank);
     }

@@ -33,7 +33,7 @@ public final class ConnectJson {
 
     private ConnectJson() {}
 
-    /** The plain values that {@link dq.value.JsonRowEncoder} writes. */
+    /** Parses the bytes from {@code start} on into the plain values that {@link dq.value.JsonRowEncoder} writes. */
     public static @Nullable Object read(byte[] bytes, int start) throws MalformedRecordException {
         JsonNode root;
         try {
@@ -57,7 +57,7 @@ public final class ConnectJson {
         if (type.equals(DECIMAL)
                 && node.isNumber()
                 && Math.abs(node.decimalValue().scale()) < MAX_EXPONENT) {
-            // The converter's decimal.format is NUMERIC.
+            // The converter writes decimals as JSON numbers when its decimal.format is NUMERIC.
             return node.decimalValue();
         }
         Object stored = stored(node, schema);

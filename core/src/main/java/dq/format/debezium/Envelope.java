@@ -11,7 +11,7 @@ import dq.value.MalformedRecordException;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What a change event wraps its row in, as a source's {@code envelope} key says. */
+/** The wrapper around the row in a change event, as set by a source's {@code envelope} key. */
 public enum Envelope {
     DEBEZIUM;
 
@@ -24,7 +24,7 @@ public enum Envelope {
                 .orElse(null);
     }
 
-    /** Takes the row out of a decoded event. */
+    /** Extracts the row and its effect from a decoded event. */
     public ChangeEvent unwrap(@Nullable Object event, JsonRowEncoder json) throws MalformedRecordException {
         if (event == null) {
             return new ChangeEvent(ChangeEvent.Effect.DELETES, null);
@@ -49,7 +49,7 @@ public enum Envelope {
         throw new MalformedRecordException("a change event that is no delete, and has no row in after");
     }
 
-    /** A key without the schema that Kafka Connect may have put around it, so that it is the same under any schema. */
+    /** Removes the schema that Kafka Connect may wrap around a key, so that the key is the same under any schema. */
     public @Nullable Object unwrapKey(byte[] key) throws MalformedRecordException {
         return new String(key, ISO_8859_1).matches("(?s)\\{\\s*\"schema\".*") ? ConnectJson.read(key, 0) : key;
     }

@@ -25,14 +25,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** What a stored number, string or bytes stand for, by the name that Avro, Kafka Connect or Debezium gives its type. */
+/** Converts stored numbers, strings and bytes according to their logical type in Avro, Kafka Connect or Debezium. */
 public final class LogicalTypes {
-    /** Past this, writing the digits out would take more memory than any real decimal is worth. */
+    /** The largest scale that is decoded. Writing out the digits of a larger scale would take too much memory. */
     private static final int LARGEST_SCALE = 200_000;
 
     private LogicalTypes() {}
 
-    /** A value that does not fit its type stays as it was stored. */
+    /** Converts a stored value to its logical type. A value that does not fit the type is returned unchanged. */
     public static Object decode(String type, int scale, Object stored) {
         try {
             if (stored instanceof Integer || stored instanceof Long) {
@@ -114,7 +114,7 @@ public final class LogicalTypes {
         return LocalDateTime.ofInstant(Instant.EPOCH.plus(count, unit), ZoneOffset.UTC);
     }
 
-    /** MySQL's TIME is a length of time, from -838 to 838 hours. */
+    /** Formats a time of day, allowing for MySQL's TIME, which is a duration from -838 to 838 hours. */
     private static String time(long count, ChronoUnit unit) {
         Duration length = Duration.of(count, unit).abs();
         String minutes = ValueText.of(LocalTime.MIDNIGHT.plus(length)).substring(2);

@@ -16,7 +16,7 @@ import java.io.SequenceInputStream;
 import java.util.Arrays;
 import java.util.List;
 
-/** Splits JSON that is not one record a line by counting brackets: an array's elements, or indented objects. */
+/** Splits a JSON array into its elements, or indented JSON into its objects, by counting brackets. */
 public final class ElementReader extends RecordReader {
     private static final int LOOK_AHEAD = 1 << 16;
 
@@ -25,14 +25,14 @@ public final class ElementReader extends RecordReader {
     private boolean inArray;
     private long records;
 
-    /** The last of "[", "," and an element that was met in the array. */
+    /** The last token seen in the array: "[", "," or {@code ELEMENT}. */
     private byte last;
 
     private ElementReader(InputStream in) {
         super(in);
     }
 
-    /** Chooses by how the stream starts. A first line that is merely broken leaves it JSON lines. */
+    /** Returns an element reader or a line reader, depending on the stream's start. A broken first line means lines. */
     public static RecordReader orLines(InputStream in) throws IOException {
         byte[] head = head(in);
         int mark = markLength(head, 0, head.length);
@@ -49,7 +49,7 @@ public final class ElementReader extends RecordReader {
         return array || indented ? new ElementReader(whole) : ofLines(whole);
     }
 
-    /** A live pipe of JSON lines shows what it is with its first record, and must not be kept waiting for more. */
+    /** Reads the stream's start. If that is clearly JSON lines, it waits for no more, as a live pipe would block. */
     private static byte[] head(InputStream in) throws IOException {
         byte[] head = new byte[LOOK_AHEAD];
         int size = Math.max(0, in.read(head));
@@ -59,7 +59,7 @@ public final class ElementReader extends RecordReader {
         return Arrays.copyOf(head, size);
     }
 
-    /** Whether the text is the faultless beginning of a JSON value, and not a whole one. */
+    /** Returns whether the text is a valid but incomplete beginning of a JSON value. */
     private static boolean isUnfinished(String text) throws IOException {
         byte[] bytes = text.getBytes(UTF_8);
         try (JsonParser json = Json.FACTORY.createNonBlockingByteArrayParser()) {
@@ -87,7 +87,7 @@ public final class ElementReader extends RecordReader {
             }
             byte next = buffer[position];
             if (inArray && ((next == ',' && last != ELEMENT) || (next == ']' && last == ','))) {
-                // Where an element belongs there is none, so one may have been lost.
+                // An element is missing here, so a record may have been lost.
                 fault = "not JSON: an array has a comma with no element " + (next == ',' ? "before it" : "after it");
                 last = ELEMENT;
                 end = start;
@@ -116,7 +116,7 @@ public final class ElementReader extends RecordReader {
         while (position < limit || fill()) {
             byte b = buffer[position];
             if (quoted) {
-                // A string cannot hold a line break, so one ends a string whose closing quote is missing.
+                // A JSON string cannot hold a line break, so a line break ends a string that lacks its closing quote.
                 quoted = b != '\n' && (escaped || b != '"');
                 escaped = quoted && !escaped && b == '\\';
             } else if (depth == 0 && position > start && (b == ',' || b == ']' || b == '\n')) {
@@ -137,7 +137,7 @@ public final class ElementReader extends RecordReader {
         end = position;
     }
 
-    /** Nobody can tell how many records are lost, so no count of malformed ones would be true. */
+    /** Returns an error that fails the whole read, because the number of lost records cannot be known. */
     private IOException unclosed() {
         return new IOException("a JSON bracket is still open at the end, after " + Words.count(records, "whole record")
                 + "; the file is cut off, or the next record lacks a bracket");

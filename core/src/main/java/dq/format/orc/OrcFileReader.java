@@ -50,8 +50,7 @@ public final class OrcFileReader {
         Configuration settings = new Configuration(false);
         try (RawLocalFileSystem files = new RawLocalFileSystem()) {
             files.initialize(URI.create("file:///"), settings);
-            // Without these two, a timestamp would pass through the machine's zone and an old date through the Julian
-            // calendar.
+            // The last two options keep timestamps out of the machine's zone, and old dates out of the Julian calendar.
             var options = org.apache.orc.OrcFile.readerOptions(settings)
                     .filesystem(files)
                     .maxLength(Files.size(file))
@@ -103,7 +102,7 @@ public final class OrcFileReader {
         }
     }
 
-    /** The type that is written so in ORC or in Hive, such as {@code array<char(5)>}. */
+    /** Parses an ORC or Hive type name, such as {@code array<char(5)>}. */
     public static StoredType storedType(String name) {
         try {
             return storedType(TypeDescription.fromString(name));
@@ -160,7 +159,7 @@ public final class OrcFileReader {
         };
     }
 
-    /** The library drops closing zeros. */
+    /** Restores the trailing zeros that the library drops. */
     private static BigDecimal decimal(BigDecimal value, TypeDescription type) {
         return value.setScale(Math.max(value.scale(), type.getScale()));
     }
@@ -171,7 +170,10 @@ public final class OrcFileReader {
                 : ByteBuffer.wrap(vector.vector[row], vector.start[row], vector.length[row]);
     }
 
-    /** Before 1970, Arrow writes the following second and a negative fraction, which the library has added in already. */
+    /**
+     * Reads a timestamp. Before 1970, Arrow writes the following second and a negative fraction, which the library has
+     * already added to the milliseconds.
+     */
     private static Instant instant(TimestampColumnVector vector, int row) {
         int nanos = vector.nanos[row];
         return Instant.ofEpochSecond(Math.floorDiv(vector.time[row] - Math.min(0, nanos / 1_000_000), 1000), nanos);

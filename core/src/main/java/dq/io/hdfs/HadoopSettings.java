@@ -16,9 +16,9 @@ import org.apache.hadoop.security.SecurityUtil;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
-/** The HDFS client's settings: Hadoop's defaults, then dq's, then the site's. */
+/** Builds the HDFS client's settings. The site's files override dq's defaults, which override Hadoop's. */
 public final class HadoopSettings {
-    /** Left alone, the client waits up to a quarter of an hour for a name node, in silence. */
+    /** Shorter timeouts. By default, the client silently waits up to a quarter of an hour for a name node. */
     private static final Map<String, String> RETRY_TIMEOUT = Map.of(
             "ipc.client.connect.timeout", "4000",
             "ipc.client.connect.max.retries.on.timeouts", "4",
@@ -48,14 +48,14 @@ public final class HadoopSettings {
                 settings.set(name, value);
             }
         });
-        // Left alone, Hadoop looks for the way to log in only on the class path.
+        // Without this call, Hadoop looks for the authentication settings only on the class path.
         if (SecurityUtil.getAuthenticationMethod(settings) != UserGroupInformation.AuthenticationMethod.SIMPLE) {
             UserGroupInformation.setConfiguration(settings);
         }
         return settings;
     }
 
-    /** A client of the address's cluster, which the caller closes. */
+    /** Returns a client for the address's cluster. The caller closes it. */
     static DistributedFileSystem connect(Address.Remote address, @Nullable String settingsFolder) {
         try {
             Configuration settings = read(settingsFolder);
@@ -66,7 +66,7 @@ public final class HadoopSettings {
                 throw new RunException(address + " names no host, and Hadoop's fs.defaultFS is " + cluster
                         + "; write hdfs://HOST:PORT/PATH, or set HADOOP_CONF_DIR");
             }
-            // FileSystem.get would share it, and close it in a shutdown hook while the last checkpoint is being saved.
+            // FileSystem.get would share the client, and close it in a shutdown hook during the last checkpoint.
             DistributedFileSystem files = new DistributedFileSystem();
             files.initialize(cluster, settings);
             return files;

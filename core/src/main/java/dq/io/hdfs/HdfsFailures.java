@@ -6,7 +6,7 @@ import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 
-/** Hadoop's exceptions as one line each. Their own messages carry the server's stack trace. */
+/** Turns Hadoop's exceptions into one-line messages. Their own messages include the server's stack trace. */
 public final class HdfsFailures {
     private HdfsFailures() {}
 

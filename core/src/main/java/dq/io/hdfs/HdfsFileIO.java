@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
-/** One HDFS. */
+/** Reads the files of one HDFS cluster. */
 final class HdfsFileIO implements FileIO {
     private final DistributedFileSystem files;
     private final String cluster;
@@ -96,7 +96,7 @@ final class HdfsFileIO implements FileIO {
         try {
             files.close();
         } catch (IOException e) {
-            // Nothing was written.
+            // Nothing was written, so a failure to close loses no data.
         }
     }
 }

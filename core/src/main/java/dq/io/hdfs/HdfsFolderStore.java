@@ -17,7 +17,7 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** A folder on HDFS. A file is synced on its data nodes, then renamed over the old one in one step of the name node. */
+/** A folder on HDFS. A file is synced on its data nodes, and then atomically renamed over the old file. */
 final class HdfsFolderStore implements FolderStore {
     private final Address.Remote address;
     private final DistributedFileSystem files;
@@ -47,18 +47,18 @@ final class HdfsFolderStore implements FolderStore {
     @Override
     public void write(String name, Content content) {
         int base = name.lastIndexOf('/') + 1;
-        // The same name each time, so that a resend takes up what a crash left.
+        // The temporary name is fixed, so that a retry overwrites whatever a crash left behind.
         Path partial = path(name.substring(0, base) + "." + name.substring(base) + ".partial");
         try {
-            // An erasure-coded file, which the folder's policy might ask for, ignores hsync.
+            // Force replication: the folder's policy might ask for erasure coding, and such a file ignores hsync.
             FSDataOutputStream out = files.createFile(partial)
                     .overwrite(true)
                     .recursive()
                     .replicate()
                     .syncBlock()
                     .build();
-            // No try-with-resources: a broken stream's close throws the same exception again, which cannot be
-            // suppressed.
+            // Avoid try-with-resources: closing a broken stream rethrows the same exception, which cannot suppress
+            // itself.
             try {
                 content.writeTo(out);
                 out.hsync();
@@ -72,7 +72,7 @@ final class HdfsFolderStore implements FolderStore {
         }
     }
 
-    /** The name node chains their blocks, so no byte moves. */
+    /** Concatenates the parts on the name node, which links their blocks without copying any data. */
     @Override
     public void join(List<String> parts, String name) {
         Path first = path(parts.get(0));
@@ -136,7 +136,7 @@ final class HdfsFolderStore implements FolderStore {
         try {
             files.close();
         } catch (IOException e) {
-            // Every write was complete when it returned, and a lease that stays behind expires.
+            // Every write was complete when it returned, and any remaining lease expires by itself.
         }
     }
 

@@ -1,6 +1,5 @@
 package dq.io.hdfs;
 
-
 import dq.RunException;
 import dq.Tasks;
 import dq.io.FolderStore;
@@ -22,18 +21,18 @@ import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.ipc.RemoteException;
 
 /**
- * The lease on an empty file that is kept open for writing. Having no block, it depends on no data node and is recovered
- * in one step.
+ * A lock that consists of the HDFS lease on an empty file, which is kept open for writing. Because the file has no
+ * block, the lock depends on no data node and is recovered in one step.
  *
- * <p>The lease alone decides who holds the lock. A live holder keeps moving the file's time, so that a second process is
- * refused within seconds. After a crash, the next process waits the minute that the lease takes to lapse.
+ * <p>The lease alone decides who holds the lock. The holder keeps updating the file's modification time, so that a
+ * second process is refused within seconds. After a crash, the next process waits a minute for the lease to expire.
  */
 final class HdfsLock implements FolderStore.Lock {
 
     private static final Duration HEARTBEAT = Duration.ofSeconds(2);
     private static final Duration POLL = Duration.ofMillis(250);
 
-    /** The name node's soft limit, which is fixed at a minute, and a margin. */
+    /** The name node's soft limit on leases, which is fixed at a minute, plus a safety margin. */
     private static final Duration LEASE_LAPSE = Duration.ofSeconds(70);
 
     private final FolderStore store;
@@ -66,7 +65,7 @@ final class HdfsLock implements FolderStore.Lock {
         return Optional.empty();
     }
 
-    /** Appending takes over a lease that has not been renewed within the soft limit. */
+    /** Tries to get the lease. Appending takes over a lease that has not been renewed within the soft limit. */
     private static Optional<FSDataOutputStream> tryLease(DistributedFileSystem files, Path file) throws IOException {
         try {
             return Optional.of(
@@ -101,7 +100,7 @@ final class HdfsLock implements FolderStore.Lock {
                 try {
                     files.setTimes(file, System.currentTimeMillis(), -1);
                 } catch (IOException missed) {
-                    // A rival is then refused later, and confirm() reports whatever matters.
+                    // A missed heartbeat only delays the refusal of another process. confirm() reports real failures.
                 }
             }
             return null;
@@ -126,7 +125,7 @@ final class HdfsLock implements FolderStore.Lock {
         return exception.endsWith(".LeaseExpiredException") || exception.endsWith(".FileNotFoundException");
     }
 
-    /** With this flag a sync always goes to the name node, which accepts it only from the lease's holder. */
+    /** Fails if the lease is lost. This flag sends every sync to the name node, which accepts only the lease holder. */
     private void checkLease() throws IOException {
         lease.hsync(EnumSet.of(HdfsDataOutputStream.SyncFlag.UPDATE_LENGTH));
     }

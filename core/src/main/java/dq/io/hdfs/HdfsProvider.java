@@ -7,7 +7,7 @@ import dq.io.FolderStore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** HDFS. An address without a host is on the cluster that Hadoop's own settings name. */
+/** The HDFS file system. An address without a host refers to the default cluster in Hadoop's settings. */
 public final class HdfsProvider implements FileSystemProvider {
     private static final Pattern FORM = Pattern.compile(
             "hdfs://(?:(?:[A-Za-z0-9][A-Za-z0-9._-]*|\\[[0-9a-fA-F:]+])(?::(\\d{1,5}))?)?/[^:\\p{Cntrl}]*");

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** The local disk. */
+/** Reads the files of the local disk. */
 public record LocalFileIO(Path start) implements FileIO {
     @Override
     public String path() {

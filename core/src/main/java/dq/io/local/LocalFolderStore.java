@@ -21,9 +21,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.stream.Stream;
 
-/** A folder on local disk. A file is synced, renamed into place, and its folder synced. */
+/** A folder on local disk. A write syncs a temporary file, renames it into place, and then syncs the folder. */
 public final class LocalFolderStore implements FolderStore {
-    /** Closing any channel to a file drops all of this process's locks on it, so a second attempt must not open one. */
+    /**
+     * The lock files that this process holds. Closing any channel to a file releases all of the process's locks on it,
+     * so a second attempt to lock must not open the file.
+     */
     private static final Set<Path> LOCKED = ConcurrentHashMap.newKeySet();
 
     private final Path root;
@@ -36,7 +39,7 @@ public final class LocalFolderStore implements FolderStore {
     public void write(String name, Content content) {
         Path file = root.resolve(name);
         Path folder = requireNonNull(file.toAbsolutePath().getParent());
-        // The same name each time, so that a resend takes up what a crash left.
+        // The temporary name is fixed, so that a retry overwrites whatever a crash left behind.
         Path partial = folder.resolve("." + file.getFileName() + ".partial");
         try {
             makeFolder(folder);
@@ -101,7 +104,7 @@ public final class LocalFolderStore implements FolderStore {
                 Files.delete(file);
             }
         } catch (NoSuchFileException absent) {
-            // That is what was wanted.
+            // It is already gone.
         } catch (IOException e) {
             throw RunException.of("remove " + root.resolve(name), e);
         }

@@ -20,13 +20,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a block of JSON records into rows. One parser runs over many, since making one costs more than
- * parsing a small record; a record is well-formed if its object ends exactly where the record does.
+ * Turns a block of JSON records into rows. One parser runs over many records, because creating a parser costs more than
+ * parsing a small record. A record is well-formed if its object ends exactly where the record does.
  */
 final class JsonDecoder {
     private static final String UNCLOSED = "not JSON: the object is never closed";
 
-    /** So many records save more than it costs to find their shape. */
+    /** The number of records that must match a {@link JsonShape} to repay the cost of building it. */
     private static final int WORTH_A_SHAPE = 32;
 
     private final Fields fields;
@@ -46,11 +46,11 @@ final class JsonDecoder {
         this.row = row;
     }
 
-    /** Commits a row for each well-formed record, and rejects the others in the block. */
+    /** Commits a row for each well-formed record, and marks the other records as rejected in the block. */
     static void decode(Fields fields, RecordBlock block, RowBuffer rows) {
         JsonDecoder decoder = new JsonDecoder(fields, block, rows);
         try {
-            // Where the shapes keep changing, ever longer stretches go to the parser.
+            // While the shape keeps changing, double the number of records to parse before trying a shape again.
             int stretch = 1;
             for (int next = 0; next < block.count(); ) {
                 int parsed = decoder.parse(next, Math.min(next + stretch, block.count()));
@@ -62,7 +62,7 @@ final class JsonDecoder {
         }
     }
 
-    /** Decodes those records, or up to and including the first malformed one, and returns the one after. */
+    /** Parses a range of records, stopping after the first malformed one. Returns the index of the next record. */
     private int parse(int first, int endExclusive) throws IOException {
         int base = block.start(first);
         try (JsonParser json = Json.FACTORY.createParser(block.bytes(), base, block.size() - base)) {
@@ -77,7 +77,7 @@ final class JsonDecoder {
         }
     }
 
-    /** Decodes the records from that one on that have the shape of the one before, and returns the first that has not. */
+    /** Decodes records while they have the shape of the record before {@code first}. Returns the next index. */
     private int followShape(int first) throws IOException {
         JsonShape shape = first == block.count() || block.fault(first - 1) != null
                 ? null
@@ -98,7 +98,7 @@ final class JsonDecoder {
         return fits;
     }
 
-    /** Returns what is wrong with the record, if anything. */
+    /** Decodes one record, and returns why it is malformed, or null if it is well-formed. */
     private @Nullable String decodeOne(JsonParser json, int base, int record) throws IOException {
         if (block.bytes()[block.start(record)] != '{') {
             return block.start(record) == block.end(record)
@@ -152,7 +152,7 @@ final class JsonDecoder {
             }
             JsonToken token = json.nextToken();
             if (!field.tails.isEmpty()) {
-                // Of two members with one name, the last counts.
+                // If two members have the same name, the last one wins.
                 clear(field);
                 walk(field, JsonValue.read(json));
             } else if (field.slot == Field.NO_SLOT) {
@@ -166,7 +166,7 @@ final class JsonDecoder {
         }
     }
 
-    /** Records mostly repeat their neighbours' fields, and the parser gives the same string for the same name. */
+    /** Finds a top-level field through a cache. Records mostly repeat their field names, which the parser interns. */
     @SuppressWarnings({"ReferenceEquality", "StringEquality"})
     private Field member(int place, String name) {
         int at = place % recentNames.length;
@@ -208,7 +208,7 @@ final class JsonDecoder {
         }
         Field every = field.elements.isEmpty() ? null : field.elements.get(Field.EVERY);
         if (every != null && !(value instanceof JsonValue.Scalar scalar && scalar.text() == null)) {
-            // The path counts as found, so that a source with no array at all is not taken to lack the column.
+            // Mark the path as found, so that the column is not reported missing if no record has an array here.
             arrays.add(every);
             row.append(every.lengthSlot, ListCells.NO_ARRAY);
         }

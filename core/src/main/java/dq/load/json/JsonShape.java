@@ -17,9 +17,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes between the values of a flat JSON record that the parser has accepted. Records mostly repeat their
- * neighbours' names, order and spacing, and one that does is read by comparing those bytes and copying its plain values,
- * which is several times faster than parsing it. Anything else is left to the parser. For one thread.
+ * A template for flat JSON records: the bytes between the values of a record that the parser has accepted. Records
+ * mostly repeat their neighbours' names, order and spacing. Such a record is read by comparing those bytes and copying
+ * its plain values, which is several times faster than parsing. The parser reads all others. Not thread-safe.
  */
 final class JsonShape {
     private static final int NO_MATCH = -1;
@@ -30,7 +30,7 @@ final class JsonShape {
 
     private final Field[] members;
 
-    /** What comes before each value, and after the last. */
+    /** The bytes before each value, and those after the last value. */
     private final byte[][] gaps;
 
     private long firstId = Long.MAX_VALUE;
@@ -44,7 +44,10 @@ final class JsonShape {
         return Arrays.copyOf(bytes, bytes.length + Bytes.SLACK);
     }
 
-    /** That of a well-formed record; null if it is nested or repeats a name, or the job looks inside its values. */
+    /**
+     * Returns the shape of a well-formed record. Returns null if the record is nested or repeats a name, or if the job
+     * needs paths inside its values or the list of its field names.
+     */
     static @Nullable JsonShape of(Fields fields, byte[] bytes, int start, int end) throws IOException {
         Set<Field> members = new LinkedHashSet<>();
         List<byte[]> gaps = new ArrayList<>();
@@ -68,7 +71,7 @@ final class JsonShape {
         return fields.namesSlot == Field.NO_SLOT ? new JsonShape(List.copyOf(members), gaps) : null;
     }
 
-    /** Begins a row with the record's values, if it has this shape. It must be UTF-8, and in a {@link RecordBlock}. */
+    /** Begins a row with the record's values if it has this shape. It must be UTF-8 in a {@link RecordBlock}. */
     boolean read(byte[] bytes, int start, int end, long id, RowBuffer row) {
         row.begin();
         int at = start;
@@ -109,13 +112,13 @@ final class JsonShape {
         return stop;
     }
 
-    /** One without an escape or a control character. */
+    /** Returns the end of a string, or {@code NO_MATCH} if it has an escape or a control character. */
     private static int string(byte[] bytes, int start) {
         int at = Bytes.skipPlainText(bytes, start + 1);
         return bytes[at] == '"' ? at + 1 : NO_MATCH;
     }
 
-    /** One whose text is its value's. An exponent after it then fails to match the next gap. */
+    /** Returns the end of a number that needs no normalizing. An exponent after it then fails to match the next gap. */
     private static int number(byte[] bytes, int start) {
         int whole = bytes[start] == '-' ? start + 1 : start;
         int point = Bytes.skipDigits(bytes, whole, bytes.length);

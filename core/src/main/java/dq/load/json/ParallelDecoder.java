@@ -16,8 +16,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 
 /**
- * Takes one source's JSON records from the thread that reads them, decodes them on all cores, and spools the
- * rows. A few blocks are in memory at a time; adding waits while the decoders are behind.
+ * Takes one source's JSON records from the thread that reads them, decodes them on all cores, and writes the rows to
+ * the spool. Only a few blocks of records are in memory at a time, so adding waits while the decoders are behind.
  */
 public final class ParallelDecoder {
     public static final long NO_TIME = -1;
@@ -63,14 +63,14 @@ public final class ParallelDecoder {
         }
     }
 
-    /** Adds a record that is known to be malformed, so that it is reported in its place among the others. */
+    /** Adds a record that is known to be malformed, so that it is reported in order with the others. */
     public void addMalformed(long id, String text, String cause) {
         byte[] bytes = text.getBytes(UTF_8);
         block.reject(block.count(), cause);
         add(id, NO_TIME, MetadataColumns.NONE, bytes, 0, Math.min(bytes.length, RecordReader.MAX_LENGTH));
     }
 
-    /** Waits until everything that was added is spooled or rejected. */
+    /** Waits until every added record has been written to the spool or rejected. */
     public void finish() {
         submit();
         while (!decoding.isEmpty()) {
@@ -94,7 +94,7 @@ public final class ParallelDecoder {
         return new Decoded(records, rows);
     }
 
-    /** Ends the row that is being built, with the values that are no part of its record. */
+    /** Adds the timestamp and the metadata columns to the row that is being built, and commits the row. */
     public static void commit(Fields fields, long id, long time, MetadataColumns metadata, RowBuffer row) {
         if (fields.timeSlot != Field.NO_SLOT && time != NO_TIME) {
             row.put(fields.timeSlot, time);

@@ -8,9 +8,9 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Records side by side in one array, each followed by a line break: the unit that one thread decodes. */
+/** A batch of records for one thread to decode. They are stored in one array, each followed by a line break. */
 final class RecordBlock {
-    /** The collector copies the blocks that wait to be decoded, so they are kept small. */
+    /** The size of a full block. It is small because the garbage collector copies blocks that wait to be decoded. */
     private static final int FULL = 1 << 18;
 
     private byte[] bytes = new byte[1 << 12];
@@ -22,7 +22,7 @@ final class RecordBlock {
     private MetadataColumns[] extras = new MetadataColumns[64];
     private final Map<Integer, String> faults = new HashMap<>();
 
-    /** A block of the size that the previous one needed. */
+    /** Returns a new empty block, with about the capacity that this full block needed. */
     RecordBlock next() {
         RecordBlock next = new RecordBlock();
         next.bytes = new byte[FULL + (1 << 14)];
@@ -59,7 +59,7 @@ final class RecordBlock {
         faults.putIfAbsent(record, cause);
     }
 
-    /** Rejects the records that are not UTF-8. JSON parsers let overlong and surrogate forms through. */
+    /** Rejects the records that are not UTF-8. JSON parsers would accept overlong forms and encoded surrogates. */
     void checkEncoding() {
         if (!Utf8.isValid(bytes, 0, size)) {
             for (int i = 0; i < count; i++) {

@@ -14,13 +14,13 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * A column of the Parquet scan {@code p}.
+ * A column of a Parquet scan, which has the alias {@code p} in SQL.
  *
- * @param name its name in the file
- * @param alias DuckDB's name for it, which differs where two names differ only by case: {@code QTY_1} beside {@code qty}
+ * @param name the column's name in the file
+ * @param alias DuckDB's name for it, which differs if two names differ only by case: {@code QTY_1} beside {@code qty}
  */
 record ParquetColumn(String name, String alias, ParquetType type) {
-    /** The columns of a file, given as an SQL literal, that the query scans. */
+    /** Returns the columns of a scan of one file. The file is given as an SQL literal. */
     static List<ParquetColumn> describe(DuckDb database, String file, String scan) {
         List<Row> described = new ArrayList<>();
         database.query("DESCRIBE SELECT * FROM " + scan, described::add);
@@ -42,7 +42,7 @@ record ParquetColumn(String name, String alias, ParquetType type) {
                 .toList();
     }
 
-    /** The names in each group of the file's schema that has two which differ only by case. */
+    /** Returns the child names of each group in the file's schema in which two names differ only by case. */
     private static List<List<String>> siblings(DuckDb database, String file) {
         List<Row> schema = new ArrayList<>();
         database.query("SELECT name, num_children FROM parquet_schema(" + file + ") ORDER BY column_id", schema::add);
@@ -56,7 +56,7 @@ record ParquetColumn(String name, String alias, ParquetType type) {
         return groups;
     }
 
-    /** The schema lists each element before its children. Returns the name of the next one. */
+    /** Reads the next element and its descendants, which follow it in the schema. Returns the element's name. */
     private static String readGroup(Iterator<Row> schema, List<List<String>> groups) {
         Row element = schema.next();
         List<String> children = new ArrayList<>();

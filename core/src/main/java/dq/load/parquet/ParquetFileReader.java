@@ -29,14 +29,14 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Reads Parquet files through DuckDB. Flat columns are cast to text there, in one scan for all files of one schema. If a
- * selected column is nested, the rows go through the JSON decoder instead, so that paths and equality mean what they do
- * for JSON. For one thread.
+ * Reads Parquet files through DuckDB, which casts flat columns to text in one scan for all files of the same schema. If
+ * a selected column is nested, the rows go through the JSON decoder instead, so that paths and equality mean the same
+ * as for JSON. Not thread-safe.
  */
 public final class ParquetFileReader {
     private record File(String literal, long firstId, MetadataColumns partition) {}
 
-    /** A file's columns, by the fields that they are. */
+    /** The needed columns of a file, keyed by field. Files with equal layouts are read in one scan. */
     private record Layout(Map<Field, ParquetColumn> columns, long alone) {}
 
     private final DuckDb database;
@@ -51,10 +51,10 @@ public final class ParquetFileReader {
     }
 
     /**
-     * Takes a file, which must stay until the queries have run.
+     * Adds a file, which must exist until the queries have run.
      *
-     * @param declare declares its columns, and gives the fields of the needed ones by their places
-     * @param json takes each row as a line of JSON, if a needed column is nested
+     * @param declare declares the file's columns, and returns the fields of the needed ones by column index
+     * @param json receives each row as a line of JSON, if a needed column is nested
      */
     public void add(
             Path path,
@@ -65,7 +65,7 @@ public final class ParquetFileReader {
             throws IOException {
         File file = new File(database.file(path), firstId, partition);
         List<ParquetColumn> stored = ParquetColumn.describe(database, file.literal(), from(List.of(file)));
-        // A stored column of such a name hides the number that DuckDB supplies.
+        // A file column with one of these names hides DuckDB's virtual column of the same name.
         boolean hidden = stored.stream().anyMatch(column -> column.name().matches("(?i)file_row_number|file_index"));
         Map<Field, ParquetColumn> columns = new LinkedHashMap<>();
         declare.apply(stored.stream()
@@ -84,7 +84,7 @@ public final class ParquetFileReader {
                 .add(file);
     }
 
-    /** DuckDB presents a decimal of over 38 digits as a DOUBLE, in which different values would be equal. */
+    /** Rejects decimals of over 38 digits. DuckDB reads them as DOUBLE, which would make different values equal. */
     private void refuseWideDecimals(File file, List<ParquetColumn> stored, Map<Field, ParquetColumn> columns)
             throws IOException {
         List<ParquetColumn> doubles = columns.entrySet().stream()
@@ -117,7 +117,7 @@ public final class ParquetFileReader {
         return flat.isEmpty();
     }
 
-    /** Queries for the rows that are not in the spool. Each leaves out the columns that its files lack. */
+    /** Returns queries for the rows that are not in the spool. Each leaves out the columns that its files lack. */
     public List<String> queries() {
         return flat.entrySet().stream()
                 .map(group -> query(group.getKey(), group.getValue()))
@@ -160,13 +160,16 @@ public final class ParquetFileReader {
                 : files.stream().map(value).collect(joining(", ", "[", "][p.file_index::BIGINT + 1]"));
     }
 
-    /** By name, since files of one layout may still differ in the order of their columns and in those that are not needed. */
+    /**
+     * Returns SQL that scans the files. It matches columns by name, because files of one layout may still differ in
+     * column order and in the columns that are not needed.
+     */
     private static String from(List<File> files) {
         return "read_parquet([%s], hive_partitioning = false, union_by_name = %s) AS p"
                 .formatted(files.stream().map(File::literal).collect(joining(", ")), files.size() > 1);
     }
 
-    /** Joined as text, since {@code json_object} would parse each member again and round its decimals. */
+    /** Returns SQL that concatenates a row's JSON. {@code json_object} would reparse each member and round decimals. */
     private String object(Map<Field, ParquetColumn> columns) {
         return columns.entrySet().stream()
                 .map(column -> "%s, coalesce(%s, 'null')"

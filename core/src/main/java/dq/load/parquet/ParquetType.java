@@ -17,10 +17,10 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /**
- * The type of a Parquet column or of a part of one, and the SQL that gives its values the text that they have in every
- * other source.
+ * The type of a Parquet column or of a part of one. It builds the SQL that converts values to the same text that they
+ * would have in any other source.
  *
- * @param name as DuckDB spells it; for a nested type, only {@code STRUCT}, {@code LIST} or {@code MAP}
+ * @param name the type as DuckDB spells it; for a nested type, only {@code STRUCT}, {@code LIST} or {@code MAP}
  * @param parts a struct's members by their names in the file, a list's element, or a map's key and value
  */
 record ParquetType(String name, List<Map.Entry<String, ParquetType>> parts) {
@@ -28,9 +28,9 @@ record ParquetType(String name, List<Map.Entry<String, ParquetType>> parts) {
     private static final Pattern MEMBER = Pattern.compile("(?s)(?:\"((?:[^\"]|\"\")*+)\"|(\\S+)) (.*)");
 
     /**
-     * Reads a type as {@code DESCRIBE} gives it.
+     * Parses a type as {@code DESCRIBE} prints it.
      *
-     * @param restore gives the file's own names for those that DuckDB gives a struct's members
+     * @param restore maps DuckDB's names for a struct's members back to their names in the file
      */
     static ParquetType parse(String text, UnaryOperator<List<String>> restore) {
         if (text.endsWith("]")) {
@@ -63,7 +63,7 @@ record ParquetType(String name, List<Map.Entry<String, ParquetType>> parts) {
                         .toList());
     }
 
-    /** What stands between the commas inside the outer brackets. */
+    /** Splits the text inside the outer parentheses at its top-level commas. */
     private static List<String> items(String text) {
         List<String> items = new ArrayList<>();
         int from = text.indexOf('(') + 1;
@@ -81,7 +81,7 @@ record ParquetType(String name, List<Map.Entry<String, ParquetType>> parts) {
         return items;
     }
 
-    /** Whether its values are read as JSON. */
+    /** Returns whether values of this type are read as JSON. */
     boolean nested() {
         return !parts.isEmpty() || name.matches("(?s)(TUPLE|UNION|VARIANT|JSON).*");
     }
@@ -109,7 +109,7 @@ record ParquetType(String name, List<Map.Entry<String, ParquetType>> parts) {
         return parts.get(place).getValue();
     }
 
-    /** The text of a value that is not nested. */
+    /** Returns SQL for the text of a value that is not nested. */
     String text(String value) {
         if (name.equals("FLOAT")) {
             return "CASE WHEN abs(%1$s::DOUBLE) BETWEEN %2$s AND %3$s THEN %1$s::BIGINT || '.0' ELSE %4$s END"
@@ -127,7 +127,7 @@ record ParquetType(String name, List<Map.Entry<String, ParquetType>> parts) {
             case "DOUBLE" -> DuckDb.fractionText(value);
             case "TIMESTAMP WITH TIME ZONE" ->
                 "replace(make_timestamp(epoch_us(%s))::VARCHAR, ' ', 'T') || 'Z'".formatted(value);
-            // Parquet has no offsets, so it is always +00.
+            // Parquet stores no zone offsets, so the offset is always +00.
             case "TIME WITH TIME ZONE" -> "replace(%s::VARCHAR, '+00', 'Z')".formatted(value);
             // Older writers store strings as plain binary.
             case "BLOB" -> "coalesce(try(decode(%1$s)), %1$s::VARCHAR)".formatted(value);
@@ -136,17 +136,17 @@ record ParquetType(String name, List<Map.Entry<String, ParquetType>> parts) {
         };
     }
 
-    /** A column's value as JSON text, or null. A fraction is a string there, so that a decimal keeps its scale. */
+    /** Returns SQL for a column's value as JSON text or null. A fraction is quoted, so a decimal keeps its scale. */
     String json(String value, Dialect dialect) {
         if (name.equals("JSON")) {
-            // The rule of Canonical.jsonScalar.
+            // This follows the same rule as Canonical.jsonScalar.
             return "CASE WHEN json_type(%1$s) = 'NULL' OR (json_type(%1$s) = 'VARCHAR' AND json_valid(%1$s ->> '$')) THEN %2$s ELSE %3$s END"
                     .formatted(value, quoted("json(" + value + ")::VARCHAR"), inner(value, 0, dialect));
         }
         return nested() || name.matches(WHOLE_NUMBER) ? inner(value, 0, dialect) : quoted(text(value));
     }
 
-    /** Built as text, since DuckDB's own JSON has a space in a timestamp and passes decimals through a double. */
+    /** Returns SQL that concatenates a value's JSON. DuckDB's own has spaces in timestamps and decimals as doubles. */
     private String inner(String value, int depth, Dialect dialect) {
         String item = "item" + depth;
         return switch (name) {
@@ -188,7 +188,10 @@ record ParquetType(String name, List<Map.Entry<String, ParquetType>> parts) {
         return "to_json(" + text + ")::VARCHAR";
     }
 
-    /** Outside strings, DuckDB writes .5, NaN and Infinity, which JSON does not allow. They are marked, and then mended. */
+    /**
+     * Returns SQL for a variant's JSON. Outside strings, DuckDB writes .5, NaN and Infinity, which JSON does not allow.
+     * The SQL first marks these with chr(1) and then repairs them.
+     */
     private static String variant(String value) {
         String pointed = """
                 regexp_replace(%s, '("(?:[^"\\\\]|\\\\.)*"|[0-9]\\.)|(\\.)', '\\1' || chr(1) || '\\2' || chr(1), 'g')

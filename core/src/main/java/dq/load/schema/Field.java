@@ -10,18 +10,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A field that a source was seen to have, in a tree whose root is the record. An array's children are named
- * {@code [0]} and {@code [*]}. Decoding threads grow the tree together.
+ * A field that was seen in a source. Fields form a tree whose root is the record, and an array's children have names
+ * such as {@code [0]} and {@code [*]}. Several decoding threads add to the tree concurrently.
  *
- * <p>Which field a rule's name means is known only when the source has been read, since {@code email} means
- * {@code Email} only if no record has {@code email}. So every field that a name could mean gets a slot in the spool.
+ * <p>Which field a name in a rule refers to is known only after the source has been read, because {@code email} means
+ * {@code Email} only if no record has {@code email}. So every field that a name could refer to gets a slot, which is a
+ * numbered column in the spool.
  */
 public final class Field {
     public static final String EVERY = "[*]";
 
     /**
-     * The name of a member that no record has. Its slot holds its parent's text with the null members kept, in the rows
-     * that have any. Only a comparison as {@code json} reads it.
+     * The name of a synthetic member that no record has. In rows where the parent has null members, this member's slot
+     * holds the parent's text with those nulls kept. Only a comparison as {@code json} reads it.
      */
     public static final String WITH_NULLS = "\uFFFFwith nulls";
 
@@ -31,22 +32,22 @@ public final class Field {
     public final String path;
     public final @Nullable Field parent;
 
-    /** Where its value is spooled. */
+    /** The slot that holds this field's value, or {@link #NO_SLOT}. */
     public final int slot;
 
-    /** For {@code [*]}: where the lengths of the arrays are spooled. */
+    /** For a {@code [*]} field, the slot that holds the lengths of the arrays. */
     public final int lengthSlot;
 
-    /** Whether it lies in or under {@code [*]}, so that one record has a list of values. */
+    /** Whether this field is {@code [*]} or lies under it, so that one record has a list of values. */
     public final boolean repeated;
 
-    /** What remains of the selected paths that go through it, each starting with a dot or a bracket. */
+    /** The remainders of the selected paths that go through this field. Each starts with a dot or a bracket. */
     public final List<String> tails;
 
     public final Map<String, Field> members = new ConcurrentHashMap<>();
     public final Map<String, Field> elements = new LinkedHashMap<>();
 
-    /** For {@code [*]}: whether some record has an array here, even an empty one. */
+    /** For a {@code [*]} field, whether some record has an array here, even an empty one. */
     public volatile boolean arraySeen;
 
     private volatile long firstId = Long.MAX_VALUE;
@@ -62,7 +63,7 @@ public final class Field {
         repeated = lengthSlot != NO_SLOT || (parent != null && parent.repeated);
     }
 
-    /** Notes that a well-formed record has the field, as its index-th. */
+    /** Notes that the well-formed record with this id has the field, at this index among its fields. */
     public void seen(long id, int index) {
         if (id < firstId) {
             synchronized (this) {
@@ -74,12 +75,12 @@ public final class Field {
         }
     }
 
-    /** The name of its column in the table. It must be {@linkplain #isStored stored}. */
+    /** Returns the name of this field's column in the table. The field must be {@linkplain #isStored stored}. */
     public String column() {
         return "c" + (slot == NO_SLOT ? lengthSlot : slot);
     }
 
-    /** Whether the job needs it, or something in it. */
+    /** Returns whether the job needs this field or anything nested in it. */
     public boolean isSelected() {
         return slot != NO_SLOT || !tails.isEmpty();
     }
@@ -88,7 +89,7 @@ public final class Field {
         return firstId != Long.MAX_VALUE;
     }
 
-    /** Whether the table has a column for it. */
+    /** Returns whether the table has a column for this field. */
     public boolean isStored() {
         return slot != NO_SLOT || lengthSlot != NO_SLOT;
     }
@@ -101,7 +102,7 @@ public final class Field {
         return firstIndex;
     }
 
-    /** The members that some record has, in the order that the source brings them up. */
+    /** Returns the members that some record has, in the order in which they first appear in the source. */
     public List<Field> seenMembers() {
         return members.values().stream()
                 .filter(Field::wasSeen)
@@ -109,7 +110,7 @@ public final class Field {
                 .toList();
     }
 
-    /** This field if it is among those, or else the innermost {@code [*]} above it that is. Null if there is neither. */
+    /** Returns this field if it is in the set, or else the innermost enclosing {@code [*]} in the set, or else null. */
     public @Nullable Field nearestAmong(Set<Field> known) {
         for (Field level = this; level != null; level = level.parent) {
             if (known.contains(level) && (level == this || level.lengthSlot != NO_SLOT)) {
@@ -119,12 +120,12 @@ public final class Field {
         return null;
     }
 
-    /** The member of the record that it is, or lies in. */
+    /** Returns the top-level field that contains this field, or this field itself if it is top-level. */
     public Field topLevel() {
         return parent == null || parent.parent == null ? this : parent.topLevel();
     }
 
-    /** This field and all under it. */
+    /** Returns this field and all its descendants. */
     public Stream<Field> tree() {
         return Stream.concat(
                 Stream.of(this),

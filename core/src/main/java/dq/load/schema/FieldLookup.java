@@ -7,11 +7,11 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Finds the field that a rule's name means, among those that the source was seen to have. */
+/** Finds the field that a column name in a rule refers to, among the fields that were seen in the source. */
 public final class FieldLookup implements FieldPaths.Tree<Field> {
     private FieldLookup() {}
 
-    /** Returns the fields that a name may mean. If there are several, it is ambiguous. */
+    /** Returns the fields that a name may refer to. If there are several, the name is ambiguous. */
     public static List<Field> find(Field root, String name) {
         return FieldPaths.find(new FieldLookup(), root, name);
     }
@@ -32,7 +32,7 @@ public final class FieldLookup implements FieldPaths.Tree<Field> {
         return field.lengthSlot != Field.NO_SLOT && !field.wasSeen();
     }
 
-    /** The paths of the fields that were seen: the top-level ones first. */
+    /** Returns the paths of the fields that were seen, with the top-level fields first. */
     public static List<String> known(Field root) {
         Stream<Field> nested = root.seenMembers().stream()
                 .flatMap(member -> member.tree().skip(1))

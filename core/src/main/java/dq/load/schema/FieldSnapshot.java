@@ -9,10 +9,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one read saw of a field and of those under it.
+ * What one read saw of a field and its descendants, in a form that can be serialized and merged.
  *
- * @param column its column in the table of that read, or null if it has none
- * @param unique whether every row is known to have a text of its own there
+ * @param column the field's column in that read's table, or null if it has none
+ * @param unique whether the column is known to have a different text in every row
  */
 public record FieldSnapshot(
         long firstId,
@@ -27,7 +27,7 @@ public record FieldSnapshot(
         SortedMap<String, FieldSnapshot> members,
         SortedMap<String, FieldSnapshot> elements)
         implements Serializable {
-    /** This field and all under it, in an order that depends only on their names. */
+    /** Returns this field and all its descendants, in an order that depends only on their names. */
     public Stream<FieldSnapshot> tree() {
         return Stream.concat(
                 Stream.of(this),

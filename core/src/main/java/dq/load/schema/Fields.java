@@ -12,7 +12,10 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A source's tree of fields, and the spool slots of those that a selection could mean. Thread-safe. */
+/**
+ * A source's tree of fields. It assigns a slot (a numbered column in the spool) to each field that a selected path
+ * could refer to. Thread-safe.
+ */
 public final class Fields {
     static final int MOST = 10_000;
 
@@ -23,7 +26,7 @@ public final class Fields {
     public final int timeSlot;
     public final int namesSlot;
 
-    /** The columns that are no part of a record, such as its Kafka key. They are never seen, so they are not among "all". */
+    /** The requested metadata columns, such as the Kafka key. They never count as seen, so "all columns" omits them. */
     public final List<Field> onRequest;
 
     private final String source;
@@ -48,11 +51,11 @@ public final class Fields {
         onRequest = requested.stream()
                 .map(name -> new Field(name, name, root, newSlot(), Field.NO_SLOT, List.of()))
                 .toList();
-        // Under a noncharacter, so that a record's own field of that name is another.
+        // The key starts with a noncharacter, so that it cannot collide with a record's own field of the same name.
         onRequest.forEach(field -> root.members.put('\uFFFF' + field.name, field));
     }
 
-    /** How many slots there are so far. */
+    /** Returns the number of slots assigned so far. */
     public int slots() {
         return slots;
     }
@@ -86,7 +89,7 @@ public final class Fields {
                         .forEach(cut -> rests.add(path.substring(cut)));
             }
         }
-        // Unselected names serve only to suggest a spelling, and data used as keys makes endless ones.
+        // Unselected names only serve spelling suggestions. Limit them, since data used as keys yields endless names.
         if (rests.isEmpty() && ++remembered > MOST) {
             return unselected;
         }

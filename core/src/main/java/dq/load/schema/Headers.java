@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Lines up the columns of a source's files by name, whatever their order and letter case. For one thread. */
+/** Matches the columns of a source's files by name, whatever their order and letter case. Not thread-safe. */
 public final class Headers {
     private static final int SHOWN = 3;
 
@@ -19,14 +19,14 @@ public final class Headers {
     /** For each column, the first file that has it. */
     private final Map<Field, String> known = new LinkedHashMap<>();
 
-    /** For each set of columns, the first file that has just those. */
+    /** For each set of columns, the first file that has exactly that set. */
     private final Map<Set<Field>, String> sets = new LinkedHashMap<>();
 
     public Headers(Fields fields) {
         this.fields = fields;
     }
 
-    /** Returns the fields of a file's columns, in order. */
+    /** Declares a file's columns, and returns their fields in order. */
     public List<Field> declare(List<String> names, String file, long firstId) {
         List<Field> declared = fieldsOf(names);
         for (int i = 0; i < declared.size(); i++) {
@@ -37,7 +37,7 @@ public final class Headers {
         return declared;
     }
 
-    /** Likewise for the columns of partition folders, which come after the files' own. */
+    /** Declares the columns that come from partition folders. They are ordered after the files' own columns. */
     public List<Field> declareShared(List<String> names) {
         List<Field> declared = fieldsOf(names);
         for (int i = 0; i < declared.size(); i++) {
@@ -60,7 +60,7 @@ public final class Headers {
         return found;
     }
 
-    /** Says which needed columns only some of the files have. */
+    /** Returns warnings about the first few needed columns that only some of the files have. */
     public List<String> differences() {
         return known.entrySet().stream()
                 .filter(column -> column.getKey().isSelected())

@@ -4,11 +4,11 @@ import dq.load.spool.RowBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Values that a record has besides its own: its folder's partition, or what Kafka knows about it. Null is no value. */
+/** Values that accompany a record, such as its partition folder's values or its Kafka key. Null means no value. */
 public record MetadataColumns(List<Field> fields, List<@Nullable String> values) {
     public static final MetadataColumns NONE = new MetadataColumns(List.of(), List.of());
 
-    /** Where the record has a field of the same name, its own value stands. */
+    /** Adds the values to the row. If the record has its own field of the same name, that field's value wins. */
     public void fill(RowBuffer row) {
         for (int i = 0; i < fields.size(); i++) {
             String value = values.get(i);

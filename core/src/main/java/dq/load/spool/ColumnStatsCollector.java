@@ -3,7 +3,7 @@ package dq.load.spool;
 import dq.engine.ColumnStats;
 import dq.io.Bytes;
 
-/** Notes what speaks against each part of a {@link ColumnStats}, as bits that add up over a column's values. */
+/** Computes {@link ColumnStats} as a bit mask, in which each bit says that some value lacks one of the properties. */
 final class ColumnStatsCollector {
     private static final int NOT_INTEGER = 1;
     private static final int NOT_WORD = 2;
@@ -13,7 +13,7 @@ final class ColumnStatsCollector {
 
     private ColumnStatsCollector() {}
 
-    /** Adds a value, which has {@link Bytes#SLACK} after it, to what earlier ones have shown. */
+    /** Returns the mask updated for one more value. The value must be followed by {@link Bytes#SLACK} spare bytes. */
     static int add(int known, byte[] cell, int start, int end) {
         if (start == end) {
             return known | NOT_INTEGER | NOT_WORD | NOT_VISIBLE;

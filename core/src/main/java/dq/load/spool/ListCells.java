@@ -2,9 +2,12 @@ package dq.load.spool;
 
 import java.util.List;
 
-/** How the spool holds a list in one text: the items are apart by STX, and SOH with a letter stands for either character. */
+/**
+ * Encodes a list as one text for the spool. The control character STX separates the items. Within an item, STX and SOH
+ * are escaped as SOH followed by a letter.
+ */
 public final class ListCells {
-    /** Among the lengths of arrays, stands for a value that is none. It adds up as an empty one does. */
+    /** The length that is recorded for a value that is not an array. In a sum it counts as 0, like an empty array. */
     public static final String NO_ARRAY = "-0";
 
     private ListCells() {}
@@ -17,15 +20,15 @@ public final class ListCells {
                         .toList());
     }
 
-    /** SQL for the items, which are none where the cell is null. */
+    /** Returns SQL that decodes a cell into its list of items. A null cell gives an empty list. */
     static String items(String cell) {
-        // The escape itself comes last, so that what it yields is not read again.
+        // Unescape SOH last, so that the SOH which this yields is not read as another escape.
         return """
                 CASE WHEN contains(%s, chr(1)) THEN list_transform(%s,
                   lambda item: replace(replace(item, chr(1) || 's', chr(2)), chr(1) || 'x', chr(1))) ELSE %2$s END""".formatted(cell, plainItems(cell));
     }
 
-    /** Likewise, for items that never need an escape. */
+    /** Returns SQL like {@link #items}, for items that never need an escape. */
     static String plainItems(String cell) {
         return "coalesce(string_split(%s, chr(2)), []::VARCHAR[])".formatted(cell);
     }

@@ -17,15 +17,15 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of some rows, built in place as a Parquet page of plain texts or plain numbers. The value of the row in
- * hand can be replaced or dropped until it is committed. For one thread.
+ * One column of a batch of rows, built in place as a Parquet page of plain-encoded texts or numbers. The current row's
+ * value can be replaced or dropped until it is committed. Not thread-safe.
  */
 public final class ParquetPage {
     private static final int NULL = -1;
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    /** The {@link ColumnStatsCollector} of its texts. */
+    /** The {@link ColumnStatsCollector} bit mask of this page's texts. */
     int traits;
 
     private final BitSet nulls = new BitSet(0);
@@ -33,17 +33,17 @@ public final class ParquetPage {
     private int size;
     private int rows;
 
-    /** Where the value in hand ends. */
+    /** The end of the current row's uncommitted value, or {@code NULL} if it has none. */
     private int pending = NULL;
 
-    /** It starts with that many nulls. */
+    /** Creates a page that starts with the given number of null rows. */
     ParquetPage(int rows, int capacity) {
         this.rows = rows;
         nulls.set(0, rows);
         bytes = new byte[capacity];
     }
 
-    /** UTF-8, with {@link Bytes#SLACK} after it. */
+    /** Sets the current row's text, which must be UTF-8 followed by {@link Bytes#SLACK} spare bytes. */
     void put(byte[] text, int start, int end) {
         int length = end - start;
         reserve(length);
@@ -85,9 +85,9 @@ public final class ParquetPage {
     }
 
     /**
-     * Its last text, if each row has one that comes after the row's before, by length and then by bytes.
+     * Returns the last text if there are no nulls and texts strictly ascend, by length and then bytes; otherwise null.
      *
-     * @param previous what the first must come after
+     * @param previous the text that the page's first text must be greater than
      */
     byte @Nullable [] lastIfRising(byte[] previous) {
         byte[] earlier = previous;
@@ -108,7 +108,7 @@ public final class ParquetPage {
         return nulls.isEmpty() ? Arrays.copyOfRange(earlier, start, end) : null;
     }
 
-    /** Roughly, the memory that it takes. */
+    /** Returns roughly how many bytes of memory this page takes. */
     int weight() {
         return bytes.length + rows / Byte.SIZE + 100;
     }
@@ -124,7 +124,10 @@ public final class ParquetPage {
         out.write(bytes, 0, size);
     }
 
-    /** Which rows have a value: after its length, one run of Parquet's hybrid encoding, of ones or of packed bits. */
+    /**
+     * Encodes the definition levels, which say which rows have a value. They are a length followed by one run in
+     * Parquet's hybrid encoding: repeated ones if there are no nulls, and otherwise packed bits.
+     */
     private byte[] levels() {
         int groups = (rows + Byte.SIZE - 1) / Byte.SIZE;
         ByteArrayOutputStream run = new ByteArrayOutputStream();

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Builds rows as a {@link ParquetPage} for each slot, a value at a time and in any order of slots. For one thread. */
+/** Builds rows for the spool, with one {@link ParquetPage} per slot. Slots are set in any order. Not thread-safe. */
 public final class RowBuffer {
     final ParquetPage ids;
     long leastId = Long.MAX_VALUE;
@@ -27,7 +27,7 @@ public final class RowBuffer {
     private long size;
     private boolean begun;
 
-    /** The capacity is a guess at the bytes of all values. */
+    /** Creates an empty buffer. The capacity is an estimate of the total bytes of all values. */
     public RowBuffer(Fields fields, int capacity) {
         this.fields = fields;
         this.capacity = capacity;
@@ -42,17 +42,17 @@ public final class RowBuffer {
         return rows;
     }
 
-    /** Roughly, the bytes that it has been given. */
+    /** Returns roughly how many bytes have been added. */
     public long size() {
         return size + (long) rows * (Long.BYTES + pages.length);
     }
 
-    /** The slots from this one on have no value. */
+    /** Returns the number of slots in use. Higher slots have no values. */
     int width() {
         return pages.length;
     }
 
-    /** A slot's values. */
+    /** Returns the page with a slot's values. */
     public ParquetPage page(int slot) {
         ParquetPage page = slot < pages.length ? pages[slot] : null;
         return page == null ? new ParquetPage(rows, 0) : page;
@@ -92,7 +92,7 @@ public final class RowBuffer {
         put(slot, ascii, 0, length);
     }
 
-    /** UTF-8, with {@link Bytes#SLACK} after it. */
+    /** Sets a slot's text, which must be UTF-8 followed by {@link Bytes#SLACK} spare bytes. */
     public void put(int slot, byte[] utf8, int start, int end) {
         size += end - start;
         open(slot).put(utf8, start, end);
@@ -104,7 +104,7 @@ public final class RowBuffer {
         put(slot, text, 0, utf8.length);
     }
 
-    /** For the slot that holds numbers, which is the time's. */
+    /** Sets a number. Only the timestamp's slot holds numbers. */
     public void put(int slot, long number) {
         open(slot).put(number);
     }
@@ -136,7 +136,10 @@ public final class RowBuffer {
         return text;
     }
 
-    /** JSON can spell half a surrogate pair, which UTF-8 cannot. It keeps its escape, and so stays unlike a "?". */
+    /**
+     * Encodes a text as UTF-8. JSON allows a lone surrogate and UTF-8 does not, so such a character is written as its
+     * escape. This keeps it distinct from "?".
+     */
     private static byte[] utf8(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (Character.isSurrogate(text.charAt(i))) {

@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** A source's selected values on disk, where the engine reads them. A new file starts when rows grow wider. For one thread. */
+/**
+ * The spool: temporary Parquet files that hold a source's selected values for the engine to read. Each field's values
+ * are in a numbered column called a slot. A new file starts when rows need more slots. Not thread-safe.
+ */
 public final class Spool {
 
     private static final int GROUP_BYTES = 32 << 20;
@@ -30,10 +33,10 @@ public final class Spool {
     private long groupRows;
     private long groupBytes;
 
-    /** By slot. Its length is the width of the widest row. */
+    /** The {@link ColumnStatsCollector} bit mask of each slot. The array's length is the width of the widest row. */
     private int[] traits = {};
 
-    /** The last text of each slot whose texts have risen from row to row, as a sequence's numbers do. */
+    /** The last text of each slot whose texts have so far ascended from row to row, as sequence numbers do. */
     private final Map<Integer, byte[]> rising = new HashMap<>();
 
     private long rows;
@@ -43,7 +46,7 @@ public final class Spool {
         this.fields = fields;
     }
 
-    /** Takes the buffer over. */
+    /** Adds the buffer's rows. The spool keeps the buffer, so the caller must not use it again. */
     public void write(RowBuffer buffer) {
         if (buffer.rows() == 0) {
             return;
@@ -75,7 +78,7 @@ public final class Spool {
         }
     }
 
-    /** Whether every row has a text of its own there. It is known only of texts that came in order. */
+    /** Returns whether the slot is known to differ in every row. This is known only if its texts came in order. */
     public boolean knownUnique(int slot) {
         return rising.containsKey(slot);
     }
@@ -97,7 +100,7 @@ public final class Spool {
         return files.stream().map(file -> file.path).toList();
     }
 
-    /** Whether to query it where it lies: a copy is cheaper for few rows, and for columns that must be computed. */
+    /** Returns whether to query the spool in place. A copy is cheaper for few rows, or if columns must be computed. */
     public boolean suitsAView() {
         return rows >= FEW_ROWS
                 && files.size() == 1
@@ -113,7 +116,10 @@ public final class Spool {
         return rows;
     }
 
-    /** Ends the writing, and returns a query for the table's columns: those of {@link Table}, and one for each field that has a slot. */
+    /**
+     * Finishes writing, and returns a query for the rows. It selects the special columns of {@link Table}, and one
+     * column for each field that has a slot.
+     */
     public String query(DuckDb database) {
         flush();
         files.forEach(SpoolFile::finish);
@@ -122,7 +128,7 @@ public final class Spool {
             columns.add(SpoolFile.column(fields.recordSlot) + " AS " + Table.RECORD);
         }
         if (fields.timeSlot != Field.NO_SLOT) {
-            // Where no row has a time, the column is of null texts.
+            // If no row has a timestamp, the column consists of null texts, so it needs a cast.
             columns.add(SpoolFile.column(fields.timeSlot) + "::BIGINT AS " + Table.TIME);
         }
         if (fields.namesSlot != Field.NO_SLOT) {
@@ -149,9 +155,9 @@ public final class Spool {
     }
 
     /**
-     * The values under {@code [*]}, with a null added where the array is absent or an element lacks the field. Only
-     * values are spooled, so a gap shows as fewer of them than there were elements. A row with some other value in
-     * an array's place has {@link Table#NO_ARRAY} instead.
+     * Returns SQL for the list of a field's values under {@code [*]}, with a null added if the array is absent or an
+     * element lacks the field. The spool holds no nulls in lists, so a missing value shows as fewer values than
+     * elements. A row that has something else where an array belongs gets {@link Table#NO_ARRAY} instead.
      */
     private static String elements(Field field) {
         List<Integer> levels = new ArrayList<>();

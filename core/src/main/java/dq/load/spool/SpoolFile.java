@@ -28,8 +28,8 @@ import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 
 /**
- * Frames {@link ParquetPage}s as an uncompressed Parquet file, which DuckDB scans in place nearly as fast as a table of its own.
- * Its columns are the id, and the slots below its width. For one thread.
+ * Writes {@link ParquetPage}s as an uncompressed Parquet file, which DuckDB scans in place nearly as fast as its own
+ * tables. The columns are the row id and the first {@code width} slots. Not thread-safe.
  */
 final class SpoolFile {
     private static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
@@ -58,7 +58,7 @@ final class SpoolFile {
         return "s" + slot;
     }
 
-    /** Adds those rows as one row group. */
+    /** Appends the rows of the buffers as one row group. */
     void append(List<RowBuffer> buffers) {
         long rows = buffers.stream().mapToLong(RowBuffer::rows).sum();
         try (FileOutputStream file = new FileOutputStream(path.toFile(), true);
@@ -94,7 +94,7 @@ final class SpoolFile {
         }
     }
 
-    /** Lets a look-up of a few rows skip the other groups. */
+    /** Returns the minimum and maximum id, which let a look-up of a few rows skip the other row groups. */
     private static Statistics rangeOfIds(List<RowBuffer> buffers) {
         long least = buffers.stream().mapToLong(rows -> rows.leastId).min().orElseThrow();
         long greatest =
@@ -105,7 +105,7 @@ final class SpoolFile {
                 .setMax_value(bytes(Long.BYTES).putLong(greatest).array());
     }
 
-    /** Writes the footer. Nothing is added after it. */
+    /** Writes the footer. No rows can be added afterwards. */
     void finish() {
         List<SchemaElement> schema = new ArrayList<>(columns);
         schema.add(0, new SchemaElement("spool").setNum_children(columns.size()));
