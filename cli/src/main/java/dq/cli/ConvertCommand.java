@@ -23,8 +23,7 @@ final class ConvertCommand implements Subcommand {
                     "--source does not go with convert; change the address in the rule file that it prints");
         }
         GriffinJob griffin = rules.griffin(terminal);
-        // Printed first: a rule file with a source or a function that dq refuses is still the best start for mending
-        // it.
+        // Print before validating: a rule file that dq rejects is still the best starting point for a fix.
         terminal.print(griffin.ruleFile());
         griffin.job(Instant.now(), terminal::say);
         return Dq.PASSED;

@@ -32,7 +32,7 @@ import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
-/** What both halves of the demo work with. */
+/** The state and helpers shared by the demo's batch and streaming parts. */
 record DemoContext(
         Terminal terminal, DemoPrinter demoPrinter, KafkaSettings kafka, ScratchFolder scratch, StopSignal stop) {
     static Generator generator(Address to, long count, OptionalDouble rate) {
@@ -47,7 +47,7 @@ record DemoContext(
                 Transform.DEFAULT_COMMIT_INTERVAL);
     }
 
-    /** As {@code dq transform} with no other flags. */
+    /** Returns the transform that {@code dq transform} runs with its default flags. */
     static Transform transform(Address from, Address to, ReadLimit readLimit) {
         return new Transform(
                 from,
@@ -75,7 +75,7 @@ record DemoContext(
                 null);
     }
 
-    /** A rule file of {@code examples/fruit}, which the build puts into the jar. Its checkpoint lands in the scratch folder. */
+    /** Reads a bundled rule file of {@code examples/fruit}. Its checkpoint is written to the scratch folder. */
     Job example(String name) {
         Path file = scratch.newPath(name);
         try (InputStream in = requireNonNull(DemoContext.class.getResourceAsStream("fruit/" + name))) {

@@ -5,7 +5,7 @@ import dq.cli.terminal.AnsiStyle;
 import dq.cli.terminal.Terminal;
 import dq.result.Status;
 
-/** Tells the demo's story, with the command that would do each step by hand. */
+/** Prints the demo's steps, each with the command that a user would type to do the same. */
 final class DemoPrinter {
     private final Terminal terminal;
     private final AnsiStyle style;
@@ -25,7 +25,7 @@ final class DemoPrinter {
         terminal.print(line.isEmpty() ? "\n" : "   " + line + "\n");
     }
 
-    /** Sets the two numbers side by side, and returns whether they agree. */
+    /** Prints how many records were changed and how many were found, and returns whether the two agree. */
     boolean compare(long changed, long found) {
         boolean agree = changed == found;
         terminal.print("\nThe transform changed " + style.bold(Words.number(changed)) + " records. Accuracy found "
@@ -35,7 +35,7 @@ final class DemoPrinter {
         return agree;
     }
 
-    /** A remark between the lines of a running command. */
+    /** Prints a remark between the output lines of a running command. */
     void aside(String line) {
         terminal.print("\n   " + style.bold(line) + "\n\n");
     }

@@ -87,7 +87,7 @@ public final class Dq {
     }
 
     public static void main(String[] arguments) {
-        // Drivers pass a time without a zone through the default one, where it may fall into a daylight-saving gap.
+        // Database drivers convert times without a zone using the default zone, which may have daylight-saving gaps.
         TimeZone.setDefault(TimeZone.getTimeZone(ZoneOffset.UTC));
         // SLF4J warns on standard error when two threads make their first loggers at once.
         System.setProperty("slf4j.internal.verbosity", "ERROR");
@@ -120,7 +120,7 @@ public final class Dq {
         }
     }
 
-    /** Reading a subcommand's flags takes milliseconds, so the one that is named comes alone. Completion and the man page need all. */
+    /** Builds the parser with only the named subcommand, to start faster. Completion and the man page get them all. */
     private CommandLine commandLine(String first) {
         List<Class<? extends Subcommand>> named = SUBCOMMANDS.stream()
                 .filter(type -> type != CompletionCommand.class
@@ -138,7 +138,7 @@ public final class Dq {
         return command;
     }
 
-    /** {@code --source} repeats, but a second address for one name would leave the first unchecked. */
+    /** Rejects two {@code --source} flags for the same name, because the first address would go unchecked. */
     private static void refuseRepeatedSource(CommandLine.ParseResult parsed) {
         Set<String> names = new HashSet<>();
         CommandLine.Model.OptionSpec option = parsed.matchedOption("--source");

@@ -6,11 +6,11 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** The entry point under {@code flink run}. The process is Flink's, so it is never ended and its signals are left alone. */
+/** The entry point for {@code flink run}. Flink owns the process, so this class never exits or handles signals. */
 public final class FlinkRun {
     private FlinkRun() {}
 
-    /** Takes the arguments of {@code dq transform}, with or without that word. */
+    /** Takes the arguments of {@code dq transform}, with or without the leading word "transform". */
     public static void main(String[] arguments) {
         String[] words = Stream.concat(
                         Stream.of("transform", "--engine", "flink"),

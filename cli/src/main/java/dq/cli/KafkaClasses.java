@@ -12,12 +12,12 @@ import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.AbstractResponse;
 
-/** Loads the classes of Kafka's clients for {@code libexec/share-classes}. It connects to nothing. */
+/** Loads Kafka's client classes for {@code libexec/share-classes}, without opening a connection. */
 final class KafkaClasses {
     private KafkaClasses() {}
 
     public static void main(String[] arguments) throws IllegalAccessException {
-        // A consumer connects when it is first polled; the other clients do so at once.
+        // Only a consumer can be created, since it connects when first polled. Other clients connect at once.
         new KafkaSettings("127.0.0.1:9092", Map.of())
                 .cluster((Address.Topic) Address.parse("kafka:any", Path.of("")), Map.of())
                 .consumer(null)

@@ -24,7 +24,7 @@ import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
-/** The demo's second half: live windows, and a pipeline that stands still for longer than the grace. */
+/** The demo's streaming part. It measures live windows while the pipeline pauses for longer than the grace period. */
 final class LiveDemo implements StreamListener {
     private static final int RATE = 1000;
     private static final long RECORDS = 15L * RATE;
@@ -44,7 +44,7 @@ final class LiveDemo implements StreamListener {
         printer = new StreamPrinter(stage.terminal(), MeasureCommand.Output.TEXT, null, result -> {});
     }
 
-    /** Returns whether accuracy found all that was changed, and nothing missing. */
+    /** Runs the demo, and returns whether the accuracy measure found every changed record and none missing. */
     boolean run() {
         DemoPrinter demoPrinter = stage.demoPrinter();
         demoPrinter.step(
@@ -108,7 +108,7 @@ final class LiveDemo implements StreamListener {
         return running;
     }
 
-    /** Also ends at Ctrl-C, and when any of the threads has failed. */
+    /** Waits until the condition holds or Ctrl-C is pressed. Throws if one of the demo's threads has failed. */
     private void waitUntil(BooleanSupplier condition) {
         while (!condition.getAsBoolean() && !stage.stop().sleep(Duration.ofMillis(20))) {
             started.stream().filter(Future::isDone).forEach(Tasks::await);

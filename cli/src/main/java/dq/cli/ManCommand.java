@@ -47,7 +47,7 @@ final class ManCommand implements Subcommand {
         page.append(".PP\n.nf\n").append(text(command.usageMessage().footer())).append(".fi\n");
     }
 
-    /** As roff: no line reads as a request, and what people would type keeps its signs. */
+    /** Escapes text for roff, so that no line is read as a request and hyphens and quotes stay as typed. */
     private static String text(String... lines) {
         return String.join("\n", lines)
                 .replace("%n", "\n")

@@ -159,7 +159,7 @@ public final class MeasureCommand implements Subcommand {
         if (!rules.onSpark()) {
             spark.requireNone();
         } else if (!Boolean.getBoolean(SparkFlags.IN_DRIVER)) {
-            // A mistake shows before Spark starts. The driver reads the rules again, and says the rest.
+            // Read the rules here to report mistakes before Spark starts. The driver rereads them and prints warnings.
             return spark.submit(
                     terminal,
                     job(terminal.muted(), firing),
@@ -211,7 +211,7 @@ public final class MeasureCommand implements Subcommand {
         return exit;
     }
 
-    /** A CI server that reads only the report must see why the run failed, also if no measure is to blame. */
+    /** Adds the run's failure to the results, so that the JUnit report shows it even if no measure caused it. */
     private static List<Result> withFailure(Job job, List<Result> results, String cause) {
         List<Result> all = new ArrayList<>(results);
         if (all.isEmpty()) {
@@ -226,7 +226,7 @@ public final class MeasureCommand implements Subcommand {
             Job job, Terminal terminal, Instant firing, @Nullable HtmlReport htmlReport, Consumer<Result> print) {
         try (ProgressBar progress = new ProgressBar(terminal)) {
             MonitoredRun run = new MonitoredRun(job, options(terminal, progress));
-            // A signal ends the process, so nothing requests this stop.
+            // In a batch a signal ends the process at once, so this stop is never requested.
             StopSignal never = new StopSignal();
             run.awaitFiles(firing, never, terminal::say);
             Optional<JobLock> jobLock = run.awaitTurn(never, terminal::say);
@@ -258,7 +258,7 @@ public final class MeasureCommand implements Subcommand {
                     stop,
                     printer);
         } catch (ClosedPipeException unread) {
-            // Windows are left unmeasured, which is no pass for a run that should have measured them all.
+            // Some windows were not measured, so a --once run must not pass.
             return !once ? Dq.PASSED : exitCode(printer.worst()) == Dq.FAILED ? Dq.FAILED : Dq.UNFINISHED;
         }
         return once ? exitCode(printer.worst()) : Dq.PASSED;
@@ -267,7 +267,7 @@ public final class MeasureCommand implements Subcommand {
     private void print(Terminal terminal, Result result, Duration took) {
         switch (output) {
             case TEXT -> {
-                // When no source could be read, the failure's own message says all that there is to say.
+                // If no source could be read, the error message is enough and there is nothing to report.
                 if (!result.sources().isEmpty()) {
                     print(
                             terminal,
@@ -276,7 +276,7 @@ public final class MeasureCommand implements Subcommand {
             }
             case JSON -> print(terminal, ResultJson.of(result) + "\n");
             case JUNIT -> {
-                // It is printed at the end, when the sinks have had their say too.
+                // The JUnit report is printed at the end, so that it includes failures of the sinks.
             }
         }
     }
@@ -285,7 +285,7 @@ public final class MeasureCommand implements Subcommand {
         try {
             terminal.print(text);
         } catch (ClosedPipeException unread) {
-            // The sinks must still get the result, and the exit code must tell the truth.
+            // Carry on, because the sinks must still get the result and the exit code must reflect it.
         }
     }
 
@@ -329,7 +329,7 @@ public final class MeasureCommand implements Subcommand {
                 rules.sql());
     }
 
-    /** Griffin's console sink must not break into output that a program reads. */
+    /** Prints the text of Griffin's console sink. It goes to standard error if the output is JSON or JUnit. */
     private void console(Terminal terminal, String text) {
         text.lines()
                 .forEach(output == Output.TEXT ? line -> print(terminal, AnsiStyle.safe(line) + "\n") : terminal::say);

@@ -142,7 +142,7 @@ final class ServeCommand implements Subcommand {
         return token == null ? null : token.strip();
     }
 
-    /** A file with a mistake stops the command only if all have one. */
+    /** Reads the rule files. Invalid files are reported, but stop the command only if no file is valid. */
     private List<ServedJob> jobs(Terminal terminal) {
         Map<String, Path> names = new HashMap<>();
         List<ServedJob> jobs = new ArrayList<>();

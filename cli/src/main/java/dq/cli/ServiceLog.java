@@ -10,7 +10,7 @@ import dq.result.Result;
 import dq.result.TimeText;
 import dq.serve.JobService;
 
-/** The log of {@code dq serve}: a line for each result on standard output, and all else on standard error. */
+/** The log of {@code dq serve}. It prints a line per result on standard output, and notices on standard error. */
 record ServiceLog(Terminal terminal) implements JobService.Log {
     @Override
     public void result(Job job, Result result) {
@@ -21,7 +21,7 @@ record ServiceLog(Terminal terminal) implements JobService.Log {
             terminal.print(terminal.outPaint().status(result.status(), label) + AnsiStyle.padding(label, 7)
                     + AnsiStyle.safe(rest.strip()) + "\n");
         } catch (ClosedPipeException unread) {
-            // The history, the sinks and the alerts must still get it.
+            // Carry on, because the history, the sinks and the alerts must still get the result.
         }
     }
 

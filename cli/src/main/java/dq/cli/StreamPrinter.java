@@ -46,7 +46,7 @@ final class StreamPrinter implements StreamListener, AutoCloseable {
         show(result, () -> ResultJson.of(result));
     }
 
-    /** Only the JSON was saved, so the other formats can give no more than its status. */
+    /** Prints a result that is being resent. Only its JSON was saved, so other formats show just its status. */
     @Override
     public void resent(ResultEnvelope envelope) {
         String words = "the last run stopped while sending " + envelope.id() + ", so it is sent again";
@@ -93,7 +93,7 @@ final class StreamPrinter implements StreamListener, AutoCloseable {
         return worst;
     }
 
-    /** The results that were held back for a JUnit report. */
+    /** Returns the results collected for a JUnit report. */
     List<Result> collected() {
         return collected;
     }

@@ -4,6 +4,6 @@ import dq.cli.terminal.Terminal;
 
 /** A command whose flags picocli has filled in. */
 interface Subcommand {
-    /** Returns the exit code. A failure is thrown, and {@link Dq} words it. */
+    /** Runs the command and returns its exit code. Failures are thrown, and {@link Dq} turns them into messages. */
     int run(Terminal terminal);
 }

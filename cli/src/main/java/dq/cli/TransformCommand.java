@@ -245,7 +245,7 @@ public final class TransformCommand implements Subcommand {
         }
     }
 
-    /** JSON under such a name would be misread by the next command. */
+    /** Rejects a file name whose extension would make the next command read JSON lines as another format. */
     static void requireJsonName(String flag, Address address) {
         if (FileFormats.extension(address).matches("csv|tsv|parquet|pq|avro|orc")) {
             throw new UsageException(flag + " " + address + ": these records are JSON lines; use a .jsonl file");

@@ -17,7 +17,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The flags of the commands that take a first look at an address. */
+/** The flags of {@code dq profile} and {@code dq init}, which read an address without a rule file. */
 public final class AddressFlags {
     @Parameters(paramLabel = "ADDRESS", description = "A path, - for standard input, a topic or a database.")
     private String address = "";

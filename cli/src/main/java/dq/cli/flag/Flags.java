@@ -21,7 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 
-/** Reads the values of flags, with a message that says what would be right. */
+/** Parses flag values. The message for an invalid value says what a valid one looks like. */
 public final class Flags {
     /** A number from 0 to 1. */
     public record Share(double value) {}

@@ -50,7 +50,7 @@ public final class FlinkFlags {
             description = "How many Flink workers. Default: one for each partition, up to the cores or the free slots.")
     private @Nullable Integer parallelism;
 
-    /** Returns nothing if the job was left running on its cluster. */
+    /** Runs the transform on the chosen engine. Returns its counts, or empty if it was left running on a cluster. */
     public Optional<TransformCounts> run(Transform transform, PipelineContext pipelineContext, Terminal terminal) {
         if (engine == Engine.EMBEDDED) {
             if (cluster != null || parallelism != null) {

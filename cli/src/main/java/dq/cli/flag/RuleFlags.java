@@ -22,7 +22,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that say which rule file, and what to put in it. */
+/** The flags that choose a rule file and override its sources and variables. */
 public final class RuleFlags {
     enum EngineName {
         EMBEDDED,
@@ -90,9 +90,9 @@ public final class RuleFlags {
     /**
      * Reads the rule file, or translates the Griffin job.
      *
-     * @param format that of the addresses from {@code --source}
-     * @param firing the time that settles a schedule's slice
-     * @param console takes what a Griffin job's console sink prints
+     * @param format the format of the addresses given with {@code --source}
+     * @param firing the scheduled time, which determines the time range that a scheduled job reads
+     * @param console receives what a Griffin job's console sink prints
      */
     public Job job(Terminal terminal, @Nullable FileFormat format, Instant firing, Consumer<String> console) {
         ConfigValue file = ConfigValue.ofFile(file(terminal), variables(terminal), new Problems(sql()));
@@ -115,7 +115,7 @@ public final class RuleFlags {
         return griffin(terminal, file, null);
     }
 
-    /** A variable without a value stays text, since Griffin has {@code ${this}} for its own use. */
+    /** Translates a Griffin job. Undefined variables stay as text, because Griffin itself uses {@code ${this}}. */
     private GriffinJob griffin(Terminal terminal, ConfigValue file, @Nullable FileFormat format) {
         GriffinJob job = new GriffinJob(
                 file.node(),

@@ -27,18 +27,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that go to {@code spark-submit}, and the running of it. */
+/** The flags for {@code spark-submit}, and the code that runs it. */
 public final class SparkFlags {
-    /** A system property that is true in Spark's driver, where the job runs and is not submitted again. */
+    /** A system property that is true in the Spark driver, which must run the job instead of submitting it again. */
     public static final String IN_DRIVER = "dq.spark.driver";
 
-    /** The driver's one argument when dq has submitted it. The others come on its standard input, and so stay out of Spark's logs. */
+    /** The driver's only argument when dq submits it. The real ones come on standard input, to stay out of logs. */
     public static final String SUBMITTED = "--submitted-by-dq";
 
-    /** Such a driver adds this to its exit code, since spark-submit's own failures exit 1 too. */
+    /** A driver that dq submitted adds this to its exit code, because spark-submit's own failures also exit with 1. */
     public static final int EXIT_OFFSET = 70;
 
-    /** A job that waits for a cluster would otherwise say nothing. */
+    /** Turns Spark's logging off, except for the messages that explain why a job is waiting for its cluster. */
     private static final String QUIET_LOGS = """
             rootLogger.level = off
             rootLogger.appenderRef.stderr.ref = stderr
@@ -77,9 +77,9 @@ public final class SparkFlags {
     }
 
     /**
-     * Runs the job in a driver on this machine, and returns its exit code.
+     * Runs the job in a Spark driver on the local host, and returns its exit code.
      *
-     * @param arguments dq's own
+     * @param arguments dq's own command line
      */
     public int submit(Terminal terminal, Job job, List<String> arguments) {
         String home = terminal.environment().getOrDefault("SPARK_HOME", "");
@@ -111,8 +111,7 @@ public final class SparkFlags {
 
     private List<String> command(Path submit, Job job) {
 
-        // With a local master the driver reads the sources, and its readers share class names with other releases in
-        // Spark.
+        // With a local master the driver reads the sources, using other versions of classes that Spark also has.
         List<String> command = new ArrayList<>(List.of(
                 submit.toString(), "--deploy-mode", "client", "--conf", "spark.driver.userClassPathFirst=true"));
         if (!settings.containsKey("spark.app.name")) {
@@ -139,11 +138,11 @@ public final class SparkFlags {
         return command;
     }
 
-    /** The jars that executors need for a source, besides the engine's own. */
+    /** Returns the jars that executors need to read a source, in addition to the Spark plugin's own. */
     private static Stream<Path> readers(Address source) {
         Path drivers = Path.of(System.getProperty("dq.home", ""), "lib");
         if (source instanceof Address.ConnectorAddress table) {
-            // A Hive table may turn out to be Iceberg's. Spark's logging must stay the only one.
+            // A Hive table may turn out to be an Iceberg table. SLF4J is left out so that only Spark's copy is used.
             return Stream.of(table.plugin(), "iceberg")
                     .filter(plugin ->
                             plugin.equals(table.plugin()) || (table.plugin().equals("hive") && Plugins.has(plugin)))
@@ -172,7 +171,7 @@ public final class SparkFlags {
                 .collect(joining(" "));
     }
 
-    /** The driver stops when its standard input closes: on a signal here, or when this process is killed. */
+    /** Sends the arguments and waits. The driver stops when the pipe closes, on a signal or if this process dies. */
     private static int await(Process driver, List<String> arguments, StopSignal stop) {
         try {
             try (DataOutputStream out = new DataOutputStream(driver.getOutputStream())) {
@@ -186,7 +185,7 @@ public final class SparkFlags {
                     ended = driver.waitFor(100, TimeUnit.MILLISECONDS);
                 }
             } catch (IOException alreadyEnded) {
-                // Its exit code tells.
+                // The driver has already ended, and its exit code says why.
             }
             return driver.waitFor();
         } catch (InterruptedException e) {

@@ -17,16 +17,16 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * A job's results for people: a sparkline for each source and measure, then a line for each run.
+ * Formats a job's results as text: a sparkline for each source and measure, then a line for each run.
  *
- * @param chosen the metrics to draw; without any, each measure's main ones and those under a threshold
+ * @param chosen the metrics to draw; if empty, each measure's main metrics and those with a threshold
  * @param underThreshold whether the rule file has a threshold on a metric
  */
 public record HistoryReport(
         AnsiStyle style, int width, ZoneId zone, List<String> chosen, Predicate<MetricSeries> underThreshold) {
     private static final int MAX_SPARKLINE = 40;
 
-    /** The results are the oldest first, and at least one. */
+    /** Formats the results, which must be ordered oldest first and must not be empty. */
     public String of(List<Result> results) {
         Result latest = results.get(results.size() - 1);
         List<String> lines = new ArrayList<>(List.of(
@@ -98,7 +98,7 @@ public record HistoryReport(
         List<BigDecimal> known = values.stream().flatMap(Optional::stream).toList();
         BigDecimal least = Collections.min(known);
         BigDecimal greatest = Collections.max(known);
-        // From 0, so that a wobble looks like one.
+        // Start the scale at 0, so that a small change looks small.
         double floor = Math.min(0, least.doubleValue());
         double height = greatest.doubleValue() - floor;
         return List.of(

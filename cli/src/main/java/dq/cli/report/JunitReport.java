@@ -11,7 +11,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** Results as JUnit XML for a CI server: a suite for each result, and a case for each measure and each source at fault. */
+/** Formats results as JUnit XML, with a suite per result and a test case per measure or source that has a problem. */
 public final class JunitReport {
     private final XMLStreamWriter xml;
     private final Status leastFailure;
@@ -21,7 +21,7 @@ public final class JunitReport {
         this.leastFailure = leastFailure;
     }
 
-    /** A status from {@code leastFailure} up is a failure; a milder warning goes to the case's output. */
+    /** Returns the XML. A status of {@code leastFailure} or worse is a failure; a milder one is only test output. */
     public static String of(List<Result> results, Status leastFailure) {
         StringWriter text = new StringWriter();
         try {
@@ -97,7 +97,7 @@ public final class JunitReport {
         xml.writeEndElement();
     }
 
-    /** XML 1.0 cannot hold most control characters, even escaped. */
+    /** Writes an attribute with control characters replaced, as XML 1.0 cannot hold most of them even if escaped. */
     private void attribute(String name, Object value) throws XMLStreamException {
         xml.writeAttribute(name, AnsiStyle.safe(value.toString()));
     }

@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A profile for people: a line for each column, or two on a narrow screen. */
+/** Formats a profile as text, with one line per column, or two on a narrow screen. */
 public record ProfileReport(AnsiStyle style, int width) {
     private static final int MAX_NAME_LENGTH = 28;
     private static final int LEAST_ROOM = 36;
@@ -82,7 +82,7 @@ public record ProfileReport(AnsiStyle style, int width) {
                         .mapToDouble(bar -> bar.count() == 0 ? Double.NaN : bar.count() / (double) most));
     }
 
-    /** The range, and the values that occur more than once; or, with neither, an example. */
+    /** Describes a column's range and repeated values, or gives an example value if it has neither. */
     private static String values(Metrics column) {
         List<String> parts = new ArrayList<>();
         boolean text = column.text("type").orElse("string").equals("string");

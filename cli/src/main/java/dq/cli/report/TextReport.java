@@ -16,9 +16,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A result for people: a line for each measure, then the reasons and some records of those that did not pass.
+ * Formats a result as text: a line per measure, then reasons and sample records for those that did not pass.
  *
- * @param badRecords where all bad records were saved, if they were
+ * @param badRecords the folder where all bad records were saved, or null
  */
 public record TextReport(
         AnsiStyle style, int width, @Nullable Path badRecords) {
@@ -43,7 +43,7 @@ public record TextReport(
         return String.join("\n", lines) + "\n";
     }
 
-    /** A one-off's job is named after its only source, which need not be said twice. */
+    /** Describes each source's counts. It omits the name of a sole source that has the same name as the job. */
     static String sources(Result result) {
         return result.sources().stream()
                 .map(source ->
@@ -52,7 +52,7 @@ public record TextReport(
                 .collect(joining(" · "));
     }
 
-    /** What needs attention is in capitals, so that it stands out without colour too. */
+    /** Returns a status's label. All but "pass" are in capitals, so that they stand out even without colour. */
     public static String label(Status status) {
         return status == Status.PASS ? status.label() : status.name();
     }
@@ -68,7 +68,7 @@ public record TextReport(
             String headline = finding.summary().headline();
             String details = String.join(" · ", finding.summary().details());
             int room = width - labels - names - headlines;
-            // On a narrow screen, what matters goes to a line of its own and the rest is cut.
+            // If the details do not fit, those of a problem move to their own line and the others are truncated.
             boolean below = finding.status() != Status.PASS && AnsiStyle.width(details) > room;
             if (!below) {
                 details = room < 2 ? "" : AnsiStyle.cut(AnsiStyle.safe(details), room);

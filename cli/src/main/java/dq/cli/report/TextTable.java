@@ -13,9 +13,9 @@ final class TextTable {
     private TextTable() {}
 
     /**
-     * Each row as one line, with every cell padded.
+     * Returns each row as one line, with its cells padded to line up.
      *
-     * @param sides a letter for each column: l to align it left, r right
+     * @param sides one letter per column: l to align left, or r to align right
      */
     static List<String> aligned(List<List<String>> rows, String sides) {
         int[] widths = new int[sides.length()];
@@ -34,7 +34,7 @@ final class TextTable {
                 .toList();
     }
 
-    /** A block for each share of the full height, from 0 to 1, and a space for NaN. */
+    /** Draws a block character for each value from 0 (lowest) to 1 (full height), and a space for NaN. */
     static String sparkline(DoubleStream shares) {
         String blocks = "▁▂▃▄▅▆▇█";
         return shares.mapToObj(

@@ -19,12 +19,12 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A line for each window. What is at fault is explained when its status changes, and not in every window after. */
+/** Formats one line per window. A problem is explained only when its status changes, not in every later window. */
 public final class WindowLines {
     private static final DateTimeFormatter START =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    /** On a narrower screen, today's date gives way to the findings. */
+    /** On a screen narrower than this, today's date is left out to make room for the results. */
     private static final int WIDE = 110;
 
     private final AnsiStyle style;
@@ -61,7 +61,7 @@ public final class WindowLines {
         return String.join("\n", lines) + "\n";
     }
 
-    /** The rows of each source, then the findings that did not pass; or, if all did, the first. */
+    /** Returns each source's row count, then the entries that did not pass, or the first entry if all passed. */
     private static String body(Result result, List<ReportEntry> findings) {
         List<ReportEntry> shown = findings.stream()
                 .filter(finding -> finding.status() != Status.PASS)

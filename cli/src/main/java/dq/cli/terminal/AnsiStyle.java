@@ -3,7 +3,7 @@ package dq.cli.terminal;
 import dq.Words;
 import dq.result.Status;
 
-/** Text for a terminal: coloured or not, and never under the control of the data. */
+/** Styles text for a terminal, with or without colour. Control characters in the data are always made harmless. */
 public enum AnsiStyle {
     PLAIN,
     COLOUR;
@@ -35,7 +35,7 @@ public enum AnsiStyle {
         return Words.safe(text);
     }
 
-    /** The columns that the text takes: two for a wide character, none for a combining one. */
+    /** Returns the text's width in columns. A wide character takes two, and a combining character takes none. */
     public static int width(String text) {
         return safe(text).codePoints().map(AnsiStyle::width).sum();
     }
@@ -48,7 +48,7 @@ public enum AnsiStyle {
         return wide ? 2 : 1;
     }
 
-    /** The spaces that bring the text to that width. */
+    /** Returns the spaces needed to pad the text to the width. */
     public static String padding(String text, int width) {
         return " ".repeat(Math.max(0, width - width(text)));
     }

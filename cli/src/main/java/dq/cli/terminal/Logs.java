@@ -10,9 +10,12 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.spi.ContextAwareBase;
 import dq.RunException;
 
-/** Keeps the libraries' logs off until {@code --verbose}. The stack trace of a bug is always logged. Public only because logback finds it as a service. */
+/**
+ * Configures logging. Library logs are off unless {@code --verbose} is given, but a bug's stack trace is always logged.
+ * The class is public only because Logback loads it as a service.
+ */
 public final class Logs extends ContextAwareBase implements Configurator {
-    /** A system property. It has effect only before the first logger is made. */
+    /** The system property that turns logs on. It must be set before the first logger is created. */
     public static final String VERBOSE = "dq.verbose";
 
     @Override

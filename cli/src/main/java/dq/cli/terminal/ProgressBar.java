@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
-/** Shows how far each source has been read, on a terminal, once a run has lasted long enough to wonder. */
+/** Shows on a terminal how much of each source has been read. It appears only after a short delay. */
 public final class ProgressBar implements Progress, AutoCloseable {
     private static final Duration RETRY_TIMEOUT = Duration.ofMillis(700);
     private static final Duration FRAME = Duration.ofMillis(100);

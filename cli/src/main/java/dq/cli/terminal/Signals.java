@@ -6,9 +6,9 @@ import dq.cli.Dq;
 import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
 
-/** What Ctrl-C and SIGTERM do. They end the process at once, unless the command has asked to finish what it holds. */
+/** Handles Ctrl-C and SIGTERM. They end the process at once, unless the command has asked to finish its work first. */
 public final class Signals {
-    /** Whether a command that is stopped has done its job. */
+    /** Whether a command normally runs until it is stopped, or has an end that a stop would cut short. */
     public enum Work {
         ENDLESS,
         BOUNDED
@@ -19,18 +19,18 @@ public final class Signals {
     private volatile int received;
     private volatile boolean exiting;
 
-    /** From now on the first signal only requests the stop that is returned. */
+    /** Makes the first signal request the returned stop instead of ending the process. */
     public StopSignal finishFirst(Work kind) {
         work = kind;
         return stop;
     }
 
-    /** Whether the process is going down, and failures are only the consequence. */
+    /** Returns whether the process is shutting down, in which case failures are only a side effect. */
     boolean exiting() {
         return exiting;
     }
 
-    /** Bounded work that was cut short must not look finished, so it exits as the shell's own commands would. */
+    /** Returns the exit code. Interrupted bounded work exits with 128 plus the signal, so it does not look done. */
     public int exitCode(int own) {
         return received != 0 && (exiting || (work == Work.BOUNDED && own == Dq.PASSED)) ? 128 + received : own;
     }
@@ -46,7 +46,7 @@ public final class Signals {
         signals.handle("TERM", 15);
     }
 
-    /** Acts as on SIGTERM, unless a signal has come already. */
+    /** Acts as if SIGTERM had arrived, unless a signal has already been received. */
     public synchronized void terminate() {
         if (received == 0) {
             receive(15);
@@ -63,8 +63,8 @@ public final class Signals {
     }
 
     /**
-     * A shutdown hook cannot choose the exit code without halting, which would leave libraries' temporary files behind.
-     * The class is reached by reflection because the compiler's warning about it cannot be suppressed.
+     * Installs a signal handler. A shutdown hook could set the exit code only by halting, which leaves libraries'
+     * temporary files behind. Reflection avoids a compiler warning about sun.misc that cannot be suppressed.
      */
     private void handle(String name, int number) {
         try {

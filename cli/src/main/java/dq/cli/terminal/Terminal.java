@@ -12,12 +12,12 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** The process's surroundings. Every line for people passes through here. Thread-safe. */
+/** The process's standard streams, environment and working folder. All messages pass through here. Thread-safe. */
 public final class Terminal {
     /**
-     * Which streams a person is looking at.
+     * Which output streams are attached to a terminal.
      *
-     * @param width the columns of the screen
+     * @param width the terminal's width in columns
      */
     public record Screen(boolean out, boolean err, int width) {
         public static final Screen NONE = new Screen(false, false, 80);
@@ -47,7 +47,7 @@ public final class Terminal {
         this.screen = screen;
     }
 
-    /** Java 17 cannot tell which stream is a terminal, so the launcher says. */
+    /** Returns the real terminal. Java 17 cannot tell which streams are terminals, so the launcher sets properties. */
     public static Terminal system() {
         Screen screen = new Screen(
                 Boolean.getBoolean("dq.tty.out"),
@@ -62,7 +62,7 @@ public final class Terminal {
                 screen);
     }
 
-    /** The same surroundings, in which nothing is printed. */
+    /** Returns a copy that discards all output. */
     public Terminal muted() {
         return new Terminal(
                 stdin,
@@ -89,7 +89,7 @@ public final class Terminal {
         return environment;
     }
 
-    /** Where relative paths start. */
+    /** Returns the folder that relative paths are resolved against. */
     public Path folder() {
         return folder;
     }
@@ -102,7 +102,7 @@ public final class Terminal {
         return signals;
     }
 
-    /** The columns that a line of results should keep to. A file has no limit. */
+    /** Returns the maximum width of a line of results, which is unlimited if standard output is not a terminal. */
     public int outWidth() {
         return screen.out() ? screen.width() : Integer.MAX_VALUE;
     }
@@ -112,9 +112,9 @@ public final class Terminal {
     }
 
     /**
-     * Writes results to standard output, as they are.
+     * Writes results to standard output unchanged.
      *
-     * @throws ClosedPipe if nobody reads them any more
+     * @throws ClosedPipeException if the reader has closed the pipe
      */
     public synchronized void print(String text) {
         writeError(status.isEmpty() ? "" : "\r\033[K");
@@ -137,7 +137,7 @@ public final class Terminal {
         say("warning: " + warning);
     }
 
-    /** Replaces the line at the foot of the screen; an empty one removes it. Without a screen it does nothing. */
+    /** Replaces the status line at the bottom of the screen, or removes it if empty. It needs a terminal to show. */
     public synchronized void status(String line) {
         String shown = AnsiStyle.cut(AnsiStyle.safe(line), screen.width() - 1);
         if (screen.err() && !shown.equals(status)) {
@@ -154,7 +154,7 @@ public final class Terminal {
             stderr.write(text.getBytes(UTF_8));
             stderr.flush();
         } catch (IOException nowhereToSay) {
-            // The exit code still tells.
+            // There is nowhere left to report this, but the exit code still shows the outcome.
         }
     }
 }

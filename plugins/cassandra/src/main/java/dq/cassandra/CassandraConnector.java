@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Options;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code cassandra://HOST:PORT/KEYSPACE.TABLE} in one paged scan. Public only because it is found as a service. */
+/** Reads {@code cassandra://HOST:PORT/KEYSPACE.TABLE} in one paged scan. It is public only for the service loader. */
 public final class CassandraConnector implements Connector {
     @Override
     public String name() {
@@ -55,13 +55,13 @@ public final class CassandraConnector implements Connector {
             try {
                 columns = columns(session, table);
             } catch (InvalidQueryException notAsSpelled) {
-                // CQL folds a name that is not in quotes.
+                // CQL converts unquoted names to lower case.
                 table = name(address, part -> part.toLowerCase(Locale.ROOT));
                 columns = columns(session, table);
             }
             copy(session, table, columns, rows);
         } catch (DriverException e) {
-            // No cause: --verbose would print its message as it is.
+            // Leave out the cause, because --verbose would print its message with the password unmasked.
             throw new RunException("Cannot read " + address + ": " + contact.withoutPassword(reason(e)));
         }
     }
@@ -99,7 +99,7 @@ public final class CassandraConnector implements Connector {
         List<Integer> needed = rows.declare(columns.stream()
                 .map(column -> new StoredColumn(column.getName().asInternal(), storedType(column.getType())))
                 .toList());
-        // With a column of the key, the answer has every row whatever else is asked for.
+        // Always select a key column, so that every row is returned whichever other columns are needed.
         String selected = Stream.concat(needed.stream(), Stream.of(0))
                 .map(place -> columns.get(place).getName().asCql(false))
                 .collect(joining(", "));

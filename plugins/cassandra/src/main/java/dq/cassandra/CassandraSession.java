@@ -16,12 +16,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** How a source reaches its cluster: the address's hosts and login, and its {@code properties}. */
+/** Connects to a Cassandra cluster, using the address's hosts and login and the source's {@code properties}. */
 final class CassandraSession {
     private static final int PORT = 9042;
     private static final List<String> KEYS = List.of("user", "password", "datacenter", "consistency", "ssl");
 
-    /** One replica may lag behind, and would show rows as missing that are not. */
+    /** The driver's defaults. Reads use a quorum, because a lagging replica would make rows appear to be missing. */
     private static final Map<String, String> DEFAULTS = Map.of(
             "basic.request.consistency", "LOCAL_QUORUM",
             "basic.request.timeout", "60 seconds",

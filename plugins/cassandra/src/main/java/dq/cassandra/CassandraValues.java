@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The driver's values as Java's own. */
+/** Converts the Cassandra driver's values to plain Java values. */
 final class CassandraValues {
     private CassandraValues() {}
 
-    /** The driver would give an empty collection for a null one. */
+    /** Returns the value at an index. It checks for null first, as the driver turns a null collection into empty. */
     static @Nullable Object at(GettableByIndex row, int place) {
         return row.isNull(place) ? null : plain(row.getObject(place));
     }

@@ -124,9 +124,7 @@ public final class TransformCoordinator {
                 : "iceberg:" + table.base().resolve(path).toAbsolutePath();
     }
 
-    /**
-     * Runs the transform locally when {@link #prepare} returns empty. No record can become a row, so it only counts.
-     */
+    /** Runs the transform locally if {@link #prepare} returns empty. No record can become a row, so it only counts. */
     public TransformCounts withoutWorkers() {
         return transform.run(pipelineContext);
     }

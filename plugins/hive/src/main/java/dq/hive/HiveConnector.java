@@ -22,7 +22,7 @@ import org.apache.hadoop.hive.metastore.api.Partition;
 import org.apache.hadoop.hive.metastore.api.Table;
 import org.jspecify.annotations.Nullable;
 
-/** Reads {@code hive://HOST:PORT/DATABASE.TABLE}. Public only because it is found as a service. */
+/** Reads {@code hive://HOST:PORT/DATABASE.TABLE}. It is public only for the service loader. */
 public final class HiveConnector implements Connector {
     @Override
     public String name() {
@@ -44,7 +44,7 @@ public final class HiveConnector implements Connector {
         Table table;
         Map<PartitionName, Partition> partitions = Map.of();
         List<String> textKeys = List.of();
-        // The connection ends before the files are read, which may outlast the server's patience.
+        // Close the connection before reading the files, which may take longer than the server's idle timeout.
         try (Metastore metastore = new Metastore(address)) {
             table = metastore.table();
             if (isIceberg(table)) {
@@ -73,7 +73,7 @@ public final class HiveConnector implements Connector {
         return splits;
     }
 
-    /** A split without rows that comes first, so that a column is known although no file has it yet. */
+    /** Returns a split with no rows that declares the columns, so a column is known even if no file has it yet. */
     private static Split declaring(Table table, List<String> textKeys) {
         List<StoredColumn> columns = Stream.concat(table.getSd().getCols().stream(), table.getPartitionKeys().stream())
                 .map(StorageFolder::column)
@@ -89,7 +89,7 @@ public final class HiveConnector implements Connector {
                 && table.getParameters().containsKey("metadata_location");
     }
 
-    /** All that the metastore holds of such a table is the name of its current metadata file. */
+    /** Delegates to the Iceberg plugin. The metastore holds only the location of the table's current metadata file. */
     private static List<Split> icebergSplits(Table table, Options options, ScanRequest request) {
         String path = "iceberg:" + table.getParameters().get("metadata_location");
         return Plugins.find(Connector.class, "iceberg")

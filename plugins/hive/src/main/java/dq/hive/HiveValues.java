@@ -24,11 +24,11 @@ import org.apache.hadoop.hive.serde2.objectinspector.primitive.StringObjectInspe
 import org.apache.hadoop.io.Text;
 import org.jspecify.annotations.Nullable;
 
-/** A SerDe's values as Java's own. */
+/** Converts the values of a SerDe, Hive's row deserializer, to plain Java values. */
 final class HiveValues {
     private HiveValues() {}
 
-    /** Throws if a string is not UTF-8, where Hive would make different strings equal. */
+    /** Converts a value. Throws for invalid UTF-8, which Hive would replace, making different strings equal. */
     static @Nullable Object plain(@Nullable Object value, ObjectInspector type) throws CharacterCodingException {
         if (value == null) {
             return null;

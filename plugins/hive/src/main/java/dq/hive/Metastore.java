@@ -21,8 +21,8 @@ import org.apache.thrift.transport.TSocket;
 import org.apache.thrift.transport.TTransportException;
 
 /**
- * What a metastore knows of one table. It speaks the Thrift interface itself, in calls that Hive has had since 2.3;
- * Hive's own client makes those of its own version. Calls block, and fail with a {@link RunException}.
+ * Looks up one table in a Hive metastore. It makes Thrift calls that exist since Hive 2.3, because Hive's own client
+ * uses the calls of its own version. Calls block, and fail with a {@link RunException}.
  */
 final class Metastore implements AutoCloseable {
     private static final int PORT = 9083;

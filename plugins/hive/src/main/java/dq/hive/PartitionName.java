@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 record PartitionName(String text, List<FieldSchema> keys) {
     private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
 
-    /** As the metastore holds them. */
+    /** Returns the partition's values as the metastore stores them. */
     List<String> stored() {
         return Stream.of(text.split("/", -1))
                 .map(part -> Address.Login.decoded(part.substring(part.indexOf('=') + 1)))
@@ -31,7 +31,7 @@ record PartitionName(String text, List<FieldSchema> keys) {
                 .toList();
     }
 
-    /** Hive reads hour=08 as 8 if the key is a number, and as null what is no number there. */
+    /** Parses a value as Hive does. For a numeric key, hour=08 is 8 and anything that is not a number is null. */
     private static @Nullable Object value(String stored, String type) {
         if (!type.matches("(tiny|small|big)?int|float|double|decimal.*")) {
             return type.equals("boolean") ? Boolean.valueOf(stored) : stored;
@@ -39,7 +39,7 @@ record PartitionName(String text, List<FieldSchema> keys) {
         return stored.matches("[+-]?\\d+(\\.\\d+)?([eE][+-]?\\d{1,3})?") ? new BigDecimal(stored) : null;
     }
 
-    /** By key; an empty text is null. */
+    /** Returns each value's text by partition key. A null value is the empty string. */
     Map<String, String> texts() {
         List<@Nullable Object> values = values();
         Map<String, String> texts = new LinkedHashMap<>();

@@ -22,7 +22,7 @@ import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.StorageDescriptor;
 import org.apache.hadoop.hive.metastore.api.Table;
 
-/** The folder of a table or of one partition. Each partition has its own place and format. */
+/** The folder of a table or of one partition. Each partition has its own location and format. */
 record StorageFolder(Address.ConnectorAddress address, Table table, StorageDescriptor descriptor) {
     static final String REMEDY = "Read it through HiveServer2, with a jdbc: address and Hive's driver";
 
@@ -49,7 +49,7 @@ record StorageFolder(Address.ConnectorAddress address, Table table, StorageDescr
                     columns,
                     request);
         } else if (input.equals("org.apache.hadoop.mapred.TextInputFormat")) {
-            // Binary, since Hive's own codecs and encodings apply.
+            // The decoder is marked binary because Hive's own codecs and encodings apply.
             FileDecoder decoder = new FileDecoder("Hive text", true, new TextFile(this), UTF_8.name());
             List<FileListing.Item> files = FileListing.of(folder(), request::warn).stream()
                     .filter(file -> file.entry().size() > 0)
@@ -64,7 +64,7 @@ record StorageFolder(Address.ConnectorAddress address, Table table, StorageDescr
         return new RunException("Cannot read " + address + ": " + what + " is not supported. " + REMEDY);
     }
 
-    /** A location is a Hadoop path, in which a percent sign is itself. */
+    /** Returns the folder's address. A location is a Hadoop path, so a percent sign in it is not an escape. */
     private Address folder() {
         String location = descriptor.getLocation();
         if (location.startsWith("hdfs://")) {
@@ -76,7 +76,7 @@ record StorageFolder(Address.ConnectorAddress address, Table table, StorageDescr
         throw unsupported("the file system of " + location);
     }
 
-    /** What Hive gives a SerDe. A partition keeps the delimiters that it was written with. */
+    /** Returns the properties that Hive gives a SerDe. A partition keeps the delimiters it was written with. */
     Properties properties() {
         Properties properties = new Properties();
         properties.putAll(descriptor.getSerdeInfo().getParameters());
@@ -89,9 +89,9 @@ record StorageFolder(Address.ConnectorAddress address, Table table, StorageDescr
         properties.put("columns", columns.stream().map(FieldSchema::getName).collect(joining("\0")));
         properties.put(
                 "columns.types", columns.stream().map(FieldSchema::getType).collect(joining(":")));
-        // The regex SerDe fails without them.
+        // The regex SerDe fails without column comments.
         properties.put("columns.comments", columns.stream().map(column -> "").collect(joining("\0")));
-        // Hive spelled it so before version 3.
+        // Hive misspelled this key before version 3.
         Optional.ofNullable(properties.getProperty("colelction.delim"))
                 .ifPresent(delimiter -> properties.putIfAbsent("collection.delim", delimiter));
         return properties;

@@ -32,7 +32,7 @@ import org.apache.hadoop.util.LineReader;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the files of a text table through Hive's own SerDe, so that a row is what a query in Hive would see. */
+/** Reads a text table's files with Hive's own SerDe, so the rows are the same as a Hive query would see. */
 final class TextFile implements FileFormat.ReaderFactory {
     private static final CompressionCodecFactory CODECS = new CompressionCodecFactory(new Configuration(false));
 
@@ -41,7 +41,7 @@ final class TextFile implements FileFormat.ReaderFactory {
     private final Properties properties;
     private final Class<? extends AbstractSerDe> kind;
 
-    /** A SerDe cannot travel to a worker, so each file gets its own. */
+    /** The SerDe and line counts for one file. Each file creates its own, as a SerDe cannot be sent to a worker. */
     private record Layout(AbstractSerDe serDe, StructObjectInspector inspector, int headers, int footers) {}
 
     TextFile(StorageFolder storage) {
@@ -59,7 +59,7 @@ final class TextFile implements FileFormat.ReaderFactory {
             case "org.apache.hadoop.hive.serde2.RegexSerDe" -> RegexSerDe.class;
             default -> throw storage.unsupported(name);
         };
-        // Wrong properties show even if there is no file.
+        // Report invalid properties even if the table has no files.
         layout();
     }
 
@@ -83,7 +83,7 @@ final class TextFile implements FileFormat.ReaderFactory {
     }
 
     private void read(String name, InputStream bytes, RowWriter rows) throws IOException {
-        // Gzip and zstd come unpacked.
+        // Gzip and zstd files arrive already decompressed.
         CompressionCodec codec = name.matches("(?s).*\\.(gz|zst)")
                 ? null
                 : CODECS.getCodec(new org.apache.hadoop.fs.Path(null, null, "/" + name));
@@ -111,7 +111,7 @@ final class TextFile implements FileFormat.ReaderFactory {
                 : line;
     }
 
-    /** A partition that is older than a column lacks it. */
+    /** Adds a line as a row. A column that was added after the partition was written is null. */
     private static void add(Layout layout, Text line, List<Integer> needed, RowWriter rows) {
         StructObjectInspector inspector = layout.inspector();
         List<? extends StructField> fields = inspector.getAllStructFieldRefs();

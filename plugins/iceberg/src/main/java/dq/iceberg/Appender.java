@@ -19,7 +19,7 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.util.JsonUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Appends to one table: a snapshot for each commit, with the input's bookmark in it. */
+/** Appends to one Iceberg table. Each commit is one snapshot, which also stores the input's position. */
 final class Appender implements TableTarget.Writer {
     private static final String WRITE = "write";
 
@@ -115,7 +115,7 @@ final class Appender implements TableTarget.Writer {
     }
 
     private void append(List<DataFile> written, @Nullable String bookmark) {
-        // Loaded anew, since the version that this writer last saw may have been cleared away.
+        // Reload the table, because the metadata version that this writer last saw may have been deleted.
         Table latest = folder.load();
         if (!latest.uuid().equals(requireNonNull(table).uuid())) {
             throw new RunException(folder + " was replaced by another table during this run; run it again");
@@ -126,7 +126,7 @@ final class Appender implements TableTarget.Writer {
         Transaction transaction = latest.newTransaction();
         AppendFiles append = transaction.newAppend();
         written.forEach(append::appendFile);
-        // A commit that fails may still have happened, so from here on the files must stay.
+        // A commit that throws may still have succeeded, so from here on the files must not be deleted.
         files = null;
         if (stored == null || bookmark == null) {
             append.commit();

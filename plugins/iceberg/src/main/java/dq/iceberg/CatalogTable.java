@@ -21,9 +21,9 @@ import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.util.SerializationUtil;
 
-/** A table by its name in the catalog that a source's {@code properties} describe, with Iceberg's own keys. */
+/** A table found by name in a catalog, which a source's {@code properties} configure with Iceberg's own keys. */
 final class CatalogTable {
-    /** Left alone, the REST client waits minutes for a silent server, and the JDBC catalog creates its tables. */
+    /** Without these, the REST client waits minutes for a silent server and the JDBC catalog creates its tables. */
     private static final Map<String, String> DEFAULTS = Map.of(
             "rest.client.connection-timeout-ms", "5000",
             "rest.client.socket-timeout-ms", "20000",
@@ -61,7 +61,7 @@ final class CatalogTable {
                     properties.getOrDefault("name", "default"), properties, TableFolder.settings());
             Closeable closing = catalog instanceof Closeable closeable ? closeable : () -> {};
             try (closing) {
-                // Closing the catalog closes its table's file system too, so the splits get a copy.
+                // Closing the catalog also closes the table's FileIO, so the splits get a copy of it.
                 return SerializationUtil.deserializeFromBytes(SerializationUtil.serializeToBytes(SnapshotScan.splits(
                         catalog.loadTable(TableIdentifier.parse(address.text().substring("iceberg:".length()))))));
             }
@@ -71,7 +71,7 @@ final class CatalogTable {
             String place = properties.getOrDefault(
                     CatalogProperties.URI,
                     properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, "its catalog"));
-            // No cause: --verbose would print its message as it is.
+            // Leave out the cause, because --verbose would print its message with the secrets unmasked.
             throw new RunException(withoutSecrets("Cannot read " + address + " at " + place + ": " + Words.reason(e)));
         }
     }
@@ -80,7 +80,7 @@ final class CatalogTable {
         List<String> secrets = new ArrayList<>();
         properties.forEach((key, value) -> {
             if (SECRET_KEY.matcher(key).find()) {
-                // OAuth's credential is ID:SECRET.
+                // An OAuth credential has the form ID:SECRET.
                 secrets.addAll(List.of(value, value.substring(value.indexOf(':') + 1)));
             }
             SECRET_IN_URI

@@ -15,7 +15,7 @@ import org.apache.iceberg.io.OutputFileFactory;
 import org.apache.iceberg.util.PropertyUtil;
 import org.slf4j.LoggerFactory;
 
-/** The data files of one commit, in the table's own format and partitions. */
+/** Writes the data files of one commit, in the table's own file format and partitioning. */
 final class DataFileWriter {
     private final Table table;
     private final FanoutDataWriter<Record> writer;
@@ -50,7 +50,7 @@ final class DataFileWriter {
         return writer.result().dataFiles();
     }
 
-    /** No snapshot names these files, so one that stays costs only its space. */
+    /** Deletes the uncommitted files. No snapshot refers to them, so a file left behind only wastes space. */
     void discard() {
         try {
             finish().forEach(file -> table.io().deleteFile(file.location()));

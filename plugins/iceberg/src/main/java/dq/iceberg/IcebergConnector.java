@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Options;
 
-/** Reads {@code iceberg:PATH}, and with a catalog's properties {@code iceberg:NAME}. Public only as a service. */
+/** Reads {@code iceberg:PATH}, or {@code iceberg:NAME} in a catalog. It is public only for the service loader. */
 public final class IcebergConnector implements Connector {
     @Override
     public String name() {

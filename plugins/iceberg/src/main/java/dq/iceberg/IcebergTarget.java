@@ -5,7 +5,7 @@ import dq.pipeline.TableTarget;
 import java.io.Writer;
 import org.jspecify.annotations.Nullable;
 
-/** Opens {@code --to iceberg:PATH}. Public only because it is found as a service. */
+/** Opens {@code --to iceberg:PATH}. It is public only for the service loader. */
 public final class IcebergTarget implements TableTarget {
     @Override
     public String name() {

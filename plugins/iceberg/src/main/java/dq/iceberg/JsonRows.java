@@ -26,7 +26,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
-/** Turns JSON objects into a table's rows. A field is never dropped or cut to fit: its record is a {@link Misfit}. */
+/** Converts JSON objects to a table's rows. It throws {@link RejectedRowException} rather than drop or cut a field. */
 final class JsonRows {
     private final Schema schema;
     private byte[] record = {};
@@ -106,7 +106,7 @@ final class JsonRows {
         return entries;
     }
 
-    /** An object or array is its JSON, as the record spells it. */
+    /** Returns the current value's text. For an object or array, that is its JSON exactly as in the record. */
     private String text(JsonParser json) throws IOException {
         if (json.currentToken().isScalarValue()) {
             return json.getText();
@@ -142,7 +142,7 @@ final class JsonRows {
         };
     }
 
-    /** The limits keep an exponent such as 1e999999999 from being multiplied out. Zeros in front make it text. */
+    /** Parses a number. Leading zeros mean it is text. The limits keep a value like 1e999999999 from being expanded. */
     private static BigDecimal number(String text) {
         int first = text.startsWith("-") ? 1 : 0;
         require(text.length() < 400
@@ -154,7 +154,7 @@ final class JsonRows {
         return number;
     }
 
-    /** A fraction is rounded, as by any reader of JSON; an integer keeps every digit or does not fit. */
+    /** Checks a floating-point value. A fraction may be rounded, as usual in JSON, but an integer must be exact. */
     private static <N extends Number> N fraction(String text, N rounded) {
         BigDecimal exact = new BigDecimal(text);
         require(Double.isFinite(rounded.doubleValue())

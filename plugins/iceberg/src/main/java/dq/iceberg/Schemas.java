@@ -7,14 +7,14 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
-/** A pipeline's columns in Iceberg's types. */
+/** Converts between a pipeline's columns and Iceberg schemas. */
 final class Schemas {
     private Schemas() {}
 
     static Schema of(List<TableTarget.Column> columns) {
         List<Types.NestedField> fields = new ArrayList<>();
         for (TableTarget.Column column : columns) {
-            // Room for the ids of a map's key and value. Creating the table numbers all of them anew.
+            // Leave room for the ids of a map's key and value. Creating the table reassigns all ids.
             int id = 3 * fields.size() + 1;
             Type type = switch (column.type()) {
                 case TEXT -> Types.StringType.get();

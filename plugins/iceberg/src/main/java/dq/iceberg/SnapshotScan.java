@@ -38,11 +38,11 @@ import org.apache.iceberg.variants.Variant;
 import org.apache.iceberg.variants.VariantValue;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a table's current snapshot, under its current schema. Deleted rows are left out. */
+/** Reads a table's current snapshot with its current schema, leaving out deleted rows. */
 final class SnapshotScan {
     private SnapshotScan() {}
 
-    /** A split for each data file. The first one only declares the columns, which a table without files has too. */
+    /** Returns one split per data file, after a first split that declares the columns even if there are no files. */
     static List<Split> splits(Table table) throws IOException {
         Reading reading =
                 new Reading(table.io(), table.schema(), table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
@@ -70,7 +70,7 @@ final class SnapshotScan {
         }
     }
 
-    /** Oldest first. Iceberg lists them in parallel, so its order, and each row's number, would differ between runs. */
+    /** Lists the files, oldest first. Iceberg's own order varies between runs, which would change row numbers. */
     private static List<FileScanTask> files(Table table) throws IOException {
         List<FileScanTask> files = new ArrayList<>();
         try (CloseableIterable<FileScanTask> planned = table.newScan().planFiles()) {
@@ -83,7 +83,7 @@ final class SnapshotScan {
         return files;
     }
 
-    /** What reading a file takes, with no way back to the catalog. */
+    /** Everything needed to read a data file without access to the catalog. */
     private record Reading(
             FileIO io, Schema schema, @Nullable String nameMapping) implements Serializable {
         /** Declares the table's columns, and returns those that the job needs. */
@@ -113,7 +113,7 @@ final class SnapshotScan {
             }
         }
 
-        /** Files that were adopted from Hive have no field ids, and IcebergGenerics would take their columns by position. */
+        /** Opens a file. IcebergGenerics would match columns by position in Hive's files, which have no field ids. */
         private CloseableIterable<Record> open(FileScanTask file, Schema projection) {
             GenericDeleteFilter deletes = new GenericDeleteFilter(io, file, schema, projection);
             ReadBuilder<Record, ?> reader =

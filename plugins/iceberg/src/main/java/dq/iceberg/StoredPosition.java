@@ -10,8 +10,8 @@ import org.apache.iceberg.Transaction;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /**
- * One input's bookmark in a table. The newest snapshot that has it counts, so that a rollback rewinds the input too. A
- * table property holds a copy, for when maintenance has expired those snapshots.
+ * One input's position, stored in a table. The newest snapshot that has a position wins, so a rollback also rewinds the
+ * input. A table property holds a copy in case maintenance expires those snapshots.
  */
 final class StoredPosition {
     private final String key;
@@ -33,7 +33,7 @@ final class StoredPosition {
         return in(SnapshotUtil.currentAncestors(table)).or(() -> inProperties(table));
     }
 
-    /** A rollback leaves the property alone, and nothing tells whether an earlier bookmark has expired. */
+    /** Reads the property's copy. Fails after a rollback, which leaves it stale and may hide an expired position. */
     private Optional<String> inProperties(Table table) {
         Snapshot oldest = SnapshotUtil.oldestAncestor(table);
         for (Snapshot snapshot : table.snapshots()) {
@@ -60,7 +60,7 @@ final class StoredPosition {
         return !in(table).equals(known);
     }
 
-    /** Commits the append with the next bookmark. Iceberg repeats the check whenever another commit makes it retry. */
+    /** Commits the append with the new position if the stored one is unchanged. Iceberg rechecks on each retry. */
     void commit(Transaction transaction, AppendFiles append, String next) {
         append.set(key, next)
                 .validateWith(ancestors -> in(ancestors).or(() -> known).equals(known))

@@ -27,7 +27,7 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.hadoop.HadoopTables;
 import org.jspecify.annotations.Nullable;
 
-/** A table that its folder alone describes, as in a Hadoop catalog, on local disk or HDFS. */
+/** An Iceberg table defined by its folder alone, as in a Hadoop catalog, on local disk or HDFS. */
 final class TableFolder {
     private static final Map<String, String> NEW_TABLE = Map.of(
             TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true", TableProperties.COMMIT_NUM_RETRIES, "20");
@@ -68,7 +68,7 @@ final class TableFolder {
     }
 
     Optional<Table> find() {
-        // A table that was registered in a catalog later keeps its old versions, which would load.
+        // A table that was later registered in a catalog keeps its old metadata, so it would load out of date.
         if (hasMetadataOfACatalog()) {
             throw new RunException(address + " belongs to a catalog, which alone knows its current version."
                     + " Read it by its name, with the catalog's properties; dq does not write such a table");
@@ -97,7 +97,7 @@ final class TableFolder {
         return find().orElseThrow(() -> new RunException("There is no table at " + address));
     }
 
-    /** Another writer may get there first; then the table is that writer's. */
+    /** Creates the table, or returns the existing one if another writer creates it first. */
     Table create(Schema schema) {
         exclusively(() -> {
             try {
@@ -111,13 +111,13 @@ final class TableFolder {
         return load();
     }
 
-    /** A commit is a rename. HDFS refuses to rename onto a file; a local disk would replace the other writer's commit. */
+    /** Runs a commit, under a lock on local disk. There, unlike on HDFS, its rename could replace another commit. */
     void exclusively(Runnable commit) {
         if (local == null) {
             commit.run();
             return;
         }
-        // A file lock is the whole process's.
+        // A file lock belongs to the whole process, so it does not exclude other threads.
         synchronized (TableFolder.class) {
             try (FileChannel lock = FileChannel.open(
                     Files.createDirectories(local).resolve(".dq.lock"),

@@ -237,9 +237,7 @@ public final class TypedView {
                 .findAny();
     }
 
-    /**
-     * Orders the columns like those of {@code first} if both tables have the same ones, as JSON fields have no order.
-     */
+    /** Adopts the column order of {@code first} if both tables have the same columns, as JSON fields are unordered. */
     void alignWith(TypedView first) {
         if (starred.equals(first.starred) && !(table.hasSchema() && first.table.hasSchema())) {
             Map<String, Column> own = new LinkedHashMap<>(columns);

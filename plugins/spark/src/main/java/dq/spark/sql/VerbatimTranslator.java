@@ -78,9 +78,7 @@ public final class VerbatimTranslator implements Translator {
      */
     public record Compiled(String relation, List<Output> outputs, Optional<Origin> origin, List<Table> tables) {}
 
-    /**
-     * The part that calls Spark. It throws {@link QueryStep#refusal} for SQL that is wrong or reads outside its views.
-     */
+    /** The part that calls Spark. It throws {@link QueryStep#refusal} if SQL is wrong or reads beyond its views. */
     public interface Compiler extends AutoCloseable {
         /** Checks that the text is a single expression, so that it can be embedded in the step's query. */
         void check(String expression, QueryStep step);
