@@ -6,7 +6,7 @@ import dq.spi.ValueFormat;
 import java.nio.file.Path;
 import java.util.function.Supplier;
 
-/** Kafka values that are plain text. {@link dq.connector.kafka.KafkaSource} writes them as they are, so there is nothing to decode. */
+/** Kafka values that are plain text. {@link dq.connector.kafka.KafkaSource} writes them without decoding. */
 public final class TextValueFormat implements ValueFormat, ValueDecoder {
     @Override
     public String name() {
