@@ -6,20 +6,20 @@ import java.nio.channels.Pipe;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Whoever reads our output has gone, as {@code head} does. It ends a command quietly. */
+/** Thrown when the program reading dq's output has exited, as {@code head} does. It ends the command quietly. */
 public final class ClosedPipeException extends RuntimeException {
     private ClosedPipeException(IOException cause) {
         super(cause);
     }
 
-    /** Tells a closed pipe from a write that really failed, as on a full disk. */
+    /** Returns this exception if the pipe was closed, or a {@link RunException} for any other failed write. */
     public static RuntimeException or(String action, IOException failure) {
         return Objects.equals(failure.getMessage(), wording())
                 ? new ClosedPipeException(failure)
                 : RunException.of(action, failure);
     }
 
-    /** Java gives no error number, and the system words the error in the user's language; so provoke it once. */
+    /** Provokes a closed-pipe error and returns its message, which is localised. Java exposes no error number. */
     private static @Nullable String wording() {
         try {
             Pipe pipe = Pipe.open();

@@ -11,12 +11,12 @@ import java.util.Optional;
  * @param cause the kind of the difference, in a few words
  */
 public record ConfusableTexts(String first, String second, String cause) {
-    /** Cyrillic and Greek letters and typographic signs, and under them the ASCII that each is taken for. */
+    /** Cyrillic and Greek letters and typographic signs. Each looks like the ASCII character at the same index. */
     private static final String FOREIGN = "аеорсухіјѕАВЕКМНОРСТХοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‐‑‒–—−‘’ʼ“”";
 
     private static final String ASCII = "aeopcyxijsABEKMHOPCTXoABEZHIKMNOPTYX------'''\"\"";
 
-    /** Spells the texts out if they differ and look the same. */
+    /** Returns both texts with their differences escaped, if they differ but look the same. */
     public static Optional<ConfusableTexts> of(String first, String second) {
         if (first.equals(second) || !appearance(first).equals(appearance(second))) {
             return Optional.empty();
@@ -39,7 +39,7 @@ public record ConfusableTexts(String first, String second, String cause) {
                 .toString();
     }
 
-    /** Escapes what is not ASCII between the start and the end that the text shares with the other. */
+    /** Escapes the non-ASCII characters of the text, except in the prefix and suffix that both texts share. */
     private static String spelled(String text, String other) {
         int[] own = text.codePoints().toArray();
         int[] others = other.codePoints().toArray();

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Collects the failures of steps that must each be tried although another has failed. For one thread. */
+/** Collects the failures of steps that must all be tried even if an earlier step fails. Not thread-safe. */
 public final class FailureCollector {
     private final List<Throwable> all = new ArrayList<>();
 
@@ -26,12 +26,12 @@ public final class FailureCollector {
         return all.isEmpty();
     }
 
-    /** The message of each failure, on lines of their own. */
+    /** Returns the distinct messages of the failures, one per line. */
     public String describe() {
         return all.stream().map(RunException::describe).distinct().collect(joining("\n"));
     }
 
-    /** Throws one exception for all the failures, if there are any. The first decides its kind, and so the exit code. */
+    /** Throws one exception for all the failures, if any. The first failure decides its type and the exit code. */
     public void throwIfAny() {
         if (all.size() == 1 && all.get(0) instanceof RuntimeException only) {
             throw only;

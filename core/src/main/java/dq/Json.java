@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The one JSON configuration: strict RFC 8259 in UTF-8, with no limit below that of a whole record. */
+/** The shared JSON configuration: strict RFC 8259 in UTF-8, with no length limit on strings or numbers. */
 public final class Json {
     public static final JsonFactory FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
@@ -34,7 +34,7 @@ public final class Json {
         void writeTo(JsonGenerator json) throws IOException;
     }
 
-    /** The value on one line. */
+    /** Returns the content as JSON text on one line. */
     public static String text(Content content) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = FACTORY.createGenerator(text)) {
@@ -45,7 +45,7 @@ public final class Json {
         return text.toString();
     }
 
-    /** An object of strings and nulls. */
+    /** Returns a JSON object with the given field names, whose values are strings or nulls. */
     public static String objectOf(List<String> names, @Nullable String[] values) {
         return text(json -> {
             json.writeStartObject();
@@ -56,7 +56,7 @@ public final class Json {
         });
     }
 
-    /** What the parser objected to, without the advice that it has for programmers. */
+    /** Returns the parser's error message without the advice that is meant for programmers. */
     public static String complaint(JsonProcessingException failure) {
         return JARGON.matcher(failure.getOriginalMessage()).replaceAll("");
     }

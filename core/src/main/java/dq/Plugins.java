@@ -17,10 +17,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Finds what a plugin provides: on the class path, as in a cluster's job, else in a folder of jars that gets a class
- * loader of its own. An installed copy has that folder as {@code plugins/NAME} under its home. A checkout has the sources
- * there, and builds them when the plugin is first asked for. Thread-safe; calls block during a build, and fail with a
- * {@link RunException}.
+ * Finds the services that plugins provide. It looks on the class path first, as a cluster job needs, and then in the
+ * plugin's folder of jars, which gets its own class loader. In an installed copy that folder is {@code plugins/NAME}
+ * under dq's home. In a checkout the folder holds sources, which are built on first use. Thread-safe; calls block
+ * during a build, and fail with a {@link RunException}.
  */
 public final class Plugins {
     /** The plugins that come with dq. A rule file that names one is valid even where it is not installed. */
@@ -30,7 +30,7 @@ public final class Plugins {
 
     private Plugins() {}
 
-    /** Also makes the plugin's loader the calling thread's context loader, where its libraries look for their parts. */
+    /** Returns a plugin's service, and makes its loader this thread's context loader, which its libraries need. */
     public static <T extends Plugin> T find(Class<T> service, String name) {
         T found = search(service, name, Plugins.class.getClassLoader())
                 .or(() -> search(service, name, loader(name)))
@@ -40,13 +40,13 @@ public final class Plugins {
         return found;
     }
 
-    /** Like {@link #find}, but gives nothing if the plugin is not installed or does not provide that service. */
+    /** Like {@link #find}, but returns empty if the plugin is not installed or does not provide the service. */
     public static <T extends Plugin> Optional<T> lookUp(Class<T> service, String name) {
         return search(service, name, Plugins.class.getClassLoader())
                 .or(() -> has(name) ? search(service, name, loader(name)) : Optional.empty());
     }
 
-    /** Whether a plugin of that name comes with dq, is installed, or is on the class path. It loads no folder of jars. */
+    /** Returns whether the plugin comes with dq, is installed, or is on the class path. Loads no folder of jars. */
     public static boolean exists(String name) {
         return SHIPPED.contains(name)
                 || has(name)
@@ -70,12 +70,12 @@ public final class Plugins {
                         Plugins.class.getClassLoader()));
     }
 
-    /** Whether it is installed, or can be built. */
+    /** Returns whether the plugin is installed or can be built. */
     public static boolean has(String name) {
         return Files.isDirectory(place(name));
     }
 
-    /** The folder of a plugin's jars. */
+    /** Returns the folder of a plugin's jars. In a checkout, it builds the plugin first. */
     public static synchronized Path folder(String name) {
         Path place = place(name);
         String build = System.getProperty("dq.build");
@@ -88,7 +88,7 @@ public final class Plugins {
         return place;
     }
 
-    /** The jars in a folder, by name. */
+    /** Returns the jars in a folder, sorted by name. */
     public static List<Path> jars(Path folder) {
         try (Stream<Path> files = Files.list(folder)) {
             return files.filter(file -> file.toString().endsWith(".jar"))

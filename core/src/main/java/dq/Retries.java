@@ -7,7 +7,7 @@ import dev.failsafe.function.CheckedSupplier;
 import java.time.Duration;
 import java.util.function.Function;
 
-/** Repeats a step while a server is away or busy, with pauses that grow and are partly random. */
+/** Retries a step while a server is unavailable or busy, with exponential backoff and jitter. */
 public final class Retries {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
     private static final Duration MAX_PAUSE = Duration.ofSeconds(5);
@@ -22,9 +22,9 @@ public final class Retries {
     private Retries() {}
 
     /**
-     * Runs the step until it succeeds, fails in another way, or the time is over. It blocks.
+     * Blocks until the step succeeds, fails with an error that is not transient, or the timeout passes.
      *
-     * @param givingUp makes the failure to throw from the reason of the last attempt
+     * @param givingUp builds the exception to throw from the reason why the last attempt failed
      */
     public static <T> T within(Duration timeout, CheckedSupplier<T> step, Function<String, RunException> givingUp) {
         // Failsafe wants a time limit that is longer than its first pause.

@@ -10,7 +10,7 @@ import java.nio.file.NotDirectoryException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The run could not finish, because of a file, a server or the machine. The message is complete. */
+/** Thrown when a file, a server or the machine keeps a run from finishing. The message is ready to show to the user. */
 public final class RunException extends RuntimeException {
     /** The name of the logger that gets the stack trace of each bug. */
     public static final String BUG_LOG = "dq.bugs";
@@ -23,7 +23,7 @@ public final class RunException extends RuntimeException {
         super(message, cause);
     }
 
-    /** Words a failed file operation: {@code of("read orders.csv", e)}. */
+    /** Returns the exception for a failed file operation, for example {@code of("read orders.csv", e)}. */
     public static RunException of(String action, IOException cause) {
         return new RunException("Cannot " + action + ": " + reason(cause), cause);
     }
@@ -48,7 +48,7 @@ public final class RunException extends RuntimeException {
         return reason == null ? cause.getClass().getSimpleName() : reason;
     }
 
-    /** Returns what to tell people of any failure. If it is a bug, its stack trace also goes to the log. */
+    /** Returns the message to show the user for any failure. For a bug, it also logs the stack trace. */
     public static String describe(Throwable failure) {
         if (isBug(failure)) {
             LoggerFactory.getLogger(BUG_LOG).error("dq has a bug", failure);

@@ -18,7 +18,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A private temporary folder, removed when it is closed or the process ends, or after a kill by the next one. Thread-safe. */
+/**
+ * A private temporary folder. It is removed when it is closed or the process ends. If the process is killed, the next
+ * dq process removes the folder. Thread-safe.
+ */
 public final class ScratchFolder implements AutoCloseable {
     private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
     private static final int ATTEMPTS = 20;
@@ -38,8 +41,8 @@ public final class ScratchFolder implements AutoCloseable {
     }
 
     /**
-     * Makes a folder, and locks a file in it for as long as this process lives. Until the lock is held another process may
-     * take the folder for abandoned and remove it, and then this one starts again.
+     * Creates a folder, and locks a file in it to mark the folder as in use. Until the lock is held, another process
+     * may remove the folder as abandoned, in which case this method creates another.
      */
     public static synchronized ScratchFolder create() {
         try {
@@ -56,7 +59,7 @@ public final class ScratchFolder implements AutoCloseable {
                     }
                     lock.close();
                 } catch (NoSuchFileException removed) {
-                    // The loop makes another.
+                    // Another process removed the folder, so the loop creates a new one.
                 }
             }
         } catch (IOException e) {
@@ -66,7 +69,7 @@ public final class ScratchFolder implements AutoCloseable {
         }
     }
 
-    /** Removes the folders of processes that were killed. It runs only once, since closing a channel drops this process's locks. */
+    /** Removes the folders of killed processes. Runs only once, as closing a channel drops this process's locks. */
     private static void sweepOnce(Path own) throws IOException {
         if (swept) {
             return;
@@ -83,7 +86,7 @@ public final class ScratchFolder implements AutoCloseable {
                         removeIfAbandoned(sibling);
                     }
                 } catch (IOException notOurs) {
-                    // It holds something else, or is just being made or removed.
+                    // The folder holds something that is not dq's, or is being created or removed.
                 }
             }
         }
@@ -96,22 +99,22 @@ public final class ScratchFolder implements AutoCloseable {
                 remove(folder);
             }
         } catch (NoSuchFileException noLock) {
-            // The lock file comes first and goes last, so such a folder of dq's is empty.
+            // The lock file is created first and removed last, so a dq folder without it is empty.
             Files.delete(folder);
         }
     }
 
-    /** Has a file elsewhere removed too, if it is still there when the process ends. */
+    /** Registers a file outside the scratch folders for removal when the process ends. */
     public static void removeAtExit(Path file) {
         OPEN.add(file);
     }
 
-    /** Removes every open folder. For the end of the process, when other threads may still be writing. */
+    /** Removes every open folder. It is called when the process ends, so other threads may still be writing. */
     public static void removeAll() {
         OPEN.forEach(ScratchFolder::remove);
     }
 
-    /** A folder inside this one, for files that end sooner. */
+    /** Creates a subfolder, for files that can be removed sooner than this folder. */
     public ScratchFolder child() {
         try {
             return new ScratchFolder(Files.createDirectory(newPath("part")), null);
@@ -120,12 +123,12 @@ public final class ScratchFolder implements AutoCloseable {
         }
     }
 
-    /** A path that nothing else has; the file is not created. */
+    /** Returns an unused path in this folder, without creating the file. */
     public Path newPath(String suffix) {
         return folder.resolve(files.incrementAndGet() + "." + suffix);
     }
 
-    /** Removes a file before its folder ends, if there is one. */
+    /** Removes a file before its folder is closed. Does nothing if the file is null or does not exist. */
     public static void removeFile(@Nullable Path file) {
         try {
             if (file != null) {
@@ -151,7 +154,7 @@ public final class ScratchFolder implements AutoCloseable {
     private static void remove(Path folder) {
         for (int attempt = 0; attempt < ATTEMPTS && Files.exists(folder); attempt++) {
             try (Stream<Path> paths = Files.walk(folder)) {
-                // The lock file goes last, so that the next run knows the folder if this one is killed meanwhile.
+                // Remove the lock file last, so that the next run recognises the folder if this process is killed.
                 Comparator<Path> order = Comparator.comparing((Path path) -> path.equals(folder))
                         .thenComparing(path -> path.endsWith(LOCK))
                         .thenComparing(Comparator.reverseOrder());

@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 
 /** Keeps passwords and tokens out of what dq prints. A server's answer or a library's message may well repeat them. */
 public final class Secrets {
-    /** A shorter secret may happen to be part of an ordinary word, as "end" is of "send". */
+    /** The length from which a secret is masked anywhere. A shorter one may be part of a word ("end" in "send"). */
     public static final int UNMISTAKABLE_LENGTH = 8;
 
     private Secrets() {}

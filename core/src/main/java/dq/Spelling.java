@@ -17,7 +17,7 @@ public final class Spelling {
 
     private Spelling() {}
 
-    /** The form in which names that differ only in case and outer spaces are equal. */
+    /** Trims and lower-cases a name, so that names which differ only in case and outer spaces become equal. */
     public static String fold(String name) {
         return name.strip().toLowerCase(Locale.ROOT);
     }
@@ -31,12 +31,12 @@ public final class Spelling {
                 .min(Comparator.comparingInt(candidate -> distance(folded, fold(candidate))));
     }
 
-    /** The end of a message about an unknown word: the nearest known one, or else all of them. */
+    /** Returns the end of a message about an unknown word: the nearest known word, or else a list of them. */
     public static String hint(String word, Collection<String> known) {
         return suggestion(word, known).orElse(known.isEmpty() ? "" : "; use one of " + list(known));
     }
 
-    /** The question "; did you mean …?", if a known word is near. One that only looks the same is spelled out. */
+    /** Returns "; did you mean …?" if a known word is close. Look-alike characters are shown as escapes. */
     public static Optional<String> suggestion(String word, Collection<String> known) {
         return known.stream()
                 .flatMap(name -> ConfusableTexts.of(word, name).stream())
@@ -47,7 +47,7 @@ public final class Spelling {
     }
 
     /**
-     * The constant of an enum that a word names, in lower case with hyphens.
+     * Returns the enum constant that a word names. Users write constants in lower case with hyphens.
      *
      * @throws IllegalArgumentException with a message for the user, about an unknown {@code what}
      */
@@ -60,7 +60,7 @@ public final class Spelling {
         return fold(constant.name()).replace('_', '-');
     }
 
-    /** Likewise for a list of things with names. */
+    /** Returns the item with the given name, or throws {@link IllegalArgumentException} with a hint. */
     public static <T> T choice(String what, String word, Collection<T> all, Function<T, String> name) {
         Map<String, T> choices = new LinkedHashMap<>();
         all.forEach(choice -> choices.put(name.apply(choice), choice));
@@ -74,7 +74,7 @@ public final class Spelling {
         return words.size() > MAX_LISTED ? listed + " and " + (words.size() - MAX_LISTED) + " more" : listed;
     }
 
-    /** Edits between two words, where swapping two neighbours is one. */
+    /** Returns the edit distance between two words. Swapping two adjacent characters counts as one edit. */
     private static int distance(String a, String b) {
         int[][] edits = new int[a.length() + 1][b.length() + 1];
         for (int i = 0; i <= a.length(); i++) {

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** A request, from a signal or a test, that a loop finish what it holds and return. Thread-safe. */
+/** Lets a signal handler or a test ask a loop to finish its current work and return. Thread-safe. */
 public final class StopSignal {
     private final CountDownLatch requested = new CountDownLatch(1);
 
@@ -16,7 +16,7 @@ public final class StopSignal {
         return requested.getCount() == 0;
     }
 
-    /** Waits that long, or until a stop is requested. Returns whether one was. */
+    /** Waits for the given time or until a stop is requested, and returns whether a stop was requested. */
     public boolean sleep(Duration time) {
         try {
             return requested.await(time.toNanos(), TimeUnit.NANOSECONDS);

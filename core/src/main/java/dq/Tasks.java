@@ -7,11 +7,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
-/** Background work whose failures surface, unwrapped, on the thread that waits for it. */
+/** Runs background tasks. A task's exception is rethrown, unwrapped, on the thread that waits for the task. */
 public final class Tasks {
     private Tasks() {}
 
-    /** A pool whose threads never keep the process alive. */
+    /** Returns a pool of daemon threads, which never keep the process alive. */
     public static ExecutorService pool(String name, int threads) {
         return Executors.newFixedThreadPool(threads, work -> daemon(name, work));
     }

@@ -1,6 +1,6 @@
 package dq;
 
-/** The command line or the rule file is wrong. The message is complete: where, what, and the remedy. */
+/** Thrown when the command line or the rule file is wrong. The message says where, what, and how to fix it. */
 public final class UsageException extends RuntimeException {
     public UsageException(String message) {
         super(message);

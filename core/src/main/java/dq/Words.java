@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Numbers and values as messages show them, the same in every locale. */
+/** Formats numbers and values for messages, in the same way in every locale. */
 public final class Words {
     private static final int MAX_VALUE_LENGTH = 60;
 
@@ -21,7 +21,7 @@ public final class Words {
         return String.format(Locale.ROOT, "%,d", value);
     }
 
-    /** A number with its thousands marked. A fraction is rounded to six digits, or to two decimals if that is more. */
+    /** Formats a number with thousands separators, rounded to six digits or two decimals, whichever keeps more. */
     public static String amount(BigDecimal value) {
         BigDecimal shown = value.round(new MathContext(Math.max(6, value.precision() - value.scale() + 2)))
                 .stripTrailingZeros();
@@ -30,19 +30,19 @@ public final class Words {
                 : String.format(Locale.ROOT, "%,." + Math.max(0, shown.scale()) + "f", shown);
     }
 
-    /** "1 row", "2,000 rows". */
+    /** Formats a count with its noun, such as "1 row" or "2,000 rows". */
     public static String count(long value, String noun) {
         return number(value) + " " + noun + (value == 1 ? "" : "s");
     }
 
-    /** A share to one decimal, or to more where rounding would make it look like none or all. */
+    /** Formats a percentage with one decimal, or with more if rounding would wrongly give 0% or 100%. */
     public static String percent(long part, long whole) {
         return whole == 0
                 ? "0%"
                 : percent(BigDecimal.valueOf(part), whole, List.of(BigDecimal.ZERO, BigDecimal.valueOf(100)));
     }
 
-    /** A share with enough decimals to show which side of each landmark it lies on. */
+    /** Formats a percentage with enough decimals to show on which side of each given percentage it lies. */
     public static String percent(BigDecimal part, long whole, List<BigDecimal> landmarks) {
         BigDecimal exact = part.movePointRight(2).divide(BigDecimal.valueOf(whole), MathContext.DECIMAL128);
         for (int decimals = 1; ; decimals++) {
@@ -53,12 +53,12 @@ public final class Words {
         }
     }
 
-    /** A value in quotes, so that spaces and the empty string show; a long one is cut. */
+    /** Puts a value in quotes, so that spaces and the empty string are visible. A long value is shortened. */
     public static String quoted(@Nullable String value) {
         return value == null ? "null" : '"' + shortened(value) + '"';
     }
 
-    /** "a" → "b". Of long values it shows the stretch where they part, and it spells out a difference that cannot be seen. */
+    /** Formats a change as "a" → "b". Long values are cut to where they differ; look-alikes are escaped. */
     public static String change(@Nullable String before, @Nullable String after) {
         return before == null || after == null
                 ? whereTheyPart(before, after)
@@ -79,7 +79,7 @@ public final class Words {
         return quoted("…" + before.substring(from)) + " → " + quoted("…" + after.substring(from));
     }
 
-    /** A value in quotes only where it could be misread without them. */
+    /** Returns the value, in quotes only if it could be misread without them. */
     public static String bare(@Nullable String value) {
         boolean plain = value != null
                 && !value.isEmpty()
@@ -88,7 +88,7 @@ public final class Words {
         return plain ? shortened(requireNonNull(value)) : quoted(value);
     }
 
-    /** Spells out the characters that would move the cursor, turn the text round, or not show at all. */
+    /** Escapes the characters that would move the cursor, reverse the direction of the text, or be invisible. */
     public static String safe(String text) {
         StringBuilder shown = new StringBuilder();
         text.codePoints().forEach(c -> {
@@ -122,7 +122,7 @@ public final class Words {
                 : value.substring(0, value.offsetByCodePoints(0, longest - 1)) + "…";
     }
 
-    /** A library's failure on one line: its own message, and its first cause's if that says more. */
+    /** Returns a library's failure as one line: its own message, plus its root cause's if that adds anything. */
     public static String reason(Throwable failure) {
         Throwable root = failure;
         while (root.getCause() != null) {

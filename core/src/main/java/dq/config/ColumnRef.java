@@ -1,8 +1,8 @@
 package dq.config;
 
-/** A column as a rule spells it, and where. */
+/** A column name as a rule spells it, with its location in the rule file. */
 public record ColumnRef(String name, Location location) {
-    /** Whether it stands for every element of an array. */
+    /** Returns whether the name stands for every element of an array, as {@code items[*].qty} does. */
     public boolean everyElement() {
         return name.contains("[*]");
     }

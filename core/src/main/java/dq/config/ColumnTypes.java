@@ -27,7 +27,7 @@ public final class ColumnTypes {
         });
     }
 
-    /** The type that a section's {@code type}, {@code format} and {@code zone} describe, if it has a type. */
+    /** Reads the type that a section's {@code type}, {@code format} and {@code zone} keys describe, if any. */
     public static Optional<ColumnType> read(Section section) {
         Optional<ConfigValue> name = section.get("type");
         Optional<ColumnType> type = name.flatMap(value -> value.as(ColumnType::named));
@@ -42,7 +42,7 @@ public final class ColumnTypes {
         return type;
     }
 
-    /** The given format, changed by a section's {@code format} and {@code zone}. */
+    /** Returns the default format with the section's {@code format} and {@code zone} keys applied. */
     public static TimeFormat timeFormat(Section section, TimeFormat byDefault) {
         TimeFormat format = section.get("format")
                 .flatMap(value -> value.as(byDefault::withPattern))

@@ -25,16 +25,16 @@ import java.util.function.IntFunction;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /**
- * A node being read as some type. A node of the wrong shape is recorded as a problem and read as nothing, so reading
- * goes on and finds the file's other mistakes.
+ * A node of a rule file, with methods that read it as a given type. A node of the wrong shape is recorded as a problem
+ * and read as empty, so that reading continues and finds the file's other mistakes.
  *
- * @param key what the node is the value of, for messages
+ * @param key the key that has this value, for use in messages
  */
 public record ConfigValue(String key, Node node, Problems problems) {
     private static final int LARGEST_FILE = 3_000_000;
     private static final int MAX_NAME_LENGTH = 200;
 
-    /** Reads a rule file: JSON if its name ends so, else YAML. */
+    /** Reads a rule file as JSON if its name ends in {@code .json}, and otherwise as YAML. */
     public static ConfigValue ofFile(Path file, Variables variables, Problems problems) {
         StringWriter text = new StringWriter();
         try (InputStream in = Files.newInputStream(file)) {
@@ -57,7 +57,7 @@ public record ConfigValue(String key, Node node, Problems problems) {
         return new ConfigValue("a rule file", root, problems);
     }
 
-    /** Reads YAML that a flag holds. */
+    /** Reads YAML that was given as the value of a command-line flag. */
     public static ConfigValue ofFlag(String flag, String yaml, Variables variables, Problems problems) {
         Node root = new YamlNodes(line -> new Location(flag, 0), (value, at) -> variables.expand(value, at, problems))
                 .read(yaml);
@@ -80,7 +80,7 @@ public record ConfigValue(String key, Node node, Problems problems) {
         return node instanceof Node.Mapping;
     }
 
-    /** A mapping as it is, and anything else as the value of that key: the long form of a shorthand. */
+    /** Expands a shorthand: wraps this value in a mapping under the given key, unless it is a mapping already. */
     public ConfigValue asSectionWith(String shorthandKey) {
         return isMapping()
                 ? this
@@ -115,7 +115,7 @@ public record ConfigValue(String key, Node node, Problems problems) {
         }
     }
 
-    /** A name for a job or a measure. */
+    /** Reads the name of a job or a measure. */
     public Optional<String> name() {
         return as(text -> {
             if (text.isBlank() || text.getBytes(UTF_8).length > MAX_NAME_LENGTH) {
@@ -143,12 +143,12 @@ public record ConfigValue(String key, Node node, Problems problems) {
         });
     }
 
-    /** One of an enum's constants, spelled in lower case with hyphens. */
+    /** Reads an enum constant, spelled in lower case with hyphens. */
     public <E extends Enum<E>> Optional<E> choice(Class<E> type) {
         return as(text -> Spelling.choice(key, text, type));
     }
 
-    /** A list's items. Anything else is a list of one. */
+    /** Returns the items of a list. Any other value counts as a list of one item. */
     public List<ConfigValue> items() {
         return node instanceof Node.Sequence sequence
                 ? sequence.items().stream()
@@ -157,7 +157,7 @@ public record ConfigValue(String key, Node node, Problems problems) {
                 : List.of(this);
     }
 
-    /** A list that makes no sense empty. */
+    /** Returns the items of a list, and records a problem if there are none. */
     public List<ConfigValue> someItems() {
         if (items().isEmpty()) {
             problem(key + " is an empty list; name at least one");
@@ -169,7 +169,7 @@ public record ConfigValue(String key, Node node, Problems problems) {
         return text().map(name -> new ColumnRef(name, location()));
     }
 
-    /** One or more different columns. */
+    /** Reads one or more column names, and records a problem if a name is repeated. */
     public List<ColumnRef> columns() {
         Map<String, ColumnRef> columns = new LinkedHashMap<>();
         for (ConfigValue item : someItems()) {
@@ -182,14 +182,14 @@ public record ConfigValue(String key, Node node, Problems problems) {
         return List.copyOf(columns.values());
     }
 
-    /** A mapping's values, each knowing its key. */
+    /** Returns the values of a mapping, each of which carries its key. */
     public List<ConfigValue> entries() {
         return mappingEntries().stream()
                 .map(entry -> new ConfigValue(entry.key(), entry.value(), problems))
                 .toList();
     }
 
-    /** A mapping from columns to whatever the reader makes of each value. */
+    /** Reads a mapping whose keys are column names, and converts each value with the reader. */
     public <T> Map<ColumnRef, T> byColumn(Function<ConfigValue, Optional<T>> reader) {
         Map<ColumnRef, T> values = new LinkedHashMap<>();
         for (Node.Entry entry : mappingEntries()) {

@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A key of a rule file, as {@code dq schema} describes it to editors. Each measure, connector, format and sink declares
- * its keys beside the code that reads them.
+ * Describes a key of a rule file, for the schema that {@code dq schema} gives to editors. Each measure, connector,
+ * format and sink declares its keys beside the code that reads them.
  */
 public record Key(String name, Shape shape, boolean required, String description) {
     public static final Key PROPERTIES = settings("properties", "The client's or driver's own settings.");
@@ -19,7 +19,7 @@ public record Key(String name, Shape shape, boolean required, String description
     /** What a key's value may be. */
     public sealed interface Shape {}
 
-    /** The shapes without parts. {@code TEXTS} is one text or a list, and {@code SETTINGS} maps names to texts. */
+    /** The simple shapes. {@code TEXTS} is one text or a list of texts, and {@code SETTINGS} maps names to texts. */
     public enum Plain implements Shape {
         TEXT,
         TEXTS,
@@ -86,7 +86,7 @@ public record Key(String name, Shape shape, boolean required, String description
         return of(name, Plain.DURATION, description);
     }
 
-    /** Returns the same key, which a rule file must now give. */
+    /** Returns a copy of this key that rule files are required to give. */
     public Key mandatory() {
         return new Key(name, shape, true, description);
     }

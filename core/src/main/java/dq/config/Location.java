@@ -2,9 +2,9 @@ package dq.config;
 
 import java.io.Serializable;
 
-/** A line of a rule file, or a flag (line 0). */
+/** Where a setting was written: a line of a rule file, or a command-line flag, whose line is 0. */
 public record Location(String file, int line) implements Serializable {
-    /** The message, prefixed as compilers do. */
+    /** Returns the message with a {@code file:line:} prefix, as compilers print it. */
     public String says(String message) {
         return (line == 0 ? file : file + ":" + line) + ": " + message;
     }

@@ -11,14 +11,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What thresholds may name on one measure or source, and what holds when they name nothing.
+ * The metrics that thresholds may name on one measure or source, and the default thresholds.
  *
- * @param plain the metrics that are numbers; in a nested one, {@code NAME} stands for a column
+ * @param plain the metrics that are numbers; in a nested metric, {@code NAME} stands for a column
  * @param columns the columns that {@code NAME} may be, or none if that depends on the data
  * @param alias another name for {@code bad}
  * @param warn the default conditions to warn on
  * @param fail the default conditions to fail on
- * @param zeros the metrics that the rule's other keys keep at 0, each with the reason
+ * @param zeros the metrics that are always 0 because of the rule's other keys, each with the reason
  */
 public record MetricNames(
         List<String> plain,
@@ -32,20 +32,20 @@ public record MetricNames(
     /** The metrics in milliseconds. */
     private static final Set<String> TIMES = Set.of("age", "min", "max", "mean", "p50", "p95", "p99");
 
-    /** What other tools call a metric, and its name here. */
+    /** Maps the names that other tools use for metrics to the names that dq uses. */
     private static final Map<String, String> SYNONYMS = Map.of(
             "median", "p50", "avg", "mean", "average", "mean", "std", "stddev", "count", "total", "rows", "total",
             "missing", "nulls");
 
-    /** For a measure whose metrics are named by a query. */
+    /** Accepts any metric name. It is for measures whose metrics are named by a query. */
     public static final MetricNames ANY = of(COLUMN).alsoFailing("bad > 0");
 
-    /** For metrics without a default threshold. */
+    /** Returns the given metrics, with no default threshold. */
     public static MetricNames of(String... plain) {
         return new MetricNames(List.of(plain), List.of(), null, List.of(), List.of(), Map.of());
     }
 
-    /** For a measure with {@code total} and {@code bad}, which fails on any bad row. */
+    /** Returns the metrics of a measure that counts {@code total} and {@code bad} rows and fails on any bad row. */
     public static MetricNames counting(String alias, String... others) {
         List<String> names = Stream.concat(Stream.of("total", "bad", alias), Stream.of(others))
                 .distinct()
@@ -78,7 +78,7 @@ public record MetricNames(
         return metric.equals(alias) ? "bad" : metric;
     }
 
-    /** Throws {@link IllegalArgumentException}, with a message for the user, unless the threshold can be checked. */
+    /** Returns the threshold if it can be checked, or throws {@link IllegalArgumentException} with a user message. */
     Threshold admit(Threshold threshold) {
         String metric = threshold.metric();
         requireKnown(metric);
@@ -94,7 +94,7 @@ public record MetricNames(
         return threshold;
     }
 
-    /** Why no data could make the threshold hold, if that is so. */
+    /** Returns the reason why no data could make the threshold hold, or empty if some data could. */
     Optional<String> whyNeverHolds(Threshold threshold) {
         String metric = canonical(threshold.metric());
         if (zeros.containsKey(metric) && !threshold.canHoldUpTo(BigDecimal.ZERO)) {

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** A piece of a rule file. Every scalar keeps its text: {@code NO} and {@code 010} are not false and 8. */
+/** A node of a parsed rule file. Scalars keep their text: {@code NO} and {@code 010} do not become false and 8. */
 public sealed interface Node extends Serializable {
     Location location();
 
-    /** The same tree, with each scalar replaced. */
+    /** Returns a copy of the tree with each scalar replaced. */
     default Node mapScalars(UnaryOperator<Scalar> change) {
         if (this instanceof Sequence sequence) {
             return new Sequence(
@@ -29,7 +29,7 @@ public sealed interface Node extends Serializable {
         return this instanceof Scalar scalar ? change.apply(scalar) : this;
     }
 
-    /** The value of that key, if this is a mapping that has it. */
+    /** Returns the value of the key, if this node is a mapping that has the key. */
     default Optional<Node> at(String key) {
         return this instanceof Mapping mapping
                 ? mapping.entries().stream()

@@ -16,9 +16,9 @@ import java.util.Set;
 
 /** Collects a rule file's mistakes, so that all are reported together. */
 public final class Problems {
-    /** Whose SQL the rules may use. */
+    /** The kind of SQL that the rules may use. */
     public enum Sql {
-        /** What the embedded engine translates. */
+        /** The SQL that can be translated for the embedded engine. */
         EMBEDDED,
         SPARK
     }
@@ -27,7 +27,7 @@ public final class Problems {
 
     private final Set<Problem> found = new LinkedHashSet<>();
 
-    /** Scalars in which a variable has no value. Whatever else is wrong with one is only a consequence. */
+    /** Scalars with an unset variable. Their other problems only follow from that, so they are not reported. */
     private final Map<Node.Scalar, String> unresolved = new LinkedHashMap<>();
 
     private final Set<Node.Scalar> overlooked = new HashSet<>();
@@ -60,7 +60,7 @@ public final class Problems {
         return unknownKeys.getOrDefault(unknown, Set.of());
     }
 
-    /** Notes that one scalar takes the place of another. */
+    /** Records that one scalar replaces another, and carries over what is known about its unset variables. */
     public Node.Scalar replace(Node.Scalar before, Node.Scalar after) {
         Optional.ofNullable(unresolved.remove(before)).ifPresent(message -> unresolved.put(after, message));
         if (overlooked.contains(before)) {
@@ -77,7 +77,7 @@ public final class Problems {
         unresolved.remove(scalar);
     }
 
-    /** Lets the variables in this part of the file go without a value, and whatever follows from that. */
+    /** Suppresses the problems that unset variables cause in this part of the file. */
     public void overlook(Node part) {
         part.mapScalars(scalar -> {
             overlooked.add(scalar);

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** A mapping with fixed keys. The keys that its reader asks for are the valid ones. */
+/** A rule-file mapping with fixed keys. A key is valid only if the code that reads the section asks for it. */
 public final class Section {
     private final List<Node.Entry> entries;
     private final Location location;
@@ -25,17 +25,17 @@ public final class Section {
         this.problems = problems;
     }
 
-    /** A section without keys, for code that configures a source by its address alone. */
+    /** Returns a section without keys, for code that configures a source by its address alone. */
     public static Section empty(Location location) {
         return new Section(List.of(), location, new Problems());
     }
 
-    /** Whether the key is there. Unlike {@link #get}, this does not make it a valid key. */
+    /** Returns whether the key is present. Unlike {@link #get}, this does not mark the key as valid. */
     public boolean has(String key) {
         return find(key).isPresent();
     }
 
-    /** Whether it has a key that no reader has asked for so far. */
+    /** Returns whether the section has a key that no reader has asked for so far. */
     public boolean hasUnaskedKeys() {
         return entries.stream().anyMatch(entry -> !asked.contains(entry.key()));
     }
@@ -47,7 +47,7 @@ public final class Section {
         }
     }
 
-    /** For keys that are read after the rest of the rule file: throws a {@link dq.UsageException} for their mistakes. */
+    /** Throws a {@link dq.UsageException} for mistakes in keys that are read after the rest of the rule file. */
     public void throwIfAnyProblem() {
         problems.throwIfAny();
     }
@@ -77,7 +77,7 @@ public final class Section {
         return get(key).flatMap(ConfigValue::flag).orElse(false);
     }
 
-    /** The keys and texts under that key, or none if it is absent. */
+    /** Returns the mapping of names to texts under the key, or an empty map if the key is absent. */
     public Map<String, String> texts(String key) {
         Map<String, String> texts = new HashMap<>();
         get(key).map(ConfigValue::entries)
@@ -86,12 +86,12 @@ public final class Section {
         return texts;
     }
 
-    /** The columns under that key, or none if it is absent. */
+    /** Returns the columns under the key, or an empty list if the key is absent. */
     public List<ColumnRef> columns(String key) {
         return get(key).map(ConfigValue::columns).orElse(List.of());
     }
 
-    /** Reports each of these keys that is present, with the reason why it cannot be. */
+    /** Records a problem for each of these keys that is present, with the reason why it is not allowed. */
     public void refuse(String reason, String... keys) {
         for (String key : keys) {
             excused.add(key);
@@ -99,7 +99,7 @@ public final class Section {
         }
     }
 
-    /** Stops judging the keys not yet asked for, when a mistake leaves it open which are valid. */
+    /** Stops reporting the remaining keys as unknown. Use it when a mistake makes it unclear which keys are valid. */
     public void excuseRest() {
         entries.forEach(entry -> excused.add(entry.key()));
     }

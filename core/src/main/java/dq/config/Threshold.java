@@ -17,7 +17,7 @@ public record Threshold(
         String metric, Operator operator, BigDecimal limit, Unit unit, String limitText, Location location) {
     private static final Pattern FORM = Pattern.compile("(.*[^<>!=\\s])\\s*(<=|>=|!=|=|<|>)\\s*([^<>!=\\s][^<>!=]*)");
 
-    /** How a metric stands to its limit when the condition holds. */
+    /** The comparison between a metric and its limit. */
     public enum Operator {
         BELOW("<", "below "),
         AT_MOST("<=", "at or below "),
@@ -46,7 +46,7 @@ public record Threshold(
         }
     }
 
-    /** What the limit is written in. A duration's limit is milliseconds. */
+    /** The unit in which the limit is written. A duration is held in milliseconds. */
     public enum Unit {
         NUMBER,
         PERCENT,
@@ -80,9 +80,9 @@ public record Threshold(
     }
 
     /**
-     * Why the condition holds, if it does.
+     * Returns a message that says why the condition holds, or empty if it does not hold.
      *
-     * @param whole what a percentage is of
+     * @param whole the number that counts as 100%
      */
     Optional<String> check(BigDecimal value, long whole) {
         if (unit == Unit.PERCENT && whole == 0) {
@@ -93,7 +93,7 @@ public record Threshold(
                 : Optional.empty();
     }
 
-    /** Whether it holds for any value from 0 up to a greatest one, which is given in the limit's unit if it is known. */
+    /** Returns whether the condition holds for any value from 0 to a maximum in the limit's unit (null for none). */
     boolean canHoldUpTo(@Nullable BigDecimal greatest) {
         int atGreatest = greatest == null ? 1 : greatest.compareTo(limit);
         return operator.holds(-limit.signum())
@@ -101,7 +101,7 @@ public record Threshold(
                 || (limit.signum() >= 0 && atGreatest >= 0 && operator.holds(0));
     }
 
-    /** The limit in the metric's own unit. */
+    /** Returns the limit in the metric's own unit, so a percentage becomes an amount. */
     public BigDecimal bound(long whole) {
         return unit == Unit.PERCENT ? limit.multiply(BigDecimal.valueOf(whole)).movePointLeft(2) : limit;
     }
@@ -117,7 +117,7 @@ public record Threshold(
         };
     }
 
-    /** The condition without its metric: "> 1%". */
+    /** Returns the condition without its metric, such as "> 1%". */
     public String words() {
         return operator.symbol + " " + limitText;
     }

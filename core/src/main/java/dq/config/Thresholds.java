@@ -16,13 +16,13 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The {@code warn} and {@code fail} conditions of one measure or source, with the defaults that they leave standing. */
+/** The {@code warn} and {@code fail} conditions of one measure or source, and the defaults that still apply. */
 public final class Thresholds {
     public static final List<Key> KEYS = Stream.of("warn", "fail")
             .map(name -> Key.of(name, Key.Plain.TEXTS, "Conditions such as bad > 1%, age > 26h or total falls > 20%."))
             .toList();
 
-    /** Already a share, so its percentage is of 1. */
+    /** A metric that is already a fraction, so a limit of 100% means 1 rather than the total. */
     public static final String FRACTION = "matchedFraction";
 
     /** The conditions under {@code warn} or under {@code fail}. */
@@ -70,12 +70,12 @@ public final class Thresholds {
         return level;
     }
 
-    /** The conditions, given or default, that lead to {@code WARN} or to {@code FAIL}. */
+    /** Returns the conditions, stated or default, that lead to {@code WARN} or to {@code FAIL}. */
     public Level level(Status status) {
         return status == Status.WARN ? warn : fail;
     }
 
-    /** The conditions that need a history. */
+    /** Returns the conditions that need earlier results. */
     public List<Trend> trends() {
         return Stream.concat(warn.trends().stream(), fail.trends().stream()).toList();
     }
@@ -87,28 +87,28 @@ public final class Thresholds {
         return Stream.concat(stated.stream(), standing).toList();
     }
 
-    /** The conditions that the rule states, trends aside. */
+    /** Returns the conditions that the rule states, except for trends. */
     public List<Threshold> given() {
         return given;
     }
 
-    /** The metrics of the conditions that the rule states. */
+    /** Returns the metrics of the conditions that the rule states. */
     private Stream<String> stated() {
         return Stream.concat(
                 given.stream().map(Threshold::metric), trends().stream().map(Trend::metric));
     }
 
-    /** Whether the rule states a condition on this metric. */
+    /** Returns whether the rule states a condition on this metric. */
     public boolean names(String metric) {
         return stated().anyMatch(metric::equalsIgnoreCase);
     }
 
-    /** The metric of the first stated condition that led to a verdict. Each reason starts with its metric's name. */
+    /** Returns the first stated metric that led to the verdict. Each reason starts with its metric's name. */
     public Optional<String> metricBehind(Verdict verdict) {
         return stated().filter(verdict::isAbout).findFirst();
     }
 
-    /** A warning for each stated condition that no data could make hold. */
+    /** Returns a warning for each stated condition that no data could make hold. */
     public List<String> warnings() {
         Stream<String> fixed = given.stream()
                 .flatMap(threshold -> names
@@ -126,7 +126,7 @@ public final class Thresholds {
         return location.says("\"" + condition + "\" can never hold, since " + reason);
     }
 
-    /** Whether the trend asks for a fall of more than 100% in a metric that cannot be negative. */
+    /** Returns whether the trend requires a fall of more than 100% in a metric that cannot be negative. */
     private boolean fallsBelowZero(Trend trend) {
         return trend instanceof Trend.Change change
                 && change.direction() == Trend.Direction.FALLS
@@ -136,7 +136,7 @@ public final class Thresholds {
                         .isPresent();
     }
 
-    /** Whether any condition could have held for a measure with these metrics. Warnings by default do not count. */
+    /** Returns whether any condition could hold for a measure with these metrics, ignoring default warnings. */
     public boolean canHoldFor(Metrics metrics) {
         return !trends().isEmpty()
                 || Stream.concat(
@@ -147,19 +147,19 @@ public final class Thresholds {
                         .anyMatch(threshold -> names.whyNeverHolds(threshold).isEmpty());
     }
 
-    /** The metrics that the rule states a condition on, and that have no value here. */
+    /** Returns the metrics that the rule states a condition on and that are undefined in the given result. */
     public List<String> undefinedIn(Metrics metrics) {
         return stated().distinct()
                 .filter(name -> metrics.find(name).orElse(null) instanceof Metric.Undefined)
                 .toList();
     }
 
-    /** Whether a default on this metric still holds. */
+    /** Returns whether the default conditions on this metric still apply. */
     public boolean keepsDefaultOn(String metric) {
         return defaults && !named.contains(names.canonical(metric));
     }
 
-    /** Whether any condition, given or default, is on this metric. */
+    /** Returns whether any condition, stated or default, is on this metric. */
     public boolean watches(String metric) {
         return named.contains(metric)
                 || Stream.concat(warn.fixed().stream(), fail.fixed().stream())
@@ -167,16 +167,16 @@ public final class Thresholds {
     }
 
     /**
-     * Judges metrics. A condition on an undefined value does not hold.
+     * Checks the metrics against the fixed thresholds. A condition on an undefined value does not hold.
      *
-     * @param whole what a percentage is of
-     * @throws UsageException if a condition names a column that the data does not have, or a value that is no number
+     * @param whole the number that counts as 100%
+     * @throws UsageException if a condition names a column that the data does not have, or a value that is not a number
      */
     public Verdict judge(Metrics metrics, long whole) {
         return verdict(level -> reasons(level.fixed(), metrics, whole));
     }
 
-    /** Judges metrics by the trends alone, against earlier ones with the latest first. */
+    /** Checks the metrics against the trend conditions only. The earlier results are ordered latest first. */
     public Verdict judge(Metrics metrics, List<Metrics> earlier) {
         return verdict(level -> level.trends().stream()
                 .flatMap(trend ->
@@ -187,14 +187,14 @@ public final class Thresholds {
                 .toList());
     }
 
-    /** A metric's values, where it has one. */
+    /** Returns a metric's values in the results, and skips the results in which it has no value. */
     public static List<BigDecimal> values(String metric, List<Metrics> results) {
         return results.stream()
                 .flatMap(metrics -> metrics.number(metric).stream())
                 .toList();
     }
 
-    /** Throws a {@link UsageException} if a trend could never hold, since its metric is not among these or is no number. */
+    /** Throws a {@link UsageException} if the metric of a trend is missing or is not a number. */
     public void requireTrendsIn(Metrics metrics) {
         boolean empty = metrics.number("total")
                 .or(() -> metrics.number("rows"))

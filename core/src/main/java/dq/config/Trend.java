@@ -11,9 +11,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A condition on a metric that needs its earlier values. */
+/** A condition that compares a metric with its earlier values, such as {@code total falls > 20%}. */
 public sealed interface Trend {
-    /** How many earlier values count. */
+    /** The greatest number of earlier values that a trend uses. */
     int MEMORY = 30;
 
     /** The values at which a condition does not hold, both ends included. */
@@ -23,32 +23,32 @@ public sealed interface Trend {
 
     Location location();
 
-    /** How many earlier values it uses, if the history has that many. */
+    /** Returns how many earlier values the trend uses, if the history has that many. */
     default int valuesNeeded() {
         return MEMORY;
     }
 
-    /** Which ends of its {@link #expected} range apply. */
+    /** Returns the direction, which decides which ends of the {@link #expected} range apply. */
     default Direction direction() {
         return Direction.CHANGES;
     }
 
-    /** The condition without its metric: "changes > 20%". */
+    /** Returns the condition without its metric, such as "changes > 20%". */
     String words();
 
     /**
-     * Why the condition holds, if it does.
+     * Returns a message that says why the condition holds, or empty if it does not hold.
      *
      * @param earlier the values before this one, the latest first
      */
     Optional<String> check(BigDecimal value, List<BigDecimal> earlier);
 
-    /** What it lets pass after those values, if that is one range. One end may be open: see {@link #direction}. */
+    /** Returns the values that pass, if they form one range. One end may be open: see {@link #direction}. */
     Optional<Range> expected(BigDecimal value, List<BigDecimal> earlier);
 
     /**
      * Reads {@code METRIC is anomalous}, or {@code METRIC changes OP VALUE} and the same with {@code falls} or
-     * {@code rises}. It gives nothing if the text has none of these forms.
+     * {@code rises}. Returns empty if the text has none of these forms.
      *
      * @throws IllegalArgumentException with a message for the user
      */
@@ -66,7 +66,7 @@ public sealed interface Trend {
                                 Threshold.parse(form.group(1) + " " + form.group(3), location)));
     }
 
-    /** Which way a move counts. */
+    /** The direction in which a change counts. */
     enum Direction {
         CHANGES("change"),
         FALLS("fall"),
@@ -78,13 +78,13 @@ public sealed interface Trend {
             this.noun = noun;
         }
 
-        /** The size of a move in this direction. A move the other way has size 0. */
+        /** Returns the size of a change in this direction. A change in the opposite direction has size 0. */
         BigDecimal distance(BigDecimal move) {
             return this == CHANGES ? move.abs() : BigDecimal.ZERO.max(this == RISES ? move : move.negate());
         }
     }
 
-    /** The distance from the previous value. A percentage is of that value. */
+    /** A limit on the change from the previous value. A percentage is relative to the previous value. */
     record Change(Direction direction, Threshold limit) implements Trend {
         public Change {
             if (limit.limit().signum() < 0 || !limit.canHoldUpTo(null)) {
@@ -168,14 +168,14 @@ public sealed interface Trend {
         }
     }
 
-    /** A value far from the median of the earlier ones, as measured by their median absolute deviation. */
+    /** Holds when a value is far from the median of the earlier values, in median absolute deviations (MADs). */
     record Anomaly(String metric, Location location) implements Trend {
         public static final int MIN_VALUES = 8;
 
-        /** Four standard deviations of normal data, whose MAD is 1 / 1.4826 of one. */
+        /** The limit in MADs. It equals four standard deviations of normal data, each of which is 1.4826 MADs. */
         private static final BigDecimal DEVIATIONS = new BigDecimal("5.9304");
 
-        /** The shares of the median that always pass. Without them any step off a constant series would be far. */
+        /** Tolerances as fractions of the median. Without them, any change in a constant series is an anomaly. */
         private static final BigDecimal COUNT_WOBBLE = new BigDecimal("0.05");
 
         private static final BigDecimal OTHER_WOBBLE = new BigDecimal("0.001");
@@ -233,7 +233,7 @@ public sealed interface Trend {
     }
 
     private static String describe(Range range, BigDecimal value) {
-        // What lies below 0 says nothing about a value that is too high.
+        // Cut the range off at 0, since its negative part says nothing about a value that is too high.
         BigDecimal low =
                 value.signum() >= 0 && range.high().signum() >= 0 ? range.low().max(BigDecimal.ZERO) : range.low();
         return "; expected " + Words.amount(low)

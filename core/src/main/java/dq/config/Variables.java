@@ -9,16 +9,16 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Replaces {@code ${NAME}} and {@code ${NAME:-default}} in values. What is put in is never read as YAML. */
+/** Replaces {@code ${NAME}} and {@code ${NAME:-default}} in values. The substituted text is never parsed as YAML. */
 public final class Variables {
-    /** How the variables start that only the job's schedule can fill in. They are left as they are, escaped or not. */
+    /** The prefix of the variables that the job's schedule fills in. They are left unchanged, escaped or not. */
     public static final String SLICE = "${slice.";
 
     private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{([A-Za-z_][\\w.-]*)(?::-([^}]*))?}");
 
     private final Map<String, String> values;
 
-    /** Flags win over the environment. */
+    /** Combines the variables from flags and from the environment. Flags take precedence. */
     public Variables(Map<String, String> flags, Map<String, String> environment) {
         values = new HashMap<>(environment);
         values.putAll(flags);

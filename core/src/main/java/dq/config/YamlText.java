@@ -15,7 +15,7 @@ public final class YamlText {
 
     private YamlText() {}
 
-    /** A value, fit for use inside brackets too. */
+    /** Returns a value as YAML that is also valid inside brackets. */
     public static String scalar(String text) {
         return inline(SLICE.matcher(literal(text)).replaceAll("\\$$0"));
     }
@@ -28,7 +28,7 @@ public final class YamlText {
         return texts.stream().map(YamlText::scalar).collect(joining(", ", "[", "]"));
     }
 
-    /** The variables of a slice stay variables in it. */
+    /** Returns the mapping as YAML. The schedule's {@code slice} variables are not escaped, so they stay variables. */
     public static String of(Node.Mapping mapping) {
         return block(mapping, "");
     }
@@ -39,7 +39,7 @@ public final class YamlText {
                 .collect(joining());
     }
 
-    /** What follows a key's colon or an item's dash. */
+    /** Returns the YAML that follows a key's colon or an item's dash. */
     private static String value(Node node, String indent) {
         if (node instanceof Node.Mapping mapping) {
             return mapping.entries().isEmpty() ? " {}\n" : "\n" + block(mapping, indent);
@@ -67,7 +67,7 @@ public final class YamlText {
         return literal(((Node.Scalar) scalar).text());
     }
 
-    /** In a value, what looks like a variable must stay text. */
+    /** Escapes anything that looks like a variable, except the schedule's, so that it reads back as plain text. */
     private static String literal(String text) {
         return VARIABLE.matcher(text).replaceAll("\\$$0");
     }

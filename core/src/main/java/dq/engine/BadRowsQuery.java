@@ -6,17 +6,17 @@ import java.util.function.Consumer;
 
 /** A query whose rows are bad records, in order. */
 public record BadRowsQuery(String sql, Reader reader) {
-    /** Makes a row's record, perhaps on a worker. */
+    /** Converts a row to a bad record. It may run on one of the engine's workers. */
     public interface Reader extends Serializable {
         BadRecord read(Row row);
     }
 
-    /** A writer of bad records that can have the engine's workers write them, so that they need not come here. */
+    /** A writer that can have the engine's workers write the bad records, so they need not be sent to the driver. */
     public interface Delegating {
         void addAll(BadRowsQuery rows);
     }
 
-    /** Runs the query, and hands over its records. */
+    /** Runs the query and passes its records to the consumer. */
     public void copy(Engine engine, Consumer<BadRecord> records) {
         if (records instanceof Delegating writer) {
             writer.addAll(this);

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A column bound to a table.
  *
- * @param name the rule's spelling, or the source's where no rule named it
- * @param path the source's spelling, which is the same however a rule reached the column
- * @param root the top-level column that it is, or lies in
- * @param sql its name in the table's relation
- * @param everyElement whether it holds a list of texts, not one text
- * @param stored its type in the source's own schema
- * @param sqlWithNulls the name of the same column in which objects have kept their null members; null if they are lost
+ * @param name the name as the rule spells it, or as the source does if no rule names the column
+ * @param path the name as the source spells it, which is the same however a rule refers to the column
+ * @param root the top-level column that contains this column, or the column itself
+ * @param sql the column's name in the table's relation
+ * @param everyElement whether each value is a list of texts rather than one text
+ * @param stored the column's type in the source's own schema
+ * @param sqlWithNulls the name of a version of the column whose objects keep their null members, or null if none
  */
 public record Column(
         String name,
@@ -28,17 +28,17 @@ public record Column(
         StoredType stored,
         @Nullable String sqlWithNulls)
         implements Serializable {
-    /** A column of whose values nothing is known. */
+    /** Creates a column without statistics or a stored type. */
     public Column(String name, String path, String root, String sql, @Nullable ColumnType type, boolean everyElement) {
         this(name, path, root, sql, type, everyElement, ColumnStats.UNKNOWN, StoredType.Scalar.UNKNOWN, null);
     }
 
-    /** Whether the source has it. If not, it is null in every row. */
+    /** Returns whether the source has this column. If not, the column is null in every row. */
     public boolean present() {
         return !sql.equals(Table.NOTHING);
     }
 
-    /** Its name in a relation with that alias. */
+    /** Returns the column's SQL name, qualified with the alias of a relation. */
     public String in(String alias) {
         return alias + "." + sql;
     }
@@ -52,8 +52,9 @@ public record Column(
     }
 
     /**
-     * The column as it is compared with another. Asked from both sides, it gives types under which equal values have
-     * equal forms. Declared types come before stored ones, except that a declared fraction has no more digits than a stored float. A declared integer is always exact.
+     * Returns this column with the type by which it is compared with the other. Calling this on both columns gives
+     * equal values equal forms. Declared types take precedence over stored types, except that a declared fraction is
+     * compared at the precision of a stored float. A declared integer is always exact.
      */
     public Column against(Column other) {
         ColumnType common = ColumnType.against(type, other.type);
@@ -73,13 +74,13 @@ public record Column(
         return type == ColumnType.Simple.INT || type == ColumnType.Simple.BIGINT;
     }
 
-    /** An expression that is the same for the rows whose values in this column are equal. */
+    /** Returns a SQL expression that has the same result for rows whose values in this column are equal. */
     public String comparable(Dialect dialect) {
         Column compared = against(this);
         return dialect.on(compared).comparable(compared.sql, compared.type);
     }
 
-    /** A column that is null in every row. */
+    /** Returns a column that is null in every row. */
     public static Column absent(String name, @Nullable ColumnType type) {
         return new Column(name, Spelling.fold(name), name, Table.NOTHING, type, false);
     }

@@ -3,18 +3,18 @@ package dq.engine;
 import java.io.Serializable;
 
 /**
- * What is known of all of a column's values, from having decoded each one. It changes no answer: it lets a dialect
- * leave out the tests that could not hold, which cost more to plan and to run than the rest of a query.
+ * Facts about all of a column's values, gathered while decoding them. They never change a result. They let a dialect
+ * omit checks that no value needs, which cost more to plan and run than the rest of a query.
  *
- * @param integers each is up to 18 digits, without a sign or a leading zero
- * @param words each starts with a character above the digits, so none is a number or an ISO time
- * @param canonical none is a second spelling of a number, as 2.50 and -0 are
- * @param visible each starts with an ASCII character from "!" to "}", so none is blank
+ * @param integers whether every value is up to 18 digits, without a sign or a leading zero
+ * @param words whether every value starts with a character above the digits, so none is a number or an ISO time
+ * @param canonical whether no value is an alternative spelling of a number, such as 2.50 or -0
+ * @param visible whether every value starts with an ASCII character from "!" to "}", so none is blank
  */
 public record ColumnStats(boolean integers, boolean words, boolean canonical, boolean visible) implements Serializable {
     public static final ColumnStats UNKNOWN = new ColumnStats(false, false, false, false);
 
-    /** What holds for two columns together. */
+    /** Returns the facts that hold for both columns. */
     public ColumnStats and(ColumnStats other) {
         return new ColumnStats(
                 integers && other.integers,
@@ -23,7 +23,7 @@ public record ColumnStats(boolean integers, boolean words, boolean canonical, bo
                 visible && other.visible);
     }
 
-    /** Whether no value is a number that a BIGINT cannot hold, or an ISO time. */
+    /** Returns whether it is certain that no value is an ISO time or a number that a BIGINT cannot hold. */
     public boolean plain() {
         return integers || words;
     }

@@ -8,80 +8,80 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The SQL that differs between engines. A parameter named {@code text} is an expression of a value's text; it may be
- * evaluated more than once.
+ * Builds the SQL that differs between engines. Each method describes what the SQL that it returns computes. A parameter
+ * named {@code text} is a SQL expression for a value's text, and may be evaluated more than once.
  */
 public interface Dialect {
-    /** A dialect for the values of this column alone, which may be spared what their content rules out. */
+    /** Returns a dialect for this column only, which may omit checks that the column's statistics make needless. */
     default Dialect on(Column column) {
         return this;
     }
 
     NestedSql nesting();
 
-    /** A string constant, or a null of the string type. */
+    /** Returns a string literal, or a NULL of the string type. */
     String literal(@Nullable String value);
 
-    /** A string that is the same for equal values and null only for null. */
+    /** Converts a value to a string that is the same for equal values, and null only if the value is null. */
     String comparable(String text, @Nullable ColumnType type);
 
-    /** Whether a value that is not null is one of the type, strictly. */
+    /** Tests strictly whether a non-null value is valid for the type. */
     String fits(String text, ColumnType type);
 
-    /** Whether a value that is not null is empty or white space. */
+    /** Tests whether a non-null value is empty or white space. */
     String blank(String text);
 
-    /** Whether the whole value matches a pattern in RE2's syntax. */
+    /** Tests whether the whole value matches a pattern in RE2's syntax. */
     String matches(String text, String pattern);
 
-    /** The value as a BIGINT if it is digits with an optional sign, and fits; else null. */
+    /** Converts digits with an optional sign to a BIGINT. Any other value, or one out of range, gives null. */
     String integer(String text);
 
-    /** Digits with an optional sign, of any length, as {@link #ofLongIntegers} takes them. */
+    /** Converts digits with an optional sign, of any length, to the form that {@link #ofLongIntegers} takes. */
     String longInteger(String text);
 
-    /** The aggregate {@code min}, {@code max} or {@code sum} of {@link #longInteger}s, exactly. */
+    /** Computes the exact {@code min}, {@code max} or {@code sum} of {@link #longInteger} values. */
     default String ofLongIntegers(String function, String integer) {
         return function + "(" + integer + ")";
     }
 
-    /** The sum of BIGINTs, which may be past their range. */
+    /** Sums BIGINT values. The sum may be outside the range of a BIGINT. */
     default String sumOfIntegers(String integer) {
         return "sum(" + integer + ")";
     }
 
-    /** The value as a DOUBLE if it is a finite decimal number; else null. */
+    /** Converts a finite decimal number to a DOUBLE. Any other value gives null. */
     String number(String text);
 
-    /** The value as nanoseconds since the epoch if it is in the format; else null. */
+    /** Converts a time in the format to nanoseconds since the epoch. Any other value gives null. */
     String instant(String text, TimeFormat format);
 
-    /** -1, 0 or 1 as the value is below, at or above the bound, exactly; null if it is no number. */
+    /** Compares a value exactly with the bound: -1 if below, 0 if equal, 1 if above, and null if not a number. */
     String compare(String text, BigDecimal bound);
 
-    /** Whether both values are numbers at most that far apart, exactly; never null. */
+    /** Tests exactly whether both values are numbers that differ by at most the tolerance. It is never null. */
     String within(String text, String otherText, BigDecimal tolerance);
 
-    /** A 64-bit hash of the expressions together. */
+    /** Computes one 64-bit hash of all the expressions. */
     String hash(List<String> expressions);
 
-    /** A query that gives each of the ids, of which there is at least one, as {@code id}. */
+    /** Returns a query that lists the ids in a column named {@code id}. The set must not be empty. */
     String ids(IdSet ids);
 
-    /** Whether the condition holds for any element of a list. */
+    /** Tests whether the condition holds for any element of a list. */
     String anyElement(String list, UnaryOperator<String> condition);
 
-    /** A list of strings as JSON. */
+    /** Converts a list of strings to JSON. */
     String listText(String list);
 
-    /** Aggregates for those quantiles of a DOUBLE, interpolated between neighbours. */
+    /** Returns an aggregate for each given quantile of a DOUBLE, interpolated between neighbouring values. */
     List<String> quantiles(String number, List<Double> shares);
 
     /** Like {@link #quantiles}, but estimated in constant memory. */
     List<String> estimatedQuantiles(String number, List<Double> shares);
 
     /**
-     * A query for the commonest values of each group, ties broken by their text.
+     * Returns a query for the most common values of each group. Ties are broken by the values' text.
      *
      * @param frequencies a query that gives the group's columns, {@code label} and {@code n} for each value
      * @return a query that gives the group's columns, its number of values, and a common value's label and n

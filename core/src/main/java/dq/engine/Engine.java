@@ -6,10 +6,10 @@ import java.util.function.Consumer;
 public interface Engine extends AutoCloseable {
     Dialect dialect();
 
-    /** Hands over each row as it comes, so that the answer need not fit in memory. */
+    /** Runs a query and passes each row to the consumer as it arrives, so the result need not fit in memory. */
     void query(String sql, Consumer<Row> rows);
 
-    /** Computes a query's answer once and returns the name under which later queries read it. */
+    /** Stores a query's result and returns the name under which later queries read it. */
     String materialize(String sql);
 
     /** Frees what {@link #materialize} made. */
@@ -21,10 +21,10 @@ public interface Engine extends AutoCloseable {
         return count[0];
     }
 
-    /** Says how large the coming tables are. It changes no answer. */
+    /** Tells the engine how many rows the coming tables have. This hint never changes a result. */
     default void expectRows(long rows) {}
 
-    /** About how many rows of a few columns a join can hold without spilling. It changes no answer. */
+    /** Returns about how many narrow rows a join can hold without spilling. This hint never changes a result. */
     default long rowsPerJoin() {
         return Long.MAX_VALUE;
     }

@@ -8,15 +8,15 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
-/** Row ids, kept as runs of neighbours. For one thread. */
+/** A set of row ids, stored as runs of consecutive ids. Not thread-safe. */
 public final class IdSet {
-    /** Each run's first id, and the one after its last. Runs neither overlap nor touch. */
+    /** Maps each run's first id to the id after its last. Runs neither overlap nor touch. */
     private final NavigableMap<Long, Long> runs = new TreeMap<>();
 
     /**
-     * Reads what {@link #toString} wrote.
+     * Parses the format that {@link #toString} writes.
      *
-     * @throws IllegalArgumentException if it is anything else
+     * @throws IllegalArgumentException if the text has any other format
      */
     public static IdSet parse(String text) {
         IdSet ids = new IdSet();
@@ -44,7 +44,7 @@ public final class IdSet {
         other.runs.forEach(this::add);
     }
 
-    /** Hands over each run's first id and the one after its last, in order. */
+    /** Passes each run's first id and the id after its last to the consumer, in order. */
     public void forEachRun(BiConsumer<Long, Long> run) {
         runs.forEach(run);
     }
@@ -58,7 +58,7 @@ public final class IdSet {
         return runs.isEmpty();
     }
 
-    /** The ids that both have, as a new set. */
+    /** Returns a new set of the ids that are in both sets. */
     public IdSet within(IdSet other) {
         IdSet both = new IdSet();
         other.runs.forEach((from, to) -> runs.subMap(Objects.requireNonNullElse(runs.floorKey(from), from), to)
@@ -70,7 +70,7 @@ public final class IdSet {
         return both;
     }
 
-    /** "3-6,9-10" for 3, 4, 5 and 9. */
+    /** Returns the runs with exclusive ends, such as "3-6,9-10" for the ids 3, 4, 5 and 9. */
     @Override
     public String toString() {
         return runs.entrySet().stream()

@@ -3,34 +3,34 @@ package dq.engine;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** The SQL for lists of strings, and for reaching into JSON text. A parameter may be evaluated more than once. */
+/** Builds SQL for lists of strings and for reading JSON text. A parameter may be evaluated more than once. */
 public interface NestedSql {
-    /** A list of those strings, of which there may be none. */
+    /** Builds a list of the given strings, which may be empty. */
     String list(List<String> items);
 
-    /** A list's elements, each mapped. */
+    /** Applies the mapping to each element of a list. */
     String map(String list, UnaryOperator<String> mapping);
 
     String withoutNulls(String list);
 
-    /** The element at that place, counted from 0; null past the end. */
+    /** Gets the element at a zero-based index, or null if the index is past the end. */
     String element(String list, long place);
 
-    /** A select item that gives a row for each element. */
+    /** Returns a select item that produces one row for each element. */
     String rows(String list);
 
-    /** Whether the text is JSON that starts with that bracket; never null. */
+    /** Tests whether the text is JSON that starts with the given bracket. The result is never null. */
     String isJson(String text, char opening);
 
-    /** The text of an object's member; null if there is none, or no object. */
+    /** Gets the text of an object's member, or null if the member is missing or the text is not an object. */
     String member(String text, String key);
 
-    /** The list of an object's keys; null if it is no object. */
+    /** Lists an object's keys, or gives null if the text is not an object. */
     String keys(String text);
 
-    /** The list of the texts of an array's elements; null if it is no array. */
+    /** Lists the texts of an array's elements, or gives null if the text is not an array. */
     String elements(String text);
 
-    /** The text as a JSON string. */
+    /** Converts the text to a JSON string. */
     String quoted(String text);
 }

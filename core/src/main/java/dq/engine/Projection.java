@@ -11,19 +11,19 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
-/** What a job's measures need of one source. Nothing else is loaded. Filled before the source is read. */
+/** The columns that a job's measures need from one source, collected before it is read. Nothing else is loaded. */
 public final class Projection implements Serializable {
     /** What can be asked for besides named columns. */
     public enum Extra {
         /** Every top-level column. */
         ALL_COLUMNS,
-        /** {@link Table#RECORD}. */
+        /** The {@link Table#RECORD} column. */
         RECORDS,
-        /** {@link Table#TIME}. */
+        /** The {@link Table#TIME} column. */
         TIMES,
-        /** {@link Table#NAMES}. */
+        /** The {@link Table#NAMES} column. */
         FIELD_NAMES,
-        /** {@link Table#withCounterparts}. */
+        /** The rows for {@link Table#withCounterparts}. */
         COUNTERPARTS
     }
 
@@ -34,7 +34,7 @@ public final class Projection implements Serializable {
     private Duration lookback = Duration.ZERO;
     private volatile boolean frozen;
 
-    /** Refuses any later addition, which a reader that has started would miss. */
+    /** Rejects any later addition, because a reader that has already started would miss it. */
     public void freeze() {
         frozen = true;
     }
@@ -55,7 +55,7 @@ public final class Projection implements Serializable {
         extras.add(extra);
     }
 
-    /** Those columns, or all if none is named. */
+    /** Adds the given columns, or all columns if none is given. */
     public void addOrAll(Collection<ColumnRef> columns) {
         add(columns);
         if (columns.isEmpty()) {
@@ -63,13 +63,13 @@ public final class Projection implements Serializable {
         }
     }
 
-    /** Columns whose absence is the data's fault, not the rule's. */
+    /** Adds columns that the source may lack. Their absence is a fault in the data, not a mistake in the rule. */
     public void addOptional(Collection<ColumnRef> columns) {
         add(columns);
         columns.forEach(column -> optional.add(Spelling.fold(column.name())));
     }
 
-    /** A column whose notation a rule states by itself. */
+    /** Records that a rule states its own format for this column. */
     public void addFormatted(ColumnRef column) {
         formatted.add(Spelling.fold(column.name()));
     }
@@ -90,7 +90,7 @@ public final class Projection implements Serializable {
         return extras.contains(extra);
     }
 
-    /** Asks for {@link Table#withEarlier}. */
+    /** Requests the rows that {@link Table#withEarlier} needs. The longest requested lookback applies. */
     public void addLookback(Duration reach) {
         lookback = reach.compareTo(lookback) > 0 ? reach : lookback;
     }

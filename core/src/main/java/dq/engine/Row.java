@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One row of an answer; columns count from 0. */
+/** One row of a query's result. Columns are numbered from 0. */
 public final class Row {
     private final @Nullable String[] cells;
 
@@ -22,7 +22,7 @@ public final class Row {
         return Arrays.asList(Arrays.copyOfRange(cells, from, to));
     }
 
-    /** A whole number; the null that a sum over no rows gives is 0. */
+    /** Returns a whole number. A null, which a sum over no rows gives, is read as 0. */
     public long count(int column) {
         String text = text(column);
         return text == null ? 0 : Long.parseLong(text);
@@ -32,7 +32,7 @@ public final class Row {
         return Boolean.parseBoolean(text(column));
     }
 
-    /** A number, or null if it is null or not finite. */
+    /** Returns a number, or null if the value is null or not finite. */
     public @Nullable BigDecimal decimal(int column) {
         String text = text(column);
         return text == null ? null : Decimals.parse(text).orElse(null);

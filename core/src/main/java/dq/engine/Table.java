@@ -6,95 +6,101 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** A source's rows as measures see them: a relation of text columns, with no trace of where they came from. */
+/**
+ * A source's rows as measures see them: a relation of text columns, which looks the same for every kind of source. In a
+ * stream, a table holds one window and may have a margin: rows from outside the window, kept for comparison.
+ */
 public interface Table {
-    /** A BIGINT that is unique, and orders the rows of a file or partition. */
+    /** The column of unique BIGINT row ids, which follow the order of the rows in a file or partition. */
     String ID = "_id";
 
-    /** The whole record as JSON; null unless selected. */
+    /** The column with the whole record as JSON. It is null unless the {@link Projection} asks for it. */
     String RECORD = "_record";
 
-    /** The Kafka timestamp, or in a window the record's time, in epoch milliseconds; null unless selected. */
+    /** The column with the Kafka timestamp (in a window, the record's time) in epoch millis; null unless selected. */
     String TIME = "_time";
 
-    /** The list of a JSON record's top-level field names; null unless selected. */
+    /** The column that lists a JSON record's top-level field names. It is null unless selected. */
     String NAMES = "_names";
 
-    /** In a window: whether the row is from outside it. */
+    /** The column that says whether a row is from outside the window. Only windows have it. */
     String MARGIN = "_margin";
 
-    /** A constant: the only item of a row that has some other value where {@code [*]} expects an array. A noncharacter keeps it apart from data. */
+    /**
+     * A SQL literal that is the only list item when {@code [*]} expects an array but finds another value. It starts
+     * with a Unicode noncharacter, so that it cannot be confused with data.
+     */
     String NO_ARRAY = "'\uFFFFno array'";
 
-    /** Null in every row. */
+    /** A column that is null in every row. */
     String NOTHING = "_nothing";
 
-    /** The source's name in the rule file. */
+    /** Returns the source's name in the rule file. */
     String source();
 
-    /** What to select from. */
+    /** Returns the SQL to put after FROM to read this table. */
     String relation();
 
     long rows();
 
-    /** Whether a header or schema says which columns there are. */
+    /** Returns whether a header or schema says which columns there are. */
     boolean hasSchema();
 
-    /** Whether the records have a Kafka timestamp. */
+    /** Returns whether the records have a Kafka timestamp. */
     boolean hasTimes();
 
-    /** The names of all top-level columns, selected or not. */
+    /** Returns the names of all top-level columns, selected or not. */
     List<String> names();
 
-    /** The top-level columns in the source's order, which must all have been selected. */
+    /** Returns the top-level columns in the source's order. All of them must have been selected. */
     List<Column> columns();
 
     /** Binds a selected column, if the source has it. */
     Optional<Column> find(ColumnRef column);
 
     /**
-     * Binds a selected column. One that the source may lack is null in every row.
+     * Binds a selected column. A missing column that the source is allowed to lack is null in every row.
      *
-     * @throws dq.UsageException if the source lacks it, with the nearest name
+     * @throws dq.UsageException if any other column is missing; the message suggests the nearest name
      */
     Column column(ColumnRef column);
 
-    /** Says that the source lacks the column, and what it has instead. */
+    /** Returns a message that says the source lacks the column, and what it has instead. */
     String lacks(ColumnRef column);
 
     Positions positions();
 
-    /** Those columns, or all if none is named. */
+    /** Binds the named columns, or returns all columns if none is named. */
     default List<Column> columnsOrAll(List<ColumnRef> named) {
         return named.isEmpty() ? columns() : named.stream().map(this::column).toList();
     }
 
-    /** Whether the expression is a column in which every row is known to have a text of its own. It only spares work. */
+    /** Returns whether the expression is a column known to have a different text in every row. It only saves work. */
     default boolean knownUnique(String expression) {
         return false;
     }
 
-    /** Whether SQL may take a column for a type that a few of its values lack. */
+    /** Returns whether SQL may infer a type for a column although a few of its values do not fit that type. */
     default boolean toleratesMisfits() {
         return true;
     }
 
-    /** Whether it is a window of a topic. Only then does it have {@link #MARGIN}. */
+    /** Returns whether this table is a window of a topic. Only a window has the {@link #MARGIN} column. */
     default boolean isWindow() {
         return false;
     }
 
-    /** How many of its rows are from outside the window. */
+    /** Returns how many of the rows are from outside the window. */
     default long marginRows() {
         return 0;
     }
 
-    /** The same, with a margin of the rows that may be counterparts of the window's. They must have been selected. */
+    /** Returns this table plus the rows outside the window that may match its rows. They must have been selected. */
     default Table withCounterparts() {
         return this;
     }
 
-    /** The same, with a margin of the rows from that long before the window. They must have been selected. */
+    /** Returns this table plus the rows of the lookback period before the window. They must have been selected. */
     default Table withEarlier(Duration lookback) {
         return this;
     }

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * The sources of one batch or window, as measures and their SQL see them. A source is shaped when it is first asked for,
- * so that a failure is that of the measures which read it. For one thread.
+ * The sources of one batch or window, as measures and their SQL see them. A source's {@code where} and {@code prepare}
+ * are applied on first use, so an error in them fails only the measures that read the source. Not thread-safe.
  */
 public final class Catalog implements AutoCloseable {
     private final Translator translator;

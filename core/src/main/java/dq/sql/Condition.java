@@ -17,9 +17,9 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A rule's condition in Spark SQL, parsed. Immutable. */
+/** A parsed Spark SQL condition from a rule. Immutable. */
 public final class Condition {
-    /** Null if only Spark can read it. */
+    /** The syntax tree, or null if only Spark can parse the condition. */
     private final @Nullable Expr tree;
 
     public final References references;
@@ -32,7 +32,7 @@ public final class Condition {
         references = parsed.references();
     }
 
-    /** The condition that every row meets, as if it were written at that place. */
+    /** Returns a condition that every row meets, with the location of the given value. */
     public static Condition always(ConfigValue place) {
         return new Condition("true", place, Set.of());
     }
@@ -47,7 +47,7 @@ public final class Condition {
         tree = part;
     }
 
-    /** A condition on those columns alone that holds wherever this one does, if there is one. It has no text of its own. */
+    /** Returns a condition that this one implies and that uses only the given columns. It has no text of its own. */
     public Optional<Condition> impliedFor(String source, List<String> columns) {
         return Optional.ofNullable(tree)
                 .flatMap(whole -> implied(
@@ -75,15 +75,15 @@ public final class Condition {
     }
 
     /**
-     * Reads one, recording its mistakes.
+     * Parses a condition, and records any mistakes in it as problems.
      *
-     * @param sources those that its subqueries may read
+     * @param sources the names of the sources that its subqueries may read
      */
     public static Optional<Condition> read(ConfigValue value, Set<String> sources) {
         return value.as(text -> new Condition(text, value, sources));
     }
 
-    /** As the rule wrote it. */
+    /** Returns the condition as the rule wrote it. */
     public String text() {
         return text;
     }
@@ -92,13 +92,13 @@ public final class Condition {
         return references.location;
     }
 
-    /** Asks for the columns that it may mean, of the rows that it is about and of the sources that it reads. */
+    /** Adds the columns that the condition may use to the projections of its own rows and of the sources it reads. */
     public void select(Projection own, Function<String, Projection> others) {
         references.select(own);
         references.sources().forEach(source -> references.select(others.apply(source)));
     }
 
-    /** The table's columns that it names, to show beside a bad row. */
+    /** Returns the table's columns that the condition names, to show beside a bad row. */
     public List<Column> columns(Table table) {
         return references.columns(table);
     }

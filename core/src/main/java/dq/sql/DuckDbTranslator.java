@@ -29,9 +29,9 @@ public final class DuckDbTranslator implements Translator {
     private final List<String> stored = new ArrayList<>();
 
     /**
-     * Makes one for a batch or window.
+     * Creates a translator for one batch or window.
      *
-     * @param types what earlier windows inferred; it is added to
+     * @param types the types that earlier windows inferred; this translator adds to them
      */
     public DuckDbTranslator(DuckDb database, Instant now, InferredTypes types, Consumer<String> warnings) {
         this.database = database;
@@ -40,7 +40,7 @@ public final class DuckDbTranslator implements Translator {
         inference = new TypeInference(database, types, warnings);
     }
 
-    /** Does some work on one piece of SQL, and gives a refusal that piece's place. */
+    /** Runs a translation of one query or condition, and adds its rule-file location to any SQL error. */
     private <T> T translating(
             References references,
             Relation own,
@@ -54,7 +54,7 @@ public final class DuckDbTranslator implements Translator {
         }
     }
 
-    /** Builds a query from the table's alias, a FROM clause of it, and the condition. */
+    /** Builds a query from the table's alias, its FROM clause and the translated condition. */
     private interface Over {
         String of(String alias, String from, String condition);
     }

@@ -4,9 +4,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** What SQL has taken the undeclared columns for. A stream keeps these in its checkpoint. For one thread. */
+/** The types that SQL has inferred for undeclared columns. A stream keeps them in its checkpoint. Not thread-safe. */
 public final class InferredTypes {
-    /** The numbers come narrowest first. */
+    /** An inferred type. The numeric types are listed first, narrowest first. */
     public enum Kind {
         BIGINT,
         /** Integers of up to 38 digits. */
@@ -23,9 +23,9 @@ public final class InferredTypes {
     }
 
     /**
-     * A column, or a path into one.
+     * Identifies a column, or a path into a column.
      *
-     * @param prepared whether it is one that the source's SQL steps give
+     * @param prepared whether the column comes from the source's {@code prepare} steps
      */
     public record Key(String source, boolean prepared, String column) {}
 

@@ -14,9 +14,9 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Follows a rule's path, such as {@code items[*].qty}, into the JSON text of a column that SQL gave. */
+/** Resolves a rule's path, such as {@code items[*].qty}, in the JSON text of a column of a query's result. */
 final class JsonColumns implements FieldPaths.Tree<JsonColumns.Place> {
-    /** A column or a part of one, with a query for all its values. The column's {@code sql} is an expression. */
+    /** A column or a nested field, with a query for all its values. The column's {@code sql} is an expression. */
     record Place(Column column, ColumnTexts texts) {}
 
     private final List<Column> columns;
@@ -33,7 +33,7 @@ final class JsonColumns implements FieldPaths.Tree<JsonColumns.Place> {
         row = placeOf(Column.absent("", null));
     }
 
-    /** Returns the part of a column that the path means, if some row has it. */
+    /** Returns the nested field that the path refers to, if some row has it. */
     static Optional<Column> follow(String path, List<Column> columns, String relation, TypeInference inference) {
         JsonColumns tree = new JsonColumns(columns, relation, inference);
         List<Column> found = FieldPaths.find(tree, tree.row, path).stream()
@@ -84,7 +84,7 @@ final class JsonColumns implements FieldPaths.Tree<JsonColumns.Place> {
                 && inference.engine.count("(" + place.texts().query() + ")") == 0;
     }
 
-    /** Takes one step into a value, or into each of them if the path has already gone through {@code [*]}. */
+    /** Takes one step into a value, or into each element if the path has already gone through {@code [*]}. */
     private Column inside(Column outer, String step, UnaryOperator<String> next) {
         String sql = outer.everyElement()
                 ? nesting.map(
@@ -99,7 +99,7 @@ final class JsonColumns implements FieldPaths.Tree<JsonColumns.Place> {
         return new Column(outer.path() + step, outer.path() + step, outer.root(), sql, null, everyElement);
     }
 
-    /** The elements of a list of arrays. An absent array leaves a null. */
+    /** Returns SQL that flattens a list of JSON arrays into their elements. An absent array gives one null. */
     private static String every(String arrays, Dialect dialect) {
         NestedSql nesting = dialect.nesting();
         return "flatten("

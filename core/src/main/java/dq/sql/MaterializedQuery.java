@@ -24,14 +24,14 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A query's answer, kept in the engine as a source is: as texts, with an id for each row. */
+/** A query's result, stored in the engine in the same form as a source: as texts, with an id for each row. */
 public final class MaterializedQuery {
     /**
-     * The query.
+     * A query that is ready to be stored.
      *
-     * @param sql gives the columns' texts, {@code origin} and {@code nth}
-     * @param open the tables that a {@code *} took every column of
-     * @param flagged whether it also gives {@link Translator#HOLDS}
+     * @param sql a query for the columns' texts, the source row's id ({@code origin}) and a row number ({@code nth})
+     * @param open the tables whose columns were all selected by a {@code *}
+     * @param flagged whether the query also gives {@link Translator#HOLDS}
      */
     public record Draft(
             String sql, List<Column> columns, List<Table> open, Optional<Relation.Origin> origin, boolean flagged) {
@@ -78,20 +78,20 @@ public final class MaterializedQuery {
     final TranslationContext translation;
     final List<Column> columns;
 
-    /** The selected paths into its columns, by the rules' spelling. */
+    /** The selected nested fields, keyed by their paths as the rules spell them. */
     final Map<String, Column> paths = new HashMap<>();
 
     final String relation;
     final long rows;
     final long marginRows;
 
-    /** A row's id is its origin's times this, plus its number among the rows of that origin. 0 if it is only a count. */
+    /** The factor in a row's id, {@code origin * spread + nth}. It is 0 if the ids are plain row numbers. */
     final long spread;
 
     /**
-     * Runs the query.
+     * Runs the query and stores its result.
      *
-     * @param store keeps a query's answer, and returns its name
+     * @param store stores a query's result, and returns the name of the stored relation
      */
     public MaterializedQuery(
             TranslationContext translation, Draft query, Projection projection, UnaryOperator<String> store) {
@@ -134,7 +134,7 @@ public final class MaterializedQuery {
         relation = "(SELECT %s FROM %s)".formatted(String.join(", ", items), stored);
     }
 
-    /** A column of an answer. One that a query only hands on keeps its stored type. */
+    /** Returns a column of a result. A column that the query passes through unchanged keeps its stored type. */
     public static Column column(String name, int place, @Nullable ColumnType type, StoredType stored) {
         String sql = "c" + place;
         return new Column(
@@ -166,7 +166,7 @@ public final class MaterializedQuery {
                                 .orElse(""));
     }
 
-    /** The names of the columns in which a row has a value. */
+    /** Returns SQL that lists the names of the columns in which a row has a value. */
     private String names(Dialect dialect) {
         NestedSql nesting = dialect.nesting();
         return nesting.withoutNulls(nesting.list(columns.stream()

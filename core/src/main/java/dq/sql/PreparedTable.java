@@ -19,13 +19,13 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** Binds rules' column names to a query's answer. A row keeps the position of the record that it came from, if there is one. */
+/** A query's result as a table that rules can read. A row keeps the position of its source record, if it has one. */
 public final class PreparedTable implements Table {
     private final Table base;
     private final MaterializedQuery answer;
     private final Location location;
 
-    /** Runs the same query on the base with a margin. */
+    /** Runs the same query on a version of the base table that includes rows from outside the window. */
     private final UnaryOperator<Table> again;
 
     public PreparedTable(Table base, MaterializedQuery answer, Location location, UnaryOperator<Table> again) {
@@ -102,7 +102,7 @@ public final class PreparedTable implements Table {
             answer.translation.warn("taken as null in this window: " + lacks(column));
             return Column.absent(column.name(), null);
         }
-        // After a *, the source says whether it may lack the column.
+        // If the query selected *, the source decides whether the column may be missing.
         return answer.query.open().stream()
                 .filter(table ->
                         !nested && !table.hasSchema() && table.find(column).isEmpty())
@@ -148,7 +148,7 @@ public final class PreparedTable implements Table {
         return widened(() -> base.withEarlier(lookback));
     }
 
-    /** Windows know each other's rows by their offsets. */
+    /** Reruns the query with a margin. Windows identify rows by offset, so a record may give at most one row. */
     private Table widened(Supplier<Table> wider) {
         if (!isWindow()) {
             return this;

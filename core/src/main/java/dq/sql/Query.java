@@ -12,9 +12,9 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A rule's query in Spark SQL, parsed. Immutable. */
+/** A parsed Spark SQL query from a rule. Immutable. */
 public final class Query {
-    /** Null if only Spark can read it. */
+    /** The syntax tree, or null if only Spark can parse the query. */
     private final @Nullable Select tree;
 
     public final References references;
@@ -32,20 +32,20 @@ public final class Query {
     }
 
     /**
-     * Reads one, recording its mistakes.
+     * Parses a query, and records any mistakes in it as problems.
      *
-     * @param sources those that it may read, besides {@code this}
+     * @param sources the names of the sources that it may read, besides {@code this}
      */
     public static Optional<Query> read(ConfigValue value, Set<String> sources) {
         return value.as(text -> new Query(text, value, sources));
     }
 
-    /** As the rule wrote it. */
+    /** Returns the query as the rule wrote it. */
     public String text() {
         return text;
     }
 
-    /** The sources that it reads by their names. */
+    /** Returns the sources that the query reads by name. */
     public Set<String> sources() {
         return references.sources();
     }
@@ -54,7 +54,7 @@ public final class Query {
         return references.readsThis();
     }
 
-    /** Asks for the columns that it may mean, of {@code this} and of the sources that it reads. */
+    /** Adds the columns that the query may use to the projections of {@code this} and of the sources it reads. */
     public void select(Projection own, Function<String, Projection> others) {
         if (readsThis()) {
             references.select(own);

@@ -9,12 +9,12 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A source's {@code where} and {@code prepare}. They see that source alone. */
+/** A source's {@code where} filter and {@code prepare} queries. They can read only that source. */
 public final class SourceTransforms {
     private final @Nullable Condition where;
     private final List<Query> steps;
 
-    /** Reads those keys of a source, recording their mistakes. */
+    /** Reads a source's {@code where} and {@code prepare} keys, and records any mistakes as problems. */
     public SourceTransforms(String source, Section keys) {
         Set<String> own = Set.of(source);
         where = keys.get("where").flatMap(value -> Condition.read(value, own)).orElse(null);
@@ -27,7 +27,7 @@ public final class SourceTransforms {
         return Optional.ofNullable(where);
     }
 
-    /** Adds the columns that its SQL needs. */
+    /** Adds the columns that the filter and the queries need to the projection. */
     public void select(Projection projection) {
         where().ifPresent(condition -> condition.select(projection, source -> projection));
         steps.forEach(step -> step.select(projection, source -> projection));

@@ -11,14 +11,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** A table's columns, read through another relation: one with fewer rows, or with a column more. */
+/** A view of a table through another relation, which has fewer rows or one more column. */
 public final class TableView implements Table {
     private final Table base;
     private final String relation;
     private final long rows;
     private final long marginRows;
 
-    /** Makes the same view of the base with a margin. */
+    /** Builds the same view on a version of the base table that includes rows from outside the window. */
     private final UnaryOperator<Table> again;
 
     private TableView(Table base, String relation, long rows, long marginRows, UnaryOperator<Table> again) {
@@ -42,7 +42,7 @@ public final class TableView implements Table {
         return new TableView(base, relation, counts[0], counts[1], again);
     }
 
-    /** The table behind any views. */
+    /** Returns the table behind any views. */
     public static Table underlying(Table table) {
         return table instanceof TableView view ? underlying(view.base) : table;
     }

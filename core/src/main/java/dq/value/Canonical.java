@@ -20,9 +20,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Gives a text the one spelling that its value has under a stored type, so that an export equals its table: PostgreSQL's
- * {@code {1,2}} becomes {@code [1,2]}, and {@code \x4142} becomes {@code AB}. A text that does not fit the type stays as
- * it is. Both engines call this.
+ * Rewrites a text in the canonical spelling for its {@link StoredType}, so that an export compares equal to its table.
+ * For example, PostgreSQL's {@code {1,2}} becomes {@code [1,2]}, and {@code \x4142} becomes {@code AB}. A text that
+ * does not fit the type is unchanged. Both engines call this class.
  */
 public final class Canonical {
     private static final TimeFormat ISO = TimeFormat.of(TimeFormat.Shape.EITHER);
@@ -36,7 +36,7 @@ public final class Canonical {
 
     private Canonical() {}
 
-    /** The spelling of a column's text. */
+    /** Returns the canonical spelling of a column's text. */
     public static String of(String text, StoredType type) {
         if (type == StoredType.Scalar.JSON) {
             return json(text);
@@ -55,8 +55,8 @@ public final class Canonical {
     }
 
     /**
-     * The text of a JSON column whose value would otherwise be taken for another: JSON's {@code null} for SQL's, or the
-     * string {@code "1"} for the number. It is then the JSON itself.
+     * Returns the JSON itself if its plain text would be mistaken for another value: JSON's {@code null} for SQL's
+     * NULL, or the string {@code "1"} for the number 1. Returns empty for any other value.
      */
     public static Optional<String> jsonScalar(String json) {
         return JsonValue.parse(json)
@@ -113,13 +113,13 @@ public final class Canonical {
         };
     }
 
-    /** A boolean as databases and spreadsheets export it. */
+    /** Parses a boolean in the spellings that databases and spreadsheets export. */
     public static Optional<Boolean> flag(String text) {
         String word = text.toLowerCase(Locale.ROOT);
         return TRUE.contains(word) || FALSE.contains(word) ? Optional.of(TRUE.contains(word)) : Optional.empty();
     }
 
-    /** NaN or an infinity, however it is written, as Java writes it. Any other text stays as it is. */
+    /** Returns Java's spelling of NaN or an infinity, however the text spells it. Any other text is unchanged. */
     public static String nonFinite(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "nan" -> "NaN";
@@ -145,8 +145,8 @@ public final class Canonical {
     }
 
     /**
-     * Whether a number is that float, written with any number of digits. One that has digits which the float has lost,
-     * as 16777217 has beside 16777216, is another value.
+     * Returns whether the number is the given float, written with any number of digits. A number with digits that the
+     * float has lost is a different value: 16777217 is not the float 16777216.
      */
     private static boolean spells(BigDecimal number, float nearest) {
         if (!Float.isFinite(nearest)) {
@@ -159,7 +159,7 @@ public final class Canonical {
                 || new BigDecimal(NumberOutput.toString(nearest, true)).compareTo(number) == 0;
     }
 
-    /** In UTC. One without a zone counts as UTC. */
+    /** Parses a time of day and converts it to UTC. A time without an offset is taken as UTC. */
     private static Optional<LocalTime> timeOfDay(String text) {
         Matcher time = TIME_OF_DAY.matcher(text);
         try {

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A type that a rule file declares. Values stay text; a type says which texts fit, and which are equal. */
+/** A type that a rule file declares for a column. Values stay text; the type decides which are valid and equal. */
 public sealed interface ColumnType extends Serializable {
     /** The families of types. */
     enum Kind {
@@ -27,7 +27,7 @@ public sealed interface ColumnType extends Serializable {
 
     Kind kind();
 
-    /** The name in rule files. */
+    /** Returns the type's name as rule files write it. */
     String label();
 
     default boolean numeric() {
@@ -81,7 +81,7 @@ public sealed interface ColumnType extends Serializable {
         }
     }
 
-    /** Has a column compared by the type in its counterpart's schema, or its own. No rule file can declare it. */
+    /** Compares a column by a {@link StoredType}, its own or the other column's. Rule files cannot declare it. */
     record Stored(StoredType type) implements ColumnType {
         @Override
         public Kind kind() {
@@ -95,8 +95,8 @@ public sealed interface ColumnType extends Serializable {
     }
 
     /**
-     * The type by which a column is compared with its counterpart when no rule declares one. It is null where the
-     * rules for a column without a type already give the right answer, since those cost least.
+     * Returns the type by which two columns are compared when no rule declares a type. Returns null if comparing them
+     * as untyped columns already gives the right answer, since that is cheapest.
      */
     static @Nullable ColumnType ofStored(StoredType own, StoredType other) {
         StoredType common = own.against(other);
@@ -160,8 +160,8 @@ public sealed interface ColumnType extends Serializable {
     }
 
     /**
-     * The type by which a column is compared with its counterpart in another source. Asked from both sides it gives
-     * types of one family, so that equal values have equal forms.
+     * Returns the type by which a column is compared with its counterpart in another source. With the arguments swapped
+     * it returns a type of the same family, so that equal values get equal forms on both sides.
      */
     static @Nullable ColumnType against(@Nullable ColumnType own, @Nullable ColumnType other) {
         if (own == null) {

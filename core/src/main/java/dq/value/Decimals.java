@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Numbers as text. The patterns mean the same to Java and to RE2. */
+/** Parses and formats decimal numbers. The regular expressions mean the same in Java and in RE2. */
 public final class Decimals {
     /** Any decimal number. The exponent is kept short, so that exact arithmetic on it is cheap. */
     public static final String NUMBER = "[+-]?(?:[0-9]+\\.?[0-9]*|\\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?";
@@ -18,14 +18,14 @@ public final class Decimals {
         return NUMBER_PATTERN.matcher(text).matches() ? Optional.of(new BigDecimal(text)) : Optional.empty();
     }
 
-    /** The shortest decimal that reads back as this finite double; the JDK's own is not always, before 19. */
+    /** Returns the shortest decimal that parses back to this finite double. JDKs before 19 do not always find it. */
     public static BigDecimal shortest(double value) {
         return new BigDecimal(NumberOutput.toString(value, true));
     }
 
     /**
-     * A JSON fraction as a plain decimal with every digit, and at least one after the point: 2.50 is 2.5, and 1e3 is
-     * 1000.0. One with an exponent of four digits stays as it is, since it could stand for more digits than memory holds.
+     * Rewrites a JSON fraction as a plain decimal with at least one digit after the point: 2.50 becomes 2.5, and 1e3
+     * becomes 1000.0. An exponent of four or more digits is kept, since expanding it could exhaust memory.
      */
     public static String plainFraction(String text) {
         String plain = text;

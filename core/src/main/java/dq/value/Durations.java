@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Durations as users write them: {@code 500ms}, {@code 90s}, {@code 1h30m}, {@code 2d}. */
+/** Parses and formats durations as users write them: {@code 500ms}, {@code 90s}, {@code 1h30m}, {@code 2d}. */
 public final class Durations {
     private static final Pattern PART = Pattern.compile("\\G\\s*(\\d{1,12}(?:\\.\\d{1,9})?)\\s*(ms|s|m|h|d|w)");
     private static final List<Unit> UNITS = List.of(
@@ -55,7 +55,7 @@ public final class Durations {
                 .orElse(Duration.ofDays(7).toMillis());
     }
 
-    /** The two largest units: "1d 2h". */
+    /** Formats a duration in its two largest units, such as "1d 2h". */
     public static String roughly(long millis) {
         if (millis <= 0) {
             return millis == 0 ? "0s" : "-" + roughly(-millis);

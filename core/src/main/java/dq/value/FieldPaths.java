@@ -9,8 +9,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Finds what a path such as {@code items[0].qty} means in any tree of named members and array elements. Names match
- * exactly, or else in any case and without outer spaces. A member whose own name has dots wins over a path into a member.
+ * Resolves a path such as {@code items[0].qty} in any tree of named members and array elements. Names match exactly, or
+ * else ignoring case and outer spaces. A member whose own name contains dots is preferred to a nested member.
  */
 public final class FieldPaths {
     /** The tree to search, whose nodes have the type {@code N}. */
@@ -21,7 +21,7 @@ public final class FieldPaths {
         /** Returns an array's element for a subscript such as {@code [0]} or {@code [*]}. */
         Optional<N> element(N node, String subscript);
 
-        /** Whether nothing is known below the node, as when every array was empty. Any path then ends there. */
+        /** Returns whether nothing is known below the node, as when all arrays were empty. Any path ends there. */
         default boolean isOpen(N node) {
             return false;
         }
@@ -58,7 +58,7 @@ public final class FieldPaths {
         return List.of();
     }
 
-    /** Returns the number in a subscript such as {@code [2]}, if it is one. */
+    /** Returns the number in a subscript such as {@code [2]}, or empty if the subscript is not a number. */
     public static Optional<Integer> index(String subscript) {
         return Optional.of(subscript)
                 .filter(text -> text.matches("\\[\\d{1,9}]"))

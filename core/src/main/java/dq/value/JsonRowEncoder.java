@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes rows of typed values as JSON, each with its {@link ValueText}. For one thread. */
+/** Writes rows of typed values as JSON, with each value spelled by {@link ValueText}. Not thread-safe. */
 public final class JsonRowEncoder {
     private final ByteArrayBuilder bytes = new ByteArrayBuilder();
 
-    /** The row as an object, in UTF-8. */
+    /** Returns the row as a JSON object in UTF-8. */
     public byte[] object(List<String> names, @Nullable Object[] values) {
         bytes.reset();
         try (JsonGenerator json = Json.FACTORY.createGenerator(bytes)) {
@@ -66,7 +66,7 @@ public final class JsonRowEncoder {
         }
     }
 
-    /** A column's value. As a string, a decimal keeps its scale for every reader of the bad records. */
+    /** Prepares a top-level value. A decimal becomes a string, so that readers of bad records keep its scale. */
     private static @Nullable Object cell(@Nullable Object value) {
         if (value instanceof JsonText embedded && !embedded.text().matches("(?s)\\s*[\\[{].*")) {
             return Canonical.jsonScalar(embedded.text())

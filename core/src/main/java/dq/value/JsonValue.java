@@ -14,16 +14,16 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A nested JSON value, for the fields that a selection reaches into or compares whole. */
+/** A parsed JSON value. It is used for the fields that a path reaches into or that are compared as a whole. */
 public sealed interface JsonValue {
-    /** A string, number or boolean by its text, or null. */
+    /** A string, number or boolean, held as its text. The text is null for JSON's null. */
     record Scalar(@Nullable String text, JsonToken token) implements JsonValue {}
 
     record Members(Map<String, JsonValue> members) implements JsonValue {}
 
     record Elements(List<JsonValue> elements) implements JsonValue {}
 
-    /** The one value that the text is, if it is JSON. */
+    /** Parses the text, or returns empty if it is not exactly one JSON value. */
     static Optional<JsonValue> parse(String text) {
         try (JsonParser json = Json.FACTORY.createParser(text)) {
             return json.nextToken() == null ? Optional.empty() : lastOf(json);
@@ -63,8 +63,8 @@ public sealed interface JsonValue {
     }
 
     /**
-     * The value's text. That of an object or array is the same for equal values: members are sorted, null ones are left
-     * out as absent ones are, and 1.0 is 1.
+     * Returns the value's text. Equal objects and arrays have the same text: members are sorted, null members are left
+     * out like absent ones, and 1.0 is written as 1.
      */
     default @Nullable String text() {
         StringBuilder text = new StringBuilder();
@@ -72,7 +72,7 @@ public sealed interface JsonValue {
         return text.toString();
     }
 
-    /** The value as JSON in that same spelling, but with its null members. */
+    /** Returns the value as JSON, spelled as in {@link #text} but with null members kept. */
     default String withNulls() {
         StringBuilder text = new StringBuilder();
         write(this, member -> true, text);
@@ -83,7 +83,7 @@ public sealed interface JsonValue {
         return this instanceof Scalar scalar && scalar.text() == null;
     }
 
-    /** Whether an object in it has a null member. */
+    /** Returns whether any object in this value has a null member. */
     default boolean hasNullMember() {
         Collection<JsonValue> parts = this instanceof Members object
                 ? object.members().values()

@@ -1,6 +1,6 @@
 package dq.value;
 
-/** A record is malformed. The message is the cause. */
+/** Thrown when a record cannot be decoded. The message says why. */
 public final class MalformedRecordException extends Exception {
     public MalformedRecordException(String cause) {
         super(cause, null, false, false);

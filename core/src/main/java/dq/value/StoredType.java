@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * A column's type in its source's own schema. It only says which texts are equal: a CSV's {@code t} is a table's
- * {@code true} because the table's column is a boolean. A type that the rule file declares comes first.
+ * A column's type in its source's own schema. It only decides which texts are equal: {@code t} in a CSV file equals
+ * {@code true} in a table because the table's column is a boolean. A type declared in the rule file takes precedence.
  */
 public sealed interface StoredType extends Serializable {
-    /** The types without parts. Where two sources differ, the one that comes first here decides. */
+    /** The types that are not nested. When two sources have different types, the one listed first is used. */
     enum Scalar implements StoredType {
         JSON,
         FLOAT,
@@ -24,7 +24,7 @@ public sealed interface StoredType extends Serializable {
         /** Text that is padded with spaces. */
         CHAR,
         BINARY,
-        /** That of a source without a schema, or of a type whose values have only one spelling. */
+        /** The source has no schema, or each value of the type has only one spelling. */
         UNKNOWN,
         TEXT
     }
@@ -42,7 +42,7 @@ public sealed interface StoredType extends Serializable {
         return new ObjectOf(Map.of(), values);
     }
 
-    /** The type that has this name in PostgreSQL, DuckDB, Hive, ORC, Avro, Iceberg or Cassandra. */
+    /** Returns the type that has this name in PostgreSQL, DuckDB, Hive, ORC, Avro, Iceberg or Cassandra. */
     static StoredType named(String name) {
         String word = Spelling.fold(name).replaceFirst("(?s)[(\\[ ].*", "");
         if (word.matches("u?(tiny|small|big|huge|var)?int(eger|[248])?|long|counter|decimal|numeric")) {
@@ -65,12 +65,12 @@ public sealed interface StoredType extends Serializable {
         return this instanceof ObjectOf object ? object.members().getOrDefault(name, object.others()) : Scalar.UNKNOWN;
     }
 
-    /** The type of an array's elements. PostgreSQL gives an array of arrays the type of a flat one. */
+    /** Returns the element type, or else this type, since PostgreSQL types nested arrays as flat ones. */
     default StoredType element() {
         return this instanceof ListOf list ? list.element() : this;
     }
 
-    /** Whether a time is in it. One source writes it with a zone where another has none. */
+    /** Returns whether the type contains a time, which one source may write with a zone and another without. */
     default boolean hasTime() {
         return this instanceof ObjectOf object
                 ? object.others().hasTime()
@@ -78,7 +78,7 @@ public sealed interface StoredType extends Serializable {
                 : this instanceof ListOf ? element().hasTime() : this == Scalar.TIME || this == Scalar.TIMESTAMP;
     }
 
-    /** The type by which this column's texts are read when it is compared with a column of the other type. */
+    /** Returns the type by which this column's texts are read when compared with a column of the other type. */
     default StoredType against(StoredType other) {
         if (this instanceof Scalar own && other instanceof Scalar its) {
             Scalar first = own.compareTo(its) <= 0 ? own : its;
@@ -99,7 +99,7 @@ public sealed interface StoredType extends Serializable {
         return new ObjectOf(members, othersOf(this).against(othersOf(other)));
     }
 
-    /** A scalar type says nothing of the parts of the array that its text may hold. */
+    /** Replaces a scalar type with UNKNOWN, since it says nothing about the elements of an array in its text. */
     private static StoredType partOf(StoredType type) {
         return type instanceof Scalar ? Scalar.UNKNOWN : type;
     }

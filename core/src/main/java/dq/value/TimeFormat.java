@@ -25,9 +25,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads dates and timestamps, strictly. Immutable, and equal to another that reads the same way. */
+/** A strict parser of dates and timestamps. Immutable; two formats are equal if they parse in the same way. */
 public final class TimeFormat implements Serializable {
-    /** What a value must hold. A date is the start of its day in the zone. */
+    /** Whether a value must be a date, a timestamp or either. A date means the start of its day in the zone. */
     public enum Shape {
         DATE,
         TIMESTAMP,
@@ -69,13 +69,13 @@ public final class TimeFormat implements Serializable {
         this.alsoIso = alsoIso;
     }
 
-    /** ISO 8601, in UTC where a value has no offset. */
+    /** Returns the ISO 8601 format. Values without an offset are read as UTC. */
     public static TimeFormat of(Shape shape) {
         return new TimeFormat(shape, null, null, ZoneOffset.UTC, true);
     }
 
     /**
-     * Reads by a {@code java.time} pattern or an epoch unit instead.
+     * Returns a copy that reads a {@code java.time} pattern or an epoch unit instead of ISO 8601.
      *
      * @throws IllegalArgumentException with a message for the user
      */
@@ -107,7 +107,7 @@ public final class TimeFormat implements Serializable {
     }
 
     /**
-     * Reads values that have no offset in that zone.
+     * Returns a copy that reads values without an offset in the named zone.
      *
      * @throws IllegalArgumentException with a message for the user
      */
@@ -120,12 +120,12 @@ public final class TimeFormat implements Serializable {
         }
     }
 
-    /** Also reads ISO 8601 dates and timestamps, where the pattern does not fit. */
+    /** Returns a copy that falls back to ISO 8601 for values that do not fit the pattern. */
     public TimeFormat orIso() {
         return new TimeFormat(shape, pattern, formatter, zone, true);
     }
 
-    /** A formatter cannot travel to another machine, so it is made again there. */
+    /** Rebuilds the formatter after deserialization, since a formatter is not serializable. */
     private Object readResolve() {
         return pattern == null ? this : new TimeFormat(shape, pattern, withPattern(pattern).formatter, zone, alsoIso);
     }
@@ -138,12 +138,12 @@ public final class TimeFormat implements Serializable {
         return zone;
     }
 
-    /** Whether this is ISO 8601 in UTC, which engines can read without calling back. */
+    /** Returns whether this is ISO 8601 in UTC, which engines can parse without calling a Java function. */
     public boolean isDefault() {
         return pattern == null && zone.equals(ZoneOffset.UTC);
     }
 
-    /** The instant, or null if the text is not one in this format. */
+    /** Parses the text, or returns null if it is not in this format. */
     public @Nullable Instant read(String text) {
         try {
             Instant instant = formatter != null ? byPattern(formatter, text) : byEpoch(text);
@@ -159,7 +159,7 @@ public final class TimeFormat implements Serializable {
             return null;
         }
         BigDecimal seconds = new BigDecimal(text).multiply(unit);
-        // Milliseconds taken for seconds land thousands of years away: refuse them.
+        // Milliseconds mistaken for seconds give a date thousands of years away, so reject such dates.
         if (seconds.compareTo(FIRST_SECOND) < 0 || seconds.compareTo(LAST_SECOND) >= 0) {
             return null;
         }
@@ -231,7 +231,7 @@ public final class TimeFormat implements Serializable {
                 .toInstant();
     }
 
-    /** Nanoseconds since the epoch, which is how engines hold an instant. */
+    /** Returns the nanoseconds since the epoch, which is how engines hold an instant. */
     public static BigInteger nanos(Instant instant) {
         return BigInteger.valueOf(instant.getEpochSecond()).multiply(NANOS).add(BigInteger.valueOf(instant.getNano()));
     }
@@ -260,7 +260,7 @@ public final class TimeFormat implements Serializable {
         return (pattern == null ? "ISO 8601" : pattern) + (zone.equals(ZoneOffset.UTC) ? "" : " in " + zone);
     }
 
-    /** Adds a user's pattern. Any that is wrong is an {@link IllegalArgumentException}. */
+    /** Appends a user's pattern. Any invalid pattern causes an {@link IllegalArgumentException}. */
     public static DateTimeFormatterBuilder appendPattern(DateTimeFormatterBuilder builder, String pattern) {
         try {
             return builder.appendPattern(pattern);

@@ -16,17 +16,17 @@ import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** The text of a typed value. It is the same wherever the value is stored, so that any two sources can be compared. */
+/** Formats typed values as text. A value has the same text in every source, so any two sources can be compared. */
 public final class ValueText {
-    /** From here on a float is a whole number, and its shortest spelling may be another one: 89271140 for 89271136. */
+    /** From here up, floats are whole numbers whose shortest spelling may be inexact: 89271140 for 89271136. */
     public static final int LEAST_WHOLE_FLOAT = 1 << 24;
 
-    /** Beyond this, a float's exact digits would only be noise. */
+    /** The greatest float that is written with its exact digits. Above it, those digits would only be noise. */
     public static final double GREATEST_WHOLE_FLOAT = 1e15;
 
     private ValueText() {}
 
-    /** The text of a single value. One of a class that is not named here is its {@code toString}. */
+    /** Returns the text of a single value. Classes that are not handled here use their {@code toString}. */
     public static String of(@Nullable Object value) {
         if (value instanceof BigDecimal decimal) {
             return decimal.toPlainString();
@@ -54,7 +54,7 @@ public final class ValueText {
         return String.valueOf(value);
     }
 
-    /** The value of a {@code char(n)} column, without the spaces that pad it. */
+    /** Removes the trailing spaces that pad the value of a {@code char(n)} column. */
     public static String unpadded(String text) {
         int end = text.length();
         while (end > 0 && text.charAt(end - 1) == ' ') {
@@ -63,7 +63,7 @@ public final class ValueText {
         return text.substring(0, end);
     }
 
-    /** Many writers store strings as plain binary, so UTF-8 is its text. Other bytes are spelled as DuckDB does. */
+    /** Decodes UTF-8, since many writers store strings as binary. Other bytes are escaped as DuckDB escapes them. */
     private static String binary(ByteBuffer bytes) {
         try {
             return UTF_8.newDecoder().decode(bytes.duplicate()).toString();

@@ -30,9 +30,11 @@ import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The embedded engine: an in-memory DuckDB that spills to a scratch folder. Thread-safe; each thread has a connection. */
+/**
+ * The embedded engine: an in-memory DuckDB that spills to a scratch folder. Thread-safe, with a connection per thread.
+ */
 public final class DuckDb implements Engine {
-    /** The rows of a group in DuckDB's own tables. A group is its unit of parallel work. */
+    /** The number of rows in a row group of DuckDB's own tables. A row group is its unit of parallel work. */
     public static final int GROUP_ROWS = 122_880;
 
     private static final long SMALL_TABLE = 2 * GROUP_ROWS;
@@ -55,9 +57,9 @@ public final class DuckDb implements Engine {
     private final AtomicInteger relations = new AtomicInteger();
 
     /**
-     * Starts to open the database and returns, so that sources can be read meanwhile.
+     * Opens the database in the background, so that sources can be read meanwhile.
      *
-     * @param memory the most bytes to hold before spilling; by default DuckDB takes up to 80% of the machine's
+     * @param memory the most bytes to hold before spilling; by default DuckDB takes up to 80% of the machine's memory
      */
     public DuckDb(ScratchFolder scratch, OptionalLong memory) {
         this.memory = memory;
@@ -71,7 +73,7 @@ public final class DuckDb implements Engine {
         // Extensions that are not built in would be downloaded.
         settings.put("autoinstall_known_extensions", "false");
         settings.put("autoload_known_extensions", "false");
-        // It caches nothing of a local file, yet keeps a kilobyte for each one ever read, so a stream would grow.
+        // It caches nothing for local files, yet keeps 1 KB per file ever read, so a stream's memory would grow.
         settings.put("enable_external_file_cache", "false");
         settings.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
         memory.ifPresent(bytes -> settings.put("memory_limit", bytes + "B"));
@@ -97,14 +99,14 @@ public final class DuckDb implements Engine {
             session = Tasks.await(connection).unwrap(DuckDBConnection.class).duplicate();
             sessions.put(Thread.currentThread(), session);
             if (memory.isPresent()) {
-                // A join that spills plans with all the memory, and then fails for what its scans and its output hold.
+                // A spilling join plans to use all the memory, then fails because its scans and output need some too.
                 execute("SET operator_memory_limit = '" + memory.getAsLong() / 4 * 3 + "B'");
             }
         }
         return session;
     }
 
-    /** Says how large the coming tables are. A small one is not split among threads, which would only wait for each other. */
+    /** Runs the queries on small tables in one thread, since several threads would only wait for each other. */
     @Override
     public void expectRows(long rows) {
         boolean small = rows < SMALL_TABLE;
@@ -118,7 +120,7 @@ public final class DuckDb implements Engine {
         return memory.orElse(Long.MAX_VALUE) / MEMORY_PER_JOINED_ROW;
     }
 
-    /** Lets queries call a function of any number of strings, unless they already can. It is not asked about nulls. */
+    /** Registers a SQL function of any number of strings, unless it exists. The body is not called for nulls. */
     public synchronized void define(String name, Function<List<String>, @Nullable String> body) {
         try {
             if (defined.add(name)) {
@@ -134,17 +136,17 @@ public final class DuckDb implements Engine {
         return dialect;
     }
 
-    /** One file's path as an argument of {@code read_csv} or {@code read_parquet}, which take patterns. */
+    /** Returns a file's path as a literal for {@code read_csv} or {@code read_parquet}, with wildcards escaped. */
     public String file(Path path) {
         return dialect.literal(path.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
     }
 
-    /** A name from the data as an identifier. */
+    /** Quotes a name from the data as a SQL identifier. */
     public static String identifier(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
     }
 
-    /** A FLOAT or DOUBLE as the plain decimal that the same JSON fraction would be. */
+    /** Returns SQL that formats a FLOAT or DOUBLE as a plain decimal, in the same way as a JSON fraction. */
     public static String fractionText(String number) {
         return """
                 CASE WHEN isnan(%1$s) THEN 'NaN'
@@ -169,14 +171,14 @@ public final class DuckDb implements Engine {
             trace(sql, began);
         } catch (SQLException e) {
             if (String.valueOf(e.getMessage()).endsWith("Invalid result set")) {
-                // The driver loses the reason when a streamed query fails before its first row.
+                // The driver loses the cause when a streamed query fails before its first row, so rerun it unstreamed.
                 drop(materialize(sql));
             }
             throw failure(e);
         }
     }
 
-    /** Runs a statement that has no answer, and returns how many rows it wrote, if it writes any. */
+    /** Runs a statement that has no result set, and returns how many rows it wrote, if it writes any. */
     public long execute(String sql) {
         long began = System.nanoTime();
         try (Statement statement = session().createStatement()) {
@@ -202,7 +204,7 @@ public final class DuckDb implements Engine {
         return name;
     }
 
-    /** Names a query over temporary files, which are removed when it is dropped. */
+    /** Creates a view over temporary files and returns its name. Dropping the view removes the files. */
     public String view(String sql, List<Path> files) {
         String name = "r" + relations.incrementAndGet();
         execute("CREATE VIEW " + name + " AS " + sql);
@@ -219,7 +221,7 @@ public final class DuckDb implements Engine {
         }
     }
 
-    /** Asks the property first, so that a quiet run on files never loads the logging library. */
+    /** Logs a query's time. It checks the property first, so that a quiet run never loads the logging library. */
     private static void trace(String sql, long began) {
         if (Boolean.getBoolean("dq.verbose")) {
             LoggerFactory.getLogger(DuckDb.class)

@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * DuckDB's SQL. Its casts are lenient ({@code '12.5'}, {@code '0x10'} and {@code '1_000'} all become integers), so a
- * pattern decides what is cast. A cheap comparison of the text comes before each pattern, to spare most values from it.
+ * DuckDB's SQL dialect. DuckDB's casts are lenient ({@code '12.5'}, {@code '0x10'} and {@code '1_000'} all become
+ * integers), so a regular expression decides what is cast. A cheap comparison first lets most values skip that match.
  */
 final class DuckDbDialect implements Dialect {
     private static final String DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}";
@@ -84,13 +84,13 @@ final class DuckDbDialect implements Dialect {
                     CASE WHEN regexp_matches(%1$s, '[1-9]')
                          THEN regexp_replace(%1$s, '^(?:\\+|(-))?0*([0-9]*)(?:(\\.[0-9]*[1-9])0*|\\.0*)?$', '\\1\\2\\3')
                          ELSE '0' END""".formatted(text));
-            // The marks keep an instant apart from a text that happens to be its digits.
+            // The prefixes keep an instant distinct from a text that happens to have the same digits.
             case TIME ->
                 "coalesce('i' || %s, 't' || %s)".formatted(instant(text, ((ColumnType.Time) type).format()), text);
         };
     }
 
-    /** For the types that most columns have, a cheap test keeps nearly all values away from Java. */
+    /** Respells a value by its stored type. For common types, a cheap test lets most values skip the Java call. */
     private String byStoredType(String text, StoredType type) {
         String respelled = canonical(text, type);
         if (type == StoredType.Scalar.NUMBER) {
@@ -169,7 +169,7 @@ final class DuckDbDialect implements Dialect {
                 "nullif(nullif(try_cast(%s AS DOUBLE), 'inf'::DOUBLE), '-inf'::DOUBLE)".formatted(text));
     }
 
-    /** Signs, the point and the digits all sort before the colon. */
+    /** Converts a text that matches the pattern. Signs, the point and digits sort before ':', a cheap first test. */
     private String ifNumeric(String text, String type, String pattern, String value) {
         if (stats.plain()) {
             return "CAST(%s AS %s)".formatted(stats.words() ? "NULL" : text, type);
@@ -197,7 +197,7 @@ final class DuckDbDialect implements Dialect {
                       WHEN %3$s THEN %4$s END)""".formatted(text, matches(text, common), matches(text, DATE + "[Tt ].*"), exact);
     }
 
-    /** Rounding to a double keeps order, so only a tie needs the exact digits. */
+    /** Compares as doubles first. Rounding to a double keeps the order, so only a tie needs the exact digits. */
     @Override
     public String compare(String text, BigDecimal bound) {
         return """
@@ -206,7 +206,7 @@ final class DuckDbDialect implements Dialect {
                                WHEN 0 THEN dq_compare(%1$s, %2$s) END END""".formatted(text, literal(bound.toPlainString()), number(text));
     }
 
-    /** Doubles settle all but the pairs whose distance is within their rounding error of the tolerance. */
+    /** Compares as doubles, and uses exact digits only if the distance is within rounding error of the tolerance. */
     @Override
     public String within(String text, String otherText, BigDecimal tolerance) {
         return """
@@ -247,7 +247,7 @@ final class DuckDbDialect implements Dialect {
         return elements("approx_quantile(" + number + ", " + shares + "::FLOAT[])", shares.size());
     }
 
-    /** DuckDB computes a repeated aggregate once. */
+    /** Returns an expression for each element. Repeating the aggregate is free, as DuckDB computes it only once. */
     private static List<String> elements(String list, int size) {
         return IntStream.rangeClosed(1, size)
                 .mapToObj(i -> "(" + list + ")[" + i + "]")

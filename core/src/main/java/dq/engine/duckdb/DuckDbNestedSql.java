@@ -4,7 +4,7 @@ import dq.engine.NestedSql;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** DuckDB's lists and JSON functions. The latter fail on text that is not JSON, so each is guarded. */
+/** DuckDB's list and JSON functions. The JSON functions fail on text that is not JSON, so each call is guarded. */
 public final class DuckDbNestedSql implements NestedSql {
     public static final NestedSql SQL = new DuckDbNestedSql();
 

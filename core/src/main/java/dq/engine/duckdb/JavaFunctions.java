@@ -25,14 +25,14 @@ import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The functions that DuckDB calls back for, where its own would give a different answer: {@code java.time} patterns,
- * and decimals of any length. They are slow beside DuckDB's, so the dialect keeps common values away from them.
+ * Java functions that DuckDB calls where its own would give a different result, as for {@code java.time} patterns and
+ * decimals of any length. They are slower than DuckDB's, so the dialect avoids calling them for common values.
  */
 final class JavaFunctions {
-    /** The time formats and stored types that queries name by their place here. */
+    /** The time formats and stored types that queries refer to by their index in this list. */
     private final List<Object> constants = new CopyOnWriteArrayList<>();
 
-    /** The number by which {@code dq_instant} knows a {@link TimeFormat}, or {@code dq_canonical} a {@link StoredType}. */
+    /** Returns the number that stands for a {@link TimeFormat} or a {@link StoredType} in calls of these functions. */
     synchronized int numberOf(Object constant) {
         if (!constants.contains(constant)) {
             constants.add(constant);
@@ -67,7 +67,7 @@ final class JavaFunctions {
         }
     }
 
-    /** Registers a function of any number of strings, which gives null if one of them is. */
+    /** Registers a function of any number of strings, which gives null if any argument is null. */
     static void register(Connection connection, String name, Function<List<String>, @Nullable String> body)
             throws SQLException {
         try (DuckDBScalarFunctionBuilder function = DuckDBFunctions.scalarFunction();

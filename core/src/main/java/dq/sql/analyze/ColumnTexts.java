@@ -2,7 +2,7 @@ package dq.sql.analyze;
 
 import dq.engine.NestedSql;
 
-/** All the values of a column, or of a path into one, as a query whose one column is {@code v}. */
+/** All the values of a column or nested field, as a query whose only column is {@code v}. */
 public record ColumnTexts(String query, NestedSql nesting) {
     public static ColumnTexts of(String column, String relation, NestedSql nesting) {
         return new ColumnTexts("SELECT " + column + " AS v FROM " + relation, nesting);

@@ -29,19 +29,19 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Types an expression as Spark does, and writes it for DuckDB. Immutable. */
+/** Gives an expression the type that Spark would, and translates it to DuckDB's SQL. Immutable. */
 public final class ExprTranslator {
-    /** These decide which operands are computed at all, or are what a join hashes on. */
+    /** Calls whose operands are not factored out, because they are evaluated lazily or a join hashes on them. */
     private static final Pattern UNSHARED = Pattern.compile("case|if|coalesce|nvl|ifnull|and|or|not|[<=>]+");
 
     private final TranslationContext translation;
     private final Scope scope;
     private final @Nullable GroupByStep groups;
 
-    /** The order of the rows; null where window functions cannot be used. */
+    /** The columns that order the rows, or null where window functions cannot be used. */
     private final @Nullable List<String> order;
 
-    /** For an expression over one row. */
+    /** Creates a translator for expressions over a single row, without aggregates or window functions. */
     ExprTranslator(TranslationContext translation, Scope scope) {
         this(translation, scope, null, null);
     }
@@ -62,7 +62,7 @@ public final class ExprTranslator {
         return unread(expr).read();
     }
 
-    /** A source's value stays its text, in case it is only handed on. */
+    /** Translates an expression, but leaves a source's value as raw text in case it is only passed through. */
     TypedExpr unread(Expr expr) {
         Optional<TypedExpr> key = groups == null ? Optional.empty() : groups.key(expr);
         if (key.isPresent()) {
@@ -86,7 +86,7 @@ public final class ExprTranslator {
         throw new InvalidSqlException(Words.quoted(expr.label()) + " cannot stand here");
     }
 
-    /** The values by which rows are grouped or told apart. */
+    /** Translates expressions that are used to group rows or to tell them apart. */
     List<TypedExpr> keys(List<Expr> exprs) {
         return exprs.stream().map(expr -> unread(expr).asKey()).toList();
     }
@@ -118,7 +118,7 @@ public final class ExprTranslator {
                 : CommonSubexpressions.once(arguments, shared -> Functions.call(name, shared));
     }
 
-    /** Whoever compares a column with 'n/a' does not know that it was taken for a number. */
+    /** Warns when a number is compared with text such as 'n/a', as the user may not know the column's type. */
     private void warnIfNeverTrue(Call comparison, List<TypedExpr> sides) {
         for (int i = 0; i < 2; i++) {
             String text = sides.get(i).constant();
@@ -168,7 +168,7 @@ public final class ExprTranslator {
         return operands.apply(aggregate, operands.window(name, over, order), List.of());
     }
 
-    /** Applies an aggregate to operands that are this translator's. */
+    /** Translates an aggregate call, using this translator for its operands. */
     TypedExpr apply(Expr.Aggregate aggregate, String over, List<String> rowOrder) {
         List<TypedExpr> filters =
                 Stream.ofNullable(aggregate.filter()).map(this::condition).toList();
@@ -186,7 +186,7 @@ public final class ExprTranslator {
     private String window(String function, Expr.Over over, List<String> rowOrder) {
         List<String> sorts = new ArrayList<>();
         over.order().forEach(sort -> sorts.add(value(sort.key()).sql() + " " + sort.direction()));
-        // Where equal rows are told apart, or no order is asked for, the source's order decides.
+        // The source's row order breaks ties where they matter, and applies where no order is given.
         boolean whole = over.order().isEmpty()
                 && over.frame().isEmpty()
                 && function.matches("(first|last)(_value)?|collect_list|array_agg");

@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A FROM clause as it is put together, and the columns that it offers. */
+/** Builds a FROM clause, and resolves names to the columns that it provides. */
 public final class FromClause {
     private record Input(List<String> names, String alias, Relation relation) {
         boolean isCalled(String name) {
@@ -36,7 +36,7 @@ public final class FromClause {
     private final Scope outer;
     private final List<Input> inputs = new ArrayList<>();
 
-    /** The columns that USING has made one. */
+    /** The columns that USING has merged from both sides of a join. */
     private final List<Relation.Field> merged = new ArrayList<>();
 
     private final StringBuilder sql = new StringBuilder();
@@ -106,7 +106,7 @@ public final class FromClause {
                 : Optional.empty();
     }
 
-    /** Makes one column of both sides', and returns the condition that they are equal. */
+    /** Merges the USING column of both sides into one, and returns the condition that the two are equal. */
     private TypedExpr merge(String name, Input right, Select.Kind kind) {
         List<String> parts = List.of(name);
         TypedExpr one = find(parts).orElseGet(() -> lacking(parts, inputs));
@@ -153,14 +153,14 @@ public final class FromClause {
         return inputs.get(0).alias() + "." + Table.ID;
     }
 
-    /** For expressions over one row. */
+    /** Returns a translator for expressions over a single row of this clause. */
     public ExprTranslator rows() {
         return new ExprTranslator(translation, scope(this::find));
     }
 
-    /** Those names, and then the enclosing queries'. */
+    /** Returns a scope that tries the given lookup first, and then the names of the enclosing queries. */
     Scope scope(Scope.Lookup own) {
-        // An empty source does not say which columns it has, and must not leave them to an enclosing query.
+        // An empty source's columns are unknown, so its names must not resolve to an enclosing query.
         boolean unknown = inputs.stream()
                 .allMatch(input -> input.relation() instanceof Relation.Source source
                         && source.table().names().isEmpty());
@@ -185,7 +185,7 @@ public final class FromClause {
         return inputs.stream().filter(input -> input.isCalled(name)).toList();
     }
 
-    /** A source and one of its columns may have the same name. */
+    /** Looks up the whole dotted name as a column, since a source and its column may have the same name. */
     private Optional<TypedExpr> unqualifiedExactly(List<String> parts) {
         return inputs.stream()
                 .flatMap(input -> input.relation().find(String.join(".", parts), input.alias(), translation).stream())
@@ -208,7 +208,7 @@ public final class FromClause {
         return found.stream().findAny();
     }
 
-    /** The longest start of the name that is a column, and the rest as fields inside it. */
+    /** Resolves the longest prefix of the name that is a column, and reads the rest as fields inside it. */
     private Optional<TypedExpr> find(Input input, List<String> parts) {
         for (int length = parts.size(); length > 0; length--) {
             Optional<TypedExpr> column =
@@ -220,7 +220,7 @@ public final class FromClause {
         return Optional.empty();
     }
 
-    /** A null, if one of the sources may lack the column. */
+    /** Returns a null for a missing column if one of the sources is allowed to lack it, and otherwise throws. */
     private TypedExpr lacking(List<String> parts, List<Input> among) {
         String name = String.join(".", parts);
         List<Table> open = among.stream()
@@ -249,7 +249,7 @@ public final class FromClause {
                 "there is no column " + Words.quoted(name) + " here" + Spelling.hint(name, known));
     }
 
-    /** The columns that a {@code *} stands for. */
+    /** Returns the columns that a {@code *} stands for. */
     List<Relation.Field> expand(Expr.Star star) {
         List<Relation.Field> fields = new ArrayList<>();
         if (star.owner().isEmpty()) {
@@ -271,7 +271,7 @@ public final class FromClause {
         return fields;
     }
 
-    /** The sources whose every column a {@code *} takes. */
+    /** Returns the sources whose columns are all selected by a {@code *}. */
     List<Table> open(Expr.Star star) {
         return owners(star).stream()
                 .flatMap(input -> input.relation().open().stream())

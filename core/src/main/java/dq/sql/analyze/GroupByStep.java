@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The step of a query that groups its rows. It computes the keys and the aggregates; the rest is computed from those. */
+/** The grouping step of a query. It computes the keys and aggregates, from which everything else is computed. */
 final class GroupByStep {
     private final FromClause fromClause;
     private final ExprTranslator rows;
@@ -38,7 +38,7 @@ final class GroupByStep {
         this.aggregates = aggregates;
     }
 
-    /** For a lambda's body, where a name may be the parameter's. */
+    /** Returns a copy that matches no key expressions, for a lambda's body, where a name may be the parameter. */
     GroupByStep withoutKeys() {
         return new GroupByStep(fromClause, rows, alias, List.of(), keys, aggregates);
     }
@@ -47,7 +47,7 @@ final class GroupByStep {
         return new TypedExpr(alias + ".k" + index, keys.get(index).type(), null);
     }
 
-    /** The key that is this computed expression. */
+    /** Returns the grouping key that equals this computed expression, if there is one. */
     Optional<TypedExpr> key(Expr expr) {
         return expr instanceof Expr.Name || expr instanceof Expr.Literal
                 ? Optional.empty()
@@ -57,7 +57,7 @@ final class GroupByStep {
                         .findFirst();
     }
 
-    /** The key that is this column. One that is null in every row needs none. */
+    /** Returns the grouping key for this column. A column that is null in every row need not be a key. */
     Optional<TypedExpr> key(TypedExpr column) {
         TypedExpr value = column.asKey();
         return IntStream.range(0, keys.size())
@@ -100,7 +100,7 @@ final class GroupByStep {
         return IntStream.range(0, keys.size()).mapToObj(i -> key(i).sql()).toList();
     }
 
-    /** What to select from, once every aggregate has been asked for. */
+    /** Returns the grouped subquery to select from. Call it after every aggregate has been added. */
     String sql(String from) {
         List<String> items = new ArrayList<>();
         IntStream.range(0, keys.size()).forEach(i -> items.add(keys.get(i).sql() + " AS k" + i));

@@ -9,7 +9,7 @@ import dq.sql.type.SqlType;
 import dq.sql.type.TypedExpr;
 import java.util.List;
 
-/** Reaches into JSON text. */
+/** Translates access to the fields and elements of values that are held as JSON text. */
 public final class NestedAccess {
     private NestedAccess() {}
 
@@ -38,7 +38,7 @@ public final class NestedAccess {
         return value;
     }
 
-    /** Every field of a struct. */
+    /** Returns every field of a struct. */
     static List<Relation.Field> all(TypedExpr owner) {
         TypedExpr value = owner.read();
         if (value.type() instanceof SqlType.Struct struct) {

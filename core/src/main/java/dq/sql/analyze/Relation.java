@@ -16,13 +16,13 @@ import java.util.stream.IntStream;
 
 /** What FROM can read: a source, or a translated query. */
 public sealed interface Relation {
-    /** A column, under the rule's name. */
+    /** A column, with the name by which the rule knows it. */
     record Field(String name, TypedExpr value) {}
 
     /**
-     * The table whose row each row came from, and whose {@link Table#ID} it has.
+     * The table that a relation's rows come from. Each row carries the {@link Table#ID} of its original row.
      *
-     * @param once whether no two rows came from the same
+     * @param once whether each original row gives at most one row
      */
     record Origin(Table table, boolean once) {}
 
@@ -32,16 +32,16 @@ public sealed interface Relation {
 
     String sql();
 
-    /** Its columns, in a query that calls it by the alias. */
+    /** Returns the columns, qualified with the given alias. */
     List<Field> fields(String alias, TranslationContext translation);
 
-    /** The column of that name. */
+    /** Returns the column with the given name, if there is one. */
     Optional<TypedExpr> find(String name, String alias, TranslationContext translation);
 
-    /** The tables whose columns it has, whichever they are. A name that it lacks is for them to excuse or refuse. */
+    /** Returns the tables whose columns are all included. They decide whether an unknown name is null or an error. */
     List<Table> open();
 
-    /** The columns that put its rows in order, so that no answer depends on chance. */
+    /** Returns the columns that order the rows, so that results are deterministic. */
     List<String> order();
 
     Optional<Origin> origin();
@@ -91,7 +91,7 @@ public sealed interface Relation {
         }
     }
 
-    /** The value of each of its columns is that column's bare name. */
+    /** A translated query. The SQL of each column's value is just that column's unqualified name. */
     record Derived(
             String sql,
             List<Field> columns,
@@ -121,12 +121,12 @@ public sealed interface Relation {
             return Names.find(name, fields(alias, translation), Field::name).map(Field::value);
         }
 
-        /** The same columns, from a query that also has {@link dq.sql.Translator#HOLDS}. */
+        /** Returns the same columns, read from another query that also gives {@link dq.sql.Translator#HOLDS}. */
         public Derived flaggedBy(String other) {
             return new Derived(other, columns, open, order, origin, true);
         }
 
-        /** With those names for its columns, if any are given. */
+        /** Returns a copy with the given column names, or this relation if none are given. */
         Derived renamed(List<String> names) {
             if (names.isEmpty()) {
                 return this;
@@ -146,14 +146,14 @@ public sealed interface Relation {
                     origin);
         }
 
-        /** Its columns' values. The {@code *} of a source without records stands for as many nulls as are wanted. */
+        /** Returns the columns' values. A {@code *} over a source without records gives as many nulls as wanted. */
         List<TypedExpr> values(int wanted) {
             return columns.isEmpty()
                     ? Collections.nCopies(wanted, TypedExpr.NULL)
                     : columns.stream().map(Field::value).toList();
         }
 
-        /** Its columns' names, where each must have its own. */
+        /** Returns the columns' names, and throws if two are the same. */
         public List<String> distinctNames() {
             Set<String> names = new LinkedHashSet<>();
             for (Field column : columns) {
@@ -164,7 +164,7 @@ public sealed interface Relation {
             return List.copyOf(names);
         }
 
-        /** The clause that keeps its order, or nothing if it has one row at most. */
+        /** Returns the ORDER BY clause that keeps the row order, or "" if there is at most one row. */
         public String orderBy() {
             return order.isEmpty() ? "" : " ORDER BY " + String.join(", ", order);
         }

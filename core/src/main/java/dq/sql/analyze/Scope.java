@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * What the names in an expression mean.
+ * Resolves the names in an expression.
  *
- * @param lacking answers for a name that nothing has: with a null where a source may lack it, and else by throwing
+ * @param lacking handles an unknown name: it gives a null if a source is allowed to lack it, and otherwise throws
  */
 public record Scope(Lookup lookup, Function<List<String>, TypedExpr> lacking) {
     public static final Scope NONE = new Scope(parts -> Optional.empty(), parts -> {
@@ -26,7 +26,7 @@ public record Scope(Lookup lookup, Function<List<String>, TypedExpr> lacking) {
             return parts -> find(parts).or(() -> next.find(parts));
         }
 
-        /** Of values that have plain names. Further parts are their fields. */
+        /** Returns a lookup that finds a name's first part with the function, and reads further parts as fields. */
         static Lookup of(Function<String, Optional<TypedExpr>> named) {
             return parts ->
                     named.apply(parts.get(0)).map(value -> NestedAccess.members(value, parts.subList(1, parts.size())));
@@ -37,7 +37,7 @@ public record Scope(Lookup lookup, Function<List<String>, TypedExpr> lacking) {
         return lookup.find(parts).orElseGet(() -> lacking.apply(parts));
     }
 
-    /** With names that hide its own. */
+    /** Returns a scope in which the names of the given lookup shadow this scope's names. */
     Scope under(Lookup first) {
         return new Scope(first.or(lookup), lacking);
     }

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The last steps of a SELECT: its items, DISTINCT, ORDER BY and LIMIT. It hands on the rows' order and origin. */
+/** Translates the last steps of a SELECT: its items, DISTINCT, ORDER BY and LIMIT. Rows keep their order and origin. */
 final class SelectList {
     private final boolean distinct;
     private final List<Relation.Field> outputs;

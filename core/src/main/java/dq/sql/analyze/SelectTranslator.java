@@ -69,7 +69,7 @@ final class SelectTranslator {
                 : " WHERE " + translator.condition(condition).sql();
     }
 
-    /** Whether an item or sort key has an aggregate that passes the test, which is asked whether it has OVER. */
+    /** Returns whether an item or sort key has an aggregate that passes the test. The test gets true for OVER. */
     private boolean uses(Predicate<Boolean> windowed) {
         return Stream.concat(
                         block.items().stream().map(Select.Item::value),
@@ -78,7 +78,7 @@ final class SelectTranslator {
                         item.has(expr -> expr instanceof Expr.Aggregate call && windowed.test(call.over() != null)));
     }
 
-    /** A key may be an item's number, or its alias if no column has that name. */
+    /** Resolves the GROUP BY keys. A key may be an item's number, or its alias if no column has that name. */
     private List<Expr> groupKeys() {
         List<Expr> keys = new ArrayList<>();
         for (Expr key : block.groups()) {
@@ -116,7 +116,7 @@ final class SelectTranslator {
     }
 
     private void select() {
-        // The stars come first, since they do not take what an explode beside them adds.
+        // Expand the stars first, since they do not include the columns that an explode beside them adds.
         List<List<Relation.Field>> expanded = block.items().stream()
                 .map(item ->
                         item.value() instanceof Expr.Star star ? fromClause.expand(star) : List.<Relation.Field>of())
@@ -136,7 +136,7 @@ final class SelectTranslator {
         }
     }
 
-    /** The new columns are not in the scope of other items, so they go by a name that no rule can write. */
+    /** Translates an explode item. Other items must not see its columns, so they get a name that no rule can write. */
     private List<Relation.Field> explode(Call generator, @Nullable String alias) {
         if (groups != null || uses(over -> true)) {
             throw InvalidSqlException.unsupported(generator.name() + " beside an aggregate (LATERAL VIEW works)");
@@ -158,7 +158,7 @@ final class SelectTranslator {
         return new ExprTranslator(translation, scope, groups, groups == null ? fromClause.order() : groups.order());
     }
 
-    /** A name is a column's before it is an earlier item's. */
+    /** Returns the scope of the items, in which a column's name takes precedence over an earlier item's alias. */
     private Scope scope() {
         return fromClause.scope(parts -> {
             Optional<TypedExpr> column = fromClause.find(parts);
@@ -185,7 +185,7 @@ final class SelectTranslator {
                 + " is neither in GROUP BY nor inside an aggregate; add it there, or use first(" + name + ")");
     }
 
-    /** In ORDER BY a name is an item's before it is a column's. */
+    /** Translates an ORDER BY key, in which an item's alias takes precedence over a column's name. */
     private TypedExpr sortKey(Expr key) {
         OptionalInt place = outputs.isEmpty() ? OptionalInt.empty() : place(key, outputs.size());
         Scope.Lookup items = parts -> parts.size() == 1 ? items().find(parts) : Optional.empty();

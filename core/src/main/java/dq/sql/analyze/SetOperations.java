@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** UNION, EXCEPT and INTERSECT. Columns pair by their place, and take the first query's names. */
+/** Translates UNION, EXCEPT and INTERSECT. Columns are paired by position, and take the first query's names. */
 final class SetOperations {
     private SetOperations() {}
 
@@ -57,7 +57,9 @@ final class SetOperations {
                 Optional.empty());
     }
 
-    /** JSON's fields have no order, so where both sides take a {@code *} of the same fields they pair by name. */
+    /**
+     * Finds the right side's matching column. JSON fields have no order, so two stars of the same fields pair by name.
+     */
     private static int aligned(Relation.Derived left, Relation.Derived right, int place) {
         List<String> own = left.columns().stream().map(Relation.Field::name).toList();
         List<String> other = right.columns().stream().map(Relation.Field::name).toList();

@@ -30,8 +30,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of a source's column, or of a path into one. They have the type that the source declares, or else the one
- * that is inferred from all its rows, whatever {@code where} leaves of them.
+ * The values of a source's column or nested field. They have the type that the source declares, or else a type that is
+ * inferred from all the source's rows, including those that {@code where} filters out.
  */
 public record SourceValues(
         TranslationContext translation,
@@ -42,7 +42,7 @@ public record SourceValues(
         StoredType stored,
         ColumnStats stats)
         implements SqlType.Stored {
-    /** The objects in a source. */
+    /** The struct type of a source's JSON objects. */
     public record Members(SourceValues of) implements SqlType.Struct {
         @Override
         public List<String> names() {
@@ -53,7 +53,7 @@ public record SourceValues(
         public Optional<Map.Entry<String, SqlType.Stored>> member(String name) {
             Optional<String> key = Names.find(name, names());
             if (key.isEmpty()) {
-                // This throws unless the source may lack it.
+                // This throws unless the source is allowed to lack the field.
                 Column unused = of.table.column(of.translation.column(of.path + "." + name));
             }
             return key.map(found -> Map.entry(found, of.inner("." + found, of.texts.member(found))));
@@ -75,28 +75,28 @@ public record SourceValues(
                 column.stats());
     }
 
-    /** SQL has only one null, so JSON's null in a JSON column is that one. */
+    /** Converts JSON's null in a JSON column to SQL's NULL, since SQL has only one null. */
     private static String withoutJsonNull(String text, StoredType stored) {
         return stored == StoredType.Scalar.JSON ? "nullif(" + text + ", 'null')" : text;
     }
 
-    /** Whether the source's own schema calls it text, so that "1.10" and "1.1" are two values even if SQL takes them for numbers. */
+    /** Returns whether the source's schema says text, so that "1.10" and "1.1" differ even if inferred as numbers. */
     public boolean isStoredText() {
         return declared == null && stored == StoredType.Scalar.TEXT;
     }
 
-    /** SQL has no type for JSON, so such a column is typed by its values like an undeclared one. */
+    /** Returns the declared type, or null for JSON: SQL has no such type, so the column's type is inferred. */
     private static @Nullable ColumnType declaredFor(Column column) {
         return column.type() == ColumnType.Simple.JSON ? null : column.type();
     }
 
-    /** A column that its source lacks. */
+    /** Returns the null value of a column that its source lacks. */
     static TypedExpr absent(Column column) {
         ColumnType type = declaredFor(column);
         return type == null ? TypedExpr.NULL : TypedExpr.nullOf(typeOf(type));
     }
 
-    /** The members of objects by their names, or the elements of arrays under the empty name. */
+    /** Returns the members of objects by name, or the elements of arrays under the empty name. */
     public Map<String, SourceValues> parts(InferredTypes.Kind kind) {
         if (kind == InferredTypes.Kind.ARRAY) {
             return Map.of("", inner("[*]", texts.elements()));

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** The work on one piece of SQL: the tables that it can name, and the aliases that it has given out. */
+/** The state of translating one query or condition: the tables that it can name and the aliases used so far. */
 public final class TranslationContext {
     public final TypeInference inference;
     final Instant now;
@@ -60,7 +60,7 @@ public final class TranslationContext {
         return query(query, Scope.NONE);
     }
 
-    /** Translates a query, which may use the names of those around it. */
+    /** Translates a query, which may use the names of the enclosing queries. */
     Relation.Derived query(Select query, Scope outer) {
         if (query instanceof Select.Block block) {
             return new SelectTranslator(this, block, outer).translate();
@@ -75,7 +75,7 @@ public final class TranslationContext {
         return body;
     }
 
-    /** What a name in FROM means. */
+    /** Resolves a table name in FROM. */
     Relation table(String name) {
         return named.stream()
                 .filter(entry -> Names.same(entry.getKey(), name))

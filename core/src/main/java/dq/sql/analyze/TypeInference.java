@@ -17,12 +17,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Looks at all the values of a column to say what SQL takes it for, and warns of those that are then null. */
+/** Infers a column's SQL type from all its values, and warns about values that do not fit and so become null. */
 public final class TypeInference {
     /**
-     * What a column is taken for.
+     * The inferred type of a column.
      *
-     * @param pure whether every value is one
+     * @param pure whether every value fits the type
      */
     public record Finding(InferredTypes.Kind kind, boolean pure) {}
 
@@ -33,7 +33,7 @@ public final class TypeInference {
                    count(*) FILTER (WHERE %s), count(*) FILTER (WHERE %s), count(*) FILTER (WHERE %s)
             FROM (%s)""";
 
-    /** How many values there are of each sort. The long integers are those that a BIGINT cannot hold. */
+    /** The number of values of each kind. Long integers are those that a BIGINT cannot hold. */
     private record Census(
             long values,
             long numbers,
@@ -80,13 +80,13 @@ public final class TypeInference {
         this.warnings = warnings;
     }
 
-    /** Nothing, for a column that has had no value yet. */
+    /** Returns the column's inferred type, or empty if the column has had no value yet. */
     public Optional<Finding> of(SourceValues column) {
         return findings.computeIfAbsent(column.texts().query(), query -> infer(column));
     }
 
     private Optional<Finding> infer(SourceValues column) {
-        // An earlier window's type could leave this one's values null.
+        // An earlier window's type could make this window's values null, so reuse it only if that is tolerated.
         boolean tolerant = column.table().toleratesMisfits();
         Optional<InferredTypes.Kind> kept = tolerant ? types.of(column.key()) : Optional.empty();
         if (kept.isPresent() && (kept.get() == InferredTypes.Kind.STRING || kept.get() == InferredTypes.Kind.OBJECT)) {
@@ -96,7 +96,7 @@ public final class TypeInference {
         if (census.values() == 0) {
             return kept.map(kind -> new Finding(kind, true));
         }
-        // A number stays a number, but widens: a first window of whole prices must not void the later ones.
+        // A numeric type widens, so that whole prices in the first window do not make later fractions null.
         InferredTypes.Kind kind = kept.map(
                         known -> known.numeric() && census.number().compareTo(known) > 0 ? census.number() : known)
                 .orElseGet(() -> census.kind(tolerant ? 9 : 10));
@@ -135,7 +135,7 @@ public final class TypeInference {
         return new Census(n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]);
     }
 
-    /** Whether every value of a column fits the type that it is declared. */
+    /** Returns whether every value of a column fits its declared type, and warns if not. */
     public boolean isPure(SourceValues column, ColumnType type) {
         return type == ColumnType.Simple.STRING
                 || purities.computeIfAbsent(
@@ -165,7 +165,7 @@ public final class TypeInference {
         return any[0];
     }
 
-    /** The names of the members that the objects among the values have, sorted. */
+    /** Returns the sorted names of all members of the objects among the values. */
     public List<String> memberNames(ColumnTexts texts) {
         return keys.computeIfAbsent(texts.query(), query -> {
             List<String> names = new ArrayList<>();

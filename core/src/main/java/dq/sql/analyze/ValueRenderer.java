@@ -32,13 +32,13 @@ import java.util.List;
 import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Values on their way out of SQL: as the texts that measures read, as JSON, and as metrics. */
+/** Converts the values of SQL results to the texts that measures read, to JSON, and to metrics. */
 public final class ValueRenderer {
     private static final String JSON_NUMBER = "-?(0|[1-9][0-9]*)(\\.[0-9]+)?";
 
     private ValueRenderer() {}
 
-    /** The type that measures take a column of that type for. */
+    /** Returns the column type that measures use for a SQL type, or null if there is none. */
     public static @Nullable ColumnType declared(SqlType type) {
         if (type instanceof SqlType.Stored stored) {
             return stored.declared();
@@ -52,7 +52,7 @@ public final class ValueRenderer {
                 : null;
     }
 
-    /** A value that was only handed on keeps its text. */
+    /** Converts a value to text. A value that the query only passed through keeps its original text. */
     public static TypedExpr text(TypedExpr value) {
         SqlType type = value.type();
         if (type instanceof SqlType.Stored stored) {
@@ -73,7 +73,7 @@ public final class ValueRenderer {
         return value.as(STRING);
     }
 
-    /** JSON has no NaN and no Infinity, so those are strings. */
+    /** Converts a value to JSON. NaN and the infinities become strings, since JSON has no such numbers. */
     public static TypedExpr json(TypedExpr value) {
         SqlType type = value.type();
         return CommonSubexpressions.once(
@@ -87,7 +87,7 @@ public final class ValueRenderer {
                                 DuckDbNestedSql.SQL)));
     }
 
-    /** A text of that type as JSON. */
+    /** Returns SQL that converts a text of the given type to JSON. */
     public static String json(String text, @Nullable ColumnType type, Dialect dialect) {
         return json(text, type, dialect::matches, dialect.nesting());
     }
@@ -108,7 +108,7 @@ public final class ValueRenderer {
                 .formatted(String.join(" OR ", bare), text, nesting.quoted(text));
     }
 
-    /** A row of texts as a JSON object. */
+    /** Returns SQL that converts a row of texts to a JSON object. */
     public static String record(List<Column> columns, Dialect dialect) {
         return columns.stream()
                 .map(column -> "%s, coalesce(%s, 'null')"
@@ -118,7 +118,7 @@ public final class ValueRenderer {
                 .collect(joining(", ',', ", "concat('{', ", columns.isEmpty() ? "'}')" : ", '}')"));
     }
 
-    /** Reads at most that many rows of items that are JSON. */
+    /** Selects the items, each of which gives JSON, and returns at most {@code most} rows as metrics. */
     public static Translator.Answer answer(
             Engine engine, List<String> names, List<String> items, String from, int most) {
         List<Metrics> rows = new ArrayList<>();
@@ -142,7 +142,7 @@ public final class ValueRenderer {
             parser.nextToken();
             return metric(parser);
         } catch (IOException notStrictJson) {
-            // DuckDB also takes a trailing comma and NaN for JSON.
+            // DuckDB also accepts trailing commas and NaN in JSON, so keep such a value as text.
             return Metric.of(json);
         }
     }

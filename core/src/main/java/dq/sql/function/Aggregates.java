@@ -27,9 +27,9 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The table of aggregate and window functions, and one call of such a function. */
+/** Translates one call of an aggregate or window function, using a table of the supported functions. */
 public final class Aggregates {
-    /** Those that need {@code OVER (ORDER BY …)}. */
+    /** The functions that need {@code OVER (ORDER BY …)}. */
     public static final Set<String> RANKING =
             Set.of("row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile", "lag", "lead");
 
@@ -44,10 +44,10 @@ public final class Aggregates {
     private final String order;
 
     /**
-     * Prepares a call.
+     * Prepares a call for translation.
      *
-     * @param over the OVER clause, or nothing
-     * @param order the sort keys that say which row is first, or nothing
+     * @param over the OVER clause, or an empty string
+     * @param order the sort keys that say which row is first, or an empty string
      */
     public Aggregates(
             Expr.Aggregate written, List<TypedExpr> arguments, List<TypedExpr> filters, String over, String order) {
@@ -139,7 +139,7 @@ public final class Aggregates {
                 List.of());
     }
 
-    /** Rows with a null in one of {@code present} are left out. */
+    /** Adds the FILTER and OVER clauses to a call. Rows with a null in any of {@code present} are left out. */
     private TypedExpr call(SqlType type, String call, List<TypedExpr> present) {
         String conditions = Stream.concat(
                         filters.stream().map(TypedExpr::sql),
@@ -204,7 +204,7 @@ public final class Aggregates {
                 : call(value.type(), end + "_value(" + value.sql() + (skip ? " IGNORE NULLS" : "") + ")", List.of());
     }
 
-    /** Spark promises no order for a set; sorting makes it repeatable. */
+    /** Collects values into an array. Spark promises no order for a set, so it is sorted to be repeatable. */
     private TypedExpr collect() {
         TypedExpr value = in.get(0);
         SqlType type = new SqlType.Array(value.type());

@@ -22,7 +22,7 @@ public record Arguments(String function, List<TypedExpr> values) {
         return Coercion.implicit(values.get(index), type, function);
     }
 
-    /** An argument that may be left out, in the type of its default. */
+    /** Returns an optional argument, cast to the type of its default, or the default if it is absent. */
     TypedExpr or(int index, TypedExpr absent) {
         return index < size() ? as(index, absent.type()) : absent;
     }

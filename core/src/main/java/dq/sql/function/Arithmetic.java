@@ -18,7 +18,7 @@ import dq.sql.type.SqlType.Decimal;
 import dq.sql.type.TypedExpr;
 import java.math.RoundingMode;
 
-/** Spark's arithmetic. A division by zero is null. An integer that overflows is an error, where Spark would wrap it. */
+/** Translates Spark's arithmetic. Division by zero gives null. Integer overflow is an error, whereas Spark wraps. */
 final class Arithmetic {
     private Arithmetic() {}
 
@@ -104,7 +104,7 @@ final class Arithmetic {
         };
     }
 
-    /** A value that does not fit is an error here, since Spark would still have an answer. */
+    /** Casts to a wider decimal. A value that does not fit is an error, not null, as Spark would have a result. */
     private static TypedExpr widened(TypedExpr value, Decimal type) {
         return TypedExpr.of(type, "CAST(#0 AS " + type.physical() + ")", value);
     }

@@ -13,7 +13,7 @@ import dq.sql.type.SqlType;
 import dq.sql.type.TypedExpr;
 import java.util.List;
 
-/** Arrays. */
+/** Translates Spark's array functions. */
 public final class ArrayFunctions {
     private ArrayFunctions() {}
 
@@ -91,7 +91,9 @@ public final class ArrayFunctions {
         return ((SqlType.Array) array.type()).element();
     }
 
-    /** Applies a lambda, whose body calls the element by that name. A null condition leaves the answer open. */
+    /**
+     * Applies a lambda to each element. A null condition makes exists or forall null, unless another element decides.
+     */
     public static TypedExpr overElements(String function, TypedExpr array, String parameter, TypedExpr body) {
         TypedExpr result = function.equals("transform") ? body : Coercion.implicit(body, BOOLEAN, function);
         String lambda = "(#0, lambda " + parameter + ": #1)";
@@ -108,7 +110,7 @@ public final class ArrayFunctions {
                         TypedExpr.literal(BOOLEAN, Boolean.toString(function.equals("exists"))));
     }
 
-    /** Looks for a value in an array, in the type that holds both. */
+    /** Looks for a value in an array, after casting both to their common type. */
     private static TypedExpr search(Arguments in, SqlType answer, String template) {
         SqlType own = element(in.array(0));
         SqlType type = Coercion.wider(own, in.get(1).type(), in.function());

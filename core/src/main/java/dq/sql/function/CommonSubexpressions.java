@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * Keeps nested calls from growing beyond measure. A translation may repeat an operand several times, and so a long one is
- * computed once and given a name, by way of a lambda over a list of one.
+ * Keeps the SQL of nested calls from growing exponentially. A translation may repeat an operand several times, so a
+ * long operand is computed once and given a name, by means of a lambda over a list of one element.
  */
 public final class CommonSubexpressions {
     private static final int LONG = 600;

@@ -12,11 +12,11 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** The table of scalar functions and operators. What is not in it is refused. */
+/** The table of supported scalar functions and operators. Any other function is rejected. */
 public final class Functions {
     static final int MANY = Integer.MAX_VALUE;
 
-    /** Those that {@link dq.sql.analyze.ExprTranslator} handles itself, since they take a lambda or the time of the run. */
+    /** {@link dq.sql.analyze.ExprTranslator} handles these two sets itself: they need a lambda or the run's time. */
     public static final Set<String> OVER_ELEMENTS = Set.of("exists", "forall", "filter", "transform");
 
     public static final Set<String> OF_NOW = Set.of("now", "current_timestamp", "current_date");
@@ -35,14 +35,14 @@ public final class Functions {
         ArrayFunctions.addTo(this);
     }
 
-    /** The names are apart by commas. */
+    /** Registers a function under several comma-separated names. */
     void add(String names, int least, int most, Function<Arguments, TypedExpr> body) {
         for (String name : names.split(", ", -1)) {
             entries.put(name, new Entry(least, most, body));
         }
     }
 
-    /** A function that is a template over arguments of fixed types. */
+    /** Registers a function that is a SQL template over arguments of fixed types. */
     void add(String names, SqlType result, String template, SqlType... parameters) {
         add(
                 names,

@@ -15,8 +15,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The functions that DuckDB calls back for, because Spark's meaning is Java's: regular expressions, time patterns,
- * the text of a double, decimal rounding. Each takes and gives text, and gives null for a null.
+ * Java functions that DuckDB calls where Spark's behaviour is Java's: regular expressions, time patterns, the text of a
+ * double, and decimal rounding. Each takes and returns text, and returns null for a null argument.
  */
 public enum JavaUdf {
     TO_INTEGER,
@@ -43,7 +43,7 @@ public enum JavaUdf {
     JSON_PATH,
     FROM_JSON;
 
-    /** The one function of the engine's, whose first argument says which of these is meant. */
+    /** The name of the single function registered in DuckDB. Its first argument names the constant to call. */
     public static final String FUNCTION = "dq_spark";
 
     public static @Nullable String dispatch(List<String> arguments) {
@@ -103,7 +103,7 @@ public enum JavaUdf {
         return Json.text(json -> json.writeArray(items, 0, items.length));
     }
 
-    /** A call whose answer is read as that type; one that the type cannot hold is null. */
+    /** Builds a call whose result is cast to the given type. A result that the type cannot hold becomes null. */
     public TypedExpr call(SqlType result, TypedExpr... arguments) {
         TypedExpr text = TypedExpr.raw(
                 STRING,

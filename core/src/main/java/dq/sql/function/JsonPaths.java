@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** {@code get_json_object}, for paths of members and indexes. */
+/** Implements {@code get_json_object}, for paths made of member names and array indexes. */
 final class JsonPaths {
-    /** As lenient as Spark's reader. */
+    /** Creates parsers that are as lenient as Spark's. */
     static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
             .build();
@@ -24,7 +24,7 @@ final class JsonPaths {
             Pattern.compile("\\.([^.\\[*\\s][^.\\[]*)|\\['([^'?*\\s][^'?]*)'\\]|\\[([0-9]{1,9})\\]");
     private static final TextCache<List<Step>> PATHS = new TextCache<>(JsonPaths::steps);
 
-    /** A member's name, or else an index. */
+    /** One step of a path: a member's name, or an array index if the name is null. */
     private record Step(@Nullable String name, int index) {}
 
     private JsonPaths() {}
@@ -50,7 +50,7 @@ final class JsonPaths {
         }
     }
 
-    /** Reads the whole of the value that the parser is on, so that a fault after the match still counts. */
+    /** Follows the path. It reads the current value to its end, so that malformed JSON after the match is noticed. */
     private static @Nullable String follow(JsonParser json, List<Step> steps) throws IOException {
         if (steps.isEmpty()) {
             return json.currentToken() == JsonToken.VALUE_STRING ? json.getText() : copy(json);

@@ -27,7 +27,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** {@code from_json}: a schema in Spark's DDL, and JSON cut down to the values that fit it. */
+/** Implements {@code from_json}: parses a schema in Spark's DDL, and keeps only the JSON values that fit it. */
 final class JsonSchemas {
     private static final Pattern MEMBER = Pattern.compile("(?s)\\s*(?:`([^`]+)`|(\\w+))\\s*[:\\s]\\s*(.+)");
     private static final TextCache<SqlType> SCHEMAS = new TextCache<>(JsonSchemas::schema);
@@ -115,7 +115,7 @@ final class JsonSchemas {
         return new Shape(members);
     }
 
-    /** Text that is no JSON object gives a struct of nulls, and blank text gives null. */
+    /** Keeps the values that fit the schema. Blank text gives null, and any other non-object a struct of nulls. */
     static @Nullable String conform(String text, String schema) {
         try (JsonParser json = JsonPaths.FACTORY.createParser(text)) {
             return json.nextToken() == null

@@ -13,7 +13,7 @@ import dq.sql.type.TypedExpr;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Comparisons, conditions and nulls. */
+/** Translates Spark's comparisons, conditionals and null-handling functions. */
 final class LogicFunctions {
     private LogicFunctions() {}
 
@@ -74,7 +74,7 @@ final class LogicFunctions {
         return TypedExpr.raw(values.get(0).type(), function + "(" + TypedExpr.list(values) + ")");
     }
 
-    /** Takes conditions and their values in turn, and then the value for the rest. */
+    /** Translates CASE or IF. The arguments are pairs of a condition and its value, followed by the ELSE value. */
     private static TypedExpr choice(Arguments in) {
         int last = in.size() - 1;
         List<TypedExpr> values = Coercion.unified(

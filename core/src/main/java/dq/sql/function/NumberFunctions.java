@@ -9,7 +9,7 @@ import dq.sql.type.SqlType.Decimal;
 import dq.sql.type.TypedExpr;
 import java.math.RoundingMode;
 
-/** Arithmetic, rounding and logarithms. */
+/** Translates Spark's arithmetic, rounding and logarithm functions. */
 final class NumberFunctions {
     private NumberFunctions() {}
 
@@ -41,7 +41,7 @@ final class NumberFunctions {
                 value.type().floating() ? TypedExpr.of(value.type(), function + "(#0)", value) : value, BIGINT);
     }
 
-    /** A double is rounded as the decimal that it prints as, so 2.675 goes up. */
+    /** Rounds a number. A double is rounded as the decimal that it prints as, so 2.675 rounds up to 2.68. */
     private static TypedExpr round(Arguments in, RoundingMode mode) {
         TypedExpr value = in.number(0);
         int digits = in.size() > 1 ? in.wholeConstant(1) : 0;

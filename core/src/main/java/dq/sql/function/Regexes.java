@@ -7,11 +7,11 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
-/** Regular expressions, which in Spark are Java's. */
+/** Evaluates regular expressions with Java's engine, as Spark does. */
 final class Regexes {
     private static final TextCache<Pattern> PATTERNS = new TextCache<>(Pattern::compile);
 
-    /** The syntax that RE2 reads as Java does, for text of printable ASCII: no flags, lookaround or nested classes. */
+    /** Patterns that mean the same in RE2 and Java on printable ASCII: no flags, lookaround or nested classes. */
     private static final Pattern PORTABLE = Pattern.compile("(?:\\^|\\$|\\||\\((?:\\?:)?(?![?*+{])"
             + "|(?:[ -~&&[^\\\\\\[\\]{}()*+?^$|]]|\\\\[dDwWsS\\p{Punct}]|\\)"
             + "|\\[\\^?-?(?:\\p{Alnum}-\\p{Alnum}|\\\\[dws\\p{Punct}]|[ -~&&[^-\\\\\\[\\]&^:]])++-?\\])"

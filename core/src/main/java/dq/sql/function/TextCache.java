@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** Remembers what is costly to make of a text, such as a compiled pattern. Thread-safe and bounded. */
+/** A bounded, thread-safe cache of objects that are costly to build from a text, such as compiled patterns. */
 final class TextCache<T> {
     private static final int MOST = 1000;
 

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Strings, patterns and JSON text. */
+/** Translates Spark's string, pattern-matching and JSON functions. */
 final class TextFunctions {
     private static final TypedExpr SPACE = TypedExpr.text(" ");
     private static final SqlType TEXTS = new SqlType.Array(STRING);
@@ -165,7 +165,7 @@ final class TextFunctions {
                 : TypedExpr.of(BOOLEAN, "#0 LIKE #1 ESCAPE #2", text, pattern, TypedExpr.text(escape));
     }
 
-    /** Beyond ASCII, Java maps one letter to several, and by its place in the word. */
+    /** Changes case. Non-ASCII text goes to Java, which may map a letter to several, or by its place in the word. */
     private static TypedExpr recased(String function, JavaUdf exact, TypedExpr text) {
         return TypedExpr.of(
                 STRING,
@@ -174,7 +174,7 @@ final class TextFunctions {
                 exact.call(STRING, text));
     }
 
-    /** Position 0 is 1, and a negative one counts from the end, even to before the start. */
+    /** Translates substring. Position 0 means 1. A negative one counts from the end, even to before the start. */
     private static TypedExpr substring(TypedExpr text, TypedExpr position, TypedExpr length) {
         TypedExpr start = TypedExpr.of(
                 BIGINT,
@@ -208,7 +208,7 @@ final class TextFunctions {
                         .collect(joining(" || ")));
     }
 
-    /** Nulls are left out, and an array gives its elements. */
+    /** Translates {@code concat_ws}. Nulls are left out, and an array contributes its elements. */
     private static TypedExpr joined(Arguments in) {
         List<TypedExpr> lists = IntStream.range(1, in.size())
                 .mapToObj(i -> in.get(i).type() instanceof SqlType.Array
@@ -227,7 +227,7 @@ final class TextFunctions {
                 separator);
     }
 
-    /** The strings of a list that are not null, with #1 between them. DuckDB's own separator must be a constant. */
+    /** Joins a list's non-null strings with #1, since DuckDB's own function needs a constant separator. */
     private static String joinedBySecond(String list) {
         return "substr(array_to_string(list_transform(%s, lambda part: #1 || part), ''), length(#1) + 1)"
                 .formatted(list);

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Dates and timestamps, in UTC. */
+/** Translates Spark's date and timestamp functions, in UTC. */
 final class TimeFunctions {
     private static final TypedExpr DEFAULT = TypedExpr.text("yyyy-MM-dd HH:mm:ss");
     private static final Map<String, Long> MICROS = Map.of(
@@ -109,7 +109,7 @@ final class TimeFunctions {
         return TypedExpr.of(time.type(), "date_trunc('" + unit + "', #0)", time).as(time.type());
     }
 
-    /** A date or timestamp needs no pattern. */
+    /** Parses the first argument as a timestamp. If it is a date or timestamp already, the pattern is ignored. */
     private static TypedExpr parsed(Arguments in) {
         if (in.get(0).type().temporal()) {
             return in.as(0, TIMESTAMP);

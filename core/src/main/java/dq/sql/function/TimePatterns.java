@@ -21,7 +21,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Spark's time patterns and zones, over microseconds since the epoch. The session's zone is UTC. */
+/** Implements Spark's time patterns and zones on microseconds since the epoch. The session's zone is UTC. */
 public final class TimePatterns {
     private static final Pattern PART = Pattern.compile("'[^']*'|([A-Za-z])\\1*|.", Pattern.DOTALL);
     private static final String BOTH = "y{1,4}|M{1,4}|dd?|HH?|hh?|mm?|ss?|S{1,9}|a|X{1,5}|x{1,5}|Z{1,3}|VV";
@@ -31,7 +31,7 @@ public final class TimePatterns {
 
     private TimePatterns() {}
 
-    /** A fraction has at least that many digits, or as many as its letters if they are fewer. */
+    /** Builds a formatter. A fraction has at least {@code leastDigits} digits, or one per S if that is fewer. */
     private static DateTimeFormatter build(String pattern, String allowed, int leastDigits) {
         DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
         StringBuilder pending = new StringBuilder();
@@ -50,7 +50,7 @@ public final class TimePatterns {
                                     false);
                     pending.setLength(0);
                 } else {
-                    // Strict resolving would ask for an era with y.
+                    // Use u for the year, because strict resolving would require an era with y.
                     pending.append(part.group(1) == null ? text : text.replace('y', 'u'));
                 }
             }
@@ -64,7 +64,7 @@ public final class TimePatterns {
         }
     }
 
-    /** What the pattern leaves out is as on 1970-01-01 at midnight. */
+    /** Parses a time, or returns null. Fields that the pattern omits are taken from 1970-01-01 at midnight. */
     static @Nullable Long parse(String text, String pattern) {
         DateTimeFormatter reader = READERS.of(pattern);
         try {
@@ -105,7 +105,7 @@ public final class TimePatterns {
                 .toInstant());
     }
 
-    /** Spark also takes an offset with one digit for its hours or minutes. */
+    /** Parses a zone. Like Spark, it also accepts an offset with one digit for the hours or minutes. */
     public static ZoneId zone(String name) {
         return ZoneId.of(
                 name.replaceFirst("([+-])([0-9]):", "$10$2:").replaceFirst("([+-][0-9]{2}):([0-9])$", "$1:0$2"),

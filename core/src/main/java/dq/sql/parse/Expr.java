@@ -13,17 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** An expression as the rule wrote it. Operators are calls, named by their symbol or keyword. */
 public sealed interface Expr {
-    /** The operands, without those in a subquery. */
+    /** Returns the operands, excluding those inside a subquery. */
     default List<Expr> children() {
         return List.of();
     }
 
-    /** Whether it or an operand at any depth passes the test. */
+    /** Returns whether this expression or an operand at any depth passes the test. */
     default boolean has(Predicate<Expr> test) {
         return test.test(this) || children().stream().anyMatch(child -> child.has(test));
     }
 
-    /** The name of its column where it has no alias. For columns and calls of functions it is Spark's. */
+    /** Returns the column name to use if there is no alias. For columns and function calls it matches Spark's. */
     String label();
 
     record Name(List<String> parts) implements Expr {
@@ -54,7 +54,7 @@ public sealed interface Expr {
         }
     }
 
-    /** An aggregate, or with {@code over} a window function. */
+    /** A call of an aggregate function, or of a window function if {@code over} is set. */
     record Aggregate(
             Call call,
             boolean distinct,
@@ -78,10 +78,10 @@ public sealed interface Expr {
         }
     }
 
-    /** The frame is empty, or SQL that both engines read alike. */
+    /** An OVER clause. The frame is either empty or SQL that means the same in both engines. */
     record Over(List<Expr> partition, List<Sort> order, String frame) {}
 
-    /** The direction always says where nulls go. */
+    /** A sort key. The direction always includes NULLS FIRST or NULLS LAST. */
     record Sort(Expr key, String direction) {}
 
     record Cast(Expr value, SqlType type) implements Expr {
@@ -124,7 +124,7 @@ public sealed interface Expr {
         IN
     }
 
-    /** Its one operand is the value that {@code IN} looks for. */
+    /** A subquery. With {@code IN}, its only operand is the value to look for. */
     record Subquery(Use use, List<Expr> children, Select query) implements Expr {
         @Override
         public String label() {

@@ -49,7 +49,7 @@ import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSqlParser's expressions, and refuses every kind that is not named here. */
+/** Converts JSqlParser's expressions to {@link Expr}, and rejects every kind that is not handled here. */
 final class ExprReader {
     private static final Set<String> OPERATORS =
             Set.of("+", "-", "*", "/", "%", "div", "||", "=", "<>", "!=", "<", "<=", ">", ">=", "<=>", "and", "or");
@@ -236,7 +236,7 @@ final class ExprReader {
         if (cast.getColDataType() == null || cast.getFormat() != null) {
             throw parser.unsupported(cast);
         }
-        // try_cast is stricter than cast: to it '1.5' is no int.
+        // try_cast is stricter than cast: it does not accept '1.5' as an int.
         if (cast.keyword != null && !Spelling.fold(cast.keyword).matches("(try_)?cast")) {
             throw InvalidSqlException.unsupported("the function " + Spelling.fold(cast.keyword));
         }

@@ -1,6 +1,6 @@
 package dq.sql.parse;
 
-/** SQL that is wrong, or that cannot be translated faithfully. The message lacks only its place in the rule file. */
+/** Thrown for SQL that is wrong or cannot be translated faithfully. The caller adds the rule-file location. */
 public final class InvalidSqlException extends IllegalArgumentException {
     public InvalidSqlException(String message) {
         super(message);

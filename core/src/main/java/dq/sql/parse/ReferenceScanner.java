@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds what SQL may mention without parsing it, for SQL that only Spark can read. It errs towards too much. */
+/** Finds the names that SQL may refer to without parsing it, for SQL that only Spark can read. It may find too many. */
 public final class ReferenceScanner {
     private static final String NAME = "(?:`(?:[^`]++|``)*+`|[\\p{L}\\p{N}_]++)";
     private static final Pattern PART = Pattern.compile(NAME);
@@ -20,7 +20,7 @@ public final class ReferenceScanner {
                     + "|(?<name>%1$s(?:\\s*\\.\\s*%1$s)*+)|\\S".formatted(NAME),
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
-    /** Words with which a query uses columns that it does not name. */
+    /** Keywords with which a query can use columns that it does not name. */
     private static final Set<String> TAKE_ALL = Set.of("natural", "table", "pivot", "unpivot", "identifier");
 
     private static final Set<String> BEFORE_STAR = Set.of("select", "distinct", "all", ",", ".", "(");
@@ -56,7 +56,7 @@ public final class ReferenceScanner {
         return references;
     }
 
-    /** The names in the SQL that have a dot after them. */
+    /** Returns the first part of each dotted name in the SQL, in lower case. */
     public static Set<String> qualifiers(String sql) {
         return names(sql)
                 .filter(parts -> parts.size() > 1)
@@ -64,7 +64,7 @@ public final class ReferenceScanner {
                 .collect(Collectors.toSet());
     }
 
-    /** Every name in the SQL, also those of fields. */
+    /** Returns every name in the SQL in lower case, including the names of fields. */
     public static Set<String> words(String sql) {
         return names(sql).flatMap(List::stream).map(Spelling::fold).collect(Collectors.toSet());
     }
@@ -79,7 +79,7 @@ public final class ReferenceScanner {
         return names.stream();
     }
 
-    /** The parts of a dotted name, without their backticks. */
+    /** Splits a dotted name into its parts, and removes their backticks. */
     public static List<String> parts(String name) {
         return PART.matcher(name)
                 .results()

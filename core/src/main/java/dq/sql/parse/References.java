@@ -17,9 +17,12 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The tables and columns that some SQL may mean. Which source has a column is known only after reading, so each is asked for all. */
+/**
+ * The tables and columns that a query or condition may refer to. Which source has a column is known only after the
+ * sources are read, so every source is asked for all the columns.
+ */
 public final class References {
-    /** The name of the rows that a piece of SQL is about. */
+    /** The table name for the rows that a query or condition applies to. */
     public static final String THIS = "this";
 
     public final Location location;
@@ -35,7 +38,7 @@ public final class References {
         known = sources;
     }
 
-    /** The first part may be a table's name, and the last ones may be fields of an array's elements. */
+    /** Records a dotted name. Its first part may be a table, and its last parts fields of an array's elements. */
     void add(List<String> parts) {
         for (int from = 0; from < Math.min(2, parts.size()); from++) {
             names.add(String.join(".", parts.subList(from, parts.size())));
@@ -45,7 +48,7 @@ public final class References {
         }
     }
 
-    /** What any of them may mean, at the place of the last. */
+    /** Merges the column references of several queries or conditions. The result has the location of the last. */
     public static References ofAll(List<References> pieces) {
         References last = pieces.get(pieces.size() - 1);
         References all = new References(last.location, last.known);
@@ -72,7 +75,7 @@ public final class References {
         tables.add(name);
     }
 
-    /** Notes a name that {@code WITH} gives. */
+    /** Records a table name that {@code WITH} defines. */
     void define(String name) {
         defined.add(Spelling.fold(name));
     }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A query as the rule wrote it. */
 public sealed interface Select {
-    /** A source, or a query that {@code WITH} named. */
+    /** A reference to a source, or to a query that {@code WITH} named. */
     record Named(String name) implements Select {}
 
     record Block(
@@ -20,7 +20,7 @@ public sealed interface Select {
             Tail tail)
             implements Select {}
 
-    /** The operator is SQL that both engines read alike, such as {@code UNION ALL}. */
+    /** A set operation. The operator is SQL that means the same in both engines, such as {@code UNION ALL}. */
     record Combined(String operator, Select left, Select right) implements Select {}
 
     record With(String name, List<String> columns, Select definition, Select body) implements Select {}
@@ -52,7 +52,7 @@ public sealed interface Select {
         ANTI
     }
 
-    /** The first relation counts as an inner join without a condition. */
+    /** A joined relation. The first relation in FROM counts as an inner join without a condition. */
     record Joined(
             Kind kind,
             Select query,
@@ -61,7 +61,7 @@ public sealed interface Select {
             @Nullable Expr on,
             List<String> using) implements From {}
 
-    /** The columns are the element's, with its position's before it if there are two. */
+    /** An exploded array. It gives one column for the element, or two columns for the position and the element. */
     record Exploded(Expr array, boolean outer, String alias, List<String> columns) implements From {
         public static boolean isGenerator(String function) {
             return function.matches("(pos)?explode(_outer)?");

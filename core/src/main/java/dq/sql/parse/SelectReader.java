@@ -28,7 +28,7 @@ import net.sf.jsqlparser.statement.select.TableFunction;
 import net.sf.jsqlparser.statement.select.WithItem;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSqlParser's queries, and refuses every clause that is not named here. */
+/** Converts JSqlParser's queries to {@link Select}, and rejects every clause that is not handled here. */
 final class SelectReader {
     private final SqlParser parser;
     private List<WindowDefinition> windows = List.of();
@@ -106,7 +106,7 @@ final class SelectReader {
         return new Select.With(parser.text.name(item.getAliasName()), columns, read(definition), body);
     }
 
-    /** JSqlParser's list is flat, and INTERSECT binds first. */
+    /** Builds a tree from JSqlParser's flat list of set operations. INTERSECT has the highest precedence. */
     private Select combined(SetOperationList list) {
         List<Select> terms = new ArrayList<>(List.of(read(list.getSelects().get(0))));
         List<String> operators = new ArrayList<>();

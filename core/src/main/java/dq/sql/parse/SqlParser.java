@@ -15,7 +15,7 @@ import net.sf.jsqlparser.parser.Token;
 import net.sf.jsqlparser.parser.TokenMgrException;
 import org.jspecify.annotations.Nullable;
 
-/** Parses one piece of SQL, and notes what it mentions. Only a job that has SQL loads this class, and so JSqlParser. */
+/** Parses one query or condition and records the names it uses. Only jobs with SQL load this class and JSqlParser. */
 public final class SqlParser {
     final SqlPreprocessor text;
     final References references;
@@ -33,7 +33,9 @@ public final class SqlParser {
 
     public record Parsed<T>(@Nullable T tree, References references) {}
 
-    /** Parses a rule's SQL. What the embedded engine refuses has no tree if the job is Spark's, which then judges it. */
+    /**
+     * Parses a rule's SQL. In a Spark job, SQL that this parser rejects gets no tree and is left for Spark to check.
+     */
     public static <T> Parsed<T> parse(
             String sql, ConfigValue value, Set<String> sources, Function<SqlParser, T> production) {
         try {
@@ -94,10 +96,10 @@ public final class SqlParser {
     }
 
     /**
-     * Refuses a node that has more than the parts which were read. JSqlParser knows the clauses of many dialects, and
-     * one that was passed over would change an answer.
+     * Rejects a node that has parts which were not read. JSqlParser accepts the clauses of many dialects, and silently
+     * ignoring a clause would change the result.
      *
-     * @param rebuilt a node made of those parts alone
+     * @param rebuilt a node made of only the parts that were read
      */
     void requireSame(Object node, Object rebuilt) {
         String whole = node.toString();
@@ -112,7 +114,7 @@ public final class SqlParser {
         return InvalidSqlException.unsupported('"' + text.shown(node) + '"');
     }
 
-    /** JSqlParser gives null for a list that is absent. */
+    /** Returns the items, or an empty list for the null that JSqlParser gives for an absent list. */
     static <T> List<T> all(@Nullable Collection<? extends T> items) {
         return items == null ? List.of() : List.copyOf(items);
     }

@@ -9,8 +9,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Spark's SQL respelled for JSqlParser, whose lexer differs. Strings and quoted names are read here by Spark's rules
- * and replaced by their numbers, and the few forms that JSqlParser lacks become ones that it has.
+ * Rewrites Spark SQL for JSqlParser, whose lexer differs. Strings and quoted names are read by Spark's rules and
+ * replaced with numbered placeholders. The few forms that JSqlParser lacks are rewritten as forms that it has.
  */
 final class SqlPreprocessor {
     /** The function that an interval literal becomes. */
@@ -31,7 +31,7 @@ final class SqlPreprocessor {
             Pattern.compile("\\\\(?:u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|([01][0-7]{2})|(.))|''|\"\"", Pattern.DOTALL);
     private static final Pattern NUMBERED = Pattern.compile("'([0-9]+)'|`q([0-9]+)`");
 
-    /** Ordinary names to Spark, and keywords of other dialects to JSqlParser. */
+    /** Words that are ordinary names in Spark, but that JSqlParser reserves for other dialects. */
     private static final Set<String> NOT_RESERVED = Set.of("""
             absent check connect connect_by_root constraint csv distinctrow errors excludes extend fbv final force
             foreign global high import includes inverse low nocycle only optimize output preferring prewhere prior
@@ -65,7 +65,7 @@ final class SqlPreprocessor {
         } else if (token.group("interval") != null) {
             out.append(INTERVAL + "('" + keep(token.group("interval").replace("'", "")) + "') ");
         } else if (token.group("join") != null) {
-            // JSqlParser has no anti join. GLOBAL marks one, and cannot come from the rule, where it is a name.
+            // JSqlParser has no anti join, so GLOBAL marks one. A GLOBAL in the rule is quoted as a name.
             out.append(Spelling.fold(text).contains("anti") ? "GLOBAL LEFT SEMI JOIN" : "LEFT SEMI JOIN");
         } else if (token.group("suffix") != null) {
             out.append(suffixed(token.group("number"), token.group("suffix")));
@@ -81,12 +81,12 @@ final class SqlPreprocessor {
             throw new InvalidSqlException(
                     "the SQL has " + Words.quoted(text) + " outside quotes; put such a name in `backticks`");
         } else {
-            // To JSqlParser, // starts a comment.
+            // Put spaces around a slash, because JSqlParser reads // as the start of a comment.
             out.append(text.equals("==") ? "=" : text.equals("/") ? " / " : text);
         }
     }
 
-    /** Neighbouring strings are one. */
+    /** Adds a string literal. Adjacent literals are concatenated. */
     private void addString(String value) {
         if (afterString) {
             texts.set(texts.size() - 1, texts.get(texts.size() - 1) + value);
@@ -133,7 +133,7 @@ final class SqlPreprocessor {
         return out.toString();
     }
 
-    /** The string that stands behind a literal's content. */
+    /** Returns the original string for a placeholder's number. */
     String string(String number) {
         return texts.get(Integer.parseInt(number));
     }
@@ -142,7 +142,7 @@ final class SqlPreprocessor {
         return written.startsWith("`") ? string(written.substring(2, written.length() - 1)) : written;
     }
 
-    /** A part of the parsed SQL, for a message. */
+    /** Returns a part of the parsed SQL for use in a message, with the placeholders restored. */
     String shown(Object node) {
         return Words.shortened(NUMBERED.matcher(node.toString().strip())
                 .replaceAll(found -> Matcher.quoteReplacement(

@@ -16,7 +16,7 @@ import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
 import net.sf.jsqlparser.statement.select.OrderByElement;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a function that has {@code OVER} or {@code FILTER}, and sort keys. */
+/** Reads sort keys, and function calls that have {@code OVER} or {@code FILTER}. */
 final class WindowReader {
     private final SqlParser parser;
 
@@ -64,7 +64,7 @@ final class WindowReader {
         return new Expr.Over(parser.expressions.readAll(partition), sorts(window.getOrderByElements()), frame);
     }
 
-    /** Spark takes null for the least value. */
+    /** Reads sort keys. By default nulls sort as the least value, as in Spark. */
     List<Expr.Sort> sorts(@Nullable List<OrderByElement> nodes) {
         List<Expr.Sort> sorts = new ArrayList<>();
         for (OrderByElement node : SqlParser.all(nodes)) {

@@ -61,7 +61,7 @@ public final class Casts {
         return InvalidSqlException.unsupported("a cast from " + from.label() + " to " + to.label());
     }
 
-    /** Seconds since the epoch, rounded down. */
+    /** Converts a timestamp to seconds since the epoch, rounded down. */
     public static TypedExpr seconds(TypedExpr timestamp) {
         return TypedExpr.of(BIGINT, "epoch_us(date_trunc('second', #0)) // 1000000", timestamp);
     }
@@ -155,7 +155,7 @@ public final class Casts {
         throw refused(value.type(), STRING);
     }
 
-    /** Narrows what {@code cast} gave to what {@code try_cast} gives: null where it cut, wrapped or saturated. */
+    /** Turns the result of {@code cast} into that of {@code try_cast}: null where it cut, wrapped or saturated. */
     public static TypedExpr strictly(TypedExpr value, TypedExpr cast) {
         if (cast.type() instanceof SqlType.Array || (value.type().numeric() && cast.is(TIMESTAMP))) {
             throw InvalidSqlException.unsupported("try_cast from "

@@ -13,11 +13,11 @@ import java.math.BigDecimal;
 import java.util.Comparator;
 import java.util.List;
 
-/** The casts that Spark adds by itself, with ANSI mode off. */
+/** The implicit casts that Spark adds, with ANSI mode off. */
 public final class Coercion {
     private Coercion() {}
 
-    /** A function's argument as the type that it takes. */
+    /** Casts an argument to the type that its function takes, if Spark would do so implicitly. */
     public static TypedExpr implicit(TypedExpr value, SqlType to, String user) {
         SqlType from = value.type();
         boolean allowed = from.equals(to)
@@ -33,12 +33,12 @@ public final class Coercion {
         return Casts.cast(value, to);
     }
 
-    /** A number as it is, and text as a double. */
+    /** Returns a number unchanged, and casts text to a double. */
     public static TypedExpr number(TypedExpr value, String user) {
         return value.type().numeric() || value.is(VOID) ? value : implicit(value, DOUBLE, user);
     }
 
-    /** The values in the one type that holds them all, as for CASE, IN and UNION. Any type gives way to string. */
+    /** Casts the values to their common type, as CASE, IN and UNION do. If any is a string, that type is string. */
     public static List<TypedExpr> unified(List<TypedExpr> given, String user) {
         boolean texts = given.stream().anyMatch(value -> value.is(STRING))
                 || given.stream()
@@ -87,7 +87,7 @@ public final class Coercion {
         return new Decimal(whole + scale, scale);
     }
 
-    /** Beside a decimal, an integer literal has only the digits that it is written with. */
+    /** Gives an integer literal only the precision that it is written with, if the other operand is a decimal. */
     public static TypedExpr narrowed(TypedExpr value, TypedExpr other) {
         String digits = value.constant();
         return digits != null && value.type().integral() && other.type() instanceof Decimal
@@ -95,14 +95,14 @@ public final class Coercion {
                 : value;
     }
 
-    /** Values that are tested for equality. If their sources store all of them as text, the texts are compared. */
+    /** Prepares numbers for an equality test. If their sources store all of them as text, the texts are compared. */
     public static List<TypedExpr> verbatim(List<TypedExpr> values) {
         return values.stream().allMatch(value -> value.type().numeric() && value.json() != null)
                 ? values.stream().map(TypedExpr::textual).toList()
                 : values;
     }
 
-    /** Text takes the other side's type. Each side is cast alone, so an equality can still drive a hash join. */
+    /** Builds a comparison. Text takes the other side's type. Each side is cast alone, which allows hash joins. */
     public static TypedExpr compare(String operator, TypedExpr first, TypedExpr second) {
         boolean equality = operator.matches("=|<>|<=>");
         TypedExpr left = narrowed(equality || !first.type().numeric() ? textual(first, second) : first, second);

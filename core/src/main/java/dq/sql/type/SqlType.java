@@ -10,17 +10,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The type that Spark gives an expression. */
 public sealed interface SqlType {
-    /** Spark's name. */
+    /** Returns Spark's name for the type. */
     String label();
 
-    /** The DuckDB type that holds it. */
+    /** Returns the DuckDB type that holds values of this type. */
     String physical();
 
     default boolean integral() {
         return bits() > 0;
     }
 
-    /** An integer type's width, and else 0. */
+    /** Returns the width of an integer type in bits, or 0 for any other type. */
     default int bits() {
         return this == Plain.TINYINT
                 ? 8
@@ -39,9 +39,9 @@ public sealed interface SqlType {
         return this == Plain.DATE || this == Plain.TIMESTAMP;
     }
 
-    /** The types without parameters. The numbers come narrowest first. A timestamp is held in UTC. */
+    /** The types without parameters. The numeric types are listed narrowest first. Timestamps are held in UTC. */
     enum Plain implements SqlType {
-        /** Of what is always null, such as a column without a value. It goes wherever another type does. */
+        /** The type of what is always null, such as a column without values. It is compatible with every type. */
         VOID("INTEGER"),
         BOOLEAN("BOOLEAN"),
         TINYINT("TINYINT"),
@@ -53,7 +53,7 @@ public sealed interface SqlType {
         STRING("VARCHAR"),
         DATE("DATE"),
         TIMESTAMP("TIMESTAMP"),
-        /** Whole days or months, which leave a date a date. */
+        /** An interval of whole days or months. Adding it to a date gives a date. */
         DATE_INTERVAL("INTERVAL"),
         TIME_INTERVAL("INTERVAL");
 
@@ -77,14 +77,14 @@ public sealed interface SqlType {
     record Decimal(int precision, int scale) implements SqlType {
         public static final int MAX_PRECISION = 38;
 
-        /** The type of a result that needs those digits. Beyond 38 the fraction gives way, down to six. */
+        /** Returns the type for a result with these digits. Above 38 digits the scale shrinks, but not below six. */
         public static Decimal holding(int precision, int scale) {
             return precision <= MAX_PRECISION
                     ? new Decimal(precision, scale)
                     : new Decimal(MAX_PRECISION, Math.max(MAX_PRECISION - (precision - scale), Math.min(scale, 6)));
         }
 
-        /** The decimal that an integer or a decimal is. */
+        /** Returns the decimal type that corresponds to an integer or decimal type. */
         public static Decimal of(SqlType type) {
             return type instanceof Decimal decimal
                     ? decimal
@@ -122,7 +122,7 @@ public sealed interface SqlType {
     non-sealed interface Struct extends SqlType {
         List<String> names();
 
-        /** The member's exact name and its type, unless it is null in every row. */
+        /** Returns the member's exact name and its type, or empty if the member is null in every row. */
         Optional<Map.Entry<String, Stored>> member(String name);
 
         @Override
@@ -137,13 +137,13 @@ public sealed interface SqlType {
     }
 
     /**
-     * A value that is still the text that its source gave. It is typed when an expression uses it, so that a column
-     * which a query only hands on costs no inference and loses no value.
+     * The type of a value that is still its source's text. The real type is found when an expression uses the value, so
+     * a column that a query only passes through needs no type inference and loses no values.
      */
     non-sealed interface Stored extends SqlType {
         TypedExpr read(String text);
 
-        /** The text, or null where it does not fit the declared type. */
+        /** Returns SQL that gives the text, or null where the text does not fit the declared type. */
         default String fitting(String text) {
             return text;
         }
@@ -151,7 +151,7 @@ public sealed interface SqlType {
         @Nullable
         ColumnType declared();
 
-        /** Its type in the source's own schema. */
+        /** Returns the value's type in the source's own schema. */
         default StoredType stored() {
             return StoredType.Scalar.UNKNOWN;
         }

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What Spark makes of a string that is cast, with ANSI mode off. Null stands for a failed cast. */
+/** Casts strings to other types as Spark does with ANSI mode off. A failed cast returns null. */
 public final class TextCasts {
     private static final Pattern EDGES = Pattern.compile("^[\\x00-\\x20\\x7f]+|[\\x00-\\x20\\x7f]+\\z");
     private static final Pattern INTEGER = Pattern.compile("([+-]?)(?=.)([0-9]*)(?:\\.[0-9]*)?");
@@ -31,7 +31,7 @@ public final class TextCasts {
         return EDGES.matcher(text).replaceAll("");
     }
 
-    /** A fraction is cut off, and an exponent is not read. */
+    /** Casts text to the digits of an integer. A fraction is truncated, and an exponent is not accepted. */
     public static @Nullable String toInteger(String text) {
         Matcher number = INTEGER.matcher(trimmed(text));
         return number.matches() ? number.group(1) + "0" + number.group(2) : null;

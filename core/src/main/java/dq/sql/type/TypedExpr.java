@@ -13,10 +13,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An expression in DuckDB's SQL, which needs no parentheses around it.
+ * An expression in DuckDB's SQL with its Spark type. The SQL never needs parentheses around it.
  *
  * @param constant a literal's value as text
- * @param json the expression of the source's text, for an array and for a number that the source stores as text
+ * @param json SQL for the source's original text, if this is an array or a number that the source stores as text
  */
 public record TypedExpr(
         String sql,
@@ -84,22 +84,25 @@ public record TypedExpr(
         return new TypedExpr(sql, type, constant, text);
     }
 
-    /** A source's object or array as its JSON text, since a string that holds JSON cannot be told from one. Else itself. */
+    /**
+     * Returns a source's object or array as JSON text, since it may really be a string that holds JSON. A number that
+     * is stored as text also gives its text. Any other value is unchanged.
+     */
     public TypedExpr textual() {
         return json != null ? raw(STRING, json) : type instanceof SourceValues.Members ? raw(STRING, sql) : this;
     }
 
-    /** The value by which rows are grouped or told apart. A column that its source stores as text stays that text. */
+    /** Returns the value for grouping and DISTINCT. A column that its source stores as text stays text. */
     public TypedExpr asKey() {
         return type instanceof SourceValues values && values.isStoredText() ? this : read();
     }
 
-    /** The value with a type that operators know. */
+    /** Converts a source's raw text to its declared or inferred type. Any other value is unchanged. */
     public TypedExpr read() {
         return type instanceof SqlType.Stored stored ? stored.read(sql) : this;
     }
 
-    /** Converts by DuckDB's rules, for values of which they are known to agree with Spark's. */
+    /** Casts by DuckDB's rules. Use it only for values on which those rules are known to agree with Spark's. */
     public TypedExpr as(SqlType other) {
         return raw(other, "try_cast(" + sql + " AS " + other.physical() + ")");
     }
