@@ -13,9 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One message, in which no text has a control character.
+ * One alert message. Its title and lines contain no control characters.
  *
- * @param result the JSON of the result that it is about
+ * @param result the JSON of the result that the message is about
  */
 record Alert(Event event, String title, List<String> lines, String result) {
     private static final int MAX_REASONS = 6;
@@ -29,11 +29,11 @@ record Alert(Event event, String title, List<String> lines, String result) {
     }
 
     /**
-     * Words a message.
+     * Builds the message for a result.
      *
-     * @param raised what is in a status that the alert is for
-     * @param recovered the names of what no longer is
-     * @param link the result's page, or ""
+     * @param raised the report entries whose status is one that the alert is configured for
+     * @param recovered the names of the entries that no longer have such a status
+     * @param link the URL of the result's page, or ""
      */
     static Alert of(
             Event event,
@@ -64,7 +64,7 @@ record Alert(Event event, String title, List<String> lines, String result) {
             }
         }
         if (!link.isEmpty()) {
-            // Before the findings, since a long message loses its end.
+            // Put the link before the details, because a long message is cut off at the end.
             lines.add(1, link);
         }
         return new Alert(
@@ -92,7 +92,7 @@ record Alert(Event event, String title, List<String> lines, String result) {
                 .forEach(reason -> lines.add("  " + reason));
         Samples samples = finding.samples();
         for (String sample : finding.status() == Status.PASS ? List.<String>of() : samples.lines()) {
-            // A changed record's line gives its key, and not where it is.
+            // The line for a changed record gives its key but not its position, so add the position.
             lines.add("  - " + sample
                     + samples.excerpts().stream()
                             .filter(excerpt ->
@@ -108,7 +108,7 @@ record Alert(Event event, String title, List<String> lines, String result) {
         return Words.shortened(Words.safe(text), MAX_LINE_LENGTH);
     }
 
-    /** The title, and as many lines as fit in that many characters. */
+    /** Returns the title, followed by as many lines as fit within the given number of characters. */
     String text(int longest) {
         StringBuilder text = new StringBuilder(title);
         for (String line : lines) {

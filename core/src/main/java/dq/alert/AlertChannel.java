@@ -2,12 +2,12 @@ package dq.alert;
 
 import java.time.Duration;
 
-/** A way to reach people. Its {@code toString} names it without a secret. */
+/** A way to deliver alerts, such as e-mail. Its {@code toString} names the destination without revealing secrets. */
 interface AlertChannel {
     /**
-     * Blocks until the message has been accepted, trying again for that long while the server is away or busy.
+     * Blocks until the message is accepted, retrying for up to {@code retryTimeout} while the server is down or busy.
      *
-     * @throws RunException if it has not
+     * @throws dq.RunException if the message was not accepted
      */
     void deliver(Alert alert, Duration retryTimeout);
 }

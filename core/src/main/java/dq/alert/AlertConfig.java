@@ -28,9 +28,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An entry of {@code alerts}. */
+/** A parsed entry of a rule file's {@code alerts}. */
 public final class AlertConfig {
-    /** Tells it from the job's other alerts in a checkpoint, without giving its address away. */
+    /** Identifies this alert among the job's alerts in a checkpoint, without revealing its address. */
     final String key;
 
     final AlertChannel channel;
@@ -75,7 +75,7 @@ public final class AlertConfig {
                 SinkConfig.RETRY_FOR);
     }
 
-    /** Reads an address, or keys. The zone is that of the times in messages. */
+    /** Reads an entry that is an address or a mapping. Messages show times in the given zone. */
     public static Optional<AlertConfig> read(ConfigValue entry, Path base, ZoneId zone) {
         return entry.asSectionWith("to").section(keys -> {
             Optional<AlertConfig> plan = keys.require("to")
@@ -93,7 +93,7 @@ public final class AlertConfig {
         });
     }
 
-    /** For batch runs, each of which alerts if its status is one of {@code when}. */
+    /** Returns a sink for batch runs, which sends an alert if a run's status is one of {@code when}. */
     public Sink forRuns() {
         return envelope -> {
             if (when.contains(envelope.status())) {

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
-/** Posts a text message to a DingTalk custom robot. It answers 200 in any case, and gives its verdict as {@code errcode}. */
+/** Posts text to a DingTalk custom robot. The robot always answers 200, and reports errors in {@code errcode}. */
 final class DingTalkFormat implements WebhookFormat {
     static final List<Key> KEYS = List.of(Key.text("secret", "The secret that signs a DingTalk message."));
 
@@ -34,7 +34,7 @@ final class DingTalkFormat implements WebhookFormat {
                 .put("text", new Metrics().put("content", Metric.of(alert.text(MAX_TEXT_LENGTH))));
     }
 
-    /** The signature for a robot that has a secret. It holds for an hour. */
+    /** Returns the signature parameters if the robot has a secret. A signature is valid for an hour. */
     @Override
     public String query() {
         if (secret.isEmpty()) {

@@ -16,7 +16,7 @@ final class JsonWebhookFormat implements WebhookFormat {
                 .put("text", Metric.of(alert.text(Integer.MAX_VALUE)));
     }
 
-    /** Spells out the control characters in every text. */
+    /** Escapes the control characters in every name and string. */
     private static Metric safe(Metric value) {
         if (value instanceof Metrics members) {
             Metrics safe = new Metrics();

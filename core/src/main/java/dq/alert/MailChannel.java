@@ -50,7 +50,7 @@ final class MailChannel implements AlertChannel {
     private final Server server;
     private final HttpCredentials credentials;
 
-    /** Throws {@link IllegalArgumentException}, with a message for the user, if the address is none. */
+    /** Throws {@link IllegalArgumentException}, with a message for the user, if the address is invalid. */
     MailChannel(String to, Section keys, Path base) {
         recipients = Stream.of(to.substring("mailto:".length()).split(",", -1))
                 .map(MailChannel::address)
@@ -135,7 +135,7 @@ final class MailChannel implements AlertChannel {
     private Properties settings() {
         Properties settings = new Properties();
         settings.put("mail.from", from.getAddress());
-        // A password crosses no network in the clear.
+        // Require TLS for a login to any host but this one, so that no password crosses a network unencrypted.
         boolean local = server.host().matches("localhost|127(\\.\\d+){3}|\\[::1]");
         Map.of(
                         "host", server.host(),
@@ -155,7 +155,7 @@ final class MailChannel implements AlertChannel {
         return settings;
     }
 
-    /** Whether another attempt would only fail again, or reach some recipients twice. */
+    /** Returns whether a retry would only fail again, or would reach some recipients twice. */
     private static boolean isFinal(Throwable failure) {
         if (failure instanceof SMTPSendFailedException refused) {
             return refused.getReturnCode() >= 500

@@ -7,7 +7,7 @@ import dq.result.Metrics;
 final class SlackFormat implements WebhookFormat {
     @Override
     public Metrics body(Alert alert) {
-        // These three signs are how a text would mention a channel or hide a link.
+        // Escape the three characters with which a text could mention a channel or disguise a link.
         String text = alert.text(MAX_TEXT_LENGTH)
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")

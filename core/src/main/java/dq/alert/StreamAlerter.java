@@ -28,16 +28,16 @@ import java.util.NoSuchElementException;
 import java.util.function.Consumer;
 
 /**
- * A stream's alerts: one when a measure enters a status, again after {@code repeat}, and one when it recovers. What was
- * raised is kept in the checkpoint's folder, as is each message until it is delivered. So a server that is down neither
- * stops the stream nor misses a message. For one thread at a time.
+ * Sends a stream's alerts: when a measure enters a status, again after {@code repeat}, and when it recovers. Open
+ * alerts and undelivered messages are saved in the checkpoint folder, so a server that is down neither stops the stream
+ * nor misses a message. Not thread-safe.
  */
 public final class StreamAlerter implements Sink {
     private static final String FILE = "alerts.json";
     private static final int VERSION = 1;
     private static final int MAX_UNSENT = 20;
 
-    /** How long a server that failed is left alone, since an attempt can hold up the stream. */
+    /** How long to wait before trying a failed server again, because each attempt can block the stream. */
     private static final Duration REST = Duration.ofSeconds(30);
 
     private record OpenAlert(String status, Instant told) {}
@@ -58,7 +58,7 @@ public final class StreamAlerter implements Sink {
     private final Consumer<String> notices;
     private final List<Line> lines;
 
-    /** Takes up where the last run stopped. The caller holds the store's lock. */
+    /** Restores the last run's state and sends its undelivered messages. The caller must hold the store's lock. */
     public StreamAlerter(List<AlertConfig> plans, FolderStore store, Consumer<String> notices) {
         this.store = store;
         this.notices = notices;
@@ -78,7 +78,7 @@ public final class StreamAlerter implements Sink {
         for (Line line : lines) {
             news |= compose(line, envelope);
         }
-        // On a full disk nothing can be saved, and that is when the message must still go out.
+        // Send even if saving fails: when the disk is full, the message must still go out.
         FailureCollector failures = new FailureCollector();
         if (news) {
             failures.attempt(this::save);
@@ -89,11 +89,11 @@ public final class StreamAlerter implements Sink {
         failures.throwIfAny();
     }
 
-    /** Returns whether there is a new message. */
+    /** Queues a message if the result calls for one, and returns whether it did. */
     private boolean compose(Line line, ResultEnvelope envelope) {
         Result result = envelope.result();
         List<ReportEntry> raised = line.plan.raised(result);
-        // A result without a window has not measured anything, so nothing recovers by it.
+        // A result without a window has measured nothing, so it cannot show a recovery.
         List<String> recovered = line.raised.keySet().stream()
                 .filter(name -> result.window() != null
                         && raised.stream().noneMatch(finding -> finding.name().equals(name)))
@@ -144,7 +144,7 @@ public final class StreamAlerter implements Sink {
         }
     }
 
-    /** Makes a last attempt, and throws a {@link RunException} if a message is still undelivered. */
+    /** Tries once more to deliver the queued messages, and throws a {@link RunException} if any remain. */
     public void finish() {
         lines.forEach(this::flush);
         String undelivered = lines.stream()

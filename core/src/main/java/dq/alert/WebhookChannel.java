@@ -22,13 +22,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Posts alerts. Whoever has a webhook's path and query can post to it, so both are secrets. */
+/** Posts alerts to a webhook. Anyone who knows the URL's path and query can post to it, so both are secrets. */
 final class WebhookChannel implements AlertChannel {
 
-    /** A format by its name in a rule file, with the function that reads its own keys, and a list of those keys. */
+    /** A format's name in a rule file, the function that reads the format's own keys, and the list of those keys. */
     private record Type(String name, Function<Section, WebhookFormat> reader, List<Key> keys) {}
 
-    /** The first is the default. */
+    /** The supported formats. The first is the default. */
     private static final List<Type> FORMATS = List.of(
             new Type("json", keys -> new JsonWebhookFormat(), List.of()),
             new Type("slack", keys -> new SlackFormat(), List.of()),
@@ -44,7 +44,7 @@ final class WebhookChannel implements AlertChannel {
 
     private @Nullable Endpoint endpoint;
 
-    /** Throws {@link IllegalArgumentException}, with a message for the user, if the address is none. */
+    /** Throws {@link IllegalArgumentException}, with a message for the user, if the address is invalid. */
     WebhookChannel(String to, Section keys, Path base) {
         Matcher parts = Pattern.compile("(https?://[^/?#]+)([^#]*)").matcher(to.strip());
         if (!parts.matches()) {

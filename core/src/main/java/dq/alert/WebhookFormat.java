@@ -4,15 +4,15 @@ import dq.http.Endpoint;
 import dq.result.Metrics;
 import java.util.Optional;
 
-/** The body that one kind of receiver expects. To add one, implement this and list it in {@link WebhookChannel}. */
+/** The request format of one kind of webhook. To add a format, implement this and list it in {@link WebhookChannel}. */
 interface WebhookFormat {
 
-    /** Slack advises no longer a text. DingTalk takes 20,000 bytes. */
+    /** The longest text that Slack recommends. DingTalk allows 20,000 bytes. */
     int MAX_TEXT_LENGTH = 4000;
 
     Metrics body(Alert alert);
 
-    /** More parameters for the address of one request, such as a signature, or an empty text. */
+    /** Returns extra query parameters for one request, such as a signature, or an empty string. */
     default String query() {
         return "";
     }
@@ -21,7 +21,7 @@ interface WebhookFormat {
         return reply.isSuccess();
     }
 
-    /** Why the request is worth another try, if it is. */
+    /** Returns the reason to retry the request, or nothing if the reply is final. */
     default Optional<String> busy(Endpoint.Reply reply) {
         return Endpoint.busy(reply);
     }

@@ -41,7 +41,7 @@ public final class GriffinJob {
     private final List<GriffinSink> griffinSinks;
     private final boolean configuresSpark;
 
-    /** Whether a file that was given as a rule file is one of Griffin's jobs. */
+    /** Returns whether a file that was given as a rule file is in fact a Griffin job. */
     public static boolean recognises(Node file) {
         return file instanceof Node.Mapping mapping
                 && mapping.entries().stream()
@@ -54,10 +54,10 @@ public final class GriffinJob {
     /**
      * Translates a job.
      *
-     * @param serviceFile the job of Griffin's service, which schedules this one
-     * @param folder where relative paths start
-     * @param overrides addresses that replace those of the data sources with these names
-     * @throws UsageException listing all that is wrong or not supported
+     * @param serviceFile the job of Griffin's service that schedules this job, if any
+     * @param folder the folder that relative paths are resolved against
+     * @param overrides replacement addresses, by the name of the data source
+     * @throws UsageException listing everything that is wrong or not supported
      */
     public GriffinJob(
             Node jobFile,
@@ -98,7 +98,7 @@ public final class GriffinJob {
             job.problem("a job has either \"measures\" or \"evaluate.rule\"");
             problems.throwIfAny();
         }
-        // Griffin stamps each of the measures with the clock, whatever the job's timestamp.
+        // Griffin stamps each entry of "measures" with the current time, ignoring the job's timestamp.
         layout = evaluation.isPresent()
                 ? new OutputLayout(List.of(RuleTranslator.translate(job.adopt(evaluation.get()), ruleFile)), timestamp)
                 : new OutputLayout(
@@ -162,7 +162,7 @@ public final class GriffinJob {
         }
     }
 
-    /** Griffin has no thresholds. What it would have measured and dq cannot is still worth a warning. */
+    /** Builds the rule file. Nothing fails, as Griffin has no thresholds, but malformed and late records warn. */
     private static YamlBuilder ruleFile(GriffinKeys job, RuleFileBuilder ruleFile) {
         YamlBuilder sources = new YamlBuilder(job.location());
         for (GriffinSource griffinSource : ruleFile.griffinSources) {
@@ -183,22 +183,22 @@ public final class GriffinJob {
                 .putAll("measures", ruleFile.measures);
     }
 
-    /** What the user should know of the translation. */
+    /** Returns the warnings that arose during translation. */
     public List<String> warnings() {
         return List.copyOf(warnings);
     }
 
-    /** Whether the environment has settings for Spark or ZooKeeper. */
+    /** Returns whether the environment has settings for Spark or ZooKeeper. */
     public boolean configuresSpark() {
         return configuresSpark;
     }
 
     /**
-     * The job, with Griffin's sinks.
+     * Returns the translated job, with sinks that write Griffin's layout.
      *
-     * @param firing the time that settles its slice
-     * @param console takes what Griffin's console sink would log
-     * @throws UsageException if dq cannot read a source, or refuses the SQL
+     * @param firing the scheduled time of the run, which determines the time range that it measures
+     * @param console receives what Griffin's console sink would log
+     * @throws UsageException if dq cannot read a source, or rejects the SQL
      */
     public Job job(Instant firing, Consumer<String> console) {
         Job job = JobReader.of(new ConfigValue("a job", rules.node(), problems), folder, overrides, firing);
@@ -213,7 +213,7 @@ public final class GriffinJob {
                 job.monitoring());
     }
 
-    /** The rule file, as YAML. Its sinks are the same places, in dq's own layout. */
+    /** Returns the rule file as YAML. Its sinks write to the same places, but in dq's own layout. */
     public String ruleFile() {
         List<String> sinks = new ArrayList<>();
         for (GriffinSink griffinSink : griffinSinks) {

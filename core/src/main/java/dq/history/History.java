@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 import org.sqlite.JDBC;
 
 /**
- * The stored results of any number of jobs. Every call has a connection of its own, so it is thread-safe and outlives a
- * server's restart. Calls block, and fail with a {@link RunException}.
+ * Stores and reads the past results of any number of jobs. Each call opens its own connection, so this class is
+ * thread-safe and survives a server restart. Calls block, and fail with a {@link RunException}.
  */
 public final class History implements Sink {
     private static final Duration RETRY_TIMEOUT = Duration.ofSeconds(60);
@@ -51,7 +51,7 @@ public final class History implements Sink {
         login = plan.to() instanceof Address.Database database ? new JdbcLogin(database, properties) : null;
     }
 
-    /** Stores the result in place of any with its id, and removes those of the job that are too old beside it. */
+    /** Stores the result, replacing any with the same id, and deletes the job's results that are past retention. */
     @Override
     public void send(ResultEnvelope envelope) {
         String status = envelope.status().label();
@@ -83,7 +83,7 @@ public final class History implements Sink {
                             details));
             Duration retain = plan.retain();
             if (retain != null) {
-                // A slip in --at must not take the whole history with it.
+                // Count from no later than now, so that a mistyped future --at cannot delete the whole history.
                 long from = Math.min(envelope.epoch(), System.currentTimeMillis()) - retain.toMillis();
                 update(connection, "DELETE FROM dq_results WHERE job = ? AND epoch < ?", List.of(envelope.job(), from));
             }
@@ -92,21 +92,21 @@ public final class History implements Sink {
         }
     }
 
-    /** The names of the jobs that have results, sorted. */
+    /** Returns the sorted names of the jobs that have results. */
     public List<String> jobs() {
         return query("SELECT DISTINCT job FROM dq_results", List.of(), row -> row.getString(1)).stream()
                 .sorted()
                 .toList();
     }
 
-    /** A job's results up to that epoch, the latest first, without their details. */
+    /** Returns a job's results up to and including the given epoch, latest first, without their details. */
     public List<Result> results(String job, long until, int most) {
         return json(job, until, most).stream()
                 .map(json -> read(new StoredResult(json, StoredResult.NO_DETAILS)))
                 .toList();
     }
 
-    /** Likewise, as they were printed. */
+    /** Returns the same results as {@link #results}, as the JSON that was printed. */
     public List<String> json(String job, long until, int most) {
         return query(
                 "SELECT result FROM dq_results WHERE job = ? AND epoch <= ? ORDER BY epoch DESC LIMIT ?",
@@ -114,7 +114,7 @@ public final class History implements Sink {
                 row -> row.getString(1));
     }
 
-    /** Those that follow an epoch, the earliest first. */
+    /** Returns the JSON of a job's results after the given epoch, earliest first. */
     public List<String> jsonAfter(String job, long epoch, int most) {
         return query(
                 "SELECT result FROM dq_results WHERE job = ? AND epoch > ? ORDER BY epoch LIMIT ?",
@@ -122,7 +122,7 @@ public final class History implements Sink {
                 row -> row.getString(1));
     }
 
-    /** The result with that epoch, with its details. */
+    /** Returns the job's result for the given epoch, including its details. */
     public Optional<Result> find(String job, long epoch) {
         return query(
                         "SELECT result, details FROM dq_results WHERE job = ? AND epoch = ?",
@@ -148,7 +148,7 @@ public final class History implements Sink {
         T read(ResultSet row) throws SQLException;
     }
 
-    /** Reading creates nothing. */
+    /** Runs a query. If the file or the tables are missing, returns no rows and does not create them. */
     private <T> List<T> query(String sql, List<Object> parameters, RowReader<T> reader) {
         List<T> found = new ArrayList<>();
         if (plan.to() instanceof Address.File file && Files.notExists(file.path())) {
@@ -192,8 +192,8 @@ public final class History implements Sink {
     }
 
     /**
-     * Whether it is a SQLite file that nobody is writing, in a folder where this user cannot. To read a file in WAL mode,
-     * SQLite creates two more beside it unless it is told that the file will not change.
+     * Returns whether the history is a SQLite file that nobody is writing, and that this user cannot write to or next
+     * to. To read a file in WAL mode, SQLite creates two more files beside it, unless told that it is immutable.
      */
     private boolean isFrozen() {
         return plan.to() instanceof Address.File file
@@ -210,7 +210,7 @@ public final class History implements Sink {
         Properties settings = new Properties();
         settings.put("busy_timeout", String.valueOf(RETRY_TIMEOUT.toMillis()));
         settings.putAll(plan.properties());
-        // As a URI, since the driver takes what follows a question mark for settings.
+        // Pass the path as a URI, because the driver treats anything after a question mark as settings.
         return JDBC.createConnection(
                 JDBC.PREFIX + ((Address.File) plan.to()).path().toUri() + sqliteParameters, settings);
     }

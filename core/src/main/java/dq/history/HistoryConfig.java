@@ -14,10 +14,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rule file's {@code history}.
+ * The {@code history} section of a rule file.
  *
  * @param to a SQLite file, or a database on a server
- * @param badRecords how many of each kind it keeps for each measure
+ * @param badRecords how many bad records of each kind to keep for each measure
  */
 public record HistoryConfig(
         Address to,
@@ -34,12 +34,12 @@ public record HistoryConfig(
     private static final int MAX_RECORDS = 1000;
     private static final String SQLITE = "jdbc:sqlite:";
 
-    /** One with the default of every other key. */
+    /** Returns a history at the address, with the defaults for all other keys. */
     public static HistoryConfig at(Address to) {
         return new HistoryConfig(to, Map.of(), null, Samples.KEPT);
     }
 
-    /** Where {@code dq serve} keeps the results of a rule file in that folder which names no history. */
+    /** Returns the history that {@code dq serve} uses when a rule file in the given folder configures none. */
     public static HistoryConfig byDefault(Path base) {
         return new HistoryConfig(
                 new Address.File(base.resolve(".dq/history.db")), Map.of(), Duration.ofDays(30), Samples.KEPT);
@@ -59,7 +59,7 @@ public record HistoryConfig(
         });
     }
 
-    /** Throws {@link IllegalArgumentException} with a message for the user. */
+    /** Parses a history's address, or throws {@link IllegalArgumentException} with a message for the user. */
     public static Address address(String text, Path base) {
         Address address = Address.parse(text.startsWith(SQLITE) ? text.substring(SQLITE.length()) : text, base);
         if (!(address instanceof Address.File || text.matches("(?s)jdbc:(postgresql|mariadb|mysql):.*"))) {
@@ -69,12 +69,12 @@ public record HistoryConfig(
         return address;
     }
 
-    /** Nothing is contacted until it is used. */
+    /** Returns the history. No connection is made until it is used. */
     public History open() {
         return new History(this);
     }
 
-    /** Without the properties, which may hold a password. */
+    /** Returns only the address, because the properties may contain a password. */
     @Override
     public String toString() {
         return to.toString();

@@ -10,7 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 
-/** The history's tables, as each database spells them. */
+/** The definitions of the history's tables, in the SQL dialect of each supported database. */
 enum HistoryTables {
     SQLITE(
             "TEXT",
@@ -22,14 +22,14 @@ enum HistoryTables {
             "",
             "ON CONFLICT (job, epoch) DO UPDATE SET status = ?, result = ?, details = ?",
             "pg_class WHERE oid = to_regclass('dq_schema')"),
-    // Its default collation would take jobs that differ in case for one.
+    // MariaDB's default collation would treat job names that differ only in case as equal.
     MARIADB(
             "LONGTEXT",
             " CHARACTER SET utf8mb4 COLLATE utf8mb4_bin",
             "ON DUPLICATE KEY UPDATE status = ?, result = ?, details = ?",
             "information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'dq_schema'");
 
-    /** A later version adds the statements that lead to it in {@link #create}, and a row to {@code dq_schema}. */
+    /** The schema version. A new version needs migration statements in {@link #create} and a {@code dq_schema} row. */
     static final int VERSION = 1;
 
     private static final RetryPolicy<Object> ON_COLLISION = RetryPolicy.builder()
@@ -37,7 +37,7 @@ enum HistoryTables {
             .withDelay(Duration.ofMillis(50), Duration.ofMillis(200))
             .build();
 
-    /** Ends an insert so that it replaces. Its parameters are the last three columns again. */
+    /** The clause that turns an insert into an upsert. Its parameters repeat the last three columns. */
     final String replacing;
 
     private final String text;
@@ -57,7 +57,7 @@ enum HistoryTables {
                 : SQLITE;
     }
 
-    /** The version of the tables that are there, or 0 if they are not all there. */
+    /** Returns the version of the existing tables, or 0 if they have not all been created. */
     int version(Connection connection) throws SQLException {
         return number(connection, "SELECT count(*) FROM " + catalog) == 0
                 ? 0
@@ -71,7 +71,7 @@ enum HistoryTables {
         }
     }
 
-    /** Jobs that start together collide here in spite of IF NOT EXISTS, and the loser finds the work done. */
+    /** Creates the tables. It retries, because jobs that start together can collide despite IF NOT EXISTS. */
     void create(Connection connection) throws SQLException {
         try {
             Failsafe.with(ON_COLLISION).run(() -> createOnce(connection));
@@ -84,7 +84,7 @@ enum HistoryTables {
         if (version(connection) < VERSION) {
             try (Statement statement = connection.createStatement()) {
                 if (this == SQLITE) {
-                    // Readers then never hold up a writer.
+                    // In WAL mode, readers never block a writer.
                     statement.execute("PRAGMA journal_mode = WAL");
                 }
                 statement.execute("""

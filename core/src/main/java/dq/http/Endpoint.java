@@ -28,16 +28,16 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One HTTP server. Calls block, and fail with a {@link RunException}. For one thread. */
+/** A client for one HTTP server. Calls block, and fail with a {@link RunException}. Not thread-safe. */
 public final class Endpoint {
 
-    /** A server that asks for more must not silence a stream's alerts for days. */
+    /** The cap on {@code Retry-After}, so that a server cannot silence a stream's alerts for days. */
     private static final Duration MAX_RETRY_AFTER = Duration.ofHours(1);
 
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
 
-    /** A server's answer, with the pause that its {@code Retry-After} header asks for, or none. */
+    /** A server's response, with the delay that its {@code Retry-After} header asks for, or zero. */
     public record Reply(int status, String body, Duration retryAfter) {
         public boolean isSuccess() {
             return status / 100 == 2;
@@ -49,19 +49,19 @@ public final class Endpoint {
     private final String action;
     private @Nullable HttpClient http;
 
-    /** The {@link System#nanoTime} before which the server has asked to be left alone. It outlasts a call. */
+    /** The {@link System#nanoTime} before which the server wants no requests. It also applies to later calls. */
     private long notBefore = System.nanoTime();
 
     private String whyBusy = "";
 
-    /** The action follows "Cannot" in messages. */
+    /** Takes an action, such as "send the alert", that follows the word "Cannot" in error messages. */
     public Endpoint(URI server, HttpCredentials credentials, String action) {
         this.server = server;
         this.credentials = credentials;
         this.action = action;
     }
 
-    /** A name as one step of a path. */
+    /** Encodes a name as one segment of a URL path. */
     public static String encoded(String name) {
         return URLEncoder.encode(name, UTF_8).replace("+", "%20");
     }
@@ -72,25 +72,25 @@ public final class Endpoint {
         return request;
     }
 
-    /** It has no cause: {@code --verbose} would print one, and the HTTP client's messages may quote the server. */
+    /** Builds an exception with no cause, as {@code --verbose} would print it and it may quote the server. */
     public RunException failure(String reason) {
         return new RunException("Cannot " + action + ": " + credentials.withoutSecrets(reason));
     }
 
-    /** Repeats the request for that long while the server is away or busy, so it must be safe to repeat. */
+    /** Sends a request, which must be idempotent, retrying until the timeout while the server is down or busy. */
     public Reply persist(HttpRequest request, Duration retryTimeout) {
         return persist(request, retryTimeout, "", Endpoint::busy);
     }
 
-    /** Why the answer is worth another try, if it is. */
+    /** Returns the reason to retry the request, or nothing if the reply is final. */
     public static Optional<String> busy(Reply reply) {
         return Optional.of(reply).filter(any -> !any.isSuccess()).flatMap(IndexResponse::busy);
     }
 
     /**
-     * Likewise for a server that has its own ways to say that it is busy.
+     * Sends a request with retries, to a server that has its own ways of saying that it is busy.
      *
-     * @param givingUp words to add to the message when the time is over
+     * @param givingUp text to append to the error message when the timeout is reached
      */
     public Reply persist(
             HttpRequest request, Duration retryTimeout, String givingUp, Function<Reply, Optional<String>> busy) {
@@ -126,7 +126,7 @@ public final class Endpoint {
         }
     }
 
-    /** A request's own timeout ends with the headers, and would let a stalled body hang for ever. */
+    /** Sends once, with an overall timeout. A request's own timeout ends at the headers and misses a stalled body. */
     private Reply exchange(HttpRequest request) throws InterruptedException {
         Future<HttpResponse<String>> pending = http().sendAsync(request, HttpResponse.BodyHandlers.ofString());
         try {

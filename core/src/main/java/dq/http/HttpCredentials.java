@@ -24,7 +24,7 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** How dq proves itself to an HTTP server, and the server to dq. No record, so that no {@code toString} tells. */
+/** The login and trusted certificates for an HTTP server. Not a record, whose {@code toString} would show secrets. */
 public final class HttpCredentials {
     public static final List<Key> KEYS = List.of(
             Key.text("user", "The user, for basic authentication."),
@@ -81,7 +81,7 @@ public final class HttpCredentials {
         return new HttpCredentials("Basic " + token, List.of(token, login.password()), authorities);
     }
 
-    /** Checked here because the HTTP client quotes a header that it rejects. */
+    /** Validates and encodes an API key. The HTTP client's own error for an invalid header would quote the key. */
     private static String encodedKey(String text) {
         String key = text.strip();
         if (!key.matches("\\p{Graph}+")) {
@@ -98,12 +98,12 @@ public final class HttpCredentials {
         return Optional.ofNullable(authorization);
     }
 
-    /** A server's words, which may echo the request, made fit to print. */
+    /** Masks the secrets in text from a server, which may echo the request. */
     public String withoutSecrets(String text) {
         return Secrets.mask(secrets, text);
     }
 
-    /** Trusts only the certificates of {@code ca-file}, if one is given. */
+    /** Returns a TLS context that trusts only the certificates in {@code ca-file}, or nothing if none is given. */
     public Optional<SSLContext> trust() {
         if (authorities == null) {
             return Optional.empty();

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What an index's server said. A bulk request answers 200 even when it refuses its item, so the item's status stands in.
+ * An Elasticsearch response. A bulk request returns 200 even if its item is rejected, so the item's status is used.
  *
  * @param ofItem whether the status is that of a bulk request's item
  * @param reason the error's type and reason, and those of its causes; empty if the body has none
@@ -31,7 +31,7 @@ public record IndexResponse(int status, boolean ofItem, String reason) {
                 }
             }
         } catch (IOException notJson) {
-            // A proxy's error page: the status says all there is to say.
+            // The body may be a proxy's error page. The status alone is enough then.
         }
         return new IndexResponse(status, ofItem, String.join(": ", reasons));
     }
@@ -40,7 +40,7 @@ public record IndexResponse(int status, boolean ofItem, String reason) {
         return status / 100 == 2;
     }
 
-    /** Why the request is worth another try, if it or its item was turned away for the moment. */
+    /** Returns the reason to retry, if the request or its item was rejected only temporarily. */
     public static Optional<String> busy(Endpoint.Reply reply) {
         return Optional.of(read(reply))
                 .filter(answer -> answer.status == 429 || answer.status >= 500)

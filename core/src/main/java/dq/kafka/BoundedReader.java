@@ -16,7 +16,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 
-/** Reads partitions between fixed offsets, through a consumer that is assigned to them. For one thread. */
+/** Reads partitions between fixed offsets, using a consumer that it assigns to them. Not thread-safe. */
 public final class BoundedReader {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final Duration MAX_STALL = Duration.ofSeconds(60);
@@ -36,9 +36,9 @@ public final class BoundedReader {
     }
 
     /**
-     * Reads one partition with a consumer of its own, until the range ends or there is enough.
+     * Reads one partition with a new consumer, until the range ends or {@code enough} returns true.
      *
-     * @return the offset to go on from
+     * @return the next offset to read
      * @throws KafkaException as {@link #poll} does
      */
     public static long range(
@@ -60,20 +60,20 @@ public final class BoundedReader {
         }
     }
 
-    /** How many offsets are still to be read. */
+    /** Returns how many offsets are still to be read. */
     public long remaining() {
         return positions.entrySet().stream()
                 .mapToLong(position -> Math.max(0, endOf(position.getKey()) - position.getValue()))
                 .sum();
     }
 
-    /** The next offset to read in each partition. */
+    /** Returns the next offset to read in each partition. */
     public Map<TopicPartition, Long> positions() {
         return Map.copyOf(positions);
     }
 
     /**
-     * Hands over the records that arrive within a moment.
+     * Waits briefly, and passes the records that arrive to the callback.
      *
      * @throws KafkaException if the broker fails, or sends nothing for a minute
      */
@@ -83,7 +83,7 @@ public final class BoundedReader {
         for (TopicPartition partition : polled.partitions()) {
             long end = endOf(partition);
             for (ConsumerRecord<byte[], byte[]> record : polled.records(partition)) {
-                // A poll can run past the end.
+                // A poll can return records past the end offset.
                 if (record.offset() < end) {
                     records.accept(record);
                 }

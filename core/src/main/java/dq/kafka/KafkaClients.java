@@ -23,7 +23,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Makes clients for one cluster. Users' properties override the tuning, and never what correctness rests on. */
+/** Creates clients for one cluster. User properties override tuning settings, but not those that correctness needs. */
 public final class KafkaClients {
     /** How long a call waits for a broker that does not answer. */
     private static final long RETRY_TIMEOUT_MS = 10_000;
@@ -40,7 +40,7 @@ public final class KafkaClients {
         return servers;
     }
 
-    /** The same cluster, for a writer that waits that long for a broker that is away. */
+    /** Returns a copy whose clients wait for the given time when the broker is down. Writers use this. */
     public KafkaClients waiting(Duration retryTimeout) {
         long request = stated("request.timeout.ms", 0) + stated("linger.ms", 0);
         long millis = Math.min(Math.max(retryTimeout.toMillis(), request + 1000), Integer.MAX_VALUE);
@@ -53,7 +53,7 @@ public final class KafkaClients {
         return new KafkaClients(servers, merged);
     }
 
-    /** Returns once a broker answers, and fails if none has within that time or a stop is requested. */
+    /** Blocks until a broker answers. Fails if none does within the timeout, or if a stop is requested. */
     public void awaitBroker(Duration timeout, StopSignal stop, Consumer<String> notices) {
         long began = System.nanoTime();
         for (int attempt = 0; ; attempt++) {
@@ -73,13 +73,13 @@ public final class KafkaClients {
         }
     }
 
-    /** How often offsets that stand still are committed again. The broker forgets them after seven days by default. */
+    /** Returns how often to commit unchanged offsets again. By default a broker forgets them after seven days. */
     public Duration renewalInterval() {
         String millis = properties.get("auto.commit.interval.ms");
         return millis == null ? Duration.ofHours(1) : Duration.ofMillis(Long.parseLong(millis.trim()));
     }
 
-    /** A consumer of committed records that creates no topic, commits nothing by itself, and never skips offsets. */
+    /** Creates a read-committed consumer that never creates a topic, commits automatically or skips offsets. */
     public KafkaConsumer<byte[], byte[]> consumer(@Nullable String group) {
         Properties config = consumerProperties();
         if (group != null) {
@@ -88,7 +88,7 @@ public final class KafkaClients {
         return create(() -> new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
     }
 
-    /** The settings of a {@link #consumer} without a group, for an engine that makes its own. They may hold secrets. */
+    /** Returns the settings of a {@link #consumer} with no group, for an engine's own use. They may hold secrets. */
     public Properties consumerProperties() {
         Properties config = config(Map.of(
                 "max.poll.records",
@@ -112,7 +112,7 @@ public final class KafkaClients {
         return config;
     }
 
-    /** A producer that keeps order and writes each record once; with an id, in transactions. */
+    /** Creates an idempotent producer that keeps records in order. It is transactional if an id is given. */
     public KafkaProducer<byte[], byte[]> producer(@Nullable String transactionalId) {
         Properties config = config(Map.of(
                 "batch.size",
@@ -140,7 +140,7 @@ public final class KafkaClients {
         return new TopicMetadata(this, create(() -> Admin.create(config)));
     }
 
-    /** A user's timeout, which dq's own must fit: a client refuses to wait less for a call than for one request of it. */
+    /** Returns a timeout the user set. dq's must fit it, as a call's timeout may not be less than a request's. */
     private long stated(String name, long otherwise) {
         String value = properties.getOrDefault(name, "").strip();
         return value.matches("[0-9]{1,9}") ? Long.parseLong(value) : otherwise;
@@ -153,7 +153,7 @@ public final class KafkaClients {
                 "dq-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
         config.put("enable.metrics.push", "false");
         config.put("metric.reporters", "");
-        // By default one dead bootstrap host would use up a call's whole time.
+        // With the default, one dead bootstrap host would use up a call's whole timeout.
         config.put("socket.connection.setup.timeout.ms", "3000");
         config.putAll(tuning);
         config.putAll(properties);
@@ -170,7 +170,7 @@ public final class KafkaClients {
                 throw new RunException("Cannot reach Kafka at " + servers + ": the host name is unknown", e);
             }
             if (properties.containsKey("sasl.jaas.config") && cause instanceof IllegalArgumentException) {
-                // The parser quotes pieces of the setting, which may be pieces of the password.
+                // The parser's message quotes parts of the setting, which may include the password.
                 throw new UsageException(
                         "The Kafka property sasl.jaas.config is not valid; write it as"
                                 + " org.apache.kafka.common.security.plain.PlainLoginModule required username=\"…\" password=\"…\";");
@@ -182,7 +182,7 @@ public final class KafkaClients {
         }
     }
 
-    /** Words a failed call: {@code failure("read topic orders", e)}. */
+    /** Builds the user's error for a failed call, as in {@code failure("read topic orders", e)}. */
     public RunException failure(String action, Throwable failure) {
         String reason = String.valueOf(rootOf(failure).getMessage());
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {

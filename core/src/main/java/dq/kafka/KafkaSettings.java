@@ -7,13 +7,13 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * How to reach Kafka, from the command line.
+ * The Kafka connection settings from the command line.
  *
- * @param servers the broker of a {@code kafka:topic} address
+ * @param servers the bootstrap servers for a {@code kafka:topic} address, which names none itself
  * @param properties client properties, which may hold secrets
  */
 public record KafkaSettings(String servers, Map<String, String> properties) implements Serializable {
-    /** The cluster of a topic. Its own properties win over the command line's. */
+    /** Returns the client factory for a topic's cluster. The given properties override the command line's. */
     public KafkaClients cluster(Address.Topic topic, Map<String, String> own) {
         Map<String, String> merged = new HashMap<>(properties);
         merged.putAll(own);

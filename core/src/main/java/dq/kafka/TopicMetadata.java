@@ -34,9 +34,9 @@ import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
-/** What a cluster knows about its topics. Calls block, and fail with a {@link RunException} that names the broker. */
+/** Looks up a cluster's topics and offsets. Calls block, and fail with a {@link RunException} naming the broker. */
 public final class TopicMetadata implements AutoCloseable {
-    /** The first transaction of a cluster waits for its log to be created. */
+    /** The timeout for fencing. It is long because a cluster's first transaction must create the transaction log. */
     private static final int FENCING_MILLIS = 60_000;
 
     private final KafkaClients clients;
@@ -47,7 +47,7 @@ public final class TopicMetadata implements AutoCloseable {
         this.admin = admin;
     }
 
-    /** A topic as it is now. A topic that is deleted and made again has another id, and reuses offsets. */
+    /** A topic's id and partitions. A topic that is deleted and created again gets a new id, and reuses offsets. */
     public record Layout(String id, List<TopicPartition> partitions) {}
 
     /** Describes a topic, which must exist. */
@@ -100,17 +100,17 @@ public final class TopicMetadata implements AutoCloseable {
         return await("describe the cluster", admin.describeCluster().clusterId());
     }
 
-    /** Where each log starts. */
+    /** Returns the earliest offset of each partition. */
     public Map<TopicPartition, Long> starts(Collection<TopicPartition> partitions) {
         return offsets(partitions, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
     }
 
-    /** The first offset with that timestamp or a later one; -1 where there is none. */
+    /** Returns each partition's first offset with this timestamp or a later one, or -1 if there is none. */
     public Map<TopicPartition, Long> offsetsAt(Collection<TopicPartition> partitions, long time) {
         return offsets(partitions, OffsetSpec.forTimestamp(time), IsolationLevel.READ_UNCOMMITTED);
     }
 
-    /** How far a consumer group has committed. A commit in a transaction shows once that has ended. */
+    /** Returns a group's committed offsets. A commit inside a transaction shows only once the transaction ends. */
     public Map<TopicPartition, Long> committed(String group) {
         Map<TopicPartition, Long> offsets = new HashMap<>();
         await(
@@ -124,7 +124,7 @@ public final class TopicMetadata implements AutoCloseable {
         return offsets;
     }
 
-    /** How many consumers have joined a group. */
+    /** Returns how many consumers have joined a group. */
     public int members(String group) {
         try {
             return await(
@@ -142,7 +142,7 @@ public final class TopicMetadata implements AutoCloseable {
         }
     }
 
-    /** The texts that a group has committed with its offsets in a topic. */
+    /** Returns the metadata strings that a group has committed with its offsets in a topic. */
     public List<String> commitNotes(String group, String topic) {
         return await(
                         "read the offsets of group " + group,
@@ -154,7 +154,7 @@ public final class TopicMetadata implements AutoCloseable {
                 .toList();
     }
 
-    /** Aborts what the holders of those transactional ids left open, and shuts them out. */
+    /** Aborts the open transactions of these transactional ids, and stops their producers from writing more. */
     public void fence(List<String> ids) {
         await(
                 "end the transactions of " + ids.get(0),
@@ -162,19 +162,19 @@ public final class TopicMetadata implements AutoCloseable {
                         .all());
     }
 
-    /** Where each log ends, counting the records of open transactions. */
+    /** Returns the end offset of each partition, including the records of open transactions. */
     public Map<TopicPartition, Long> highWatermarks(Collection<TopicPartition> partitions) {
         return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
     }
 
-    /** Where each log's first open transaction starts, or else where it ends. */
+    /** Returns the offset where each partition's first open transaction starts, or else the partition's end. */
     public Map<TopicPartition, Long> stableEnds(Collection<TopicPartition> partitions) {
         return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
     }
 
     /**
-     * How far each log can be read now. An open transaction holds back everything behind it and looks like the end, so
-     * it is given a moment to finish and then reported.
+     * Returns how far each partition can be read now. An open transaction hides all later records and looks like the
+     * end, so this waits about two seconds for it to finish, and then warns.
      */
     public Map<TopicPartition, Long> readableEnds(Collection<TopicPartition> partitions, Consumer<String> warnings) {
         Map<TopicPartition, Long> written = highWatermarks(partitions);

@@ -3,7 +3,7 @@ package dq.pipeline;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Closes things in the reverse of their opening, and all of them even if one fails. For one thread. */
+/** Closes resources in the reverse order of opening, and closes all of them even if one fails. Not thread-safe. */
 public final class Closer implements AutoCloseable {
     private final Deque<Runnable> steps = new ArrayDeque<>();
 

@@ -16,7 +16,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** How far a consumer group has read one topic. The group is never joined. For one thread. */
+/** Reads and commits a consumer group's offsets for one topic, without joining the group. Not thread-safe. */
 public final class GroupOffsets implements AutoCloseable {
     private final KafkaClients clients;
     private final String topic;
@@ -24,7 +24,7 @@ public final class GroupOffsets implements AutoCloseable {
     private final KafkaConsumer<byte[], byte[]> consumer;
     private long renewed = System.nanoTime();
 
-    /** Closing it closes the consumer. */
+    /** Takes ownership of the consumer, which {@link #close} closes. */
     public GroupOffsets(KafkaClients clients, String topic, String group, KafkaConsumer<byte[], byte[]> consumer) {
         this.clients = clients;
         this.topic = topic;
@@ -32,7 +32,7 @@ public final class GroupOffsets implements AutoCloseable {
         this.consumer = consumer;
     }
 
-    /** The broker takes a transaction's offsets even from outside a running group, and overwrites its members'. */
+    /** Fails if the group has members, as the broker would let a transaction overwrite their offsets. */
     public static void requireNoMembers(TopicMetadata topics, String group) {
         if (topics.members(group) > 0) {
             throw inUse(group, null);
@@ -46,8 +46,8 @@ public final class GroupOffsets implements AutoCloseable {
     }
 
     /**
-     * Whether the caller must now commit all its partitions, moved or not: in a group without members, each offset
-     * expires by the time of its own last commit. True once in each interval, and fails then if the group has members.
+     * Returns true once per renewal interval, or fails then if the group has members. The caller must then commit every
+     * partition, changed or not, because in a group without members each offset expires by its own last commit time.
      */
     public boolean startRenewal() {
         if (System.nanoTime() - renewed < clients.renewalInterval().toNanos()) {
@@ -60,7 +60,7 @@ public final class GroupOffsets implements AutoCloseable {
         return true;
     }
 
-    /** Waits for a transaction that holds some of them. */
+    /** Reads the committed offsets, waiting for any open transaction that includes some of them. */
     public SourcePosition.Offsets read(String topicId, Collection<TopicPartition> partitions) {
         Map<Integer, Long> next = new HashMap<>();
         Map<Integer, String> notes = new HashMap<>();
@@ -77,7 +77,7 @@ public final class GroupOffsets implements AutoCloseable {
         return new SourcePosition.Offsets(topicId, next, notes);
     }
 
-    /** Moves the group to those positions: inside the writer's transaction if there is one. */
+    /** Commits the offsets for the group, inside the writer's transaction if one is given. */
     public void commit(SourcePosition.Offsets reached, @Nullable TopicWriter transaction) {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
         reached.next()

@@ -20,15 +20,15 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 
-/** Reads a file or pipe on a thread of its own, so that a silent pipe holds up neither a flush nor a stop. */
+/** Reads a file or pipe on its own thread, so that an idle pipe delays neither a flush nor a stop. */
 public final class LineInput implements RecordInput {
-    /** How bytes are cut into records. */
+    /** The batches that have been read and are waiting to be polled. */
     private final BlockingQueue<List<PipelineRecord>> ready = new ArrayBlockingQueue<>(4);
 
     private final Future<Boolean> reading;
     private List<PipelineRecord> gathered = new ArrayList<>();
 
-    /** Opens the address at once, so that a missing file is known before any output is touched. */
+    /** Opens the address at once, so that a missing file is reported before any output is touched. */
     public LineInput(Address address, InputStream stdin, Framing framing) {
         String action = "read " + (address instanceof Address.File ? address : "standard input");
         try {
@@ -48,7 +48,7 @@ public final class LineInput implements RecordInput {
         }
     }
 
-    /** Opens standard input or one local file, and unpacks it if its name says so. */
+    /** Opens standard input or a local file, and decompresses the file if its extension calls for that. */
     private static InputStream open(Address address, InputStream stdin) throws IOException {
         if (address instanceof Address.StandardStream) {
             return new CountedStream(stdin);
@@ -67,14 +67,14 @@ public final class LineInput implements RecordInput {
         InputStream in = new FilterInputStream(source) {
             @Override
             public int read(byte[] into, int offset, int length) throws IOException {
-                // The read may block for long, so what is complete goes first.
+                // The read may block for a long time, so pass on the complete records first.
                 handOver();
                 return source.read(into, offset, length);
             }
         };
         RecordReader records = framing == Framing.JSON ? ElementReader.orLines(in) : RecordReader.ofLines(in);
         while (records.next()) {
-            // A stray comma in a JSON array is a record without bytes, so there is nothing to pass on.
+            // An extra comma in a JSON array yields an empty record, which is skipped.
             if (records.end() > records.start()) {
                 gathered.add(PipelineRecord.of(records));
             }

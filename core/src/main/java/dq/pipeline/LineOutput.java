@@ -20,8 +20,8 @@ import java.nio.file.StandardOpenOption;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes each record's value as a line of a file or of standard output. A compressed file is a series of gzip members or
- * zstd frames that each hold whole lines, so a run that was killed leaves a file that the next can append to.
+ * Writes each record's value as a line of a file or of standard output. A compressed file is a series of gzip members
+ * or zstd frames that each hold whole lines, so the next run can append to a file that a killed run left.
  */
 public final class LineOutput implements RecordOutput {
     private static final int PLAIN_BUFFER = 1 << 16;
@@ -32,7 +32,7 @@ public final class LineOutput implements RecordOutput {
     private final Compression compression;
     private final ByteArrayOutputStream lines = new ByteArrayOutputStream();
 
-    /** The file, if it is one that can be synced. A pipe or a device is not. */
+    /** The file to sync, or null for a pipe or a device, which cannot be synced. */
     private final @Nullable FileDescriptor file;
 
     private LineOutput(Address address, OutputStream out, Compression compression, @Nullable FileDescriptor file) {
@@ -43,9 +43,9 @@ public final class LineOutput implements RecordOutput {
     }
 
     /**
-     * Opens a file or standard output. A name that ends in {@code .gz} or {@code .zst} is compressed.
+     * Opens a file or standard output. A file whose name ends in {@code .gz} or {@code .zst} is compressed.
      *
-     * @param existing what becomes of a file that is there: it is truncated or appended to
+     * @param existing whether an existing file is truncated or appended to
      */
     public static LineOutput open(Address address, OutputStream stdout, StandardOpenOption existing) {
         if (address instanceof Address.StandardStream) {
@@ -72,7 +72,7 @@ public final class LineOutput implements RecordOutput {
             if (cutOff) {
                 out.write('\n');
             } else if (compression != Compression.NONE && (!regular || Files.size(file.path()) == 0)) {
-                // A file without bytes is no valid gzip.
+                // An empty file is not valid gzip.
                 out.write(compression.pack(new byte[0]));
             }
             return new LineOutput(address, out, compression, regular ? out.getFD() : null);
@@ -81,7 +81,7 @@ public final class LineOutput implements RecordOutput {
         }
     }
 
-    /** As a killed writer leaves it. The next record must not be glued to that piece. */
+    /** Returns whether the last line is unfinished, as after a kill. The next record must not be joined to it. */
     private static boolean endsMidLine(Path file) throws IOException {
         if (!Files.isRegularFile(file) || Files.size(file) == 0) {
             return false;
@@ -92,7 +92,7 @@ public final class LineOutput implements RecordOutput {
         }
     }
 
-    /** A line break inside a value becomes a space, which in JSON means the same. */
+    /** Writes the value as one line. Line breaks inside it become spaces, which mean the same in JSON. */
     @Override
     public void write(PipelineRecord message) {
         byte[] value = requireNonNull(message.value);

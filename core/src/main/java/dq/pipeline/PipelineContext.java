@@ -9,7 +9,7 @@ import java.io.OutputStream;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** What a pipeline's addresses are reached through. */
+/** What a pipeline needs from its process: standard streams, Kafka settings, a stop signal and a way to warn. */
 public record PipelineContext(
         InputStream stdin, OutputStream stdout, KafkaSettings kafka, StopSignal stop, Consumer<String> warnings) {
     public KafkaClients cluster(Address.Topic topic) {

@@ -11,19 +11,19 @@ import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
-/** A record on its way through a pipeline. One from a file has only a value. */
+/** A record that passes through a pipeline. A record read from a file has only a value. */
 public final class PipelineRecord {
     final byte @Nullable [] key;
 
-    /** Null is a tombstone. */
+    /** The value, or null for a tombstone. */
     public final byte @Nullable [] value;
 
     final List<Header> headers;
 
-    /** Epoch milliseconds, or null for the time of writing. */
+    /** The timestamp in epoch milliseconds, or null to use the time of writing. */
     final @Nullable Long timestamp;
 
-    /** Whether the value was too long to hold, and this is only its beginning. */
+    /** Whether the value was too long to hold in memory, so that only its beginning was kept. */
     public final boolean cutShort;
 
     private PipelineRecord(
@@ -48,7 +48,7 @@ public final class PipelineRecord {
         return new PipelineRecord(null, value, List.of(), timestamp);
     }
 
-    /** The reader's current record; of one that is too long, the first kilobyte. */
+    /** Copies the reader's current record, or only its first kilobyte if the record is too long. */
     public static PipelineRecord of(RecordReader records) {
         int end = records.cut() ? records.start() + 1024 : records.end();
         return new PipelineRecord(
@@ -73,7 +73,7 @@ public final class PipelineRecord {
         return new PipelineRecord(key, value, more, timestamp);
     }
 
-    /** Roughly what it takes on the heap. */
+    /** Returns the approximate heap size in bytes. */
     long size() {
         return 100L + (key == null ? 0 : key.length) + (value == null ? 0 : value.length);
     }

@@ -3,12 +3,12 @@ package dq.pipeline;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Gives records to one thread. Calls fail with a {@link RunException}. */
+/** A source of pipeline records. It is not thread-safe, and its methods fail with a {@link dq.RunException}. */
 public interface RecordInput extends AutoCloseable {
     /**
      * Records that arrived together.
      *
-     * @param sourcePosition where the input goes on after them; null if it cannot be resumed
+     * @param sourcePosition the position just after these records; null if the input cannot be resumed
      */
     record Batch(List<PipelineRecord> messages, @Nullable SourcePosition sourcePosition) {
         public long size() {
@@ -16,7 +16,7 @@ public interface RecordInput extends AutoCloseable {
         }
     }
 
-    /** What arrives within a moment, which may be nothing. */
+    /** Waits briefly and returns the records that have arrived, which may be none. */
     Batch poll();
 
     boolean ended();

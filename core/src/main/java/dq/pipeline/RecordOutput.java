@@ -4,19 +4,19 @@ import dq.io.Address;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 
-/** Takes records from one thread. Calls fail with a {@link RunException} or a {@link ClosedPipe}. */
+/** A destination for records. Not thread-safe. Throws {@link dq.RunException} or {@link dq.ClosedPipeException}. */
 public interface RecordOutput extends AutoCloseable {
     void write(PipelineRecord message);
 
-    /** Returns once everything that was written has arrived. */
+    /** Blocks until everything written so far has reached the destination. */
     void flush();
 
-    /** Like {@link #flush}, and what was written also survives a loss of power. Call it before a position is stored. */
+    /** Flushes, and makes the written records survive a power loss. Call this before storing a position. */
     default void sync() {
         flush();
     }
 
-    /** Whether it would rather not be flushed until that much later. */
+    /** Returns whether the output, to build larger batches, prefers no flush for at least this much longer. */
     default boolean gathers(Duration longer) {
         return false;
     }
@@ -24,7 +24,7 @@ public interface RecordOutput extends AutoCloseable {
     @Override
     void close();
 
-    /** Opens an address outside any transaction. A file starts afresh, and a missing topic is created. */
+    /** Opens an address without a transaction. An existing file is truncated, and a missing topic is created. */
     static RecordOutput open(Address address, PipelineContext pipelineContext) {
         return address instanceof Address.Topic topic
                 ? TopicWriter.open(pipelineContext.cluster(topic), null).closingWith(topic.name())

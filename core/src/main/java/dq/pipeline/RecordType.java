@@ -4,8 +4,8 @@ package dq.pipeline;
 public enum RecordType {
     /** JSON objects. */
     FRUIT,
-    /** The JSON objects that {@link dq.pipeline.transform.NginxLogParser} makes. */
+    /** The JSON objects that {@link dq.pipeline.transform.NginxLogParser} produces. */
     NGINX,
-    /** Text that is not looked into. */
+    /** Lines of text that are not parsed. */
     LINES
 }

@@ -10,17 +10,20 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Where an input goes on. It is stored as one flat JSON object, whose {@code version} rises when its meaning changes. */
+/**
+ * The position from which an input resumes. It is stored as flat JSON, whose {@code version} rises when its meaning
+ * changes.
+ */
 public sealed interface SourcePosition {
     int VERSION = 1;
 
     String json();
 
     /**
-     * A place in a topic.
+     * A position in a topic.
      *
-     * @param next the next offset of each partition
-     * @param notes by partition, the {@link dq.pipeline.transform.TransformCounts#note} of a {@link dq.flink.TransformSpec}'s worker
+     * @param next the next offset to read in each partition
+     * @param notes each partition's {@link dq.pipeline.transform.TransformCounts#note}, left by a Flink worker
      */
     record Offsets(String topicId, Map<Integer, Long> next, Map<Integer, String> notes) implements SourcePosition {
         private static final String PARTITION = "partition-";
@@ -68,13 +71,13 @@ public sealed interface SourcePosition {
     }
 
     /**
-     * A place in a log, which may have been renamed, copied or packed since. At offset 0 it names no file, but stands
-     * before every file that was changed later than {@code modified}.
+     * A position in a log file, which may since have been renamed, copied or compressed. With offset 0 it identifies no
+     * file, and means the position before every file that was modified later than {@code modified}.
      *
-     * @param inode the file system's key of the file
-     * @param firstLine a checksum of that
-     * @param checksum of the file's first bytes and of those just before the offset
-     * @param modified the file's time, in epoch microseconds
+     * @param inode the key by which the file system identifies the file
+     * @param firstLine a checksum of the file's first line
+     * @param checksum a checksum of the file's first bytes and of the bytes just before the offset
+     * @param modified the file's modification time, in epoch microseconds
      */
     record FilePosition(String inode, long offset, long firstLine, long checksum, long modified)
             implements SourcePosition {
@@ -107,10 +110,10 @@ public sealed interface SourcePosition {
     }
 
     /**
-     * Reads what {@link #json} wrote.
+     * Parses the text that {@link #json} wrote.
      *
-     * @param where names its store, for a message
-     * @param remedy how to start again without it
+     * @param where the place where the position is stored, for error messages
+     * @param remedy tells the user how to start again without the position
      */
     static <T extends SourcePosition> T parse(String text, Class<T> type, Object where, String remedy) {
         Map<String, String> fields = new HashMap<>();

@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that a new table gets. */
+/** Chooses the columns of a new output table. */
 public final class TableColumns {
     static final Column LINE = new Column("log", FieldType.TEXT);
 
@@ -33,9 +33,9 @@ public final class TableColumns {
     private TableColumns() {}
 
     /**
-     * The fields of some JSON objects. One whose values differ in kind, nest or are all null is text.
+     * Infers columns from JSON objects. A field is text if its values differ in type, are nested or are all null.
      *
-     * @param corrupted a field that is text whatever it holds here
+     * @param corrupted the field that will be corrupted, and so is text whatever its values are here
      */
     static List<Column> of(List<byte[]> objects, @Nullable String corrupted) {
         Map<String, Optional<FieldType>> fields = new LinkedHashMap<>();

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Writes records as rows of a plugin's table. Each commit makes files, so it gathers rows for a while. */
+/** Writes records as rows of a plugin's table. Each commit creates files, so rows are batched for an interval. */
 public final class TableOutput implements RecordOutput {
     private final Address.ConnectorAddress table;
     private final TableTarget.Writer writer;
@@ -24,7 +24,7 @@ public final class TableOutput implements RecordOutput {
     private boolean prepared;
     private boolean pending;
 
-    /** Opens the table. {@code input} names the bookmark, if there will be one. */
+    /** Opens the table. {@code input} is the name to store the input's position under, or null to store none. */
     public TableOutput(Address.ConnectorAddress table, @Nullable String input, RecordType records, Duration interval) {
         this.table = table;
         this.records = records;
@@ -32,14 +32,14 @@ public final class TableOutput implements RecordOutput {
         writer = Plugins.find(TableTarget.class, table.plugin()).open(table, input);
     }
 
-    /** Creates the table, unless only the records can say which columns it has. */
+    /** Creates the table if it is missing, unless its columns must be inferred from the records. */
     public void prepare() {
         if (records != RecordType.FRUIT) {
             prepare(records == RecordType.NGINX ? TableColumns.NGINX : List.of(TableColumns.LINE));
         }
     }
 
-    /** Shows it the records that come next. A new table gets the fields of those that will be written. */
+    /** Prepares the table from upcoming records. A new table gets the fields of those that will be written. */
     public void foresee(List<PipelineRecord> messages, FaultInjector faults) {
         if (!prepared) {
             FaultInjector reading = new FaultInjector(records, faults.field(), 0, 0, 0, faults.contains(), null);
@@ -60,7 +60,7 @@ public final class TableOutput implements RecordOutput {
         }
     }
 
-    /** Stops before the wrong table has every record set aside. Free JSON varies, so one column in common will do. */
+    /** Fails if the table's columns would reject every record. Free-form JSON needs only one column in common. */
     private void requireFit(List<String> fields, TableTarget.Layout layout) {
         boolean fits = records == RecordType.FRUIT
                 ? fields.stream().anyMatch(layout.columns()::contains)
@@ -73,7 +73,7 @@ public final class TableOutput implements RecordOutput {
         }
     }
 
-    /** Goes on with a table that must exist. */
+    /** Prepares to write to a table that must already exist. */
     public void reopen() {
         writer.prepare(List.of());
         prepared = true;
@@ -131,7 +131,7 @@ public final class TableOutput implements RecordOutput {
         commit(null);
     }
 
-    /** Returns false if there is no table yet to keep the bookmark. */
+    /** Commits the rows and the position. Returns false if there is no table yet to store the position in. */
     public boolean commit(@Nullable SourcePosition sourcePosition) {
         if (prepared && (pending || sourcePosition != null)) {
             writer.commit(sourcePosition == null ? null : sourcePosition.json());

@@ -6,59 +6,59 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The service of a plugin whose tables a pipeline can add rows to. */
+/** The interface of a plugin whose tables a pipeline can append rows to. */
 public interface TableTarget extends Plugin {
-    /** What a field of the records holds. */
+    /** The type of a record's field. */
     enum FieldType {
         TEXT,
         INTEGER,
         FRACTION,
         BOOLEAN,
-        /** ISO 8601, with an offset. */
+        /** An ISO 8601 timestamp with an offset. */
         INSTANT,
-        /** An object of strings. */
+        /** A JSON object whose values are strings. */
         TEXT_MAP
     }
 
     record Column(String name, FieldType type) {}
 
-    /** The names of a table's columns, and of those that take no null. */
+    /** The names of all of a table's columns, and of those that cannot be null. */
     record Layout(List<String> columns, List<String> required) {}
 
-    /** A record that the table cannot hold as it is. Nothing of it was written, and the writer can go on. */
+    /** Thrown for a record that the table cannot hold. None of the record is written, and the writer stays usable. */
     final class RejectedRowException extends RuntimeException {
-        /** The cause follows "the record is", as in "no row of the table: ...". */
+        /** Takes a cause that completes the phrase "the record is", such as "no row of the table: ...". */
         public RejectedRowException(String cause) {
             super(cause, null, false, false);
         }
     }
 
-    /** Adds rows to one table. For one thread; calls block, and fail with a {@link dq.RunException}. */
+    /** Appends rows to one table. Not thread-safe. Its methods block, and fail with a {@link dq.RunException}. */
     interface Writer extends AutoCloseable {
-        /** What the last commit for this writer's input stored. */
+        /** Returns the position that the last commit stored for this writer's input. */
         Optional<String> bookmark();
 
         boolean exists();
 
-        /** Creates a missing table with these columns, or fails if there are none. It comes once, before any write or commit. */
+        /** Creates the table if missing, which fails if no columns are given. Call once, before any write or commit. */
         Layout prepare(List<Column> columns);
 
         /** Adds a JSON object's fields to the columns of the same names, or throws {@link RejectedRowException}. */
         void write(byte[] json);
 
         /**
-         * Makes the rows so far visible and stores the bookmark, both or neither. It fails if another writer has stored
-         * one for the same input since this one read it.
+         * Atomically makes the written rows visible and stores the input's position. Fails if another writer has stored
+         * a position for the same input since this writer read it.
          */
         void commit(@Nullable String bookmark);
 
-        /** Ends the files of the rows so far and describes them, for another writer of the table to commit. */
+        /** Closes the data files written so far and describes them, so that another writer can commit them. */
         List<String> handOver();
 
-        /** Makes another writer's files part of the next commit. */
+        /** Adds the files from another writer's {@link #handOver} to the next commit. */
         void adopt(List<String> files);
 
-        /** Discards what was not committed. */
+        /** Discards the rows that were not committed. */
         @Override
         void close();
     }
@@ -66,7 +66,7 @@ public interface TableTarget extends Plugin {
     /**
      * Opens a table, which need not exist.
      *
-     * @param input the name that the table keeps the bookmark under; null if the input cannot be resumed
+     * @param input the name under which the table stores the input's position; null if the input cannot be resumed
      */
     Writer open(Address.ConnectorAddress table, @Nullable String input);
 }

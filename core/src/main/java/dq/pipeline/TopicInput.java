@@ -41,7 +41,7 @@ public final class TopicInput implements RecordInput {
     private boolean resumed;
     private SourcePosition.@Nullable Offsets committed;
 
-    /** Starts where the group left off or, if {@code stored} is given, there whatever the group says. */
+    /** Starts at {@code stored} if it is given, and otherwise at the group's committed offsets. */
     public TopicInput(
             KafkaClients clients,
             String topic,
@@ -94,17 +94,17 @@ public final class TopicInput implements RecordInput {
         return new SourcePosition.Offsets(topicId, numbered(reached));
     }
 
-    /** What the earlier runs left. */
+    /** Returns the offsets that earlier runs left. */
     public SourcePosition.Offsets found() {
         return found;
     }
 
-    /** Where each partition is read from. Only before the first poll. */
+    /** Returns the offset at which each partition starts to be read. It is valid only before the first poll. */
     public Map<Integer, Long> starts() {
         return numbered(positions);
     }
 
-    /** Null if there is no end. */
+    /** Returns the offset at which reading stops in each partition, or null if reading never stops. */
     public @Nullable Map<Integer, Long> ends() {
         return ends == null ? null : numbered(ends);
     }
@@ -119,7 +119,7 @@ public final class TopicInput implements RecordInput {
         resumed = true;
     }
 
-    /** Whether the group had read some of the topic before. */
+    /** Returns whether this run continues from the offsets of an earlier run. */
     public boolean resumed() {
         return resumed;
     }
@@ -142,7 +142,7 @@ public final class TopicInput implements RecordInput {
         }
     }
 
-    /** The consumer answers from its own metadata, which it refreshes every few seconds. */
+    /** Starts reading any new partitions. This uses the consumer's cached metadata, refreshed every few seconds. */
     private void adoptNewPartitions() {
         int known = positions.size();
         int count;
@@ -169,13 +169,13 @@ public final class TopicInput implements RecordInput {
         return bounded != null && bounded.remaining() == 0;
     }
 
-    /** Moves the group to those positions: inside the writer's transaction if there is one. */
+    /** Commits the offsets for the group, inside the writer's transaction if one is given. */
     public void commit(SourcePosition.Offsets reached, @Nullable TopicWriter transaction) {
         offsets.commit(reached, transaction);
         committed = reached;
     }
 
-    /** Keeps the group's offsets from expiring: once in a run that has committed nothing, and then at intervals. */
+    /** Commits the offsets again so they do not expire: once if this run has committed none, then at intervals. */
     public void renew(@Nullable TopicWriter transaction) {
         boolean due = offsets.startRenewal();
         if (committed == null && resumed) {

@@ -17,7 +17,7 @@ import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.ProducerFencedException;
 import org.jspecify.annotations.Nullable;
 
-/** One producer, for the topics of one cluster. With a transactional id, what it writes appears at each commit. */
+/** A producer for the topics of one cluster. With a transactional id, its records become visible at each commit. */
 public final class TopicWriter implements AutoCloseable {
     public static final String TAKEN_OVER =
             "Another transform with this --group took over, or this one stood still for over a minute."
@@ -35,12 +35,12 @@ public final class TopicWriter implements AutoCloseable {
         producer = clients.producer(transactionalId);
     }
 
-    /** The transactional id of whichever worker has that partition. No topic's name has the sign. */
+    /** Returns the transactional id for an input partition's worker. No topic name can contain the "#". */
     public static String idOf(String group, TopicPartition input) {
         return group + "-" + input.topic() + "#" + input.partition();
     }
 
-    /** With an id, it first ends whatever an earlier holder of the id left open, and shuts that holder out. */
+    /** Opens a writer. With an id, it first ends any transaction left open under that id and fences its producer. */
     public static TopicWriter open(KafkaClients clients, @Nullable String transactionalId) {
         TopicWriter writer = new TopicWriter(clients, transactionalId);
         if (transactionalId != null) {
@@ -54,12 +54,12 @@ public final class TopicWriter implements AutoCloseable {
         return writer;
     }
 
-    /** An output to a topic, which is created if it is missing. Closing it leaves the writer open. */
+    /** Returns an output to a topic, creating the topic if needed. Closing the output leaves this writer open. */
     public RecordOutput to(String topic) {
         return output(topic, () -> {});
     }
 
-    /** Like {@link #to}, for the writer's only output. */
+    /** Returns an output as {@link #to} does, except that closing it also closes this writer. */
     RecordOutput closingWith(String topic) {
         try {
             return output(topic, this::close);
@@ -80,7 +80,7 @@ public final class TopicWriter implements AutoCloseable {
         };
         return new RecordOutput() {
             @Override
-            @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
+            @SuppressWarnings("FutureReturnValueIgnored") // The callback receives any failure.
             public void write(PipelineRecord message) {
                 throwIfRefused();
                 try {
@@ -108,7 +108,7 @@ public final class TopicWriter implements AutoCloseable {
         };
     }
 
-    /** Makes the records written so far visible, and moves the group's offsets, both or neither. */
+    /** Atomically makes the records written so far visible and commits the group's offsets. */
     void commit(Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
         try {
             begin();
@@ -147,7 +147,7 @@ public final class TopicWriter implements AutoCloseable {
         return clients.failure(action, failure);
     }
 
-    /** A graceful close aborts an open transaction, which would hold readers back until it timed out. */
+    /** Closes gracefully, which aborts any open transaction. That would otherwise block readers until it timed out. */
     @Override
     public void close() {
         producer.close(Duration.ofSeconds(5));

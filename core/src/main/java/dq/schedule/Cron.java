@@ -20,8 +20,9 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * When a job fires. The library only matches local times, and changes of the clock are settled here: a job of every
- * hour follows the time that passes, and any other fires once for a repeated time, and right after a skipped one.
+ * A cron expression in a time zone. The cron library only matches local times, so this class handles daylight saving
+ * changes. A job that fires in every hour follows elapsed time. Any other job fires once for a local time that repeats,
+ * and right after the change for a local time that is skipped.
  */
 final class Cron {
     private static final Map<String, String> NICKNAMES = Map.of(
@@ -45,18 +46,18 @@ final class Cron {
     private static final List<CronField> QUARTZ = List.of(
             CronField.SIXTY, CronField.SIXTY, CronField.HOUR, CronField.DAY, CronField.MONTH, CronField.QUARTZ_WEEKDAY);
 
-    /** Whether it fires in every hour of the days on which it does. */
+    /** Whether the job fires in every hour of the days on which it fires at all. */
     final boolean hourly;
 
     private final String text;
     private final ExecutionTime times;
 
-    /** The weekdays that a day must also be one of. */
+    /** The weekdays that a day must fall on, in addition to matching {@link #times}. */
     private final Set<DayOfWeek> weekdays = EnumSet.allOf(DayOfWeek.class);
 
     private final ZoneId zone;
 
-    /** Throws {@link IllegalArgumentException} with a message for the user. */
+    /** Parses the expression, or throws {@link IllegalArgumentException} with a message for the user. */
     Cron(String text, ZoneId zone) {
         this.text = text.strip();
         this.zone = zone;
@@ -66,8 +67,7 @@ final class Cron {
             throw new IllegalArgumentException(Words.quoted(text) + " is no cron expression" + form);
         }
         boolean unix = fields.length == 5;
-        // Vixie cron takes a day that fits either day field, unless one of them starts with a star: then it must fit
-        // both.
+        // In Vixie cron a day may match either day field. If one of them starts with a star, it must match both.
         boolean bothDays = unix && (fields[2].startsWith("*") || fields[4].startsWith("*"));
         List<CronField> kinds = unix ? UNIX : QUARTZ;
         for (int i = 0; i < kinds.size(); i++) {
@@ -95,7 +95,7 @@ final class Cron {
         }
     }
 
-    /** The first firing after that time. */
+    /** Returns the first firing after the given time. */
     Optional<Instant> next(Instant after) {
         return hourly ? nextAsTimePasses(after, zone.getRules().getOffset(after)) : nextByTheClock(after);
     }
@@ -125,7 +125,7 @@ final class Cron {
                         weekdays.contains(next.getDayOfWeek()) ? Optional.of(next) : match(next.with(LocalTime.MAX)));
     }
 
-    /** The first moment at which the clock shows that time, or a later one. */
+    /** Returns the first instant at which the zone's clock shows the given local time or a later one. */
     Instant instant(LocalDateTime local) {
         ZoneOffsetTransition change = zone.getRules().getTransition(local);
         return change != null && change.isGap()
@@ -133,7 +133,7 @@ final class Cron {
                 : local.atZone(zone).toInstant();
     }
 
-    /** The local time that a firing stands for, which is not the clock's if the clock skipped it. */
+    /** Returns the local time that a firing was scheduled for, even if a clock change skipped that time. */
     LocalDateTime nominal(Instant firing) {
         LocalDateTime local = LocalDateTime.ofInstant(firing, zone);
         return hourly

@@ -10,12 +10,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A field of a cron expression. Ranges and steps are spelled out here as lists of numbers, because the cron library
- * takes only the first value of a range that wraps, such as {@code 22-2}, and refuses others that cron accepts.
+ * A field of a cron expression. It expands ranges and steps into lists of numbers, because the cron library takes only
+ * the first value of a range that wraps, such as {@code 22-2}, and rejects others that cron accepts.
  *
- * @param greatest the last value that may be written; Unix allows 7 for Sunday, which is 0
+ * @param greatest the highest value that may be written; Unix allows 7 as well as 0 for Sunday
  * @param count how many different values there are
- * @param names those of the values, from the least on
+ * @param names the names of the values, in ascending order
  */
 record CronField(int least, int greatest, int count, List<String> names) {
     private static final List<String> DAY_NAMES = List.of("SUN", "MON", "TUE", "WED", "THU", "FRI", "SAT");
@@ -31,7 +31,7 @@ record CronField(int least, int greatest, int count, List<String> names) {
     private static final Pattern ITEM =
             Pattern.compile("(?:\\*|(\\d{1,4}|[A-Z]{3})(?:-(\\d{1,4}|[A-Z]{3}))?)(?:/([1-9]\\d{0,3}))?");
 
-    /** The field as a list of numbers. Quartz's L, W, # and ?, and any mistake, are left for the library. */
+    /** Expands the field into a list of numbers. Quartz's L, W, # and ?, and invalid text, are left to the library. */
     String expand(String text) {
         SortedSet<Integer> values = new TreeSet<>();
         for (String part : text.toUpperCase(Locale.ROOT).split(",", -1)) {
@@ -53,7 +53,7 @@ record CronField(int least, int greatest, int count, List<String> names) {
         return values.stream().map(String::valueOf).collect(joining(","));
     }
 
-    /** An unknown name gives a number below the least. */
+    /** Parses a number or a name. An unknown name gives a number below {@code least}. */
     private int number(String word) {
         return Character.isDigit(word.charAt(0)) ? Integer.parseInt(word) : least + names.indexOf(word);
     }

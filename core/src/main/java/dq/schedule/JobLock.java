@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** A scheduled job's sole right to run, and its note of the last firing that was dealt with. */
+/** The lock that lets only one run of a scheduled job proceed. It also stores the last firing that was handled. */
 public final class JobLock implements AutoCloseable {
     private static final String FILE = "schedule.json";
     private static final int VERSION = 1;
@@ -38,7 +38,7 @@ public final class JobLock implements AutoCloseable {
         this.lock = lock;
     }
 
-    /** Waits while another run of the job has the turn. Empty if a stop was requested meanwhile. */
+    /** Takes the lock, waiting while another run holds it. Returns nothing if a stop is requested meanwhile. */
     public static Optional<JobLock> await(Schedule schedule, StopSignal stop, Consumer<String> notices) {
         FolderStore store = FolderStore.open(schedule.checkpoint);
         Optional<FolderStore.Lock> lock = Optional.empty();
@@ -59,11 +59,11 @@ public final class JobLock implements AutoCloseable {
     }
 
     /**
-     * Waits until the schedule's files are all there. The time allowed counts from the firing, so a backfill does not
-     * wait for what should have come long ago.
+     * Waits until all the schedule's {@code wait-for-files} exist. The timeout counts from the firing, so a backfill
+     * does not wait for files that should have arrived long ago.
      *
      * @return false if a stop was requested meanwhile
-     * @throws RunException if the time is up
+     * @throws RunException if the timeout has passed
      */
     public static boolean awaitFiles(Schedule schedule, Instant firing, StopSignal stop, Consumer<String> notices) {
         Instant deadline = Collections.min(List.of(firing, Instant.now())).plus(schedule.maxWait);
@@ -90,7 +90,7 @@ public final class JobLock implements AutoCloseable {
         return true;
     }
 
-    /** The time up to which every firing has been dealt with, once {@code dq serve} has seen the job. */
+    /** Returns the time up to which all firings were handled, or nothing if {@code dq serve} has not seen the job. */
     public Optional<Instant> served() {
         Optional<InputStream> file = store.read(FILE);
         if (file.isEmpty()) {

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A rule file's {@code schedule}. */
+/** A rule file's {@code schedule}: the times when a job fires, and the time range (slice) that each firing measures. */
 public final class Schedule {
     private static final List<Key> SLICE_KEYS = List.of(
             Key.text("begin", "Its start, counted from the firing. Default: minus the length."),
@@ -65,13 +65,13 @@ public final class Schedule {
                 .orElse(defaultCheckpoint);
     }
 
-    /** Reads the keys, recording their mistakes. */
+    /** Reads the section, and records any errors in it as problems. */
     public static Optional<Schedule> read(ConfigValue value, Path base, Address defaultCheckpoint) {
         return value.asSectionWith("cron").section(keys -> {
             ZoneId zone = keys.get("zone")
                     .flatMap(given -> given.as(Schedule::zoneOf))
                     .orElse(ZoneOffset.UTC);
-            // With a wrong expression the rest is still worth checking.
+            // If the expression is invalid, use a stand-in so that the other keys are still checked.
             Cron cron = keys.require("cron")
                     .flatMap(given -> given.as(text -> new Cron(text, zone)))
                     .orElseGet(() -> new Cron("@daily", zone));
@@ -79,7 +79,7 @@ public final class Schedule {
         });
     }
 
-    /** Throws {@link IllegalArgumentException} with a message for the user. */
+    /** Parses a time zone, or throws {@link IllegalArgumentException} with a message for the user. */
     public static ZoneId zoneOf(String name) {
         try {
             return ZoneId.of(name);
@@ -111,12 +111,12 @@ public final class Schedule {
         return zone;
     }
 
-    /** The first firing after that time, if there is one. */
+    /** Returns the first firing after the given time, if there is one. */
     public Optional<Instant> next(Instant after) {
         return cron.next(after);
     }
 
-    /** The last firing that is due by now, given one that is. It looks back from now, since very many may lie between. */
+    /** Returns the last firing due by now, given any due firing. It searches backwards, as many may lie between. */
     public Instant latest(Instant due, Instant now) {
         Instant latest = due;
         for (long back = 1; now.minusSeconds(back).isAfter(due) && latest.equals(due); back *= 2) {
@@ -133,8 +133,8 @@ public final class Schedule {
     }
 
     /**
-     * The stretch that a firing at that time measures. It is reckoned as the firings are, by the clock on the wall or by
-     * the time that passes, so that slices which meet on other days also meet when the clock changes.
+     * Returns the time range that a firing measures. Like the firings, it follows either the wall clock or elapsed
+     * time, so that consecutive slices that normally meet also meet across a daylight saving change.
      */
     public Optional<Window> slice(Instant firing) {
         if (slicing == null) {
@@ -157,7 +157,7 @@ public final class Schedule {
                 length.addTo(start).toInstant(offset).toEpochMilli()));
     }
 
-    /** The expression and its zone, for people. */
+    /** Returns the cron expression and its zone, for display. */
     @Override
     public String toString() {
         return cron + " " + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());

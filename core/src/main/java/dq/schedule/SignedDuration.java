@@ -13,9 +13,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A length of time with a sign. Days and months are those of the calendar.
+ * A duration that may be negative. Its days and months are calendar days and months.
  *
- * @param unit the smallest that it was written in
+ * @param unit the smallest unit that the duration was written with
  */
 record SignedDuration(Period calendar, Duration clock, ChronoUnit unit) {
     private static final Pattern PART = Pattern.compile("(\\d{1,8})(mo|[smhdw])");
@@ -33,7 +33,7 @@ record SignedDuration(Period calendar, Duration clock, ChronoUnit unit) {
             "mo",
             ChronoUnit.MONTHS);
 
-    /** Throws {@link IllegalArgumentException} with a message for the user. */
+    /** Parses text such as {@code -1d}, or throws {@link IllegalArgumentException} with a message for the user. */
     static SignedDuration parse(String text) {
         if (!text.matches("0|[+-]?(" + PART + ")+")) {
             throw new IllegalArgumentException(Words.quoted(text)
@@ -65,7 +65,7 @@ record SignedDuration(Period calendar, Duration clock, ChronoUnit unit) {
         return !calendar.isNegative() && !clock.isNegative() && !(calendar.isZero() && clock.isZero());
     }
 
-    /** The start of the unit that the time is in. A week starts on Monday. */
+    /** Rounds the time down to the start of this duration's unit. A week starts on Monday. */
     LocalDateTime floor(LocalDateTime time) {
         return switch (unit) {
             case MONTHS -> time.truncatedTo(ChronoUnit.DAYS).withDayOfMonth(1);

@@ -20,9 +20,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces {@code ${slice.start}} and {@code ${slice.end}}. In full, one is {@code ${slice.start+1h|PATTERN|ZONE}}.
+ * Expands {@code ${slice.start}} and {@code ${slice.end}}, whose full form is {@code ${slice.start+1h|PATTERN|ZONE}}.
  *
- * @param slice null if the job has none, and each use is a mistake
+ * @param slice the time range that the run measures; if null, any use of the variables is an error
  */
 public record SliceVariables(@Nullable Window slice, ZoneId zone, Problems problems) {
     private static final Pattern REFERENCE = Pattern.compile("\\$(\\$?)\\{slice\\.([^}]*)}");
@@ -85,7 +85,7 @@ public record SliceVariables(@Nullable Window slice, ZoneId zone, Problems probl
             throw new IllegalArgumentException(
                     "Y is the year of the week and D the day of the year; write yyyy and dd");
         }
-        // British weeks are ISO's.
+        // The UK locale numbers weeks as ISO 8601 does.
         return TimeFormat.appendPattern(new DateTimeFormatterBuilder(), pattern)
                 .toFormatter(letters.matches(".*[wY].*") ? Locale.UK : Locale.ENGLISH);
     }

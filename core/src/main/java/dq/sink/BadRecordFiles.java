@@ -25,7 +25,7 @@ import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Bad records as JSON lines in a private folder, from which they are published once the run has its result. */
+/** Stores bad records as JSON lines in a private folder, and publishes them once the run has its result. */
 public final class BadRecordFiles implements BadRecordSink {
     static final String SUFFIX = ".jsonl";
 
@@ -39,12 +39,12 @@ public final class BadRecordFiles implements BadRecordSink {
         return FileNames.of(name) + SUFFIX;
     }
 
-    /** The name whose records a file holds. */
+    /** Returns the name that {@link #fileName} turned into this file name. */
     static String nameOf(String fileName) {
         return FileNames.original(fileName.substring(0, fileName.length() - SUFFIX.length()));
     }
 
-    /** The files that hold a record, by their names. */
+    /** Returns the non-empty files, keyed by file name. */
     public SortedMap<String, Path> files() {
         SortedMap<String, Path> files = new TreeMap<>();
         for (File file : Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
@@ -55,7 +55,7 @@ public final class BadRecordFiles implements BadRecordSink {
         return files;
     }
 
-    /** Adds the lines of another such file to the records of that name. */
+    /** Appends the lines of another bad-record file to the records with this name. */
     public void append(String name, Path lines) {
         Path file = folder.resolve(fileName(name));
         try {
@@ -68,7 +68,7 @@ public final class BadRecordFiles implements BadRecordSink {
         }
     }
 
-    /** Like {@link #append}, and removes the other file. */
+    /** Appends the other file as {@link #append} does, and then deletes it. */
     public void adopt(String name, Path lines) {
         append(name, lines);
         try {
@@ -88,7 +88,7 @@ public final class BadRecordFiles implements BadRecordSink {
         ScratchFolder.removeFile(folder.resolve(fileName(name)));
     }
 
-    /** Writes a file of its own, for records whose result is not yet known. */
+    /** Returns a writer to a separate file, for records whose result is not yet known. */
     public static Writer writerOf(Path file) {
         try {
             Files.createDirectories(requireNonNull(file.getParent()));
@@ -119,9 +119,9 @@ public final class BadRecordFiles implements BadRecordSink {
     }
 
     /**
-     * Copies the files into a user's folder. Each appears whole or not at all.
+     * Copies the files into the user's folder. Each file appears atomically.
      *
-     * @param names all that the job can write; an earlier run's file is removed where this run has none
+     * @param names every name that the job can write; an earlier run's file is removed if this run has none
      */
     public void publish(Path into, Collection<String> names) {
         try {
@@ -153,7 +153,7 @@ public final class BadRecordFiles implements BadRecordSink {
         }
     }
 
-    /** Removes the copies that killed runs left unfinished. A run that is still writing holds a lock on its own. */
+    /** Removes the partial copies that killed runs left. A run that is still writing holds a lock on its copy. */
     private static void removeAbandoned(Path folder) throws IOException {
         try (DirectoryStream<Path> partials = Files.newDirectoryStream(folder, ".[0-9]*.partial")) {
             for (Path partial : partials) {
@@ -162,7 +162,7 @@ public final class BadRecordFiles implements BadRecordSink {
                         Files.delete(partial);
                     }
                 } catch (IOException notOurs) {
-                    // Another user's, or it has just been moved into place.
+                    // The file belongs to another user, or has just been moved into place.
                 }
             }
         }

@@ -2,11 +2,11 @@ package dq.sink;
 
 import dq.http.Endpoint;
 
-/** The paths of the dashboard's pages, from its root. */
+/** Builds the paths of the dashboard's pages, relative to its root. */
 public final class DashboardLinks {
     private DashboardLinks() {}
 
-    /** A name is first made a file's, since a browser would resolve ".." however it is escaped. */
+    /** Returns a job's path. The name is first made a file name, as browsers resolve ".." however it is URL-encoded. */
     public static String job(String name) {
         return "jobs/" + Endpoint.encoded(FileNames.of(name));
     }

@@ -5,7 +5,7 @@ import dq.http.HttpCredentials;
 import dq.http.IndexResponse;
 import dq.io.Address;
 
-/** An index that takes documents in someone else's form, so its mapping is left to its owner. For one thread. */
+/** An Elasticsearch index for documents in another tool's format. dq leaves its mapping alone. Not thread-safe. */
 public final class DocumentIndex {
     private static final String TYPELESS = "_doc";
     private static final int BAD_REQUEST = 400;
@@ -14,7 +14,7 @@ public final class DocumentIndex {
     private final IndexClient client;
     private String type;
 
-    /** Takes the mapping type that servers before Elasticsearch 7 need, and later ones refuse. */
+    /** Takes the mapping type, which servers before Elasticsearch 7 need and later ones reject. */
     public DocumentIndex(Address.Index index, String type) {
         client =
                 new IndexClient(index, HttpCredentials.of(index.web().login(), null), SinkConfig.DEFAULT_RETRY_TIMEOUT);
@@ -22,9 +22,9 @@ public final class DocumentIndex {
     }
 
     /**
-     * Writes or replaces the document with that id.
+     * Writes or replaces the document with the given id.
      *
-     * @throws dq.RunException if the server refuses it, or stays down
+     * @throws dq.RunException if the server rejects the document, or stays down
      */
     public void put(String id, String json) {
         String name = "/" + Endpoint.encoded(id);

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Keeps each result as one document under its id, so that a resend replaces it. */
+/** Stores each result in Elasticsearch as one document under the result's id, so that resending replaces it. */
 final class ElasticsearchSink implements Sink {
     private static final int BAD_REQUEST = 400;
     private static final int UNAUTHORIZED = 401;
@@ -20,7 +20,7 @@ final class ElasticsearchSink implements Sink {
 
     private final IndexClient index;
 
-    /** Set once the server has refused the mapping, or part of it; it would refuse again. */
+    /** Whether the server has rejected the mapping or part of it, in which case it is not sent again. */
     private boolean mappingRefused;
 
     ElasticsearchSink(IndexClient index) {
@@ -29,7 +29,7 @@ final class ElasticsearchSink implements Sink {
 
     @Override
     public void send(ResultEnvelope envelope) {
-        // Before every result: an index that was deleted or rolled over meanwhile would come back with guessed types.
+        // Map before every result, or an index that was deleted or rolled over would get guessed types.
         if (!mappingRefused) {
             mappingRefused = !map(IndexField.of(envelope.json()));
         }
@@ -52,14 +52,14 @@ final class ElasticsearchSink implements Sink {
                 : "";
     }
 
-    /** Whether the index has all these fields now. A user who may only write documents is no error. */
+    /** Maps the fields and returns whether all were accepted. Lacking the permission to map is not an error. */
     private boolean map(List<IndexField> fields) {
         IndexResponse answer = add(fields);
         if (answer.status() == NOT_FOUND || answer.status() == FORBIDDEN) {
             if (create(fields).isSuccess()) {
                 return true;
             }
-            // Another job may have been quicker.
+            // Another job may have created the index first.
             answer = add(fields);
         }
         if (answer.status() == BAD_REQUEST) {
@@ -68,13 +68,13 @@ final class ElasticsearchSink implements Sink {
         return answer.isSuccess();
     }
 
-    /** One field that the index already has with another type makes it refuse a whole request. */
+    /** Maps as much of a field as possible, part by part, as one conflicting type makes a whole request fail. */
     private void addWhatFits(IndexField field, UnaryOperator<IndexField> inParents) {
         if (add(List.of(inParents.apply(field))).isSuccess()) {
             return;
         }
         if (field.type() == IndexField.Type.FRACTION) {
-            // Guessed from a first value of 1, it would index 0.8 as 0. As a count it leaves 0.8 out, and says so.
+            // Guessed as a long from a first value of 1, it would index 0.8 as 0. A count marks 0.8 as ignored.
             add(List.of(inParents.apply(new IndexField(field.name(), IndexField.Type.COUNT, List.of()))));
         } else if (!field.children().isEmpty()
                 && add(List.of(inParents.apply(field.with(List.of())))).isSuccess()) {
@@ -84,7 +84,7 @@ final class ElasticsearchSink implements Sink {
         }
     }
 
-    /** Leaves the index's own {@code dynamic} setting alone, since it may hold other documents too. */
+    /** Adds fields to the mapping. It leaves {@code dynamic} unchanged, as the index may hold other documents. */
     private IndexResponse add(List<IndexField> fields) {
         return index.put("/_mapping", Json.text(json -> {
             json.writeStartObject();

@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLDecoder;
 import java.util.HexFormat;
 
-/** Users' names as file names. */
+/** Converts names that users choose into safe file names, and back. */
 public final class FileNames {
     private FileNames() {}
 
-    /** The name with {@code %XX} for each character that could leave the folder, hide the file or confuse a terminal. */
+    /** Escapes as {@code %XX} each character that could leave the folder, hide the file or confuse a terminal. */
     public static String of(String name) {
         StringBuilder safe = new StringBuilder();
         for (int i = 0; i < name.length(); i++) {

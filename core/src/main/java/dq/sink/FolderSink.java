@@ -14,9 +14,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps each result in a folder of its own. {@code result.json} comes last, so a folder that has it is complete. */
+/** Stores each result in its own folder. {@code result.json} is written last, so it marks a complete folder. */
 final class FolderSink implements Sink {
-    /** What is kept. Bad records alone are in {@code <epoch ms>/}, and the others in {@code <job>/<epoch ms>/}. */
+    /** What is stored. {@code BAD_RECORDS} uses {@code <epoch ms>/}, and the others {@code <job>/<epoch ms>/}. */
     enum Layout {
         ALL,
         RESULTS,
@@ -72,7 +72,7 @@ final class FolderSink implements Sink {
         Map<String, Path> files = layout == Layout.RESULTS ? Map.of() : envelope.badRecords();
         List<String> held = held(store, folder);
         if (held.contains(RESULT) && layout != Layout.BAD_RECORDS) {
-            // An earlier run's result must not stand beside this run's bad records.
+            // An earlier run's result must not appear next to this run's bad records.
             store.delete(folder + "/" + RESULT);
         }
         for (String earlier : held) {
@@ -91,7 +91,7 @@ final class FolderSink implements Sink {
         }
     }
 
-    /** To the user, a folder that cannot be listed is a sink that cannot be written. */
+    /** Lists the folder. A failure is reported as a failure to write, which is what it means to the user. */
     private static List<String> held(FolderStore store, String folder) {
         try {
             return store.list(folder);

@@ -9,7 +9,7 @@ import dq.value.Durations;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 
-/** Requests to one index. Each is repeated while the server is away or busy, so each must be safe to repeat. */
+/** Sends requests to one index. They are retried while the server is down or busy, so each must be idempotent. */
 final class IndexClient {
     private final Endpoint server;
     private final String index;

@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * A searchable part of a result. No object here is dynamic: what users name, and what changes type from one result to
- * the next, is stored and not indexed, so the server never guesses a type that a later result would break.
+ * A field in the Elasticsearch mapping of a result. No object is dynamic: fields that users name, or whose type varies,
+ * are stored but not indexed, so the server never guesses a type that a later result would break.
  */
 record IndexField(String name, Type type, List<IndexField> children) {
     enum Type {
@@ -32,13 +32,13 @@ record IndexField(String name, Type type, List<IndexField> children) {
     private static final String COUNTS = "total bad matched changed missing miss extra orphans nullKeys complete"
             + " incomplete distinct unique nonUnique duplicate conforming nonConforming slow age";
 
-    /** The top-level fields of that result. */
+    /** Returns the top-level fields of a result, given its JSON. */
     static List<IndexField> of(String result) {
         List<IndexField> verdict = join(leaves(Type.KEYWORD, "status"), leaves(Type.TEXT, "reasons"));
         List<IndexField> counts = join(verdict, leaves(Type.COUNT, "rows malformed tombstones late"));
         List<String> names = sourceNames(result);
         List<IndexField> sources = names.stream()
-                // A dot makes a path of a name, so "orders.late" would also land on a count of "orders".
+                // A dot turns a name into a path, so "orders.late" would collide with a count of "orders".
                 .filter(name -> !name.isBlank() && !name.contains("."))
                 .filter(name -> names.stream().noneMatch(other -> other.startsWith(name + ".")))
                 .map(name -> new IndexField(name, Type.OBJECT, counts))
@@ -89,8 +89,8 @@ record IndexField(String name, Type type, List<IndexField> children) {
     }
 
     /**
-     * The result as the index can take it. A query's column may bear a count's name and hold an object, which
-     * {@code ignore_malformed} does not cover. Such a column gets an underscore before its name.
+     * Returns the result in a form that the index accepts. A query's column may be named like a count but hold an
+     * object, which {@code ignore_malformed} does not cover. Such a column's name is prefixed with an underscore.
      */
     static String indexable(String result) {
         Metrics parsed = MetricJson.read(result);
@@ -101,7 +101,7 @@ record IndexField(String name, Type type, List<IndexField> children) {
             for (Map.Entry<String, Metric> column :
                     measure.nested("metrics").entries().entrySet()) {
                 String name = column.getKey();
-                // A dot in a name makes an object too.
+                // A dot in a name also creates an object.
                 boolean clashes = numbers.contains(name.split("\\.", -1)[0])
                         && (name.contains(".")
                                 || column.getValue() instanceof Metrics
@@ -114,7 +114,7 @@ record IndexField(String name, Type type, List<IndexField> children) {
         return renamed ? MetricJson.text(parsed) : result;
     }
 
-    /** This field as a plain object with only those children. */
+    /** Returns this field as a plain object with only the given children. */
     IndexField with(List<IndexField> some) {
         return new IndexField(name, Type.OBJECT, some);
     }
@@ -143,12 +143,12 @@ record IndexField(String name, Type type, List<IndexField> children) {
                     case LIST -> "nested";
                 });
         if (type == Type.COUNT || type == Type.FRACTION) {
-            // A query's column may bear a count's name and hold anything. It is then left out, not cut to fit.
+            // A query's column may be named like a count but hold anything. Such a value is ignored, not coerced.
             json.writeBooleanField("coerce", false);
             json.writeBooleanField("ignore_malformed", true);
         }
         if (type == Type.LIST) {
-            // A nested query ties a count to its measure, and a plain one still finds it.
+            // A nested query can tie a count to its measure, and this lets a plain query find the count too.
             json.writeBooleanField("include_in_parent", true);
         }
         if (type == Type.OBJECT || type == Type.LIST) {

@@ -8,12 +8,12 @@ import java.nio.file.Path;
 import java.util.SortedMap;
 
 /**
- * A result as it is sent. It is plain text and files, so that a checkpoint can keep it and send the very same again.
+ * A result in the form that sinks receive. It is only text and files, so a checkpoint can store and resend it exactly.
  *
- * @param epoch the window's start, or else the time of the run, in milliseconds
- * @param json the result on one line
- * @param details its summaries and sample records, if a sink takes them
- * @param badRecords files of JSON lines, by their names in a folder, such as {@code delivered.jsonl}
+ * @param epoch the window's start, or else the time of the run, in epoch milliseconds
+ * @param json the result as one line of JSON
+ * @param details the result's summaries and sample records, if a sink needs them
+ * @param badRecords files of JSON lines, keyed by the file name to publish, such as {@code delivered.jsonl}
  */
 public record ResultEnvelope(
         String job, long epoch, Status status, String json, String details, SortedMap<String, Path> badRecords) {

@@ -1,11 +1,11 @@
 package dq.sink;
 
-/** A place for results. It connects when it first has to, and is used by one thread at a time. */
+/** A destination for results. It connects on first use, and is used by one thread at a time. */
 public interface Sink extends AutoCloseable {
     /**
-     * Returns once the parcel is safely there. The same parcel may be sent again after a crash.
+     * Sends a result, and returns once it is safely stored. The same result may be sent again after a crash.
      *
-     * @throws RunException if the sink refuses it, or stays down
+     * @throws dq.RunException if the sink rejects the result, or stays down
      */
     void send(ResultEnvelope envelope);
 

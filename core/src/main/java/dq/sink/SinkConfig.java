@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An entry of {@code sinks}. */
+/** A parsed entry of a rule file's {@code sinks}, from which the sink can be opened. */
 public final class SinkConfig {
     static final Key BAD_RECORDS =
             Key.flag("bad-records", "Whether bad records go there too. Default: only to a folder.");
@@ -48,32 +48,32 @@ public final class SinkConfig {
                 .orElse(DEFAULT_RETRY_TIMEOUT);
     }
 
-    /** What {@code --bad-records} means in a stream: a folder for each window. */
+    /** Returns the sink for {@code --bad-records} in a stream, which writes a folder for each window. */
     public static SinkConfig ofBadRecords(Path folder) {
         return new SinkConfig(
                 true, kafka -> new FolderSink(new Address.File(folder), FolderSink.Layout.BAD_RECORDS, Map.of()));
     }
 
     /**
-     * A folder in which the bad records already lie.
+     * Returns a folder sink whose bad records are already in the folder, as part files that it joins.
      *
-     * @param parts for each file's name, the names in the folder of its parts
+     * @param parts for each bad-record file, the names of its parts within the folder
      */
     public static SinkConfig ofParts(Address folder, Map<String, List<String>> parts) {
         return new SinkConfig(true, kafka -> new FolderSink(folder, FolderSink.Layout.ALL, parts));
     }
 
-    /** Its address, if it is a folder in dq's own layout. */
+    /** Returns the sink's address if it is a folder in dq's own layout, or else null. */
     public @Nullable Address folder() {
         return folder;
     }
 
-    /** A sink that another package makes, and that wants the bad records too. */
+    /** Wraps a sink from another package that takes both results and bad records. */
     public static SinkConfig ofRecords(Supplier<Sink> opener) {
         return new SinkConfig(true, kafka -> opener.get());
     }
 
-    /** A sink that another package makes, and that has no use for bad records. */
+    /** Wraps a sink from another package that takes only results. */
     public static SinkConfig ofResults(Supplier<Sink> opener) {
         return new SinkConfig(false, kafka -> opener.get());
     }
@@ -82,14 +82,14 @@ public final class SinkConfig {
         return badRecords;
     }
 
-    /** Opens the sink, gives it one parcel, and closes it. */
+    /** Opens the sink, sends it one result, and closes it. */
     public void sendOnce(ResultEnvelope envelope, KafkaSettings kafka) {
         try (Sink sink = opener.apply(kafka)) {
             sink.send(envelope);
         }
     }
 
-    /** One sink for all. Each gets the parcel even if another fails. */
+    /** Opens all the sinks as one combined sink. Each of them is sent every result, even if another fails. */
     public static Sink open(List<SinkConfig> plans, KafkaSettings kafka) {
         List<Sink> sinks = new ArrayList<>();
         FailureCollector unopened = new FailureCollector();

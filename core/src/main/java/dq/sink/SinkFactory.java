@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Makes one kind of sink. To add one, implement this and list it in {@link Sinks}. A plugin lists it in
- * {@code META-INF/services/dq.Plugin} instead, and it then takes the addresses whose scheme is its name.
+ * Creates one kind of sink. To add a kind, implement this and list the class in {@link Sinks}. A plugin lists it in
+ * {@code META-INF/services/dq.Plugin} instead, and then handles the addresses whose scheme is the plugin's name.
  */
 public interface SinkFactory extends Plugin {
     /** Describes the keys that {@link #configure} reads, for {@code dq schema}. */
@@ -17,16 +17,16 @@ public interface SinkFactory extends Plugin {
         return List.of();
     }
 
-    /** Whether the address is one of its own. */
+    /** Returns whether this factory handles the address. */
     default boolean accepts(Address address) {
         return address instanceof Address.ConnectorAddress table
                 && table.plugin().equals(name());
     }
 
     /**
-     * Reads the sink's keys, and contacts nothing.
+     * Reads the sink's keys, without connecting to anything.
      *
-     * @param base the folder where relative paths start
+     * @param base the folder that relative paths are resolved against
      */
     SinkConfig configure(Address address, Section keys, Path base);
 }

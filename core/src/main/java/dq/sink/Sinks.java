@@ -23,7 +23,7 @@ public final class Sinks {
                         .mandatory());
     }
 
-    /** Reads an address, or keys. Standard output gets every result anyway, so {@code -} adds nothing. */
+    /** Reads an address or a mapping. {@code -} yields no sink, as standard output gets every result anyway. */
     public static Optional<SinkConfig> read(ConfigValue entry, Path base) {
         return entry.asSectionWith("to").section(keys -> {
             Optional<Address> address = keys.require("to").flatMap(value -> value.as(text -> address(text, base)));
@@ -34,7 +34,7 @@ public final class Sinks {
         });
     }
 
-    /** Throws {@link IllegalArgumentException}, with a message for the user, unless results can go to the address. */
+    /** Parses a sink's address. Throws {@link IllegalArgumentException}, worded for the user, if it is unsupported. */
     public static Address address(String text, Path base) {
         Address address = Address.parse(text, base);
         if (!(address instanceof Address.StandardStream) && factoryOf(address).isEmpty()) {

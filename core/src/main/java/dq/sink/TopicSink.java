@@ -29,7 +29,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a result's bad records, if they are wanted, and then the result. All have its id as key, and so keep their order. */
+/** Writes a result to a topic, after its bad records if wanted. All use the result's id as key, to stay in order. */
 final class TopicSink implements Sink {
     private static final Set<String> CONTENT = Set.of("record", "target", "text");
 
@@ -38,7 +38,7 @@ final class TopicSink implements Sink {
     private final boolean badRecords;
     private final AtomicReference<Exception> refusal = new AtomicReference<>();
 
-    /** Bad records that the topic found too large. One must not stop a stream for good. */
+    /** Bad records that were too large. They are resent without content, so that they cannot block a stream. */
     private final Queue<String> oversized = new ConcurrentLinkedQueue<>();
 
     private @Nullable KafkaProducer<byte[], byte[]> producer;
@@ -117,7 +117,7 @@ final class TopicSink implements Sink {
         });
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of a failure.
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback receives any failure.
     private void write(ResultEnvelope envelope, String kind, String json, Consumer<Exception> onFailure) {
         throwIfRefused();
         ProducerRecord<byte[], byte[]> record =

@@ -11,7 +11,7 @@ import java.net.URLEncoder;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Turns a data source into an entry of {@code sources}. Whether dq can read the address is for that entry to say. */
+/** Translates a Griffin data source into an entry of {@code sources}. The rule file's reader checks the address. */
 public final class ConnectorTranslator {
     private final GriffinKeys config;
     private final GriffinSource griffinSource;
@@ -44,7 +44,7 @@ public final class ConnectorTranslator {
                 .require("type")
                 .flatMap(type -> type.as(reader::address))
                 .ifPresent(address -> griffinSource.yaml.put("from", address, connector.location()));
-        // Spark never makes a value null to give its column a type.
+        // Spark never turns a value into null to make it fit an inferred column type.
         griffinSource.yaml.put("infer", griffinSource.allStrings ? "none" : "all");
         PreProcTranslator.apply(connector, griffinSource);
         return griffinSource;
@@ -52,7 +52,7 @@ public final class ConnectorTranslator {
 
     private String address(String type) {
         String kind = GriffinKeys.kind(type);
-        // Griffin's own later connectors are named by their class.
+        // Griffin's newer built-in connectors are of the type "custom" and are named by their class.
         String custom = kind.equals("custom") ? config.text("class").orElse(type) : type;
         String name = kind.equals("custom")
                 ? GriffinKeys.kind(custom)
@@ -91,7 +91,7 @@ public final class ConnectorTranslator {
     }
 
     private String hive() {
-        // Each of the conditions between commas selects partitions.
+        // Each comma-separated condition selects partitions.
         config.text("where").ifPresent(where -> griffinSource.yaml.put("where", any(where)));
         return "hive://%s/%s.%s"
                 .formatted(
@@ -100,7 +100,7 @@ public final class ConnectorTranslator {
                         config.requireText("table.name").orElse(""));
     }
 
-    /** One condition from several that have commas between them. */
+    /** Joins comma-separated conditions into one condition with {@code OR}. */
     static String any(String conditions) {
         return Token.split(conditions).stream().filter(part -> !part.isEmpty()).collect(joining(") OR (", "(", ")"));
     }
@@ -127,7 +127,7 @@ public final class ConnectorTranslator {
                 .map(user -> encoded(user) + ":"
                         + encoded(options.text("es.net.http.auth.pass").orElse("")) + "@")
                 .orElse("");
-        // The other options tune the client, but these decide which documents and fields there are.
+        // The other options only tune the client. These would change which documents and fields are read.
         options.rest().stream()
                 .filter(option -> option.key().matches("es\\.(query|read\\..*|resource.*)"))
                 .forEach(option -> option.problem("the option " + Words.quoted(option.key())
@@ -179,7 +179,7 @@ public final class ConnectorTranslator {
         return config.items(key).stream().flatMap(item -> item.text().stream()).toList();
     }
 
-    /** The names in a text that has commas between them. */
+    /** Splits a comma-separated list of names, dropping repeats. */
     public static List<String> split(String names) {
         return Stream.of(names.split(",", -1)).map(String::strip).distinct().toList();
     }

@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Griffin's {@code file} connector, with Spark's ways of reading a file. */
+/** Translates Griffin's {@code file} connector, so that dq reads the file as Spark would. */
 final class FileConnectorTranslator {
     private final GriffinKeys config;
     private final GriffinKeys options;
     private final GriffinSource griffinSource;
 
-    /** Spark's options, which match in any case. */
+    /** The Spark options not yet handled, keyed in lower case because Spark ignores their case. */
     private final Map<String, ConfigValue> given = new LinkedHashMap<>();
 
     FileConnectorTranslator(GriffinKeys config, GriffinSource griffinSource) {
@@ -26,7 +26,7 @@ final class FileConnectorTranslator {
         options.rest().forEach(option -> given.put(Spelling.fold(option.key()), option));
     }
 
-    /** Returns the path. */
+    /** Translates the connector's format, schema and options, and returns its path. */
     Optional<ConfigValue> read() {
         griffinSource.readAs(
                 config.text("format").map(Spelling::fold).orElse("parquet").replace("com.databricks.spark.", ""));
@@ -35,7 +35,7 @@ final class FileConnectorTranslator {
         if (delimited) {
             delimited();
         } else if (griffinSource.format.equals("json")) {
-            // dq finds the records of a JSON file however they are laid out.
+            // The option is not needed: dq finds the records of a JSON file however they are laid out.
             option("multiline");
         }
         option("encoding")
@@ -91,7 +91,7 @@ final class FileConnectorTranslator {
         }
         griffinSource.allStrings =
                 !option("inferschema").flatMap(ConfigValue::flag).orElse(false);
-        // A quoted cell may span lines in any case.
+        // The option is not needed: dq always lets a quoted cell span lines.
         option("multiline");
     }
 
@@ -111,7 +111,7 @@ final class FileConnectorTranslator {
             if (griffinSource.schema.put(name, type) != null) {
                 column.problem("the schema has " + Words.quoted(name) + " twice");
             }
-            // dq has no such types, or none that rounds as Spark's does.
+            // These types are cast in SQL, because dq either lacks them or rounds them differently from Spark.
             boolean narrow = type.matches("tinyint|smallint|float|decimal.*");
             cast |= narrow;
             items.add((narrow ? "CAST(%1$s AS %2$s) AS %1$s" : "%1$s").formatted(SparkSql.name(name), type));
@@ -126,7 +126,7 @@ final class FileConnectorTranslator {
         }
         if (!types.isEmpty()) {
             griffinSource.yaml.put("types", types);
-            // Other formats may have more columns than the schema.
+            // Formats other than CSV and TSV may have columns that the schema does not list.
             if (cast || !delimited) {
                 griffinSource.prepare("SELECT " + String.join(", ", items) + " FROM this");
             }

@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Griffin's environment file: its sinks, and the little of Spark's settings that bears on the numbers. */
+/** Griffin's environment file, which holds the sinks and the few Spark settings that affect results. */
 public final class GriffinEnvironment {
-    /** Settings that change what SQL answers, each with the value that dq has. */
+    /** The Spark settings that change SQL results, each with a pattern for the only value that dq supports. */
     private static final Map<String, String> FIXED = Map.of(
             "spark.sql.session.timeZone", "(Etc/)?(UTC|GMT)|Z|[+-]00:00",
             "spark.sql.ansi.enabled", "false",
@@ -40,7 +40,7 @@ public final class GriffinEnvironment {
         return keys.get("spark", "griffin.checkpoint", "info.cache").isPresent();
     }
 
-    /** The host and port of Hive's metastore. */
+    /** Returns the host and port of the Hive metastore. */
     String metastore() {
         return settings.text("hive.metastore.uris", "spark.hadoop.hive.metastore.uris")
                 .map(uris -> ConnectorTranslator.split(uris).get(0).replaceFirst("^thrift://", ""))
@@ -51,7 +51,7 @@ public final class GriffinEnvironment {
         return spark.get("process.interval");
     }
 
-    /** The sinks that a job's {@code sinks} pick, by name or else by type. */
+    /** Returns the sinks that the entries of a job's {@code sinks} select, by name or else by type. */
     public List<GriffinKeys> sinks(List<ConfigValue> wanted, Consumer<String> warnings) {
         List<GriffinKeys> all =
                 keys.items("sinks", "persist").stream().map(GriffinKeys::new).toList();
@@ -72,7 +72,7 @@ public final class GriffinEnvironment {
                 continue;
             }
             String lack = keys.location().file() + " has no sink " + Words.quoted(name);
-            // The service lists its standard types in every job, whether the environment has them or not.
+            // Griffin's service lists the standard types in every job, even if the environment lacks them.
             if (GriffinSink.TYPES.contains(GriffinSink.type(name))) {
                 warnings.accept(entry.location().says(lack + ", so nothing is sent there"));
             } else {

@@ -20,11 +20,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A mapping of a Griffin file, read as Griffin reads it: a null is an absent key, and of a repeated key the last counts.
- * Griffin passes over a key that it does not know, so here such a key is a warning and no error.
+ * A JSON object of a Griffin file, read as Griffin reads it: a null counts as absent, and the last of a repeated key
+ * wins. Griffin ignores unknown keys, so here they cause a warning instead of an error.
  */
 public final class GriffinKeys {
-    /** What Griffin's service adds to a job at any depth. None has a part in measuring. */
+    /** The keys that Griffin's service adds to a job at any depth. They are never reported as unused. */
     private static final Set<String> BOOKKEEPING = Set.of(
             "id",
             "owner",
@@ -65,7 +65,7 @@ public final class GriffinKeys {
         whole.problem(message);
     }
 
-    /** The value of the first of these keys that is present; the later ones are older spellings. */
+    /** Returns the value of the first key that is present. The keys after the first are older spellings. */
     public Optional<ConfigValue> get(String... spellings) {
         asked.addAll(List.of(spellings));
         return Stream.of(spellings).map(values::get).filter(Objects::nonNull).findFirst();
@@ -79,7 +79,7 @@ public final class GriffinKeys {
         return value;
     }
 
-    /** A blank text counts as absent. */
+    /** Returns the text of the first key that is present. Blank text counts as absent. */
     public Optional<String> text(String... spellings) {
         return get(spellings).flatMap(ConfigValue::text).filter(text -> !text.isBlank());
     }
@@ -92,7 +92,7 @@ public final class GriffinKeys {
         return text;
     }
 
-    /** The name that {@code details} gives a metric, or else the metric's own. */
+    /** Returns the name that a rule's {@code details} gives the metric, or else the metric's default name. */
     public String nameOf(String metric) {
         return text(metric).orElse(metric);
     }
@@ -105,7 +105,7 @@ public final class GriffinKeys {
         return get(spellings).map(ConfigValue::items).orElse(List.of());
     }
 
-    /** The mapping under that key; an empty one if it is absent. */
+    /** Returns the mapping under the key, or an empty mapping if the key is absent. */
     public GriffinKeys within(String... spellings) {
         return adopt(get(spellings)
                 .orElseGet(() ->
@@ -122,12 +122,15 @@ public final class GriffinKeys {
         return child;
     }
 
-    /** Makes the child's idle keys a part of {@link #reportIdle}. */
+    /** Makes {@link #reportIdle} report the child's unread keys too. */
     void include(GriffinKeys child) {
         children.add(child);
     }
 
-    /** Changes each text under that key. The change may throw {@link IllegalArgumentException} with a message for the user. */
+    /**
+     * Applies a change to each text value under the key. The change may throw {@link IllegalArgumentException} with a
+     * message for the user.
+     */
     void rewrite(String key, UnaryOperator<String> change) {
         values.computeIfPresent(
                 key,
@@ -142,12 +145,12 @@ public final class GriffinKeys {
                         whole.problems()));
     }
 
-    /** Takes these keys as read. */
+    /** Marks these keys as read, so that they cause no warning. */
     public void accept(String... keys) {
         asked.addAll(List.of(keys));
     }
 
-    /** The values that nobody has asked for, which are thereby read. */
+    /** Returns the values that have not been read yet, and marks them as read. */
     List<ConfigValue> rest() {
         List<ConfigValue> rest = values.values().stream()
                 .filter(value -> !asked.contains(value.key()))
@@ -156,7 +159,7 @@ public final class GriffinKeys {
         return rest;
     }
 
-    /** Names each key, here and below, that nobody has asked for. */
+    /** Warns about each key that was never read, in this mapping and in those nested in it. */
     public void reportIdle(Consumer<String> warnings) {
         List<String> known = List.copyOf(asked);
         for (ConfigValue idle : rest()) {
@@ -171,12 +174,12 @@ public final class GriffinKeys {
         children.forEach(child -> child.reportIdle(warnings));
     }
 
-    /** A type's name without its case, and without the signs between its words. */
+    /** Normalises a type name by lower-casing it and removing hyphens, underscores and spaces. */
     public static String kind(String name) {
         return Spelling.fold(name).replaceAll("[-_ ]", "");
     }
 
-    /** Reads one of Griffin's lengths of time, such as {@code -5m}, {@code 1day} or {@code 0}, as milliseconds. */
+    /** Parses a Griffin duration, such as {@code -5m}, {@code 1day} or {@code 0}, into milliseconds. */
     public static long millis(String text) {
         Matcher parts = Pattern.compile("([+-]?\\d{1,10}) *([a-z]*)").matcher(Spelling.fold(text));
         String unit = parts.matches() ? parts.group(2) : "?";

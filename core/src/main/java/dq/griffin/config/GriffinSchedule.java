@@ -25,8 +25,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The job of Griffin's service, which says when a measure runs and on which stretch of each connector. It becomes
- * {@code schedule}, and the connectors' placeholders become variables of its slice.
+ * A job of Griffin's service, which says when a measure runs and which time range of each connector it reads. It is
+ * translated into {@code schedule}. Placeholders such as {@code #yyyyMMdd#} become variables of the slice, which is the
+ * time range that one scheduled run measures.
  */
 public final class GriffinSchedule {
     private static final int MAX_UNITS = 1000;
@@ -35,7 +36,7 @@ public final class GriffinSchedule {
     private static final long MINUTE = 60_000;
     private static final long SECOND = 1000;
 
-    /** The keys of a connector's config that say what it reads. */
+    /** The keys of a connector's config that select its data, and so may contain placeholders. */
     private static final List<String> PLACES =
             List.of("where", "paths", "file.path", "file.name", "table.name", "tablename");
 
@@ -43,7 +44,7 @@ public final class GriffinSchedule {
     private static final Pattern SURELY_PLACEHOLDER = Pattern.compile("#(?:(?:[yY]{2,4}|MM|dd|HH|mm)[-_/ :]?)+#");
     private static final Pattern OFFSET = Pattern.compile("(?:GMT|UTC)([+-]\\d{1,2})(?::?(\\d\\d))?");
 
-    /** A stretch of time, in milliseconds from the firing. */
+    /** A time range in milliseconds, whose start is relative to the time when the schedule fires. */
     private record Segment(GriffinKeys keys, long begin, long length) {}
 
     private final @Nullable GriffinKeys job;
@@ -54,12 +55,12 @@ public final class GriffinSchedule {
     private final @Nullable Segment baseline;
 
     /**
-     * What the slice's start is rounded down to. Griffin does not round, so it is no coarser than anything that a
-     * placeholder could show.
+     * The unit, in milliseconds, that the slice's start is rounded down to. Griffin does not round, so the unit must be
+     * at least as fine as anything that a placeholder can show.
      */
     private long grain = DAY;
 
-    /** Without a job, it only objects to placeholders. */
+    /** Reads the service's job. If the job is null, the schedule does nothing but reject placeholders. */
     public GriffinSchedule(@Nullable GriffinKeys job) {
         this.job = job;
         zone = job == null ? ZoneOffset.UTC : zone(job, "cron.time.zone", ZoneOffset.UTC);
@@ -94,7 +95,7 @@ public final class GriffinSchedule {
                 }));
     }
 
-    /** Griffin's pages write offsets as GMT+8:00 or GMT+8, and may add names in brackets. */
+    /** Reads a time zone. Griffin's UI writes offsets as GMT+8:00 or GMT+8, and may add names in parentheses. */
     private static ZoneId zone(GriffinKeys keys, String key, ZoneId byDefault) {
         return keys.text(key)
                 .flatMap(any -> keys.get(key))
@@ -112,12 +113,12 @@ public final class GriffinSchedule {
         return baseline != null;
     }
 
-    /** Griffin stores a job's metrics under the job's name, and not its measure's. */
+    /** Returns the job's name. Griffin stores metrics under this name instead of the measure's. */
     public Optional<String> name() {
         return Optional.ofNullable(job).flatMap(keys -> keys.text("job.name"));
     }
 
-    /** Puts variables in place of the placeholders in a connector's config, and notes the files that it waits for. */
+    /** Replaces the placeholders in a connector's config with variables, and records the files to wait for. */
     void fill(GriffinKeys connector, GriffinKeys config) {
         String name = connector.text("name").orElse("");
         connectors.add(name);
@@ -150,7 +151,7 @@ public final class GriffinSchedule {
         }
     }
 
-    /** As text, one would match no row, and the job would pass on no data. */
+    /** Rejects a placeholder that cannot be filled in. It would match no row, and the job would pass on no data. */
     private String refusePlaceholders(String text) {
         Matcher found = SURELY_PLACEHOLDER.matcher(text);
         if (found.find()) {
@@ -162,7 +163,7 @@ public final class GriffinSchedule {
         return text;
     }
 
-    /** How far each of the segment's units starts from the start of the slice. */
+    /** Returns the offset of each {@code data.unit} of the segment from the slice's start, in milliseconds. */
     private List<Long> shifts(GriffinKeys connector, Segment segment) {
         long unit = millis(connector, "data.unit").map(Math::abs).orElse(0L);
         long count = unit == 0 ? 1 : Math.max(1, segment.length() / unit);
@@ -182,7 +183,7 @@ public final class GriffinSchedule {
                 return "#";
             }
             String pattern = found.group(1).replace("\\#", "'#'");
-            // Griffin's pages suggest YYYY, which is the year of the week: it is wrong for some days around New Year.
+            // Griffin's UI suggests YYYY, the week-based year, which is wrong for some days around New Year.
             pattern = pattern.contains("w") ? pattern : pattern.replace('Y', 'y');
             String letters = pattern.replaceAll("'[^']*'", "");
             refine(shift);
@@ -224,7 +225,7 @@ public final class GriffinSchedule {
         return millis / unit + (unit == DAY ? "d" : unit == HOUR ? "h" : unit == MINUTE ? "m" : "s");
     }
 
-    /** Adds {@code schedule}, once every connector has been filled. A stream needs none to keep running. */
+    /** Adds {@code schedule}, unless the job is a stream. Call it after {@link #fill} has seen every connector. */
     public void addTo(YamlBuilder rules, RuleFileBuilder ruleFile) {
         if (job == null) {
             return;
@@ -262,7 +263,7 @@ public final class GriffinSchedule {
         rules.put("schedule", schedule);
     }
 
-    /** Names each key of the job that has no effect. */
+    /** Warns about each key of the job that has no effect. */
     public void reportIdle(Consumer<String> warnings) {
         if (job != null) {
             job.reportIdle(warnings);

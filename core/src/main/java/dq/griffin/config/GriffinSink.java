@@ -10,27 +10,27 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** One of an environment's sinks. */
+/** A sink defined in Griffin's environment file. */
 public sealed interface GriffinSink {
     List<String> TYPES = List.of("console", "hdfs", "elasticsearch");
 
     record Console() implements GriffinSink {}
 
     /**
-     * A folder, on HDFS or not.
+     * A folder on HDFS or on local disk.
      *
-     * @param maxLines of each kind of record
+     * @param maxLines the most lines to write for each kind of record
      */
     record Folder(String path, Address address, long maxLines, long linesPerFile) implements GriffinSink {
         private static final int MAX_FILE_BYTES = 1_000_000;
     }
 
-    /** An index, and the mapping type that Elasticsearch had in its addresses before version 7. */
+    /** An Elasticsearch index, with the mapping type that was part of its URLs before version 7. */
     record Index(String path, Address.Index address, String type) implements GriffinSink {
         private static final Pattern API = Pattern.compile("(https?://[^/]+(?:/[^/?#]+)+)/([\\w.-]+)/?");
     }
 
-    /** A type's name, whichever of its aliases is given. */
+    /** Returns the standard name of a sink type, given any of its aliases. */
     static String type(String name) {
         return switch (GriffinKeys.kind(name)) {
             case "log" -> "console";
@@ -41,7 +41,7 @@ public sealed interface GriffinSink {
 
     static Optional<GriffinSink> read(GriffinKeys sink, Path folder) {
         GriffinKeys config = sink.within("config");
-        // What these set, dq decides for itself.
+        // These settings are ignored, because dq decides them itself.
         config.accept("max.log.lines", "numRows", "truncate", "method", "connection.timeout", "retry");
         return sink.require("type")
                 .flatMap(value -> value.as(name -> switch (type(name)) {

@@ -14,25 +14,25 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A data source on its way to becoming an entry of {@code sources}. Its connector and its rules fill it in. */
+/** A Griffin data source that is being translated into an entry of {@code sources} by its connector and rules. */
 public final class GriffinSource {
     public final String name;
     public final YamlBuilder yaml;
 
-    /** The declared columns with Spark's names for their types; empty if nothing declares them. */
+    /** The declared columns, with Spark's names for their types. It is empty if there is no schema. */
     public final Map<String, String> schema = new LinkedHashMap<>();
 
-    /** The format that it is read in. */
+    /** The format that the source is read in. */
     public String format = "";
 
-    /** Whether all its columns are strings if it has no schema. */
+    /** Whether all columns are strings when there is no schema. */
     boolean allStrings;
 
     /** The text that stands for null in a CSV. */
     @Nullable
     String nullValue;
 
-    /** Where a topic's consumer would begin; null unless it is a topic. */
+    /** Where to start reading a topic: "earliest" or "latest". It is null if the source is not a topic. */
     public @Nullable String start;
 
     private final List<String> steps = new ArrayList<>();
@@ -42,15 +42,15 @@ public final class GriffinSource {
         this.yaml = yaml;
     }
 
-    /** Adds a query over {@code this}. */
+    /** Adds a {@code prepare} step, which is a query that reads the table {@code this}. */
     void prepare(String query) {
         steps.add(UdfRewriter.expand(query));
         yaml.putTexts("prepare", List.copyOf(steps));
     }
 
     /**
-     * Whether a column of this source is known to have another type than that of the other. Griffin then compares
-     * the two as strings, where dq would give both one type.
+     * Returns whether a column of this source and a column of the other are known to differ in type. Griffin then
+     * compares the two as strings, whereas dq would convert both to one type.
      */
     public boolean differs(String column, GriffinSource other, String otherColumn) {
         return type(column)
@@ -65,7 +65,7 @@ public final class GriffinSource {
                 : Optional.ofNullable(schema.get(Spelling.fold(column)));
     }
 
-    /** Whether its rows are texts, in the one column {@code value}, that could as well be read as JSON. */
+    /** Returns whether the rows are still raw text in the column {@code value}, and so could be read as JSON. */
     public boolean isText() {
         return format.equals("text") && steps.isEmpty();
     }
@@ -75,14 +75,14 @@ public final class GriffinSource {
         yaml.put("format", other);
     }
 
-    /** Passes the rows through SQL, after which a value that does not fit its declared type is null for every measure. */
+    /** Adds a SQL step if needed, so that every measure sees null for a value that does not fit its type. */
     public void nullMisfits() {
         if (steps.isEmpty() && schema.values().stream().anyMatch(type -> !type.equals("string"))) {
             prepare("SELECT " + SparkSql.names(List.copyOf(schema.keySet())) + " FROM this");
         }
     }
 
-    /** A record as Griffin writes it: declared numbers and booleans without quotes, and nulls left out. */
+    /** Converts a record to Griffin's form, with declared numbers and booleans unquoted and nulls left out. */
     public Metrics typed(Metrics record) {
         Metrics typed = new Metrics();
         record.entries().forEach((column, value) -> {

@@ -5,16 +5,16 @@ import dq.Words;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Griffin's {@code kafka} connector, whose settings are those of Kafka 0.8 or 0.10. */
+/** Translates Griffin's {@code kafka} connector, whose settings are those of Kafka 0.8 or 0.10. */
 final class KafkaConnectorTranslator {
-    /** dq keeps its own offsets, and reads bytes. The rest are settings that today's client no longer has. */
+    /** Settings to drop, because dq keeps its own offsets and reads bytes, or the current client lacks them. */
     private static final Pattern NOT_NEEDED = Pattern.compile("group\\.id|(enable\\.)?auto\\.commit.*|zookeeper\\..*"
             + "|(key|value)\\.deserializer|(key\\.)?serializer\\.class|consumer\\.(id|timeout\\.ms)|offsets\\..*"
             + "|fetch\\.message\\.max\\.bytes|socket\\.(timeout\\.ms|receive\\.buffer\\.bytes)|re(balance|fresh)\\..*");
 
     private KafkaConnectorTranslator() {}
 
-    /** Returns the address. */
+    /** Translates the connector's settings into the source, and returns the topic's address. */
     static String read(GriffinKeys config, GriffinSource griffinSource) {
         GriffinKeys client = config.within("kafka.config");
         String servers = client.requireText("bootstrap.servers", "metadata.broker.list")

@@ -9,7 +9,7 @@ import dq.griffin.rule.RuleType;
 import java.util.List;
 import java.util.Optional;
 
-/** A connector's {@code pre.proc}: queries, or rules that each name their output. It becomes {@code prepare}. */
+/** Translates a connector's {@code pre.proc}, a list of queries or of rules, into a {@code prepare} step. */
 public final class PreProcTranslator {
     private static final String THIS = "this";
 
@@ -64,7 +64,7 @@ public final class PreProcTranslator {
         }
     }
 
-    /** The rule's query; none if it only changes how the source is read. */
+    /** Returns the rule's query, or nothing if the rule only changes how the source is read. */
     private static Optional<String> ofRule(
             GriffinKeys rule, GriffinKeys details, GriffinSource griffinSource, boolean first) {
         RuleType type = RuleType.of(rule);
@@ -80,8 +80,8 @@ public final class PreProcTranslator {
     }
 
     /**
-     * Checks a {@code df-ops} rule. The columns that {@code from_json} makes depend on the data, which no query's can, so
-     * it is done by reading the source as JSON.
+     * Returns whether a {@code df-ops} rule is a supported {@code from_json}, and reports a problem if not. The columns
+     * of {@code from_json} depend on the data, which SQL cannot express, so the source is read as JSON instead.
      */
     public static boolean isFromJson(GriffinKeys rule, GriffinKeys details, boolean ofText) {
         String operation = rule.requireText("rule").orElse("from_json");
@@ -97,7 +97,7 @@ public final class PreProcTranslator {
         return true;
     }
 
-    /** Griffin 0.2 and 0.3 write a step's table as {@code ${this}} or {@code ${s1}}. */
+    /** Unwraps {@code ${this}} and {@code ${s1}}, which is how Griffin 0.2 and 0.3 name a step's table. */
     private static String bare(String text) {
         return text.replaceAll("\\$\\{(this|s\\d+)}", "$1");
     }

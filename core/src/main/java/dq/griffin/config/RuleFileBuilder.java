@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The sources and measures of the rule file that is being written. */
+/** Collects the sources and measures of the rule file that a Griffin job is translated into. */
 public final class RuleFileBuilder {
     public final NamedTables namedTables = new NamedTables();
     public final List<GriffinSource> griffinSources = new ArrayList<>();
@@ -23,7 +23,7 @@ public final class RuleFileBuilder {
     public final boolean streaming;
     public final Consumer<String> warnings;
 
-    /** The value of {@code __tmst} in SQL. In a stream it is one label for the window's rows, which the sinks replace. */
+    /** The SQL for Griffin's timestamp column {@code __tmst}. In a stream it is a constant that sinks replace. */
     public final String tmst;
 
     private final Set<String> names = new HashSet<>();
@@ -44,17 +44,17 @@ public final class RuleFileBuilder {
                 .forEach(kind -> names.add(Spelling.fold(griffinSource.name + "." + kind)));
     }
 
-    /** The source that the name means, unless a rule has given it to a table of its own. */
+    /** Returns the source with this name, unless a rule has reused the name for its own table. */
     public Optional<GriffinSource> origin(String name) {
         return griffinSources.stream()
                 .filter(griffinSource -> griffinSource.name.equalsIgnoreCase(name) && namedTables.isSource(name))
                 .findFirst();
     }
 
-    /** A measure, and the name that it got. */
+    /** A measure that has been added, with the unique name that it was given. */
     public record Added(String name, YamlBuilder yaml) {}
 
-    /** Adds a measure without thresholds. Its name is numbered if it is taken. */
+    /** Adds a measure without thresholds. If the name is taken, a number is appended to it. */
     public Added measure(String wanted, String type, Location location) {
         String name = wanted;
         for (int number = 2; !names.add(Spelling.fold(name)); number++) {
@@ -82,7 +82,7 @@ public final class RuleFileBuilder {
         return added;
     }
 
-    /** Gives the sources a {@code __tmst} column if this SQL or rule names it, since that costs a pass over each. */
+    /** Adds a {@code __tmst} column to the sources only if the text uses it, as it costs a pass over each source. */
     public void provideTmst(String text) {
         List<Token> tokens = Token.all(text);
         for (int i = 0; i < tokens.size(); i++) {

@@ -7,14 +7,17 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** A streaming job's {@code stream}: the window is {@code process.interval}, and the grace the source's {@code time.range}. */
+/**
+ * Builds the {@code stream} section of a streaming job. The window comes from {@code process.interval}, and the grace
+ * period from a source's {@code time.range}.
+ */
 public final class StreamTranslator {
     private StreamTranslator() {}
 
     /**
-     * Reads the windows.
+     * Returns the {@code stream} section.
      *
-     * @param sources the job's data sources, in the order of the origins
+     * @param sources the job's data sources, in the same order as {@code griffinSources}
      */
     public static YamlBuilder of(
             GriffinKeys job,
@@ -47,8 +50,8 @@ public final class StreamTranslator {
     }
 
     /**
-     * How far back Griffin keeps a row that waits for its counterpart. If it keeps none, dq's default holds: Griffin
-     * goes by the time of arrival, and without any grace the records that are under way at a window's end would be late.
+     * Returns how long Griffin keeps a row that waits for its match. If it keeps none, dq's default applies: Griffin
+     * windows by arrival time, and without a grace period the records in flight at a window's end would be late.
      */
     private static Optional<Long> grace(GriffinKeys source) {
         GriffinKeys checkpoint = source.within("checkpoint", "cache");

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** A mapping of the rule file that is being written. It keeps the line of the Griffin file that it stands for. */
+/** Builds a YAML mapping of the rule file, and remembers which line of the Griffin file the mapping came from. */
 public final class YamlBuilder {
     private final Location location;
     private final Map<String, Supplier<Node>> entries = new LinkedHashMap<>();

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * An expression of Griffin's rule language.
  *
- * @param sql its meaning in Spark SQL
- * @param lenient the same as a condition of accuracy, where a field's null equals the empty string
- * @param name what Griffin calls its column, if it names it at all
- * @param operator {@code AND} or {@code =} if it is one of those, and else anything
- * @param field the column, if it is no more than that
+ * @param sql the expression in Spark SQL
+ * @param lenient the SQL to use in an accuracy condition, where a null field equals the empty string
+ * @param name the name that Griffin gives the expression's column, or null if it gives none
+ * @param operator the top-level operator; callers may rely only on {@code AND} and {@code =}
+ * @param field the column, if the expression is only a column reference
  */
 public record DslExpression(
         String sql,
@@ -32,7 +32,7 @@ public record DslExpression(
         return new DslExpression(sql, lenient, other, operator, operands, field);
     }
 
-    /** Its own name, or else the first that a part of it has. */
+    /** Returns the expression's name, or else the first name found among its operands. */
     public Optional<String> firstName() {
         return Optional.ofNullable(name)
                 .or(() -> operands.stream()
@@ -40,7 +40,7 @@ public record DslExpression(
                         .findFirst());
     }
 
-    /** The terms that must all hold. */
+    /** Returns the conditions that {@code AND} joins, or this expression alone if it is not an {@code AND}. */
     public Stream<DslExpression> conjuncts() {
         return operator.equals("AND") ? operands.stream().flatMap(DslExpression::conjuncts) : Stream.of(this);
     }
@@ -49,7 +49,7 @@ public record DslExpression(
         return field != null && table.equalsIgnoreCase(field.table());
     }
 
-    /** The SQL of each field of that table that it reads. */
+    /** Returns the SQL of each field of the table that this expression reads. */
     public Stream<String> fieldsOf(String table) {
         return isFieldOf(table) ? Stream.of(sql) : operands.stream().flatMap(part -> part.fieldsOf(table));
     }

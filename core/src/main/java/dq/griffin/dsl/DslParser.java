@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads Griffin's rule language, which is close to SQL but has {@code age.max()}, {@code BETWEEN (3, 30)}, {@code IS
- * NAN} and {@code 5m}, and in which {@code ||} means or. Mistakes are {@link IllegalArgumentException}s.
+ * Parses Griffin's rule language, which is close to SQL but has {@code age.max()}, {@code BETWEEN (3, 30)}, {@code IS
+ * NAN}, {@code 5m}, and {@code ||} for OR. A syntax error throws {@link IllegalArgumentException}.
  */
 public final class DslParser {
     private static final int MAX_DEPTH = 100;
@@ -23,7 +23,7 @@ public final class DslParser {
         "and", "or", "as", "from", "where", "having", "select", "in", "between", "like", "rlike", "is"
     };
 
-    /** A profiling rule: the items, the table if the rule names one, and the clauses after it as SQL. */
+    /** A parsed profiling rule: its select list, its table if it names one, and the remaining clauses as SQL. */
     public record Query(
             String select,
             List<DslExpression> items,
@@ -50,7 +50,7 @@ public final class DslParser {
         return whole(list(this::item));
     }
 
-    /** The items of a distinct rule. Those in square brackets do not make the key, but group the duplicates. */
+    /** The items of a distinct rule. Items in square brackets are not part of the key; they group the duplicates. */
     public record Keyed(List<DslExpression> key, List<DslExpression> groups) {}
 
     public Keyed keyed() {
@@ -193,7 +193,7 @@ public final class DslParser {
                 "(%s BETWEEN %s AND %s)".formatted(left.sql(), low.sql(), high.sql()), List.of(left, low, high));
     }
 
-    /** Tells {@code (3, 30)} from {@code (a + 1) AND 30}. */
+    /** Returns whether a pair such as {@code (3, 30)} comes next, as opposed to {@code (a + 1) AND 30}. */
     private boolean opensPair() {
         int open = 0;
         for (Token token : tokens.subList(at, tokens.size())) {
@@ -205,7 +205,7 @@ public final class DslParser {
         return false;
     }
 
-    /** A comparison in which accuracy takes each field for a string. */
+    /** Builds a comparison whose lenient form, which accuracy rules use, treats each table's field as a string. */
     private static DslExpression textual(DslExpression left, String operator, List<DslExpression> right) {
         String form = operator.equals("IN") ? "%s %s (%s)" : "%s %s %s";
         return new DslExpression(
@@ -296,7 +296,7 @@ public final class DslParser {
         }
         Token column = tokens.get(at + 1);
         if (column.isName() && tokens.get(at + 2).is("(")) {
-            // A column may have the name of a table.
+            // A function call follows, so this is a column that has the same name as a table.
             return field(SparkSql.name(name), name, new DslExpression.Field(null, name));
         }
         expect(".");
@@ -347,7 +347,7 @@ public final class DslParser {
                 : field(outer.sql() + sql, name, new DslExpression.Field(field.table(), field.path() + path));
     }
 
-    /** Reads on from the opening bracket. */
+    /** Parses a function call's arguments. The opening parenthesis has already been consumed. */
     private DslExpression call(String function, List<DslExpression> receiver) {
         String distinct = take("distinct") ? "DISTINCT " : "";
         List<DslExpression> arguments = new ArrayList<>(receiver);

@@ -7,12 +7,12 @@ import dq.Words;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Pieces of Spark SQL. Every name and text of a user's is quoted here. */
+/** Builds fragments of Spark SQL. All identifiers and strings that come from the user are quoted here. */
 public final class SparkSql {
-    /** The column that Griffin adds to every source. */
+    /** The timestamp column that Griffin adds to every source. */
     public static final String TMST = "__tmst";
 
-    /** Starts the names of columns that only help a query, and are left out of records. */
+    /** The prefix of columns that a query needs only internally. They are left out of the records written. */
     public static final String HELPER = "__dq_";
 
     private static final Pattern TYPE = Pattern.compile(
@@ -33,15 +33,15 @@ public final class SparkSql {
         return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
     }
 
-    /** Griffin's rules compare values as strings, with a null for the empty one. */
+    /** Casts a value to a string, with null as the empty string, which is how Griffin's rules compare values. */
     public static String orEmpty(String value) {
         return "coalesce(CAST(" + value + " AS string), '')";
     }
 
     /**
-     * A type's name as Spark prints it.
+     * Returns a type's name as Spark prints it.
      *
-     * @throws IllegalArgumentException unless it is a type of single values
+     * @throws IllegalArgumentException if the type is not a supported scalar type
      */
     public static String type(String given) {
         String name = Spelling.fold(given).replace(" ", "");

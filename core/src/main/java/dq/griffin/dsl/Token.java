@@ -11,10 +11,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A word or sign of SQL or of Griffin's rule language.
+ * A token of SQL or of Griffin's rule language.
  *
- * @param text as it was written; a quoted name without its quotes
- * @param clause the keyword that opened the part of a query that it is in, or "" inside other brackets
+ * @param text the token as written, except that a quoted name loses its quotes
+ * @param clause the keyword of the clause that contains the token, or "" inside an expression's parentheses
  */
 public record Token(Kind kind, String text, int start, String clause) {
     public enum Kind {
@@ -37,7 +37,7 @@ public record Token(Kind kind, String text, int start, String clause) {
     private static final Set<String> CLAUSES =
             Set.of("select", "from", "where", "group", "having", "order", "sort", "limit");
 
-    /** Never fails: what is no token is a sign. The last is {@link Kind#END}. */
+    /** Splits text into tokens, ending with {@link Kind#END}. It never fails: any unknown character is a sign. */
     public static List<Token> all(String text) {
         List<Token> tokens = new ArrayList<>();
         Deque<String> outer = new ArrayDeque<>();
@@ -66,7 +66,7 @@ public record Token(Kind kind, String text, int start, String clause) {
         return tokens;
     }
 
-    /** The names, in lower case, that a query has where a table belongs. */
+    /** Returns the lower-case names that appear in a query where a table is expected. */
     public static Set<String> tables(String query) {
         List<Token> tokens = all(query);
         Set<String> tables = new LinkedHashSet<>();
@@ -81,7 +81,7 @@ public record Token(Kind kind, String text, int start, String clause) {
         return tables;
     }
 
-    /** The bracket that closes the one at that place, or else the end. */
+    /** Returns the parenthesis that closes the one at the given index, or the end token if there is none. */
     static Token closing(List<Token> tokens, int opening) {
         int open = 0;
         for (Token token : tokens.subList(opening, tokens.size())) {
@@ -93,7 +93,7 @@ public record Token(Kind kind, String text, int start, String clause) {
         return tokens.get(tokens.size() - 1);
     }
 
-    /** The parts of a text between the commas that are in no brackets and no quotes. */
+    /** Splits text at the commas that are outside all brackets and quotes. */
     public static List<String> split(String text) {
         List<String> parts = new ArrayList<>();
         int from = 0;

@@ -3,11 +3,11 @@ package dq.griffin.dsl;
 import java.util.List;
 import java.util.Map;
 
-/** The three functions that Griffin adds to Spark SQL, written with Spark's own. */
+/** Rewrites calls of the three functions that Griffin adds to Spark SQL, using Spark's built-in functions. */
 public final class UdfRewriter {
     private static final int MAX_DEPTH = 100;
 
-    /** How a call is written; the places of its arguments are those of {@link String#format}. */
+    /** A function's number of arguments, and its replacement as a {@link String#format} template. */
     private record Form(int arguments, String sql) {}
 
     private static final Map<String, Form> FORMS = Map.of(
@@ -17,7 +17,7 @@ public final class UdfRewriter {
 
     private UdfRewriter() {}
 
-    /** The SQL without them. A call with other arguments is left for the translator to refuse. */
+    /** Replaces the calls in the SQL. A call with the wrong argument count is left for the translator to reject. */
     public static String expand(String sql) {
         return expand(sql, 0);
     }

@@ -26,7 +26,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Griffin's HDFS sink: {@code <job>/<tmst>/} with {@code _START}, the records, {@code _METRICS}, and last {@code _FINISH}. */
+/**
+ * Writes the folder {@code <job>/<tmst>/} as Griffin's HDFS sink does: first {@code _START}, then the records and
+ * {@code _METRICS}, and last {@code _FINISH}.
+ */
 final class GriffinFolderWriter implements Sink {
     private final GriffinSink.Folder outlet;
     private final OutputLayout layout;
@@ -48,7 +51,7 @@ final class GriffinFolderWriter implements Sink {
     public void send(ResultEnvelope envelope) {
         List<OutputLayout.Page> pages = layout.pages(envelope);
         pages.forEach(page -> begin(page.stamp()));
-        // Records that could not be measured have no place in Griffin's layout, and must not vanish for that.
+        // Griffin's layout has no place for malformed or late records, so copy their files to avoid losing them.
         envelope.badRecords().forEach((name, file) -> {
             if (name.matches(".*\\.(" + BadRecord.MALFORMED + "|" + BadRecord.LATE + ")\\.jsonl")) {
                 store().write(folder(envelope.job(), layout.tmst(envelope)) + name, out -> Files.copy(file, out));
@@ -61,7 +64,7 @@ final class GriffinFolderWriter implements Sink {
         return FileNames.of(job) + "/" + tmst + "/";
     }
 
-    /** An earlier run with the same {@code tmst} may have left more files than this one writes. */
+    /** Empties the folder, which an earlier run with the same {@code tmst} may have filled, and marks the start. */
     private void begin(OutputFolder.Stamp stamp) {
         String folder = folder(stamp.job(), stamp.tmst());
         store().delete(folder + "_FINISH");
@@ -92,7 +95,7 @@ final class GriffinFolderWriter implements Sink {
     private void write(Path badRecords, String name, OutputFolder.Records records, long tmst) {
         try (Stream<String> all = Files.lines(badRecords)) {
             Iterator<String> lines = all.map(MetricJson::read)
-                    // A target row that no source row wants is no finding of Griffin's.
+                    // Griffin does not report target rows that match no source row.
                     .filter(bad -> !Metric.of("extra").equals(bad.entries().get("reason")))
                     .limit(outlet.maxLines())
                     .map(bad -> line(records.shape().apply(bad.nested("record")), tmst))

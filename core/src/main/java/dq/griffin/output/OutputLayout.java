@@ -13,16 +13,16 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a job's results become Griffin's documents and folders.
+ * Converts a job's results into Griffin's metrics documents and folders.
  *
- * @param timestamp the {@code tmst} that the job fixes, if it does
+ * @param timestamp the fixed {@code tmst} that the job sets, or null if it sets none
  */
 public record OutputLayout(
         List<OutputFolder> outputFolders, @Nullable Long timestamp) {
     /**
-     * A sheet of one result.
+     * One output folder of one result.
      *
-     * @param metrics the document's JSON, if there is one
+     * @param metrics the JSON of the metrics document, or null if there is none
      */
     record Page(
             OutputFolder outputFolder,
@@ -33,7 +33,10 @@ public record OutputLayout(
         return timestamp == null ? envelope.epoch() : timestamp;
     }
 
-    /** Each sheet is a millisecond later than the last, so that it has a folder of its own. One in error is left out. */
+    /**
+     * Returns a page for each output folder whose measures ran without error. Each is stamped a millisecond later than
+     * the one before, so that their paths differ.
+     */
     List<Page> pages(ResultEnvelope envelope) {
         ResultMetrics resultMetrics = new ResultMetrics(envelope.json());
         List<Page> pages = new ArrayList<>();
@@ -66,7 +69,7 @@ public record OutputLayout(
                 this, (stamp, json) -> console.accept(stamp.job() + " [" + stamp.tmst() + "] metrics:\n" + json)));
     }
 
-    /** A sink that takes the documents alone. */
+    /** A sink that receives only the metrics documents, and no records. */
     private record Documents(OutputLayout layout, BiConsumer<OutputFolder.Stamp, String> taker) implements Sink {
         @Override
         public void send(ResultEnvelope envelope) {
@@ -79,7 +82,7 @@ public record OutputLayout(
 
         @Override
         public void close() {
-            // It holds nothing open.
+            // There is nothing to close.
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The metrics of a result's measures, read from the JSON that is sent, since that is all that a checkpoint keeps. */
+/** The metrics of each measure in a result. They are read from the result's JSON, as a checkpoint keeps only that. */
 public final class ResultMetrics {
     private final Map<String, Metrics> byMeasure = new HashMap<>();
 
@@ -25,7 +25,7 @@ public final class ResultMetrics {
         }
     }
 
-    /** Whether all these measures ran to their end. */
+    /** Returns whether all these measures ran without error. */
     boolean has(Collection<String> measures) {
         return byMeasure.keySet().containsAll(measures);
     }
@@ -34,7 +34,7 @@ public final class ResultMetrics {
         return requireNonNull(byMeasure.get(measure));
     }
 
-    /** The answer of a {@code sql} measure that has no {@code bad}. */
+    /** Returns the result rows of a {@code sql} measure that has no {@code bad} condition. */
     public List<Metrics> rows(String measure) {
         Map<String, Metric> metrics = of(measure).entries();
         if (metrics.size() == 1

@@ -19,7 +19,10 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** An accuracy rule: a source row is a miss if no target row meets the condition with it, unless all its fields are null. */
+/**
+ * Translates an accuracy rule. A source row is a miss if no target row meets the condition with it, unless all the
+ * source fields in the condition are null.
+ */
 final class AccuracyRule {
     private static final String MISS_RECORDS = "__missRecords";
     private static final String MISS = SparkSql.name(SparkSql.HELPER + "miss");
@@ -75,7 +78,7 @@ final class AccuracyRule {
             added.yaml().put("bad", MISS);
             report(added.name(), added.name(), UnaryOperator.identity());
         } else if (from.isPresent() && to.isPresent()) {
-            // Only the accuracy measure sees the counterparts that come after a window's end.
+            // Only the accuracy measure, unlike SQL, sees matching rows that arrive after a window's end.
             RuleFileBuilder.Added added = rule.measure("accuracy");
             added.yaml()
                     .put("source", from.get().name)
@@ -92,12 +95,12 @@ final class AccuracyRule {
         defineTables(flagged);
     }
 
-    /** Whether {@link #compare} gives Griffin's answer for these columns. */
+    /** Returns whether {@link #compare} gives Griffin's result, which it does unless paired columns differ in type. */
     static boolean alike(GriffinSource source, GriffinSource target, Map<String, String> pairs) {
         return pairs.entrySet().stream().noneMatch(pair -> source.differs(pair.getKey(), target, pair.getValue()));
     }
 
-    /** Fills in an accuracy measure in which any target row with equal values answers for a source row. */
+    /** Fills in an accuracy measure in which a source row matches if any target row has equal values. */
     static void compare(
             YamlBuilder measure,
             GriffinSource source,
@@ -116,7 +119,7 @@ final class AccuracyRule {
         measure.put("match", "any").put("nulls", nulls);
     }
 
-    /** The target's column for each of the source's, if the condition says no more than that they are equal. */
+    /** Maps source columns to target columns, if the condition consists only of equalities between them. */
     private Optional<Map<String, String>> pairs() {
         Map<String, String> pairs = new LinkedHashMap<>();
         for (DslExpression term : condition.conjuncts().toList()) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** A completeness rule: a row is incomplete if one of the rule's items is null, or else as {@code error.confs} says. */
+/** Translates a completeness rule. A row is incomplete if an item is null, or as {@code error.confs} defines. */
 final class CompletenessRule {
     private static final String RECORDS = "__incompleteRecords";
 

@@ -10,7 +10,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The distinct and uniqueness rules. Both group rows by the rule's items, of which null is a value like any other. */
+/** Translates distinct and uniqueness rules. Both group rows by the rule's items, treating null as a value. */
 final class DistinctnessRule {
     private static final String RECORDS = "__dupRecords";
 
@@ -19,7 +19,7 @@ final class DistinctnessRule {
     private final Map<String, String> columns;
     private final String keys;
 
-    /** The items in square brackets; empty if there are none. */
+    /** The names of the items in square brackets, as a SQL list. It is empty if there are none. */
     private final String groupedBy;
 
     private final String dup;
@@ -39,7 +39,7 @@ final class DistinctnessRule {
         dup = SparkSql.name(rule.details.nameOf("dup"));
     }
 
-    /** Counts the source's different keys. */
+    /** Translates a distinct rule, which counts the source's distinct keys. */
     void distinct() {
         rule.details.accept("accu_dup");
         boolean accumulates = rule.details.flag("with.accumulate", true);
@@ -55,7 +55,7 @@ final class DistinctnessRule {
             duplicates(RECORDS, repeated(groups), dup, records);
             return;
         }
-        // Griffin takes any row of a key for its first. Here it is the one that sorts first.
+        // Griffin treats an arbitrary row of each key as the first. Here it is the row that sorts first.
         String place = SparkSql.name(SparkSql.HELPER + "place");
         String later = """
                 SELECT %1$s, %2$s, %3$s
@@ -64,7 +64,7 @@ final class DistinctnessRule {
         duplicates("__dupItems", later, groupedBy + ", " + dup, records);
     }
 
-    /** Counts the source's keys that the target has once at most. */
+    /** Translates a uniqueness rule, which counts the source's keys that occur at most once in the target. */
     void uniqueness() {
         if (!groupedBy.isEmpty()) {
             throw new IllegalArgumentException("an item in [ ] goes with a distinct rule");
@@ -95,7 +95,7 @@ final class DistinctnessRule {
         return IntStream.range(0, names.size()).mapToObj(part).collect(joining(between));
     }
 
-    /** The items may name the source, whichever table they are taken from. */
+    /** Returns a query for the items. The table takes the source's name as an alias, since items may use it. */
     private String items(String table) {
         return "SELECT " + GriffinRule.select(columns) + " FROM " + SparkSql.name(table)
                 + (table.equals(source) ? "" : " " + SparkSql.name(source));
@@ -119,7 +119,7 @@ final class DistinctnessRule {
         return "SELECT * FROM (%s) grouped WHERE %s > 0".formatted(groups, dup);
     }
 
-    /** Counts the rows of a table of duplicates by these columns, if the rule asks for it. */
+    /** Counts the duplicates, grouped by the given columns, if the rule sets {@code duplication.array}. */
     private void duplicates(String table, String repeated, String by, boolean records) {
         String num = SparkSql.name(rule.details.nameOf("num"));
         rule.details.text("duplication.array").ifPresent(array -> {

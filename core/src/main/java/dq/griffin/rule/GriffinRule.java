@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** One entry of {@code evaluate.rule}, and what its translation adds to the job's one document and its folder. */
+/** One rule of {@code evaluate.rule}, with the metrics and record files that it adds to the job's output. */
 final class GriffinRule {
     final RuleFileBuilder ruleFile;
     final GriffinKeys keys;
@@ -29,7 +29,7 @@ final class GriffinRule {
     final OutputSpecs outputs;
     final String text;
 
-    /** The name of its table. */
+    /** The name of the rule's output table. */
     final String name;
 
     final List<String> measures = new ArrayList<>();
@@ -46,7 +46,7 @@ final class GriffinRule {
         name = keys.text("out.dataframe.name", "name").orElse(defaultName);
     }
 
-    /** Where a message about its SQL should point. */
+    /** Returns the location that a message about the rule's SQL should point to. */
     Location location() {
         return keys.get("rule").map(ConfigValue::location).orElse(keys.location());
     }
@@ -59,14 +59,14 @@ final class GriffinRule {
         return ruleFile.namedTables.known(details.text("source").orElse(ruleFile.griffinSources.get(0).name));
     }
 
-    /** The table that {@code details} names, or else the second data source. */
+    /** Returns the target table that {@code details} names, or else the second data source. */
     Optional<String> target() {
         return details.text("target")
                 .or(() -> ruleFile.griffinSources.stream().skip(1).findFirst().map(griffinSource -> griffinSource.name))
                 .map(ruleFile.namedTables::known);
     }
 
-    /** Expressions by the names that Griffin gives them. */
+    /** Returns the SQL of each item, keyed by the column name that Griffin gives it. */
     static Map<String, String> columns(List<DslExpression> items) {
         Map<String, String> columns = new LinkedHashMap<>();
         for (DslExpression item : items) {
@@ -96,7 +96,7 @@ final class GriffinRule {
         return noted(ruleFile.measure(name, type, location()));
     }
 
-    /** Adds a {@code sql} measure, whose name is the rule's with that suffix. */
+    /** Adds a {@code sql} measure that is named after the rule, plus the suffix. */
     RuleFileBuilder.Added query(String suffix, String query) {
         return noted(ruleFile.query(name + suffix, query, location()));
     }
@@ -106,13 +106,13 @@ final class GriffinRule {
         return added;
     }
 
-    /** Reports these rows as the rule's {@code out} says. */
+    /** Reports these rows as metrics, in the form that the rule's {@code out} specifies. */
     void report(Function<ResultMetrics, List<Metrics>> rows) {
         String metric = outputs.name("metric", name);
         values.add(resultMetrics -> outputs.flatten.of(metric, rows.apply(resultMetrics)));
     }
 
-    /** Reports a query's answer as the rule's {@code out} says. */
+    /** Reports a query's result as metrics, in the form that the rule's {@code out} specifies. */
     void reportQuery(String query) {
         String measure = query("", query).name();
         report(resultMetrics -> ruleFile.streaming
@@ -130,18 +130,18 @@ final class GriffinRule {
         return rest;
     }
 
-    /** Reports a query's answer in a form that {@code out} has no say in. */
+    /** Reports a query's result as metrics in the given form, ignoring the rule's {@code out}. */
     void reportQuery(String suffix, String query, OutputSpecs.Flatten flatten, String metric) {
         String measure = query(suffix, query).name();
         values.add(resultMetrics -> flatten.of(metric, resultMetrics.rows(measure)));
     }
 
-    /** Writes a measure's bad records, to the file that {@code out} names or else to the standard one. */
+    /** Writes a measure's bad records to the file that {@code out} names, or else to the default file. */
     void record(String measure, String defaultFile, UnaryOperator<Metrics> shape) {
         records.add(new OutputFolder.Records(measure, outputs.name("record", defaultFile), shape));
     }
 
-    /** Writes all the rows of a query. */
+    /** Writes all the rows of a query as records. */
     void recordQuery(String query, String defaultFile) {
         RuleFileBuilder.Added added = query("-records", query);
         added.yaml().put("bad", "true");

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** One entry of the {@code measures} dialect. Each has a document and a folder of its own. */
+/** Translates one entry of a Griffin job's {@code measures}. Each entry has its own metrics document and folder. */
 public final class MeasureEntry {
     private static final List<String> TYPES =
             List.of("Accuracy", "Completeness", "Duplication", "Profiling", "SchemaConformance", "SparkSQL");
@@ -190,7 +190,7 @@ public final class MeasureEntry {
         };
     }
 
-    /** Writes the rows that a condition on their key's size and their place in it picks. */
+    /** Writes as records the rows selected by a condition on their key's row count and their row number. */
     private void keyRecords(List<String> key, String size, String bad) {
         if (key.isEmpty()) {
             throw new IllegalArgumentException(

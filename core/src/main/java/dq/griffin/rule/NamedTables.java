@@ -15,15 +15,15 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The tables that rules can read: the sources, and what earlier rules have named. A rule's table becomes a {@code WITH}
- * entry of each query that reads it. A name may be given again, and then means the newer table from there on.
+ * The tables that rules can read: the sources, and the outputs of earlier rules. A rule's table becomes a {@code WITH}
+ * entry of each query that reads it. If a name is reused, later rules see the newer table.
  */
 public final class NamedTables {
     /**
-     * A rule's table.
+     * A table that a rule defines. Frames are numbered in the order of their definition.
      *
-     * @param label its name in SQL, which differs from the rule's if that was taken
-     * @param reads the numbers of the frames that it needs, directly or not
+     * @param label the table's name in SQL, which differs from the rule's name if that was already taken
+     * @param reads the numbers of the frames that the query reads, directly or indirectly
      */
     private record Frame(String label, String query, Set<Integer> reads) {}
 
@@ -32,14 +32,14 @@ public final class NamedTables {
     private final Map<String, Integer> current = new LinkedHashMap<>();
     private final Map<String, String> withheld = new HashMap<>();
 
-    /** The frames that some query has taken in. */
+    /** The numbers of the frames that some query reads. */
     private final Set<Integer> used = new HashSet<>();
 
     public void addSource(String name) {
         sources.add(Spelling.fold(name));
     }
 
-    /** Whether the name still means a source. */
+    /** Returns whether the name refers to a source, and no rule has reused it. */
     public boolean isSource(String name) {
         return sources.contains(Spelling.fold(name)) && !current.containsKey(Spelling.fold(name));
     }
@@ -48,7 +48,7 @@ public final class NamedTables {
         return sources.contains(Spelling.fold(name)) || current.containsKey(Spelling.fold(name));
     }
 
-    /** The name, if it is a table's. */
+    /** Returns the name unchanged, or throws if no table has that name. */
     String known(String name) {
         if (!has(name)) {
             throw new IllegalArgumentException("there is no data source or earlier out.dataframe.name "
@@ -57,7 +57,7 @@ public final class NamedTables {
         return name;
     }
 
-    /** Names a query's answer, and returns the frame's number. */
+    /** Defines a table as the result of a query, and returns the number of its frame. */
     public int define(String name, String query) {
         Frame frame = frame(has(name) ? name + "__" + frames.size() : name, query);
         frames.add(frame);
@@ -66,19 +66,19 @@ public final class NamedTables {
         return frames.size() - 1;
     }
 
-    /** Makes it a mistake to read that table. */
+    /** Makes any later query that reads the table fail with the given reason. */
     void withhold(String name, String reason) {
         withheld.put(Spelling.fold(name), reason);
     }
 
-    /** The query with all that it reads in front of it. */
+    /** Returns the query, preceded by a {@code WITH} entry for each rule table that it needs. */
     public String complete(String query) {
         Frame frame = frame("__result", query);
         used.addAll(frame.reads());
         return frame.query().equals(tidy(query)) ? with(entries(frame.reads()), frame.query()) : wrapped(frame, "*");
     }
 
-    /** A query that counts a frame's rows, unless another query has taken the frame in. */
+    /** Returns a query that counts a frame's rows, or nothing if another query already reads the frame. */
     Optional<String> countIfUnused(int number) {
         Frame frame = frames.get(number);
         if (used.contains(number)) {
@@ -123,7 +123,7 @@ public final class NamedTables {
                 .toList();
     }
 
-    /** The line break ends any comment that the query closes with. */
+    /** Returns a {@code WITH} entry. A line break is added if the query may end in a comment. */
     private static String entry(String name, String query) {
         return SparkSql.name(name) + " AS (" + query + (query.contains("--") ? "\n)" : ")");
     }

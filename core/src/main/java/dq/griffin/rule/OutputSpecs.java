@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The {@code out} of a rule or measure. */
+/** The outputs that the {@code out} key of a rule or measure asks for. */
 final class OutputSpecs {
-    /** How a table becomes entries of {@code value}. */
+    /** How a table's rows become entries of {@code value} in the metrics document. */
     enum Flatten {
         DEFAULT,
         ENTRIES,

@@ -26,8 +26,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The profiling measure of the {@code measures} dialect. Declared columns are profiled in SQL, which sees their values
- * as Spark does: a length is that of the value and not of its text. Others go through dq's own profiling.
+ * Translates a profiling entry of {@code measures}. A source with a schema is profiled in SQL, which sees values as
+ * Spark does: lengths are those of the parsed value, not of the original text. Other sources use dq's own profiling.
  */
 final class ProfilingEntry {
     private final GriffinSource source;
@@ -96,7 +96,7 @@ final class ProfilingEntry {
         return SparkSql.name(SparkSql.HELPER + column);
     }
 
-    /** Each is named as dq's own profiling would name it. */
+    /** Returns the SQL aggregates for a column, each named as dq's own profiling would name it. */
     private String aggregates(String column) {
         String value = SparkSql.name(column);
         String length = "length(CAST(" + value + " AS string))";
@@ -110,7 +110,7 @@ final class ProfilingEntry {
         if (isNumeric(column)) {
             items.put("mean", of.apply("avg", value));
             Stream.of("min", "max", "stddev", "variance").forEach(name -> items.put(name, of.apply(name, value)));
-            // From the distances to the mean, since the powers of large values would lose their differences.
+            // Subtract the mean first, because raising large values to a power would lose their differences.
             items.put(
                     "kurtosis",
                     "CASE WHEN min(%1$s) < max(%1$s) THEN avg(pow(%1$s - %2$s, 4)) / pow(avg(pow(%1$s - %2$s, 2)), 2) - 3 END"
@@ -161,7 +161,7 @@ final class ProfilingEntry {
         return metrics;
     }
 
-    /** In JSON, Spark knows one size of integer, and no times. */
+    /** Returns the column's type as Spark sees it. In JSON, Spark infers only bigint integers, and no times. */
     private String type(Metrics found, String column) {
         String type = source.schema.getOrDefault(
                 column,

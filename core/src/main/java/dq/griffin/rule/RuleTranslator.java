@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** The {@code evaluate.rule} dialect. All its rules add to one document. */
+/** Translates the rules under a Griffin job's {@code evaluate.rule}. They all add to one metrics document. */
 public final class RuleTranslator {
     private static final List<String> TYPES =
             List.of("accuracy", "profiling", "completeness", "uniqueness", "distinct", "timeliness");
@@ -32,7 +32,7 @@ public final class RuleTranslator {
     private final RuleFileBuilder ruleFile;
     private final List<GriffinRule> rules = new ArrayList<>();
 
-    /** The SQL rules without an output, by the numbers of their frames, the latest first. */
+    /** The SQL rules that have no output, keyed by their number in {@link NamedTables}, latest first. */
     private final Map<Integer, GriffinRule> silent = new TreeMap<>(Comparator.reverseOrder());
 
     private RuleTranslator(RuleFileBuilder ruleFile) {
@@ -47,7 +47,7 @@ public final class RuleTranslator {
             evaluation.problem("evaluate.rule has no rules");
         }
         listed.forEach(keys -> all.add(keys, RuleType.of(keys, byDefault)));
-        // A table that nothing reads is still computed, so that a mistake in it is not passed over.
+        // A table that nothing reads is still computed, so that an error in its query is reported.
         all.silent.forEach((frame, rule) -> ruleFile.namedTables
                 .countIfUnused(frame)
                 .ifPresent(query -> ruleFile.completeQuery(rule.name, query, rule.location())));
@@ -71,7 +71,7 @@ public final class RuleTranslator {
                 }
             } catch (IllegalArgumentException e) {
                 keys.require("rule").ifPresent(value -> value.problem(String.valueOf(e.getMessage())));
-                // Later rules that read its table should not add mistakes of their own.
+                // Define the table anyway, so that later rules that read it do not report further errors.
                 ruleFile.namedTables.addSource(rule.name);
             }
         }
@@ -130,7 +130,7 @@ public final class RuleTranslator {
         }
     }
 
-    /** Reads the input's source a second time, as JSON. */
+    /** Translates a {@code from_json} rule by reading its input source a second time, as JSON. */
     private void fromJson(GriffinRule rule) {
         String input = rule.keys
                 .text("in.dataframe.name")
@@ -161,7 +161,7 @@ public final class RuleTranslator {
         }
     }
 
-    /** Accuracy's own update keeps unmatched rows for later, which the grace does here. */
+    /** Rejects {@code dsc-update} in a stream. Accuracy is exempt, as the grace period keeps its unmatched rows. */
     private void refuseCacheUpdate(GriffinRule rule) {
         if (rule.outputs.has("dsc-update") && ruleFile.streaming) {
             throw new IllegalArgumentException("the output dsc-update is not supported, except on an accuracy rule");

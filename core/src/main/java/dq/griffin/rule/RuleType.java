@@ -11,7 +11,7 @@ public enum RuleType {
     SQL,
     OPERATION;
 
-    /** Griffin's default, and the stand-in after a mistake, is its own language. */
+    /** Returns the rule's type. If it is absent or invalid, returns Griffin's default, {@link #DSL}. */
     public static RuleType of(GriffinKeys rule) {
         return of(rule, DSL);
     }

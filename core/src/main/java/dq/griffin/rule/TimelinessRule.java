@@ -16,7 +16,10 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 
-/** A timeliness rule: the milliseconds from a row's first item to its second, or else to the time of the run. */
+/**
+ * Translates a timeliness rule. A row's latency is the milliseconds from the rule's first item to its second, or to the
+ * time of the run if there is only one item.
+ */
 final class TimelinessRule {
     private static final String RECORDS = "__lateRecords";
 
@@ -104,7 +107,10 @@ final class TimelinessRule {
         rule.ruleFile.namedTables.define(rule.name, summary);
     }
 
-    /** The name is cut from a double as Griffin cuts it, so 0.29 is {@code percentile_28}: dashboards know it so. */
+    /**
+     * Returns a percentile's SQL. Its name is truncated from a double as in Griffin, so 0.29 gives {@code
+     * percentile_28}, the name that existing dashboards use.
+     */
     private String percentile(BigDecimal share) {
         return "floor(min(CASE WHEN place >= n * %s THEN ms END)) AS %s"
                 .formatted(
@@ -112,7 +118,7 @@ final class TimelinessRule {
                         SparkSql.name(details.nameOf("percentile") + "_" + (int) (share.doubleValue() * 100)));
     }
 
-    /** A record's Kafka timestamp stands for its arrival, and only the timeliness measure sees that. */
+    /** Measures latency up to arrival, which is the Kafka timestamp. Only the timeliness measure can read that. */
     private void untilArrival() {
         DslExpression.Field start = times.get(0).field();
         Optional<GriffinSource> griffinSource = rule.ruleFile.origin(source);

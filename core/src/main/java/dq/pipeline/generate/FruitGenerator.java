@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 
-/** Makes fruit records. For one thread. */
+/** Generates sample JSON records that each have an id, a fruit's name, a color and a time. Not thread-safe. */
 public final class FruitGenerator {
     private static final List<String> NAMES =
             List.of("Apple", "Banana", "Cherry", "Durian", "Lichee", "Peach", "Papaya", "Lemon", "Mango", "Pitaya");

@@ -17,13 +17,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes rounds of sample records.
+ * Writes sample records, in one round or in repeated rounds.
  *
- * @param count the records of one round
- * @param rate records a second; without one, as fast as they are taken
- * @param every the time from one round's start to the next's; without one there is one round
- * @param startTime the start of a clock that replaces the real one, and that nothing waits for
- * @param commitEvery how long a table gathers rows
+ * @param count the number of records in a round
+ * @param rate records per second; if absent, records are written as fast as the output accepts them
+ * @param every the time between the starts of two rounds; if null, there is only one round
+ * @param startTime if given, timestamps come from a simulated clock that starts here, and nothing waits
+ * @param commitEvery the interval between commits when the output is a table
  */
 public record Generator(
         GeneratorType generatorType,
@@ -34,10 +34,10 @@ public record Generator(
         OptionalLong seed,
         @Nullable Instant startTime,
         Duration commitEvery) {
-    /** Records a second on the replaced clock, where no rate is given. */
+    /** The records per second on the simulated clock when no rate is given. */
     private static final double DEFAULT_RATE = 1000;
 
-    /** Runs until the count is reached or a stop is requested, and returns how many it wrote. */
+    /** Runs until the count is reached or a stop is requested, and returns the number of records written. */
     public long run(PipelineContext pipelineContext) {
         GeneratorType.Factory factory =
                 generatorType.maker(seed.isPresent() ? new SplittableRandom(seed.getAsLong()) : new SplittableRandom());
@@ -45,7 +45,7 @@ public record Generator(
         long written = 0;
         try (RecordOutput output = open(pipelineContext)) {
             long began = System.nanoTime();
-            // Milliseconds since the beginning, on whichever clock.
+            // Milliseconds since the run began, on the real or the simulated clock.
             long roundStart = 0;
             do {
                 for (long index = 0; index < count && !stop.requested(); index++) {
@@ -86,7 +86,7 @@ public record Generator(
         return (long) (index * 1000.0 / rate.orElse(DEFAULT_RATE));
     }
 
-    /** Returns false if a stop came first. */
+    /** Waits until a record is due. Returns false if a stop was requested first. */
     private static boolean waitUntil(long due, long began, RecordOutput output, StopSignal stop) {
         if (due == 0 || TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began) >= due) {
             return true;

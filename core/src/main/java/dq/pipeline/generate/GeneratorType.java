@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dq.pipeline.RecordType;
 import java.util.SplittableRandom;
 
-/** What the generator can write. */
+/** The kinds of sample data that the generator can write. */
 public enum GeneratorType {
     FRUIT,
     COUNTER,
@@ -13,7 +13,7 @@ public enum GeneratorType {
 
     private static final int COUNTER_BOUND = 100_000;
 
-    /** Makes records, for one thread. */
+    /** Creates records. Not thread-safe. */
     interface Factory {
         byte[] record(long id, long millis);
     }
@@ -26,7 +26,7 @@ public enum GeneratorType {
         };
     }
 
-    /** An access line is plain text until a transform has read it. */
+    /** Returns the type of record written. An nginx line is plain text until a transform parses it. */
     RecordType records() {
         return this == FRUIT ? RecordType.FRUIT : RecordType.LINES;
     }

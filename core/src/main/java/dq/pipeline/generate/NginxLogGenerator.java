@@ -8,7 +8,7 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** Makes the access log of a fruit shop. Its hosts and addresses are those reserved for documentation. */
+/** Generates the nginx access log of a fruit shop, using hosts and IP addresses reserved for documentation. */
 final class NginxLogGenerator {
     private record Response(String method, String target, int status) {}
 

@@ -20,12 +20,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
 
-/** One file of a log, held open so that a rename or removal does not take it away. It may grow or shrink meanwhile. */
+/** One file of a log, held open so that it stays readable if renamed or deleted. It may grow or shrink meanwhile. */
 final class LogFile implements Closeable {
     private static final int CHUNK = 1 << 18;
     private static final int CHECKED = 1 << 10;
 
-    /** The checksum at an offset past the end. */
+    /** The value that {@link #checksum} returns for an offset past the end of the file. */
     static final long GONE = -1;
 
     private final RotatedFiles.Entry entry;
@@ -38,9 +38,9 @@ final class LogFile implements Closeable {
     }
 
     /**
-     * Opens a file, and unpacks a packed one.
+     * Opens a file. A compressed file is first decompressed into a temporary file.
      *
-     * @throws NoSuchFileException if a rotation has moved it since it was listed
+     * @throws NoSuchFileException if a rotation has moved the file since it was listed
      */
     static LogFile open(RotatedFiles.Entry entry) throws IOException {
         LogFile file = new LogFile(
@@ -65,7 +65,7 @@ final class LogFile implements Closeable {
         }
     }
 
-    /** The file as it was when it was opened. */
+    /** Returns the file's attributes as they were listed when it was opened. */
     RotatedFiles.Entry entry() {
         return entry;
     }
@@ -74,7 +74,7 @@ final class LogFile implements Closeable {
         return channel.size();
     }
 
-    /** Whether this file has what was read up to that place. Its size alone would miss one that was cut and grew again. */
+    /** Checks by checksum that the file has the data before a position. Size would miss truncation and regrowth. */
     boolean holds(SourcePosition.FilePosition place) throws IOException {
         return checksum(place.offset()) == place.checksum();
     }
@@ -99,7 +99,7 @@ final class LogFile implements Closeable {
         return checksum.getValue();
     }
 
-    /** The end of a batch of whole lines; {@code from} if none is whole. */
+    /** Returns the end offset of the next batch of complete lines, or {@code from} if no line is complete. */
     long endOfLines(long from) throws IOException {
         for (long start = from; ; start += CHUNK) {
             int length = read(start, CHUNK);
@@ -136,7 +136,7 @@ final class LogFile implements Closeable {
         return lines;
     }
 
-    /** A writer that does not append goes on at its old offset after a truncation, and leaves zeros before it. */
+    /** Skips the leading zeros left when a writer not in append mode keeps its old offset after a truncation. */
     private long afterHole(long from, long to) throws IOException {
         for (long start = from; from == 0 && start < to; start += CHUNK) {
             int length = read(start, CHUNK);

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
 
-/** Keeps how far a log has been followed, for an output that cannot keep it itself. One process has it at a time. */
+/** Stores the position in a tailed log when the output cannot store it. A lock keeps other processes out. */
 public final class PositionStore implements AutoCloseable {
     private static final String FILE = "position.json";
 

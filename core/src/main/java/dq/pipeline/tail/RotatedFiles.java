@@ -17,12 +17,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what rotation has made of a log, among the files beside it, and in which order they were written. */
+/** Finds the rotated files of a log in the log's folder, and the order in which they were written. */
 final class RotatedFiles {
     /**
-     * A file as it was listed.
+     * A file's attributes at the time it was listed.
      *
-     * @param modified epoch microseconds
+     * @param modified the modification time, in epoch microseconds
      */
     record Entry(Path path, String inode, long size, long modified) {
         static Entry of(Path path) throws IOException {
@@ -38,17 +38,17 @@ final class RotatedFiles {
             return path.toString().endsWith(".gz");
         }
 
-        /** Without {@code .gz}. */
+        /** Returns the file's name without {@code .gz}. */
         String name() {
             return String.valueOf(path.getFileName()).replaceFirst("\\.gz$", "");
         }
 
-        /** What is the same in the names that one scheme of rotation gives. */
+        /** Returns the name with its numbers masked, which is the same for all files of one rotation scheme. */
         private String shape() {
             return name().replaceAll("\\d+", "0");
         }
 
-        /** Counted files are the older the higher they count; dated ones sort by name. */
+        /** Returns the rotation number, which is higher for older files. Dated files give 0, and sort by name. */
         private int count() {
             String end = name().substring(name().lastIndexOf('.') + 1);
             return end.matches("\\d{1,4}") ? Integer.parseInt(end) : 0;
@@ -61,14 +61,14 @@ final class RotatedFiles {
             .thenComparing(Entry::count, Comparator.reverseOrder())
             .thenComparing(Entry::name);
 
-    /** Packing a file may round its time down to the second. */
+    /** Compressing a file may round its modification time down to the second. */
     private static final long ROUNDING = TimeUnit.SECONDS.toMicros(1);
 
     private final Path log;
     private final String stem;
     private final Pattern rotatedName;
 
-    /** The last search that found nothing. Another would unpack a file only to say the same. */
+    /** The inputs of the last search that found nothing. Repeating it would needlessly decompress a file. */
     private @Nullable Snapshot fruitless;
 
     RotatedFiles(Path log) {
@@ -78,7 +78,7 @@ final class RotatedFiles {
         rotatedName = Pattern.compile(Pattern.quote(name) + "[._-]\\d[\\dT._-]*");
     }
 
-    /** The file that has the log's name now. */
+    /** Returns the live file, which is the file that currently has the log's name. */
     Optional<Entry> live() throws IOException {
         try {
             return Optional.of(Entry.of(log));
@@ -87,7 +87,7 @@ final class RotatedFiles {
         }
     }
 
-    /** The place before the live file, and after all that were rotated earlier. */
+    /** Returns the position before the live file and after all rotated files. */
     SourcePosition.FilePosition start() throws IOException {
         return SourcePosition.FilePosition.after(beside().stream()
                 .filter(this::isRotated)
@@ -96,7 +96,7 @@ final class RotatedFiles {
                 .orElse(0));
     }
 
-    /** Opens the file that holds a place: the same one under any name, else a copy. */
+    /** Opens the file that contains a position: the same file under any name, else a copy. Returns null if none. */
     @Nullable
     LogFile find(SourcePosition.FilePosition place) throws IOException {
         List<Entry> candidates = new ArrayList<>(live().stream().toList());
@@ -117,8 +117,8 @@ final class RotatedFiles {
     }
 
     /**
-     * Where to go on when no file holds a place. A copy that was taken just before a truncation can end before it, and
-     * must not be read as new.
+     * Returns where to continue when no file contains the position. A copy taken just before a truncation can end
+     * before the position, and is skipped so that its lines are not read again.
      */
     SourcePosition.FilePosition pastShortCopy(SourcePosition.FilePosition place) throws IOException {
         Optional<Entry> first = beside().stream()
@@ -134,9 +134,9 @@ final class RotatedFiles {
         return SourcePosition.FilePosition.after(place.modified());
     }
 
-    /** The first file with any bytes that was written after the one that holds the place. */
+    /** Returns the first non-empty file that was written after the file that contains the position. */
     Optional<Entry> after(SourcePosition.FilePosition place) throws IOException {
-        // First, so that a rotation during the listing is noticed when it is opened.
+        // Look at the live file first, so that a rotation during the listing is noticed when the file is opened.
         Optional<Entry> live = live();
         List<Entry> beside = beside();
         Snapshot look = new Snapshot(place, live, beside);
@@ -172,7 +172,7 @@ final class RotatedFiles {
         return rotatedName.matcher(entry.name()).matches();
     }
 
-    /** A packed file is left out while its original is there, since it may be half written. */
+    /** Lists files named like the log. A compressed file may be incomplete, so is skipped while its original exists. */
     private List<Entry> beside() throws IOException {
         List<Entry> entries = new ArrayList<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(

@@ -17,11 +17,11 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the whole lines of a log as they are written, from one rotated file to the next. */
+/** Reads the complete lines of a log as they are written, following the log across rotations. */
 public final class TailInput implements RecordInput {
     private static final Duration PAUSE = Duration.ofMillis(50);
 
-    /** A writer goes on with a renamed file until it is told to reopen, so one is left only once it has lain still. */
+    /** How long a renamed file must stop growing before it is left. Its writer continues until told to reopen. */
     private static final long SETTLE_NANOS = Duration.ofSeconds(1).toNanos();
 
     private final Path log;
@@ -30,7 +30,7 @@ public final class TailInput implements RecordInput {
     private final PipelineContext pipelineContext;
     private SourcePosition.FilePosition place;
 
-    /** The end of the file before. It stands for the start of this one, which has nothing yet to be known by. */
+    /** The end of the previous file. It stands in for the start of this file, which has no checksum yet. */
     private SourcePosition.@Nullable FilePosition previous;
 
     private @Nullable LogFile file;
@@ -38,7 +38,7 @@ public final class TailInput implements RecordInput {
     private long lastGrowth;
     private boolean ended;
 
-    /** Without a stored place, it starts at the top of the file that has the name now. */
+    /** Starts at the stored position, or else at the beginning of the file that currently has the log's name. */
     public TailInput(
             Path log,
             SourcePosition.@Nullable FilePosition stored,
@@ -109,7 +109,7 @@ public final class TailInput implements RecordInput {
         if (live.isPresent()) {
             ended = readLimit == ReadLimit.PRESENT_END;
             if (place.offset() == 0) {
-                // With nothing read, a truncation would not show.
+                // With nothing read yet, a truncation could not be detected, so look the file up again next time.
                 hold(null);
             }
             return List.of();
@@ -133,7 +133,7 @@ public final class TailInput implements RecordInput {
         }
     }
 
-    /** Lines count only if the file still holds the old place after they were read. */
+    /** Reads lines up to {@code end}, and discards them if the file no longer contains the old position afterwards. */
     private List<PipelineRecord> take(LogFile current, long end, RotatedFiles.Entry entry) throws IOException {
         List<PipelineRecord> lines = current.lines(place.offset(), end);
         long firstLine = current.firstLineChecksum();
@@ -146,7 +146,7 @@ public final class TailInput implements RecordInput {
         return lines;
     }
 
-    /** Moves on once a later file has begun. Only then is a last line without a line end known to be whole. */
+    /** Moves to the next file once it has data. Only then is a last line without a newline known to be complete. */
     private List<PipelineRecord> leave(LogFile current, long size) throws IOException {
         SourcePosition.FilePosition finished = place.offset() == 0
                 ? SourcePosition.FilePosition.after(current.entry().modified())

@@ -13,12 +13,12 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a transform does to each record. It holds no state, so any engine can call it.
+ * Filters, converts, corrupts, drops or duplicates each record. It is stateless, so any engine can call it.
  *
- * @param records what it writes; access lines become JSON
- * @param field the JSON field to corrupt; null if records are copied without being read
- * @param contains the text that a record must hold to be kept
- * @param seed with one, a record's fate depends on it and the record's value alone
+ * @param records the type of record to write; nginx lines are converted to JSON
+ * @param field the JSON field to corrupt; null if records are copied without being parsed
+ * @param contains the text that a record must contain to be kept
+ * @param seed if given, what happens to a record depends only on the seed and the record's value
  */
 public record FaultInjector(
         RecordType records,
@@ -29,7 +29,7 @@ public record FaultInjector(
         @Nullable String contains,
         @Nullable Long seed)
         implements Serializable {
-    /** What became of a record. */
+    /** What was done to a record. */
     public enum Action {
         UNCHANGED,
         CHANGED,
@@ -40,10 +40,10 @@ public record FaultInjector(
     }
 
     /**
-     * One record's result.
+     * The result of processing one record.
      *
-     * @param copies how often it is written
-     * @param cause why it cannot be read
+     * @param copies how many times to write the record
+     * @param cause why the record is unreadable, if it is
      */
     public record Outcome(Action action, PipelineRecord message, int copies, String cause) {}
 
@@ -63,7 +63,7 @@ public record FaultInjector(
         } catch (IllegalArgumentException e) {
             return new Outcome(Action.UNREADABLE, message, 0, String.valueOf(e.getMessage()));
         }
-        // Every die is cast for every record, so that changing one share leaves the other faults where they were.
+        // Draw every random number for every record, so that changing one fault's rate does not move the others.
         SplittableRandom dice = dice(value);
         boolean corrupted = dice.nextDouble() < corrupt;
         int digit = (int) (dice.nextDouble() * 10);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds one field in a JSON record's bytes, so that it can be changed and every other byte left as it was. */
 final class JsonField {
-    /** Where a string, number or boolean is written, with any quotes. */
+    /** The byte range of a string, number or boolean, including any quotes. */
     record Span(int start, int endExclusive) {}
 
     private final byte[] record;
@@ -27,10 +27,10 @@ final class JsonField {
     }
 
     /**
-     * Checks the whole record, and returns where the field is; null if it is absent, null, an object or an array.
+     * Validates the record and returns the field's byte range, or null if it is absent, null, an object or an array.
      *
-     * @param path a name, or names with dots between them
-     * @throws IllegalArgumentException saying why the record is no JSON object
+     * @param path a field name, or a dotted path to a nested field
+     * @throws IllegalArgumentException saying why the record is not a JSON object
      */
     static @Nullable Span find(byte[] record, String path) {
         if (!Utf8.isValid(record, 0, record.length)) {
@@ -73,7 +73,7 @@ final class JsonField {
                 record[start] == '"' ? (int) json.currentLocation().getByteOffset() : start + json.getTextLength());
     }
 
-    /** The record with ASCII text added to the value, which becomes a string if it was none. */
+    /** Returns the record with an ASCII suffix appended to the value. A number or boolean becomes a string. */
     static byte[] append(byte[] record, Span value, String suffix) {
         boolean string = record[value.start()] == '"';
         int inside = string ? 1 : 0;

@@ -20,8 +20,8 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a line of nginx's combined format into JSON. Clients choose most of a line, so it is read from left to right
- * with no backtracking. Until {@link #text}, a string here holds one byte in each character.
+ * Converts a line of nginx's combined log format to JSON. Clients control most of a line, so it is parsed from left to
+ * right without backtracking. Strings here hold one byte per character until {@link #text} decodes them.
  */
 public final class NginxLogParser {
     public static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("dd/MMM/uuuu:HH:mm:ss Z", Locale.ENGLISH)
@@ -37,9 +37,9 @@ public final class NginxLogParser {
     }
 
     /**
-     * Returns the JSON object.
+     * Returns the line as a JSON object.
      *
-     * @throws IllegalArgumentException saying why it is no such line
+     * @throws IllegalArgumentException saying why the line is not in the combined format
      */
     static byte[] toJson(byte[] line) {
         return Json.text(new NginxLogParser(new String(line, ISO_8859_1).trim())::write)
@@ -50,7 +50,7 @@ public final class NginxLogParser {
         json.writeStartObject();
         json.writeStringField("remote_addr", text(upTo(" ", "address")));
         upTo(" ", "user");
-        // A user's name may hold spaces and brackets, but no bare quote.
+        // A user name may contain spaces and brackets, but not an unescaped quote.
         String userAndTime = upTo("] \"", "[time] and \"request\"");
         int bracket = userAndTime.lastIndexOf(" [");
         if (bracket < 0) {
@@ -73,7 +73,7 @@ public final class NginxLogParser {
         json.writeEndObject();
     }
 
-    /** nginx also logs what was no request at all, such as a TLS handshake on a plain port. */
+    /** Writes the request's fields. nginx also logs non-HTTP input, such as a TLS handshake on a plain port. */
     private static void writeRequest(JsonGenerator json, String request) throws IOException {
         int first = request.indexOf(' ');
         boolean http =
@@ -108,7 +108,7 @@ public final class NginxLogParser {
         return params;
     }
 
-    /** URLDecoder would refuse a stray percent sign, and replace bytes that are not UTF-8. */
+    /** Decodes URL escapes. URLDecoder would reject a lone percent sign, and replace bytes that are not UTF-8. */
     private static String decoded(String raw) {
         StringBuilder bytes = new StringBuilder(raw.length());
         for (int i = 0; i < raw.length(); i++) {
@@ -130,7 +130,7 @@ public final class NginxLogParser {
                 bytes.append((char) HexFormat.fromHexDigits(raw, i + 2, i + 4));
                 i += 3;
             } else {
-                // Apache's spelling of a quote and of a backslash.
+                // Apache escapes a quote or a backslash with a backslash.
                 i += raw.startsWith("\\\"", i) || raw.startsWith("\\\\", i) ? 1 : 0;
                 bytes.append(raw.charAt(i));
             }
@@ -178,7 +178,7 @@ public final class NginxLogParser {
         return part;
     }
 
-    /** From just after an opening quote to its partner. */
+    /** Reads from just after an opening quote to the closing quote. */
     private String quoted(String what) {
         for (int i = at; i < line.length(); i += line.charAt(i) == '\\' ? 2 : 1) {
             if (line.charAt(i) == '"') {

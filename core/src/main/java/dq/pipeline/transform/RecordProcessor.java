@@ -11,7 +11,7 @@ import dq.pipeline.TableTarget;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one record after another through the faults to the outputs, and counts them. For one thread. */
+/** Applies the faults to each record, writes it to the output or dead letters, and counts it. Not thread-safe. */
 public final class RecordProcessor {
     private final Transform transform;
     private final RecordOutput output;
@@ -34,7 +34,7 @@ public final class RecordProcessor {
 
     public void pass(PipelineRecord message) {
         if (message.value == null) {
-            // A file has no way to say that a key was deleted.
+            // A tombstone is passed only to a topic, because a file cannot express that a key was deleted.
             boolean passed = transform.to() instanceof Address.Topic;
             transformCounts.addTombstone(passed ? 1 : 0);
             if (passed) {

@@ -12,14 +12,14 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A transform from one address to another.
+ * A transform, which copies records from one address to another and may inject faults into them.
  *
- * @param deadLetters where records that cannot be read go, as they were
- * @param format how the input is cut into records: JSON, or text for plain lines
+ * @param deadLetters where unreadable records are written, unchanged
+ * @param format how the input is split into records: as JSON, or as plain lines of text
  * @param group the consumer group that remembers how far a topic has been read
  * @param delay how long each record is held back
- * @param follow null unless the input is a file that is followed
- * @param commitEvery how long a table gathers rows
+ * @param follow the options for tailing the input file; null if the input is not tailed
+ * @param commitEvery the interval between commits when the output is a table
  */
 public record Transform(
         Address from,
@@ -45,7 +45,7 @@ public record Transform(
     }
 
     private static void refuseSame(Address given, Address other, String flag) {
-        // Standard input may be redirected from the very file.
+        // Standard input may be redirected from the same file that is being written.
         Address from = (given instanceof Address.StandardStream) ? new Address.File(Path.of("/dev/stdin")) : given;
         boolean same = (from instanceof Address.File file && other instanceof Address.File written)
                 ? file.isSameAs(written.path()) || (file.equals(written) && !Files.exists(file.path()))
@@ -63,7 +63,7 @@ public record Transform(
         }
     }
 
-    /** Follows "such records". */
+    /** Says what happens to unreadable records, in words that complete a message's "such records". */
     public String fateOfUnreadable() {
         return deadLetters == null ? "are counted and left out, and --dead-letter keeps them" : "go to " + deadLetters;
     }

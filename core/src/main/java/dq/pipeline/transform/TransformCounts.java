@@ -6,9 +6,9 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** What a transform did with the records that it read. For one thread. */
+/** Counts what a transform did with the records that it read. Not thread-safe. */
 public final class TransformCounts {
-    /** With the version of the notes. */
+    /** The prefix of every {@link #note}, which includes the version of the format. */
     private static final String NOTE = "dq-counts-1 ";
 
     private final long[] fates = new long[FaultInjector.Action.values().length];
@@ -18,7 +18,7 @@ public final class TransformCounts {
 
     public TransformCounts() {}
 
-    /** The counts in a {@link #note} of that run; none if the text is anything else. */
+    /** Parses a {@link #note} of the given run. All counts are zero if the text is anything else. */
     public static TransformCounts of(String run, String note) {
         TransformCounts transformCounts = new TransformCounts();
         if (isNoteOf(run, note)) {
@@ -34,7 +34,7 @@ public final class TransformCounts {
         return transformCounts;
     }
 
-    /** The counts as a text to commit with an offset, so that they outlast a worker just as its output does. */
+    /** Encodes the counts as a note to commit with an offset, so that they survive a worker as its output does. */
     public String note(String run) {
         return LongStream.concat(LongStream.of(written, duplicated, tombstones), LongStream.of(fates))
                 .mapToObj(Long::toString)
@@ -56,7 +56,7 @@ public final class TransformCounts {
         Arrays.setAll(fates, fate -> fates[fate] + other.fates[fate]);
     }
 
-    @SuppressWarnings("EnumOrdinal") // A map of boxed counts would cost more than the rest of a copy.
+    @SuppressWarnings("EnumOrdinal") // A map of boxed counts would cost more than copying the record.
     void add(FaultInjector.Outcome outcome) {
         fates[outcome.action().ordinal()]++;
         written += outcome.copies();
@@ -81,7 +81,7 @@ public final class TransformCounts {
         return written;
     }
 
-    /** Every count, on one line. */
+    /** Returns all the counts on one line. */
     @Override
     public String toString() {
         long without = count(FaultInjector.Action.WITHOUT_FIELD);

@@ -10,24 +10,24 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The service of a plugin that runs a transform on many cores or machines. */
+/** The interface of a plugin that runs a transform on many cores or machines. */
 public interface TransformEngine extends Plugin {
     /**
      * Where a transform runs.
      *
-     * @param cluster null for this process, or for the cluster whose own client started it
+     * @param cluster the cluster's address; null to use this process, or the cluster whose client launched it
      */
     record Placement(@Nullable InetSocketAddress cluster, OptionalInt parallelism) {}
 
     /**
      * Runs until the input ends or a stop is requested. Blocks, and fails with a {@link dq.RunException}.
      *
-     * @return nothing if the job was left running on its cluster
+     * @return the counts, or nothing if the job was left running on its cluster
      */
     Optional<TransformCounts> run(
             Transform transform, PipelineContext pipelineContext, Placement placement, Consumer<String> progress);
 
-    /** Refuses what workers on other machines cannot do. It needs no plugin, which a checkout may take a minute to build. */
+    /** Rejects a transform that remote workers cannot run, without the plugin, which may take a minute to build. */
     static void requireDistributable(Transform transform) {
         if (!(transform.from() instanceof Address.Topic)
                 || !(transform.to() instanceof Address.Topic || transform.to() instanceof Address.ConnectorAddress)) {

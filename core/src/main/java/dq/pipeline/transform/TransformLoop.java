@@ -11,11 +11,11 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Moves records from a route's input to its outputs, and commits several times a second or as a table asks. */
+/** Moves records from a route's input to its outputs. Commits several times a second, or at a table's interval. */
 final class TransformLoop {
     private static final long COMMIT_NANOS = Duration.ofMillis(200).toNanos();
 
-    /** Past this many bytes of delayed records, reading waits. */
+    /** Reading pauses while the delayed records take up more than this many bytes. */
     private static final long MAX_HELD = 64 << 20;
 
     private record Held(RecordInput.Batch batch, long due, long size) {}
@@ -56,7 +56,7 @@ final class TransformLoop {
                     .accept("stopped before the end of the file, so none of it is in " + transform.to());
             return transformCounts;
         }
-        // A pipe cannot give its records again, so a stop cuts their delay short.
+        // A pipe cannot be read again, so on a stop its delayed records are written at once.
         held.stream()
                 .filter(waiting -> waiting.batch().sourcePosition() == null)
                 .forEach(this::release);
@@ -64,7 +64,7 @@ final class TransformLoop {
         return transformCounts;
     }
 
-    /** Returns whether nothing came. */
+    /** Polls the input for one batch, and returns true if no record arrived. */
     private boolean fetch() {
         if (heldSize > MAX_HELD || route.input().ended()) {
             pipelineContext.stop().sleep(Duration.ofMillis(5));

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
-/** A transform's open input and outputs, and the strongest guarantee that they allow between them. */
+/** Opens a transform's input and outputs, and commits with the strongest delivery guarantee that they allow. */
 public final class TransformRoute implements AutoCloseable {
     private final Transform transform;
     private final PipelineContext pipelineContext;
@@ -53,7 +53,7 @@ public final class TransformRoute implements AutoCloseable {
         this.pipelineContext = pipelineContext;
     }
 
-    /** Like {@link #open}, where the workers of a {@link dq.flink.TransformSpec} may have left transactions. */
+    /** Opens the route as {@link #open} does, and also ends any transactions that Flink workers left open. */
     public void openAfterWorkers() {
         afterWorkers = true;
         open();
@@ -63,7 +63,7 @@ public final class TransformRoute implements AutoCloseable {
         TailOptions follow = transform.follow();
         if (transform.readLimit() == ReadLimit.FOR_EVER
                 && (follow != null || transform.from() instanceof Address.Topic)) {
-            // A live transform is often started together with its broker.
+            // A continuous transform is often started at the same time as its broker.
             Stream.of(transform.from(), transform.to())
                     .filter(Address.Topic.class::isInstance)
                     .map(topic -> pipelineContext.cluster((Address.Topic) topic))
@@ -88,7 +88,7 @@ public final class TransformRoute implements AutoCloseable {
         Address dead = transform.deadLetters();
         deadLetters = dead == null ? null : open(dead, resumed);
         if (places != null && !resumed && input instanceof TailInput log) {
-            // After a crash before the first commit and a rotation, the next run would start in the new file.
+            // Store the start. Otherwise a crash before the first commit, then a rotation, would skip this file.
             places.write(log.place());
         }
     }
@@ -98,7 +98,7 @@ public final class TransformRoute implements AutoCloseable {
         closer.add(opened::close);
     }
 
-    /** Opens the output if it is a table, which keeps a bookmark for each group and input. */
+    /** Opens the output if it is a table, or returns null. A table stores a position for each group and input. */
     private @Nullable TableOutput openTable(@Nullable Object from) {
         if (transform.to() instanceof Address.ConnectorAddress address) {
             table = new TableOutput(
@@ -115,7 +115,7 @@ public final class TransformRoute implements AutoCloseable {
         return group + ":" + from;
     }
 
-    /** Returns whether some of it was read before. */
+    /** Opens the input topic, and returns whether an earlier run has read some of it. */
     private boolean openTopic(Address.Topic topic) {
         KafkaClients clients = pipelineContext.cluster(topic);
         // The earlier run's transaction must end before its offsets are read.
@@ -129,7 +129,7 @@ public final class TransformRoute implements AutoCloseable {
         read(opened);
         committed = stored;
         if (stored != null && opened.resumed()) {
-            // A kill may have come between the table's commit and the group's.
+            // The last run may have been killed between the table's commit and the group's.
             opened.commit(stored, null);
         }
         if (opened.resumed() && opened.ended()) {
@@ -141,7 +141,7 @@ public final class TransformRoute implements AutoCloseable {
         return opened.resumed();
     }
 
-    /** Returns whether some of it was read before. */
+    /** Opens the log to be tailed, and returns whether an earlier run stored a position in it. */
     private boolean openLog(TailOptions follow) {
         TableOutput keeper = openTable(follow.log());
         Optional<SourcePosition.FilePosition> stored;
@@ -168,7 +168,7 @@ public final class TransformRoute implements AutoCloseable {
         try (TopicMetadata topics = clients.topics()) {
             List<TopicPartition> partitions = topics.describe(from.name()).partitions();
             GroupOffsets.requireNoMembers(topics, transform.group());
-            // Only then, since a user of the embedded engine alone may have no right to the workers' ids.
+            // Fence only if workers have run, as a user of the embedded engine may lack rights to their ids.
             if (transform.to() instanceof Address.Topic
                     && (afterWorkers
                             || topics.commitNotes(transform.group(), from.name()).stream()
@@ -204,7 +204,7 @@ public final class TransformRoute implements AutoCloseable {
         }
     }
 
-    /** A run that resumes adds to a file: the records of the earlier runs would not come again. */
+    /** Opens an output. A resumed run appends to a file, as the records of earlier runs are not read again. */
     private RecordOutput open(Address address, boolean resumed) {
         RecordOutput opened;
         if (address instanceof Address.Topic topic) {
@@ -234,7 +234,7 @@ public final class TransformRoute implements AutoCloseable {
         return deadLetters;
     }
 
-    /** Whether a commit now would be too early for the output. A table takes a plain file whole or not at all. */
+    /** Returns whether it is too early to commit. A regular file is committed to a table whole or not at all. */
     boolean gathers() {
         return isAllOrNothing() || output().gathers(Duration.ZERO);
     }
@@ -243,7 +243,7 @@ public final class TransformRoute implements AutoCloseable {
         return allOrNothing;
     }
 
-    /** Sees what was written arrive, and only then stores the bookmark. A table does both in one step. */
+    /** Flushes the outputs, and only then stores the input's position. A table does both in one step. */
     public void commit(@Nullable SourcePosition reached) {
         advance(reached);
         if (input instanceof TopicInput topic) {
@@ -263,7 +263,7 @@ public final class TransformRoute implements AutoCloseable {
             return;
         }
         if (moved instanceof SourcePosition.Offsets offsets && input instanceof TopicInput topic) {
-            // Beside a table the group only shows the progress, to wait-for and to Kafka's tools.
+            // With a table as output, the group's offsets only show progress to wait-for and to Kafka's tools.
             topic.commit(offsets, transaction);
         } else if (moved != null && places != null) {
             places.write(moved);
