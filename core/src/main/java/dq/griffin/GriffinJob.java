@@ -57,7 +57,7 @@ public final class GriffinJob {
      * @param serviceFile the job of Griffin's service that schedules this job, if any
      * @param folder the folder that relative paths are resolved against
      * @param overrides replacement addresses, by the name of the data source
-     * @throws UsageException listing everything that is wrong or not supported
+     * @throws dq.UsageException listing everything that is wrong or not supported
      */
     public GriffinJob(
             Node jobFile,
@@ -198,7 +198,7 @@ public final class GriffinJob {
      *
      * @param firing the scheduled time of the run, which determines the time range that it measures
      * @param console receives what Griffin's console sink would log
-     * @throws UsageException if dq cannot read a source, or rejects the SQL
+     * @throws dq.UsageException if dq cannot read a source, or rejects the SQL
      */
     public Job job(Instant firing, Consumer<String> console) {
         Job job = JobReader.of(new ConfigValue("a job", rules.node(), problems), folder, overrides, firing);
