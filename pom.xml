@@ -32,6 +32,8 @@
     <errorprone>-Xplugin:ErrorProne</errorprone>
     <excludedGroups>servers</excludedGroups>
     <forkCount>2</forkCount>
+    <!-- In seconds. It ends a property test that hangs, since jqwik has no time-outs of its own. -->
+    <surefire.timeout>1200</surefire.timeout>
     <dq.skipTarballs>false</dq.skipTarballs>
     <!-- Tests are short, so the optimising compiler would only take a core from them. -->
     <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
@@ -247,6 +249,40 @@
         <dq.skipTarballs>true</dq.skipTarballs>
         <excludedGroups>none()</excludedGroups>
       </properties>
+    </profile>
+    <profile>
+      <!-- Writes a report of what the tests of core and cli cover to cli/target/site/jacoco-aggregate. -->
+      <id>coverage</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.jacoco</groupId>
+            <artifactId>jacoco-maven-plugin</artifactId>
+            <version>0.8.16</version>
+            <executions>
+              <execution>
+                <id>agent</id>
+                <goals>
+                  <goal>prepare-agent</goal>
+                </goals>
+                <configuration>
+                  <includes>dq.*</includes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>report</id>
+                <phase>verify</phase>
+                <goals>
+                  <goal>report-aggregate</goal>
+                </goals>
+                <configuration>
+                  <includeCurrentProject>true</includeCurrentProject>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>every-plugin</id>

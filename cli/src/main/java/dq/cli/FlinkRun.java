@@ -4,6 +4,7 @@ import dq.RunException;
 import dq.cli.terminal.Terminal;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.stream.Stream;
 
 /** The entry point for {@code flink run}. Flink owns the process, so this class never exits or handles signals. */
@@ -23,7 +24,8 @@ public final class FlinkRun {
                 System.err,
                 System.getenv(),
                 Path.of(""),
-                Terminal.Screen.NONE);
+                Terminal.Screen.NONE,
+                Clock.systemUTC());
         int exit = Dq.run(terminal, words);
         if (exit != Dq.PASSED) {
             throw new RunException("dq transform ended with code " + exit + "; its standard error says why");

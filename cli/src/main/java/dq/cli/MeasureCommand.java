@@ -228,7 +228,7 @@ public final class MeasureCommand implements Subcommand {
             MonitoredRun run = new MonitoredRun(job, options(terminal, progress));
             // In a batch a signal ends the process at once, so this stop is never requested.
             StopSignal never = new StopSignal();
-            run.awaitFiles(firing, never, terminal::say);
+            run.awaitFiles(firing, terminal.clock(), never, terminal::say);
             Optional<JobLock> jobLock = run.awaitTurn(never, terminal::say);
             try {
                 return exitCode(run.run(htmlReport == null ? TableInspector.NONE : htmlReport.inspection(), result -> {
@@ -292,7 +292,7 @@ public final class MeasureCommand implements Subcommand {
     private RunOptions options(Terminal terminal, Progress progress) {
         return new RunOptions(
                 new ReadContext(terminal.stdin(), kafka.settings(terminal), progress),
-                at == null ? Clock.systemUTC() : Clock.fixed(at, ZoneOffset.UTC),
+                at == null ? terminal.clock() : Clock.fixed(at, ZoneOffset.UTC),
                 memory == null ? OptionalLong.empty() : OptionalLong.of(memory.bytes()),
                 output != Output.JSON,
                 badRecords,

@@ -23,7 +23,6 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -104,7 +103,7 @@ final class ServeCommand implements Subcommand {
         List<ServedJob> jobs = jobs(terminal);
         RunOptions options = new RunOptions(
                 new ReadContext(InputStream.nullInputStream(), kafka.settings(terminal), Progress.NONE),
-                Clock.systemUTC(),
+                terminal.clock(),
                 memory == null ? OptionalLong.empty() : OptionalLong.of(memory.bytes()),
                 true,
                 null);

@@ -70,7 +70,7 @@ final class ScheduledJobRunner implements Runnable {
         Job job = served.firedAt(firing);
         MonitoredRun run = new MonitoredRun(job, service.options);
         try {
-            if (!run.awaitFiles(firing, service.stop, this::waiting)) {
+            if (!run.awaitFiles(firing, service.options.clock(), service.stop, this::waiting)) {
                 return Optional.empty();
             }
         } catch (RunException e) {

@@ -52,6 +52,17 @@ class ElasticsearchTest extends InShell {
                 .dq("measure --format json --at 1970-01-01T00:00:01Z");
     }
 
+    @Test
+    void keepsTheConnectorContract() throws Exception {
+        ConnectorContract.assertHolds(
+                shell, new TypeMatrix.Place("index", false, column -> true, (table, columns, second) -> {
+                    for (int row : List.of(0, 1)) {
+                        server.call("POST", table + "/_doc?refresh=true", FilePlaces.object(columns, second, row));
+                    }
+                    return "'elasticsearch+" + server.url + "/" + table + "'";
+                }));
+    }
+
     private Sink sink() {
         ConfigValue entry = ConfigValue.ofFlag("sink", address, new Variables(Map.of(), Map.of()), new Problems());
         return SinkConfig.open(

@@ -40,6 +40,27 @@ class EveryTypeTest extends InShell {
     }
 
     @Test
+    void everyFileFormatKeepsTheConnectorContract() throws Exception {
+        for (Place place : new FilePlaces(shell.folder).all()) {
+            ConnectorContract.assertHolds(shell, place);
+        }
+    }
+
+    @Test
+    @Tag("servers")
+    void soDoesEveryDatabase() throws Exception {
+        Database postgres = Database.postgres();
+        ConnectorContract.assertHolds(
+                shell,
+                new Place(
+                        "postgres",
+                        true,
+                        column -> true,
+                        (table, columns, second) -> postgres(postgres, table, columns, second)));
+        ConnectorContract.assertHolds(shell, mysql("mariadb", Database.mariaDb()));
+    }
+
+    @Test
     @Tag("servers")
     void andOfDatabasesAndTheirExports() throws Exception {
         Database postgres = Database.postgres();

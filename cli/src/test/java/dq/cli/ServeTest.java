@@ -7,9 +7,14 @@ import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.file.Files;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -29,13 +34,18 @@ class ServeTest extends InShell {
     @Test
     void jobsThatFailDoNotStopTheOthersAndRecover() throws Exception {
         shell.file("s.csv", "id\n1\n")
-                .file("good.yaml", scheduled("s.csv", "'* * * * * ?'"))
-                .file("late.yaml", scheduled("late.csv", "'* * * * * ?'"))
+                .file("good.yaml", scheduled("s.csv", "'@daily'"))
+                .file("late.yaml", scheduled("late.csv", "'@daily'"))
                 .file("typo.yaml", "{sources: {s: s.csv}, measures: [{type: completness}]}");
+        servedUntil("good", "2026-01-01T00:00:00Z");
+        servedUntil("late", "2026-01-01T00:00:00Z");
+        // The clock stands just before midnight, so the jobs look at it often, and each new day is one firing.
+        AtomicInteger day = new AtomicInteger(1);
+        InstantSource time = () -> Instant.parse("2026-01-01T23:59:59.950Z").plus(Duration.ofDays(day.get()));
+        shell.clock = time.withZone(ZoneOffset.UTC);
         try (Served served = new Served(shell, ".")) {
-            Shell.eventually(
-                    () -> served.api("jobs/good/runs", "results.1.status").equals("pass")
-                            && served.api("jobs/late", "status latest.status").equals("error error"));
+            Shell.eventually(() -> served.api("jobs/good", "status").equals("pass")
+                    && served.api("jobs/late", "status latest.status").equals("error error"));
             assertThat(served.api("jobs", "jobs.0.status jobs.2.status")).isEqualTo("pass error");
             assertThat(Html.text(served.get("")))
                     .containsSubsequence(
@@ -48,6 +58,9 @@ class ServeTest extends InShell {
             assertThat(served.get("health")).isEqualTo("{\"status\":\"up\"}\n");
 
             shell.file("late.csv", "id\n1\n");
+            day.incrementAndGet();
+            Shell.eventually(() ->
+                    served.api("jobs/good/runs", "results.1.status results.2").equals("pass -"));
             Shell.eventually(() -> served.api("jobs/late", "status").equals("pass"));
             assertThat(served.process.soFar().out()).contains("pass   good  20");
             assertThat(served.process.soFar().err()).contains("late: Cannot read", "typo.yaml:1: unknown measure");

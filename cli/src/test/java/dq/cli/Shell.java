@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -64,6 +65,7 @@ public final class Shell {
     public final Path folder;
     public final Map<String, String> environment = new HashMap<>(Map.of("DQ_BOOTSTRAP_SERVER", "127.0.0.1:1"));
     Terminal.Screen screen = Terminal.Screen.NONE;
+    Clock clock = Clock.systemUTC();
 
     Shell(Path folder) {
         this.folder = folder;
@@ -99,7 +101,7 @@ public final class Shell {
                 .toArray(String[]::new);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Terminal terminal = new Terminal(stdin, out, err, environment, folder, screen);
+        Terminal terminal = new Terminal(stdin, out, err, environment, folder, screen, clock);
         return new Running(terminal, Tasks.start("test", () -> Dq.run(terminal, words)), out, err);
     }
 

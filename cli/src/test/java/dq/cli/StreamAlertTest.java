@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
+import java.time.Clock;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -108,7 +109,8 @@ class StreamAlertTest extends OnKafka {
                 OutputStream.nullOutputStream(),
                 shell.environment,
                 shell.folder,
-                Terminal.Screen.NONE);
+                Terminal.Screen.NONE,
+                Clock.systemUTC());
         return Dq.run(
                 terminal,
                 Stream.concat(Stream.of("measure", "--once"), Stream.of(more)).toArray(String[]::new));

@@ -6,6 +6,7 @@ import dq.job.Job;
 import dq.result.Result;
 import dq.schedule.JobLock;
 import dq.schedule.Schedule;
+import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
@@ -28,9 +29,9 @@ public final class MonitoredRun {
      *
      * @return false if a stop was requested meanwhile
      */
-    public boolean awaitFiles(Instant firing, StopSignal stop, Consumer<String> notices) {
+    public boolean awaitFiles(Instant firing, Clock clock, StopSignal stop, Consumer<String> notices) {
         Schedule schedule = job.monitoring().schedule();
-        return schedule == null || watched(() -> JobLock.awaitFiles(schedule, firing, stop, notices));
+        return schedule == null || watched(() -> JobLock.awaitFiles(schedule, firing, clock, stop, notices));
     }
 
     /** Waits until no other run of a scheduled job is in progress, and returns a lock that the caller must close. */

@@ -14,6 +14,7 @@ import dq.value.Durations;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.Clock;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,12 +66,13 @@ public final class JobLock implements AutoCloseable {
      * @return false if a stop was requested meanwhile
      * @throws RunException if the timeout has passed
      */
-    public static boolean awaitFiles(Schedule schedule, Instant firing, StopSignal stop, Consumer<String> notices) {
-        Instant deadline = Collections.min(List.of(firing, Instant.now())).plus(schedule.maxWait);
+    public static boolean awaitFiles(
+            Schedule schedule, Instant firing, Clock clock, StopSignal stop, Consumer<String> notices) {
+        Instant deadline = Collections.min(List.of(firing, clock.instant())).plus(schedule.maxWait);
         for (Address file : schedule.awaited) {
             try (FileIO io = FileIO.of(file)) {
                 for (boolean first = true; io.find(io.path()).isEmpty(); first = false) {
-                    Duration left = Duration.between(Instant.now(), deadline);
+                    Duration left = Duration.between(clock.instant(), deadline);
                     if (left.isNegative()) {
                         throw new RunException(
                                 file + " is not there, and max-wait (" + Durations.roughly(schedule.maxWait.toMillis())

@@ -8,7 +8,6 @@ import dq.run.RunOptions;
 import dq.spi.FileFormat;
 import dq.spi.Progress;
 import dq.spi.ReadContext;
-import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -65,7 +64,7 @@ public final class AddressFlags {
     public RunOptions options(Terminal terminal, Progress progress) {
         return new RunOptions(
                 new ReadContext(terminal.stdin(), kafka.settings(terminal), progress),
-                Clock.systemUTC(),
+                terminal.clock(),
                 memory == null ? OptionalLong.empty() : OptionalLong.of(memory.bytes()),
                 true,
                 null);

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Map;
 
 /** The process's standard streams, environment and working folder. All messages pass through here. Thread-safe. */
@@ -29,6 +30,7 @@ public final class Terminal {
     private final Map<String, String> environment;
     private final Path folder;
     private final Screen screen;
+    private final Clock clock;
     private final Signals signals = new Signals();
     private String status = "";
 
@@ -38,7 +40,9 @@ public final class Terminal {
             OutputStream stderr,
             Map<String, String> environment,
             Path folder,
-            Screen screen) {
+            Screen screen,
+            Clock clock) {
+        this.clock = clock;
         this.stdin = stdin;
         this.stdout = stdout;
         this.stderr = stderr;
@@ -59,7 +63,8 @@ public final class Terminal {
                 new FileOutputStream(FileDescriptor.err),
                 System.getenv(),
                 Path.of(""),
-                screen);
+                screen,
+                Clock.systemUTC());
     }
 
     /** Returns a copy that discards all output. */
@@ -70,7 +75,8 @@ public final class Terminal {
                 OutputStream.nullOutputStream(),
                 environment,
                 folder,
-                Screen.NONE);
+                Screen.NONE,
+                clock);
     }
 
     public InputStream stdin() {
@@ -96,6 +102,10 @@ public final class Terminal {
 
     public Screen screen() {
         return screen;
+    }
+
+    public Clock clock() {
+        return clock;
     }
 
     public Signals signals() {

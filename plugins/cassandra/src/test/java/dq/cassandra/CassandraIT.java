@@ -3,6 +3,7 @@ package dq.cassandra;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.cli.Bash;
+import dq.cli.ConnectorContract;
 import dq.cli.FilePlaces;
 import dq.cli.InShell;
 import dq.cli.Installed;
@@ -142,5 +143,6 @@ class CassandraIT extends InShell {
                     return "{from: '%s', properties: {%s}}".formatted(address("shop." + table), LOGIN);
                 }));
         TypeMatrix.assertEveryPairAgrees(shell, places);
+        ConnectorContract.assertHolds(shell, places.get(places.size() - 1));
     }
 }

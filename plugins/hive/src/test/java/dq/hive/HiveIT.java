@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.cli.Bash;
+import dq.cli.ConnectorContract;
 import dq.cli.FilePlaces;
 import dq.cli.InShell;
 import dq.cli.Installed;
@@ -359,5 +360,6 @@ class HiveIT extends InShell {
                     return "'" + hive.address(table) + "'";
                 }));
         TypeMatrix.assertEveryPairAgrees(shell, places);
+        ConnectorContract.assertHolds(shell, places.get(places.size() - 1));
     }
 }

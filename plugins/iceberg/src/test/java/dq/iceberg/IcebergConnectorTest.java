@@ -6,6 +6,7 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dq.cli.ConnectorContract;
 import dq.cli.FilePlaces;
 import dq.cli.InShell;
 import dq.cli.ServerProcess;
@@ -328,5 +329,6 @@ class IcebergConnectorTest extends InShell {
                     return "'iceberg:" + name + "'";
                 }));
         TypeMatrix.assertEveryPairAgrees(shell, places);
+        ConnectorContract.assertHolds(shell, places.get(places.size() - 1));
     }
 }
