@@ -117,7 +117,8 @@ public final class MeasureCommand implements Subcommand {
             names = "--input-format",
             paramLabel = "FORMAT",
             order = 22,
-            description = "Of ADDRESS or --source: json, csv, tsv, text or parquet. Default: by extension, else json.")
+            description =
+                    "The format of ADDRESS or --source, such as csv or parquet. Default: by extension, else json.")
     private @Nullable FileFormat format;
 
     @Option(

@@ -93,6 +93,22 @@ class SourceOptionsTest extends OnKafka {
     }
 
     @Test
+    void aTruncateEventRemovesTheEarlierRowsOfEveryPartition() throws Exception {
+        create(source, 2);
+        try (KafkaProducer<byte[], byte[]> producer = clients().producer(null)) {
+            for (int n = 1; n <= 5; n++) {
+                String event = n == 3 ? "{\"op\":\"t\"}" : "{\"op\":\"c\",\"after\":{\"n\":" + n + "}}";
+                byte[] key = n == 3 ? null : new byte[] {(byte) ('0' + n)};
+                producer.send(new ProducerRecord<>(source, n % 2, START + n, key, event.getBytes(ISO_8859_1)))
+                        .get();
+            }
+        }
+        shell.file("dq.yaml", "{sources: {s: {from: '${S}', envelope: debezium}}, measures: [{type: profiling}]}");
+        assertThat(shell.dq("measure --format json").each("m.total m.columns.n.sum"))
+                .containsExactly("2 9");
+    }
+
+    @Test
     void aTopicKeepsTheConnectorContract() throws Exception {
         ConnectorContract.assertHolds(
                 shell, new TypeMatrix.Place("topic", false, column -> true, (table, columns, second) -> {

@@ -8,7 +8,6 @@ import dq.connector.SourceConfig;
 import dq.history.History;
 import dq.history.HistoryConfig;
 import dq.job.Job;
-import dq.measure.MeasureConfig;
 import dq.result.MeasureResult;
 import dq.result.MetricJson;
 import dq.result.MetricSeries;
@@ -60,11 +59,14 @@ public final class TrendEvaluator {
             result.source(source.name())
                     .ifPresent(read -> sources.add(trendEvaluator.judge(read, source.thresholds())));
         }
-        List<MeasureResult> measures = new ArrayList<>();
-        for (MeasureConfig check : job.checks()) {
-            result.measure(check.name())
-                    .ifPresent(measure -> measures.add(trendEvaluator.judge(measure, check.thresholds())));
-        }
+        // A result may also hold the error of a source, which is no measure of the job's.
+        List<MeasureResult> measures = result.measures().stream()
+                .map(measure -> job.checks().stream()
+                        .filter(check -> check.name().equals(measure.name()))
+                        .findAny()
+                        .map(check -> trendEvaluator.judge(measure, check.thresholds()))
+                        .orElse(measure))
+                .toList();
         return new Result(
                 result.job(),
                 result.time(),

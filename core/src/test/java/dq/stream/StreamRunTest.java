@@ -52,6 +52,29 @@ class StreamRunTest {
     }
 
     @Test
+    void aWindowThatOutgrowsMemoryLosesNoRecord() {
+        single("{type: profiling, columns: [n]}", "");
+        String padding = "x".repeat(100_000);
+        for (int n = 1; n <= 400; n++) {
+            stream.add("s", n % 2, n <= 300 ? 1 : 61, n == 7 ? null : "{'n':" + n + ",'padding':'" + padding + "'}");
+        }
+        assertThat(stream.run(200, "m.total m.columns.n.sum sources.s.tombstones"))
+                .containsExactly("299 45143 1", "100 35050 0");
+    }
+
+    @Test
+    void aTimeMayLieInAnArrayAndTakesItsFormatFromTypes() {
+        job(
+                        "s: {from: 'kafka:s', time: 'At[1]', types: {'at[1]': {type: timestamp, format: epoch-seconds}}}",
+                        "{type: completeness}",
+                        "")
+                .add("s", 0, 1, "{'at':[0,1800000001]}")
+                .add("s", 0, 2, "{'at':[0,1800000061]}")
+                .add("s", 0, 3, "{'at':[0]}");
+        assertThat(stream.run(200, "m.total sources.s.malformed")).containsExactly("1 1", "1 0");
+    }
+
+    @Test
     void aCounterpartCountsUpToTheEndOfTheGrace() {
         pair("", "")
                 .add("s", 0, 1, "{'id':1}")

@@ -25,7 +25,7 @@ public final class AddressFlags {
             names = "--input-format",
             paramLabel = "FORMAT",
             order = 10,
-            description = "json, csv, tsv, text, parquet, avro or orc. Default: by extension, else json.")
+            description = "The format, such as csv or parquet. Default: by extension, else json.")
     private @Nullable FileFormat format;
 
     @Option(

@@ -72,6 +72,7 @@ final class CsvEdgeRows {
             return Optional.empty();
         }
         List<CsvRow> others = first.subList(0, first.size() - 1);
+        boolean allKept = first.size() < KEPT_ROWS;
         List<Integer> figures = IntStream.range(0, row.cells.length)
                 .filter(i -> FIGURE.matcher(cell(row, i)).matches())
                 .boxed()
@@ -79,7 +80,8 @@ final class CsvEdgeRows {
         boolean labelled = IntStream.range(0, row.cells.length)
                 .anyMatch(i -> TOTAL.matcher(cell(row, i)).matches()
                         && column(others, i).noneMatch(cell(row, i)::equals));
-        boolean summed = cell(row, 0).isBlank() && figures.stream().anyMatch(i -> isSum(cell(row, i), others, i));
+        boolean summed =
+                allKept && cell(row, 0).isBlank() && figures.stream().anyMatch(i -> isSum(cell(row, i), others, i));
         return Optional.of(row.text()).filter(text -> summed || (labelled && !figures.isEmpty()));
     }
 

@@ -20,6 +20,7 @@ import dq.result.Metric;
 import dq.result.Metrics;
 import dq.result.Positions;
 import dq.result.Summary;
+import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

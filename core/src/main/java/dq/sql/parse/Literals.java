@@ -21,6 +21,7 @@ import dq.sql.type.SqlType.Decimal;
 import dq.sql.type.TextCasts;
 import dq.sql.type.TypedExpr;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -55,6 +56,10 @@ public final class Literals {
         List<String> parts = new ArrayList<>();
         boolean dated = true;
         for (Matcher quantity = QUANTITY.matcher(Spelling.fold(text)); quantity.find(); ) {
+            if (new BigInteger(quantity.group(1)).bitLength() >= Integer.SIZE) {
+                throw new InvalidSqlException(
+                        "the interval " + Words.quoted(text.strip()) + " is too long for its unit; use a larger one");
+            }
             dated &= quantity.group(2).matches("year|month|week|day");
             parts.add("to_%ss(%s)".formatted(quantity.group(2), Integer.parseInt(quantity.group(1))));
         }
