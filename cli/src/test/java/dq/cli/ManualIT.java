@@ -40,11 +40,18 @@ class ManualIT extends OnKafka {
         shell.file("dq.yaml", blocks("README.md", "yaml").get(0));
         List<String> scripts = blocks("README.md", "sh");
         StringBuilder printed = new StringBuilder();
+        List<Integer> exits = new ArrayList<>();
+        StringBuilder errors = new StringBuilder();
         for (String script : scripts.subList(1, scripts.size())) {
-            Shell.Ran ran = Bash.run(shell, "ln -sf \"$CHECKOUT/bin\" .\n" + script);
-            assertThat(ran.exit()).as(ran.err()).isLessThan(2);
-            printed.append(ran.out());
+            for (String command : script.lines().toList()) {
+                Shell.Ran ran = Bash.run(shell, "ln -sf \"$CHECKOUT/bin\" .\n" + command);
+                exits.add(ran.exit());
+                printed.append(ran.out());
+                errors.append(ran.err());
+            }
         }
+        // Making and damaging the records succeeds, and both runs of dq measure find the damage.
+        assertThat(exits).as("%s", errors).containsExactly(0, 0, 1, 1);
         assertThat(blocks("README.md", "text"))
                 .isNotEmpty()
                 .allSatisfy(shown -> assertThat(printed).contains(shown.replaceFirst(" in [0-9.]+ s\n", "")));
