@@ -17,7 +17,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -76,14 +75,6 @@ class GuidesIT extends InShell {
         }
     }
 
-    @BeforeEach
-    void prepareFolder() throws Exception {
-        // The launcher builds dq on first use, and its message about that belongs to no command on a page.
-        Shell.Ran ran = Bash.run(shell, "ln -s \"$CHECKOUT/bin\" \"$CHECKOUT/examples\" . && dq --version");
-        assertThat(ran.exit()).as("%s", ran.err()).isZero();
-        shell.file(".state", "");
-    }
-
     @AfterEach
     void killWhatAFailureLeftRunning() throws InterruptedException {
         for (Started started : running) {
@@ -95,7 +86,13 @@ class GuidesIT extends InShell {
     @ParameterizedTest
     @MethodSource("pages")
     void everyCommandDoesWhatThePageShows(String page) throws Exception {
+        // The launcher builds dq on first use, and its message about that belongs to no command on a page.
+        Shell.Ran ran = Bash.run(shell, "ln -s \"$CHECKOUT/bin\" \"$CHECKOUT/examples\" . && dq --version");
+        assertThat(ran.exit()).as("%s", ran.err()).isZero();
         follow(Files.readString(Bash.CHECKOUT.resolve(page)));
+        // JUnit warns about each link that it finds in a temporary folder.
+        Files.delete(shell.folder.resolve("bin"));
+        Files.delete(shell.folder.resolve("examples"));
     }
 
     @ParameterizedTest
@@ -117,6 +114,7 @@ class GuidesIT extends InShell {
 
     private void follow(String page) throws Exception {
         assertThat(page).contains("```");
+        shell.file(".state", "");
         Matcher block = BLOCK.matcher(page);
         for (int proseStart = 0; block.find(); proseStart = block.end()) {
             switch (block.group(1)) {
