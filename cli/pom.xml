@@ -142,6 +142,13 @@
       </activation>
       <dependencies>
         <dependency>
+          <groupId>dq</groupId>
+          <artifactId>dq-core</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.apache.hadoop</groupId>
           <artifactId>hadoop-client-minicluster</artifactId>
           <version>${hadoop.version}</version>

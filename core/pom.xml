@@ -148,4 +148,37 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- bin/dq's build skips the tests. -->
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!dq.launcher</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <!-- Lends the fixtures to the tests of cli and the plugins, which have settings of their own. -->
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+                <configuration>
+                  <excludes>
+                    <exclude>junit-platform.properties</exclude>
+                    <exclude>META-INF/services/**</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -63,7 +63,7 @@
         </property>
       </activation>
       <dependencies>
-        <!-- The tests run commands through the fixtures of the cli module. -->
+        <!-- The tests run commands through the fixtures of the cli module, and use those of core too. -->
         <dependency>
           <groupId>dq</groupId>
           <artifactId>dq-cli</artifactId>
@@ -73,6 +73,13 @@
         <dependency>
           <groupId>dq</groupId>
           <artifactId>dq-cli</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dq</groupId>
+          <artifactId>dq-core</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
           <scope>test</scope>

@@ -77,6 +77,15 @@ public final class Workspace implements AutoCloseable {
         }
     }
 
+    /** The folder itself, which exists from then on. */
+    public Path folder() {
+        return path("dq.yaml").getParent();
+    }
+
+    public String read(String name) throws IOException {
+        return Files.readString(folder.resolve(name));
+    }
+
     public Job job(String rules) {
         return JobReader.ofFile(
                 file("dq.yaml", rules).path("dq.yaml"), new Variables(Map.of("given", "a: b"), Map.of()), Map.of());

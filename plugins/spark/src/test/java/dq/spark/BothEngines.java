@@ -3,8 +3,8 @@ package dq.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dq.Workspace;
 import dq.cli.Shell;
-import dq.cli.SqlCases;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,7 +66,7 @@ final class BothEngines {
         Map<String, JsonNode> leaves = new LinkedHashMap<>();
         collect(
                 "",
-                SqlCases.JSON.readTree("[" + String.join(",", results.lines().toList()) + "]"),
+                Workspace.JSON.readTree("[" + String.join(",", results.lines().toList()) + "]"),
                 leaves);
         return leaves;
     }

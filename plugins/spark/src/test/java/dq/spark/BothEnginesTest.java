@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dq.Workspace;
 import dq.cli.FilePlaces;
 import dq.cli.InShell;
 import dq.cli.Shell;
-import dq.cli.SqlCases;
 import dq.cli.TypeMatrix;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -106,7 +106,7 @@ class BothEnginesTest extends InShell {
         for (String engine : List.of("embedded", "spark")) {
             String result = shell.dq("measure n.csv --check '{type: profiling}' --format json --engine " + engine)
                     .out();
-            JsonNode metrics = SqlCases.JSON.readTree(result);
+            JsonNode metrics = Workspace.JSON.readTree(result);
             assertThat(metrics.findValue("quantilesEstimated").asBoolean()).isTrue();
             for (int share : List.of(50, 95, 99)) {
                 assertThat(metrics.findValue("p" + share).asDouble())

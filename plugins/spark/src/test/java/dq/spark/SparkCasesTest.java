@@ -4,9 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dq.Workspace;
 import dq.cli.InShell;
 import dq.cli.Shell;
-import dq.cli.SqlCases;
+import dq.sql.SqlCases;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -25,10 +26,10 @@ class SparkCasesTest extends InShell {
     @TestFactory
     Stream<DynamicTest> sparkGivesTheRecordedAnswers() throws IOException {
         List<SqlCases.Case> cases = SqlCases.all();
-        SqlCases.write(shell, cases);
-        Shell.Ran ran = shell.dq(SqlCases.RUN + " --engine spark");
+        shell.file("cases.json", SqlCases.rules(shell.folder, cases));
+        Shell.Ran ran = shell.dq("measure --config cases.json --format json --engine spark");
         assertThat(ran.out()).as(ran.err()).isNotEmpty();
-        JsonNode measures = SqlCases.JSON.readTree(ran.out()).get("measures");
+        JsonNode measures = Workspace.JSON.readTree(ran.out()).get("measures");
         return IntStream.range(0, cases.size())
                 .mapToObj(
                         i -> dynamicTest(cases.get(i).sql(), () -> cases.get(i).check(measures.get(i))));

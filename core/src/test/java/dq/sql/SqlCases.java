@@ -1,25 +1,23 @@
-package dq.cli;
+package dq.sql;
 
+import static dq.Workspace.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
 /** The file of SQL with Spark's answers, which both engines are held against. */
 public final class SqlCases {
-    public static final ObjectMapper JSON =
-            new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
-    public static final String RUN = "measure --config cases.json --format json";
-    static final String ERROR = "error";
+    private static final String ERROR = "error";
 
     private static final Map<String, String> TYPES = Map.ofEntries(
             Map.entry("id", "int"),
@@ -36,6 +34,11 @@ public final class SqlCases {
     public record Case(String sql, String answer, boolean overflows) {
         String query() {
             return sql.matches("(SELECT|WITH) .*") ? sql : "SELECT " + sql + " AS v FROM t ORDER BY id";
+        }
+
+        /** Whether both engines must give rows for it. */
+        boolean hasRows() {
+            return !overflows && !answer.equals(ERROR) && !answer.equals("[]");
         }
 
         /** Checks its measure's entry in a result. */
@@ -80,20 +83,20 @@ public final class SqlCases {
                 .toList();
     }
 
-    /** Writes the table, and a rule file with a measure for each case, in order. */
-    public static void write(Shell shell, List<Case> cases) throws IOException {
+    /** Writes the table into the folder, and returns a rule file with a measure for each case, in order. */
+    public static String rules(Path folder, List<Case> cases) throws IOException {
         List<Map<String, String>> measures = new ArrayList<>();
         for (Case each : cases) {
             measures.add(Map.of("name", "case" + measures.size(), "type", "sql", "query", each.query()));
         }
         Map<String, Object> rules =
                 Map.of("sources", Map.of("t", Map.of("from", "t.jsonl", "types", TYPES)), "measures", measures);
-        shell.file("t.jsonl", resource("t.jsonl"))
-                .file("cases.json", JSON.writerWithDefaultPrettyPrinter().writeValueAsString(rules));
+        Files.writeString(folder.resolve("t.jsonl"), resource("t.jsonl"));
+        return JSON.writerWithDefaultPrettyPrinter().writeValueAsString(rules);
     }
 
     private static String resource(String name) throws IOException {
-        try (InputStream in = SqlCases.class.getResourceAsStream("sql/" + name)) {
+        try (InputStream in = SqlCases.class.getResourceAsStream(name)) {
             return new String(in.readAllBytes(), UTF_8);
         }
     }
