@@ -3,6 +3,7 @@ package dq.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.griffin.GriffinFiles;
 import dq.io.hdfs.MiniHdfs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,8 +28,8 @@ class GriffinStreamTest extends OnKafka {
 
     @BeforeEach
     void pointTheExampleAtTheBroker() throws IOException {
-        griffin = new GriffinFiles(shell);
-        griffin.copyExamples();
+        griffin = new GriffinFiles(shell.folder);
+        griffin.copyExamples(Bash.CHECKOUT);
         edit("localhost:9092", shell.environment.get("DQ_BOOTSTRAP_SERVER"));
         edit("\"source\"", "\"" + source + "\"");
         edit("\"target\"", "\"" + target + "\"");

@@ -9,6 +9,7 @@ import com.networknt.schema.JsonSchema;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
 import com.networknt.schema.ValidationMessage;
+import dq.griffin.GriffinFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +55,7 @@ class RuleSchemaTest extends InShell {
             }
         }
         files.removeIf(rules -> !rules.contains("measures:"));
-        new GriffinFiles(shell).copyExamples();
+        new GriffinFiles(shell.folder).copyExamples(Bash.CHECKOUT);
         files.add(shell.dq("convert --config accuracy.json --env env.json").out());
         files.add(shell.file("s.csv", "id,day\n1,2026-01-01\n2,2026-01-02\n")
                 .dq("init s.csv --target s.csv")

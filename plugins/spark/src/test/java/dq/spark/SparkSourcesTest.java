@@ -2,10 +2,11 @@ package dq.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.cli.Bash;
 import dq.cli.Database;
-import dq.cli.GriffinFiles;
 import dq.cli.OnKafka;
 import dq.cli.Shell;
+import dq.griffin.GriffinFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Tag;
@@ -108,7 +109,7 @@ class SparkSourcesTest extends OnKafka {
 
     @Test
     void aGriffinJob() throws IOException {
-        new GriffinFiles(shell).copyExamples();
+        new GriffinFiles(shell.folder).copyExamples(Bash.CHECKOUT);
         assertThat(BothEngines.agree(shell, "measure --config accuracy.json").out())
                 .contains("\"matched\"");
         assertThat(BothEngines.agree(shell, "measure --config profiling.json").exit())

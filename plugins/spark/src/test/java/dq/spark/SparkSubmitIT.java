@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.cli.Bash;
-import dq.cli.GriffinFiles;
 import dq.cli.Installed;
 import dq.cli.OnKafka;
 import dq.cli.Shell;
+import dq.griffin.GriffinFiles;
 import dq.io.hdfs.MiniHdfs;
 import java.net.URI;
 import java.nio.file.Files;
@@ -111,8 +111,8 @@ class SparkSubmitIT extends OnKafka {
 
     @Test
     void theJarTakesGriffinsTwoArguments() throws Exception {
-        GriffinFiles griffin = new GriffinFiles(shell);
-        griffin.copyExamples();
+        GriffinFiles griffin = new GriffinFiles(shell.folder);
+        griffin.copyExamples(Bash.CHECKOUT);
         Shell.Ran embedded = shell.dq("measure --env env.json --config accuracy.json");
 
         Shell.Ran spark = Bash.run(

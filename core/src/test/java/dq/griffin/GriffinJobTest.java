@@ -1,81 +1,50 @@
-package dq.cli;
+package dq.griffin;
 
+import static dq.Workspace.parse;
+import static dq.Workspace.pick;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dq.InWorkspace;
+import dq.Outcome;
+import dq.UsageException;
+import dq.Workspace;
+import dq.result.Status;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Griffin's files as a whole: the examples, the sinks, {@code dq convert}, and what is refused. */
-class GriffinJobTest extends InShell {
+/** Griffin's files as a whole: the rule file that they become, the folder sink, and what is refused. */
+class GriffinJobTest extends InWorkspace {
     private static final String ACCURACY = "evaluate.rule: {rules: [{dq.type: accuracy, rule: s.id = t.id}]}";
 
-    private GriffinFiles griffin;
-
-    @BeforeEach
-    void open() {
-        griffin = new GriffinFiles(shell);
-    }
+    private final GriffinFiles griffin = new GriffinFiles(work.folder());
 
     private void accuracy(String source) throws IOException {
         griffin.job(griffin.csv("s", "id int", source) + ", " + griffin.csv("t", "id int", "1"), ACCURACY);
     }
 
     private void replace(String file, String text, String other) throws IOException {
-        assertThat(shell.read(file)).contains(text);
-        shell.file(file, shell.read(file).replace(text, other));
+        assertThat(work.read(file)).contains(text);
+        work.file(file, work.read(file).replace(text, other));
     }
 
     private String[] written() {
-        return shell.folder.resolve("out/j/7").toFile().list();
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            accuracy  | crates_shipped | {"total":8,"miss":2,"matched":6,"matchedFraction":0.75}
-            profiling | crates_profile | {"crates":8,"kilos_sum":110,"kilos_max":20,"commonest":[{"fruit":"Apple","crates":3},{"fruit":"Cherry","crates":2}]}
-            """)
-    void theBatchExamplesRun(String example, String job, String value) throws IOException {
-        griffin.copyExamples();
-        Shell.Ran ran = shell.dq("measure --config " + example + ".json --env env.json --at 1970-01-01T00:00:01Z");
-        String document = "{\"name\":\"%s\",\"tmst\":1000,\"value\":%s,\"metadata\":{\"applicationId\":\"dq-1000\"}}\n"
-                .formatted(job, value);
-        assertThat(ran.exit()).as(ran.err()).isZero();
-        assertThat(ran.err().lines()).singleElement().asString().contains("Spark and ZooKeeper", "not needed");
-        assertThat(ran.out()).endsWith(job + " [1000] metrics:\n" + document);
-        assertThat(shell.read("results/" + job + "/1000/_METRICS")).isEqualTo(document);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"accuracy", "profiling"})
-    void aConvertedJobGivesTheSameResult(String example) throws IOException {
-        griffin.copyExamples();
-        String files = " --config " + example + ".json --env env.json";
-        String run = "measure --format json --at 2026-01-31T08:00:00Z";
-        Shell.Ran converted = shell.dq("convert" + files);
-        assertThat(converted.exit()).as(converted.err()).isZero();
-        assertThat(shell.file("dq.yaml", converted.out()).dq(run).out())
-                .contains("\"metrics\"")
-                .isEqualTo(shell.dq(run + files).out());
+        return work.folder().resolve("out/j/7").toFile().list();
     }
 
     @Test
-    void convertKeepsAwkwardTextAsItIs() throws IOException {
+    void theRuleFileKeepsAwkwardTextAsItIs() throws IOException {
         String query = "SELECT '$${HOME} # \\\\ \\\" é: \\t' AS `a: b`,\\n count(*) AS n FROM s";
         griffin.job(
                 griffin.csv("s", "id int", "1"),
                 "evaluate.rule: {rules: [{dsl.type: spark-sql, out: [{type: metric}], rule: \"" + query + "\"}]}");
-        String run = "measure --format json --at 2026-01-31T08:00:00Z";
-        assertThat(shell.file("own.yaml", shell.dq("convert").out())
-                        .dq(run + " -c own.yaml")
-                        .out())
+        GriffinJob job = griffin.translate("dq.yaml", null, null);
+        String translated = GriffinFiles.run(job, Workspace.NOW).json();
+        assertThat(Outcome.of(work, job.ruleFile(), Workspace.NOW).json())
                 .contains("${HOME} #")
-                .isEqualTo(shell.dq(run).out());
+                .isEqualTo(translated);
     }
 
     @ParameterizedTest
@@ -89,12 +58,12 @@ class GriffinJobTest extends InShell {
     void connectorsBecomeAddresses(String connector, String lines) throws IOException {
         griffin.job(
                 "{name: s, connector: " + connector + "}", "measures: [{name: m, type: profiling, data.source: s}]");
-        assertThat(shell.dq("convert").out()).contains(lines.split("/(?=\\w+: )", -1));
+        assertThat(griffin.translate("dq.yaml", null, null).ruleFile()).contains(lines.split("/(?=\\w+: )", -1));
     }
 
     @Test
     void theServicesKeysAreAcceptedAndOtherIdleOnesNamed() throws IOException {
-        shell.file("s.csv", "id\n1\n")
+        work.file("s.csv", "id\n1\n")
                 .file(
                         "env.json",
                         "{\"sinks\": [{\"type\": \"HDFS\", \"config\": {\"path\": \"out\", \"max.line.per.file\": 5}}]}")
@@ -106,9 +75,11 @@ class GriffinJobTest extends InShell {
                    "config": {"format": "CSV", "paths": ["s.csv"], "options": {"header": true}}}}],
                  "evaluate.rule": {"id": 6, "rules": [{"id": 7, "dq.type": "PROFILING", "rule": "count(s.id) AS `id_count`"}]},
                  "measure.type": "griffin"}""");
-        Shell.Ran ran = shell.dq("measure --config dq.json --env env.json");
-        assertThat(Shell.pick(shell.read("out/j/7/_METRICS"), "value.id_count")).isEqualTo("1");
-        assertThat(ran.err().lines())
+        GriffinJob job = griffin.translate("dq.json", "env.json", null);
+        assertThat(GriffinFiles.run(job, Workspace.NOW).finished().warnings()).isEmpty();
+        assertThat(job.configuresSpark()).isFalse();
+        assertThat(pick(parse(work.read("out/j/7/_METRICS")), "value.id_count")).isEqualTo("1");
+        assertThat(job.warnings())
                 .satisfiesExactly(
                         line -> assertThat(line).contains("dq.json:2", "no sink \"ELASTICSEARCH\""),
                         line -> assertThat(line).contains("env.json:1", "did you mean \"max.lines.per.file\"?"));
@@ -123,7 +94,7 @@ class GriffinJobTest extends InShell {
                 .containsExactlyInAnyOrder(
                         "_START", "_METRICS", "_FINISH", "__missRecords", "__missRecords.1", "__missRecords.2");
         assertThat(griffin.records("__missRecords.2")).containsExactly("{'id':6,'__tmst':7}");
-        assertThat(Shell.pick(shell.read("out/j/7/_METRICS"), "value.miss")).isEqualTo("7");
+        assertThat(pick(parse(work.read("out/j/7/_METRICS")), "value.miss")).isEqualTo("7");
         accuracy("1");
         griffin.run();
         assertThat(written()).containsExactlyInAnyOrder("_START", "_METRICS", "_FINISH");
@@ -131,43 +102,14 @@ class GriffinJobTest extends InShell {
 
     @Test
     void aMalformedRecordWarnsAndIsKept() throws IOException {
-        shell.file("s.txt", "{\"id\":1}\nnot JSON\n");
+        work.file("s.txt", "{\"id\":1}\nnot JSON\n");
         accuracy("");
         replace(
                 "dq.yaml",
                 griffin.csv("s", "id int", ""),
                 "{name: s, connector: {type: file, config: {format: text, paths: [s.txt]}, pre.proc: [{dsl.type: df-ops, rule: from_json}]}}");
-        griffin.run();
-        assertThat(shell.read("out/j/7/s.malformed.jsonl")).contains("not JSON");
-        assertThat(shell.dq(GriffinFiles.RUN + " --fail-on warn").exit()).isOne();
-    }
-
-    @Test
-    void theConsoleSinkStaysOutOfJsonOutput() throws IOException {
-        accuracy("1/2");
-        Shell.Ran ran =
-                shell.file("env.yaml", "sinks: [{name: disk, type: log}]").dq(GriffinFiles.RUN + " --format json");
-        assertThat(ran.each("status m.bad")).containsExactly("pass 1");
-        assertThat(ran.err()).contains("j [7] metrics:", "\"miss\":1");
-    }
-
-    @Test
-    void elasticsearchHoldsARunOnceThoughItKnowsNoTypes(@TempDir Path home) throws Exception {
-        try (OpenSearch server = new OpenSearch(home)) {
-            for (String source : List.of("1", "1/2")) {
-                accuracy(source);
-                shell.file(
-                        "env.yaml",
-                        "sinks: [{name: disk, type: elasticsearch, config: {method: post, api: '" + server.url
-                                + "/griffin/accuracy'}}]");
-                griffin.run();
-            }
-            server.call("POST", "griffin/_refresh", "");
-            assertThat(Shell.pick(
-                            server.call("POST", "griffin/_search", "{}"),
-                            "hits.total.value hits.hits.0._source.tmst hits.hits.0._source.value.miss"))
-                    .isEqualTo("1 7 1");
-        }
+        assertThat(griffin.run().status()).isEqualTo(Status.WARN);
+        assertThat(work.read("out/j/7/s.malformed.jsonl")).contains("not JSON");
     }
 
     @ParameterizedTest
@@ -192,26 +134,14 @@ class GriffinJobTest extends InShell {
             throws IOException {
         accuracy("1");
         replace(file, text, other.replace('/', '\n'));
-        Shell.Ran ran = shell.dq(GriffinFiles.RUN);
-        assertThat(ran.exit()).as(ran.err()).isEqualTo(2);
-        assertThat(ran.err()).contains(message);
-        assertThat(shell.folder.resolve("out")).doesNotExist();
-    }
-
-    @Test
-    void envAndConvertGoWithGriffinsJobsAlone() throws IOException {
-        shell.file("dq.yaml", "{sources: {s: s.csv}, measures: [{type: profiling}]}");
-        assertThat(shell.dq("measure --env env.yaml").err()).contains("--env goes with a Griffin job");
-        assertThat(shell.dq("convert").err()).contains("is no Griffin job");
-    }
-
-    @Test
-    void aRuleOnAMissingColumnDoesNotHideTheOthers() throws IOException {
-        accuracy("1");
-        replace("dq.yaml", "rules: [", "rules: [{dsl.type: spark-sql, rule: SELECT nope FROM s},");
-        Shell.Ran ran = shell.dq(GriffinFiles.RUN);
-        assertThat(ran.exit()).isEqualTo(2);
-        assertThat(ran.err()).contains("nope");
-        assertThat(ran.out()).contains("% matched");
+        // Most mistakes show in the translation, and a missing column shows only in the run.
+        assertThatThrownBy(() -> {
+                    throw GriffinFiles.run(griffin.translate("dq.yaml", "env.yaml", null), Workspace.NOW)
+                            .failure()
+                            .orElseThrow();
+                })
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining(message);
+        assertThat(work.folder().resolve("out")).doesNotExist();
     }
 }

@@ -1,17 +1,23 @@
-package dq.cli;
+package dq.griffin;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dq.InWorkspace;
+import dq.Outcome;
+import dq.RunException;
+import dq.UsageException;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class GriffinScheduleTest extends InShell {
-    private static final String AT = " --format json --at 2025-12-30T06:00:00+08:00";
-    private static final String RUN = "measure --config m.yaml --env env.yaml --job job.json" + AT;
+class GriffinScheduleTest extends InWorkspace {
+    private static final Instant AT =
+            OffsetDateTime.parse("2025-12-30T06:00:00+08:00").toInstant();
 
     private static final String JOB = """
             {"job.type": "batch", "id": 3, "measure.id": 1, "job.name": "nightly", "quartz.group": "BA",
@@ -44,9 +50,11 @@ class GriffinScheduleTest extends InShell {
                   out: [{type: metric}]
             """;
 
+    private final GriffinFiles griffin = new GriffinFiles(work.folder());
+
     @BeforeEach
-    void writeFiles() throws IOException {
-        shell.file("job.json", JOB)
+    void writeFiles() {
+        work.file("job.json", JOB)
                 .file("m.yaml", MEASURE)
                 .file("env.yaml", "sinks: [{name: disk, type: hdfs, config: {path: out}}]")
                 .file("a20251229.jsonl", "{\"n\":1}")
@@ -55,22 +63,23 @@ class GriffinScheduleTest extends InShell {
 
     @Test
     void eachConnectorReadsItsSegmentOnceItsFileIsThere() throws IOException {
-        Shell.Ran early = shell.dq(RUN);
-        assertThat(early.exit()).isEqualTo(3);
-        assertThat(early.err()).contains("a20251229.done is not there").doesNotContain("no effect");
+        GriffinJob job = griffin.translate("m.yaml", "env.yaml", "job.json");
+        assertThat(job.warnings()).isEmpty();
+        assertThat(GriffinFiles.run(job, AT).failed(RunException.class)).contains("a20251229.done is not there");
 
-        shell.file("a20251229.done", "");
+        work.file("a20251229.done", "");
         long start = Instant.parse("2025-12-28T16:00:00Z").toEpochMilli();
-        assertThat(shell.dq(RUN).each("id m.n m.t")).containsExactly("nightly-" + start + " 11 " + start);
-        assertThat(shell.read("out/nightly/" + start + "/_METRICS")).contains("\"tmst\":" + start);
+        String paths = "id measures.0.metrics.n measures.0.metrics.t";
+        assertThat(GriffinFiles.run(job, AT).pick(paths)).isEqualTo("nightly-" + start + " 11 " + start);
+        assertThat(work.read("out/nightly/" + start + "/_METRICS")).contains("\"tmst\":" + start);
 
-        shell.file("dq.yaml", shell.dq("convert --config m.yaml --job job.json").out());
-        assertThat(shell.dq("measure" + AT).each("id m.n m.t")).containsExactly("nightly-" + start + " 11 " + start);
+        String converted = griffin.translate("m.yaml", null, "job.json").ruleFile();
+        assertThat(Outcome.of(work, converted, AT).pick(paths)).isEqualTo("nightly-" + start + " 11 " + start);
     }
 
     @Test
-    void aWhereTakesInEveryUnitOfItsSegmentInTheDatasZone() throws IOException {
-        shell.file("job.json", """
+    void aWhereTakesInEveryUnitOfItsSegmentInTheDatasZone() {
+        work.file("job.json", """
                         {"cron.expression": "0 30 * * * ?", "cron.time.zone": "Europe/Berlin",
                          "predicate.config": {"checkdonefile.schedule": {"interval": "1m", "repeat": 2}},
                          "data.segments": [{"data.connector.name": "c", "segment.range": {"begin": "-1h", "length": "-2h"}}]}
@@ -87,7 +96,7 @@ class GriffinScheduleTest extends InShell {
                               config: {url: "jdbc:duckdb:", tablename: t, where: "dt=#YYYYMMdd# AND hour=#HH#"}
                         measures: [{name: n, type: completeness, data.source: a, config: {expr: n > 0}}]
                         """);
-        assertThat(shell.dq("convert --config m.yaml --job job.json").out()).containsIgnoringWhitespaces("""
+        assertThat(griffin.translate("m.yaml", null, "job.json").ruleFile()).containsIgnoringWhitespaces("""
                         WHERE (dt=${slice.start|yyyyMMdd|-07:00} AND hour=${slice.start|HH|-07:00})
                         OR (dt=${slice.start+1h|yyyyMMdd|-07:00} AND hour=${slice.start+1h|HH|-07:00})""", """
                         schedule:
@@ -111,17 +120,18 @@ class GriffinScheduleTest extends InShell {
             file.exist  | custom      | m.yaml:11: the only predicate that is supported is file.exist
             unit: 1day  | unit: 1hour | m.yaml:12: only where can take in several of data.unit
             """)
-    void explainsAMistake(String right, String wrong, String message) throws IOException {
-        Shell.Ran ran = shell.file("job.json", JOB.replace(right, wrong))
-                .file("m.yaml", MEASURE.replace(right, wrong))
-                .dq(RUN);
-        assertThat(ran.exit()).isEqualTo(2);
-        assertThat(ran.err()).contains(message);
+    void explainsAMistake(String right, String wrong, String message) {
+        work.file("job.json", JOB.replace(right, wrong)).file("m.yaml", MEASURE.replace(right, wrong));
+        assertThatThrownBy(() ->
+                        griffin.translate("m.yaml", "env.yaml", "job.json").job(AT, console -> {}))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining(message);
     }
 
     @Test
     void placeholdersNeedTheJob() {
-        assertThat(shell.dq("validate --config m.yaml").err())
-                .contains("m.yaml:12: #YYYYMMdd# stands for a time", "pass its job with --job");
+        assertThatThrownBy(() -> griffin.translate("m.yaml", null, null))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContainingAll("m.yaml:12: #YYYYMMdd# stands for a time", "pass its job with --job");
     }
 }

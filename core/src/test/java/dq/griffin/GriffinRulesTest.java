@@ -1,27 +1,22 @@
-package dq.cli;
+package dq.griffin;
 
-import static dq.cli.GriffinFiles.quoted;
+import static dq.griffin.GriffinFiles.quoted;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.InWorkspace;
 import java.io.IOException;
 import java.util.List;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The {@code evaluate.rule} dialect, in batches. */
-class GriffinRulesTest extends InShell {
+class GriffinRulesTest extends InWorkspace {
     private static final String PAIR = "id int; v string";
     private static final String PEOPLE = "id int; name string; age int";
 
-    private GriffinFiles griffin;
-
-    @BeforeEach
-    void open() {
-        griffin = new GriffinFiles(shell);
-    }
+    private final GriffinFiles griffin = new GriffinFiles(work.folder());
 
     private static String dsl(String type, String rule, String more) {
         return "{dsl.type: griffin-dsl, dq.type: %s, rule: %s, %s}".formatted(type, quoted(rule), more);
@@ -204,14 +199,14 @@ class GriffinRulesTest extends InShell {
                 "pre.proc: [\"SELECT get_json_object(value, '$.n') AS n FROM this\", 'SELECT CAST(n AS int) + 1 AS n FROM this']"
             })
     void preProcRunsInEachOfItsForms(String steps) throws IOException {
-        shell.file("s.txt", "{\"n\":1}\n{\"n\":20}\n");
+        work.file("s.txt", "{\"n\":1}\n{\"n\":20}\n");
         String source = "{name: s, connectors: [{type: FILE, config: {format: text, paths: [s.txt]}, " + steps + "}]}";
         assertThat(griffin.value(source, dsl("profiling", "n.sum()", ""))).isEqualTo("{'n_sum':23}");
     }
 
     @Test
     void fromJsonIsARuleToo() throws IOException {
-        shell.file("s.txt", "{\"n\":1}\n{\"n\":20}\n");
+        work.file("s.txt", "{\"n\":1}\n{\"n\":20}\n");
         assertThat(griffin.value(
                         "{name: s, connector: {type: file, config: {format: text, paths: [s.txt]}}}",
                         "{dsl.type: df-ops, rule: from_json, in.dataframe.name: s, out.dataframe.name: parsed}",
@@ -223,7 +218,7 @@ class GriffinRulesTest extends InShell {
     @ParameterizedTest
     @CsvSource({"false, '9'", "true, 10"})
     void columnsWithoutASchemaAreStringsUnlessInferred(boolean infer, String most) throws IOException {
-        shell.file("s.csv", "n\n9\n10\n");
+        work.file("s.csv", "n\n9\n10\n");
         String source =
                 "{name: s, connector: {type: file, config: {format: csv, paths: [s.csv], options: {header: true, inferSchema: "
                         + infer + "}}}}";
@@ -233,7 +228,7 @@ class GriffinRulesTest extends InShell {
 
     @Test
     void oneWordAmongNumbersMakesAColumnOfStrings() throws IOException {
-        shell.file("s.txt", "{\"code\":\"1\"}\n".repeat(20) + "{\"code\":\"none\"}\n");
+        work.file("s.txt", "{\"code\":\"1\"}\n".repeat(20) + "{\"code\":\"none\"}\n");
         String source =
                 "{name: s, connector: {type: file, config: {format: text, paths: [s.txt]}, pre.proc: [{dsl.type: df-ops, rule: from_json}]}}";
         assertThat(griffin.value(source, dsl("completeness", "code", "")))

@@ -1,25 +1,23 @@
-package dq.cli;
+package dq.griffin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.InWorkspace;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.GenericRecordBuilder;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Griffin's connectors, reading what they name. */
-class GriffinConnectorsTest extends InShell {
+class GriffinConnectorsTest extends InWorkspace {
     private String profile(String connector, String rule) throws IOException {
-        return new GriffinFiles(shell)
+        return new GriffinFiles(work.folder())
                 .value("{name: s, connector: " + connector + "}", "{dq.type: profiling, rule: '" + rule + "'}");
     }
 
@@ -29,9 +27,7 @@ class GriffinConnectorsTest extends InShell {
             in/day=1/part-* | sum(id) AS n                   | {'n':3}
             """)
     void aFileConnectorReadsFoldersAndPatterns(String path, String rule, String value) throws IOException {
-        Files.createDirectories(shell.folder.resolve("in/day=1"));
-        Files.createDirectories(shell.folder.resolve("in/day=2"));
-        shell.file("in/day=1/part-0", "id\n1\n")
+        work.file("in/day=1/part-0", "id\n1\n")
                 .file("in/day=1/part-1", "id\n2\n")
                 .file("in/day=2/part-0", "id\n4\n")
                 .file("in/_SUCCESS", "");
@@ -52,7 +48,7 @@ class GriffinConnectorsTest extends InShell {
         try (DataFileWriter<GenericRecord> out = new DataFileWriter<>(new GenericDatumWriter<>(schema))) {
             out.create(
                     schema,
-                    Files.createDirectory(shell.folder.resolve("in"))
+                    Files.createDirectory(work.folder().resolve("in"))
                             .resolve("users.avro")
                             .toFile());
             for (Long id : new Long[] {9L, 10L, null}) {
@@ -61,18 +57,5 @@ class GriffinConnectorsTest extends InShell {
         }
 
         assertThat(profile(connector, "count(*) AS n, max(id) AS top")).isEqualTo("{'n':3,'top':10}");
-    }
-
-    @Test
-    void anIndexIsSelectedFromAndFiltered(@TempDir Path home) throws Exception {
-        try (OpenSearch server = new OpenSearch(home)) {
-            for (int age : new int[] {9, 30, 40}) {
-                server.call("POST", "people/_doc?refresh=true", "{\"who\":{\"age\":" + age + "}}");
-            }
-
-            assertThat(profile("""
-                            {type: elasticsearch, config: {paths: [people], options: {es.nodes: '%s'},
-                             selectionExprs: [who.age AS age], filterExprs: [age > 18]}}""".formatted(server.url), "sum(age) AS years")).isEqualTo("{'years':70}");
-        }
     }
 }

@@ -1,30 +1,30 @@
-package dq.cli;
+package dq.griffin;
 
-import static dq.cli.GriffinFiles.quoted;
+import static dq.Workspace.parse;
+import static dq.Workspace.pick;
+import static dq.griffin.GriffinFiles.quoted;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.InWorkspace;
+import dq.Outcome;
+import dq.result.Status;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The {@code measures} dialect. */
-class GriffinMeasuresTest extends InShell {
+class GriffinMeasuresTest extends InWorkspace {
     private static final String PAIR = "id int; v string";
     private static final String OUT = "out: [{type: metric}, {type: record}]";
 
-    private GriffinFiles griffin;
-
-    @BeforeEach
-    void open() {
-        griffin = new GriffinFiles(shell);
-    }
+    private final GriffinFiles griffin = new GriffinFiles(work.folder());
 
     /** Runs one measure on the source s, and returns its metrics as NAME=VALUE. */
     private String counts(String sources, String type, String config) throws IOException {
@@ -50,7 +50,7 @@ class GriffinMeasuresTest extends InShell {
 
     private List<String> recorded(String paths) throws IOException {
         return Files.readAllLines(latest().resolve("m")).stream()
-                .map(line -> Shell.pick(line, paths))
+                .map(line -> pick(parse(line), paths))
                 .toList();
     }
 
@@ -79,7 +79,7 @@ class GriffinMeasuresTest extends InShell {
         assertThat(counts(
                         griffin.csv("s", PAIR, "1,a/2,b/3,c/4,~/5,\"\""), "Completeness", "expr: " + quoted("v <> ''")))
                 .isEqualTo("total=5 complete=3 incomplete=2");
-        assertThat(recorded("id v __status")).containsExactly("4 - bad", "5  bad");
+        assertThat(recorded("id v __status")).containsExactly("4 (absent) bad", "5  bad");
     }
 
     @ParameterizedTest
@@ -118,30 +118,30 @@ class GriffinMeasuresTest extends InShell {
     void aProfileHasStringsAndNoValueForWhatIsUndefined() throws IOException {
         String source =
                 griffin.csv("s", "n int; x double; v string; none int", "1,0.5,ab,~/2,2,\"\",~/2,~,é,~/11,~,~,~");
-        assertThat(Shell.pick(
-                                metrics(source, "profiling", "round.scale: 2, approx.distinct.count: false"),
+        assertThat(pick(
+                                parse(metrics(source, "profiling", "round.scale: 2, approx.distinct.count: false")),
                                 "metrics.0.n metrics.1.x.max metrics.2.v.avg_col_len metrics.2.v.min metrics.3.none.avg metrics.4")
                         .replace('"', '\''))
                 .isEqualTo("{'data_type':'int','total':'4','min_col_len':'1','max_col_len':'2','avg_col_len':'1.25',"
                         + "'min':'1','max':'11','avg':'4.0','std_dev':'4.69','variance':'22.0','kurtosis':'-0.69',"
-                        + "'distinct_count':'3','null_count':'0'} 2.0 1.0 null null -");
+                        + "'distinct_count':'3','null_count':'0'} 2.0 1.0 null null (absent)");
     }
 
     @Test
     void kurtosisHoldsFarFromZeroAndIsUndefinedForAConstant() throws IOException {
         String source = griffin.csv("s", "n bigint; x double", "1700000000001,0.1/1700000000002,0.1/1700000000003,0.1");
-        assertThat(Shell.pick(metrics(source, "profiling", ""), "metrics.0.n.kurtosis metrics.1.x.kurtosis"))
+        assertThat(pick(parse(metrics(source, "profiling", "")), "metrics.0.n.kurtosis metrics.1.x.kurtosis"))
                 .isEqualTo("-1.5 null");
     }
 
     @Test
     void aProfileWithoutASchemaSeesStrings() throws IOException {
-        shell.file("s.csv", "n,v\n1,a\n1.0,\n");
+        work.file("s.csv", "n,v\n1,a\n1.0,\n");
         String source =
                 "{name: s, connector: {type: file, config: {format: csv, paths: [s.csv], options: {header: true}}}}";
         assertThat(
-                        Shell.pick(
-                                metrics(source, "profiling", ""),
+                        pick(
+                                parse(metrics(source, "profiling", "")),
                                 "metrics.0.n.data_type metrics.0.n.approx_distinct_count metrics.0.n.max metrics.1.v.null_count"))
                 .isEqualTo("string 2 null 1");
     }
@@ -152,13 +152,13 @@ class GriffinMeasuresTest extends InShell {
                 measures:
                   - {name: first, type: completeness, data.source: s, config: {expr: id > 0}, out: [{type: metric}]}
                   - {name: second, type: DUPLICATION, data.source: s, config: {bad.record.definition: duplicate}, out: [{type: metric}]}""");
-        assertThat(shell.dq(GriffinFiles.RUN + " --at 1970-01-01T00:00:05Z").exit())
-                .isZero();
-        assertThat(shell.read("out/j/5000/_METRICS"))
+        Outcome outcome = GriffinFiles.run(griffin.translate("dq.yaml", "env.yaml", null), Instant.ofEpochSecond(5));
+        assertThat(outcome.finished().status()).isEqualTo(Status.PASS);
+        assertThat(work.read("out/j/5000/_METRICS"))
                 .startsWith(
                         "{\"job_name\":\"j\",\"tmst\":5000,\"applicationId\":\"dq-5000\",\"measure_name\":\"first\","
                                 + "\"measure_type\":\"Completeness\",\"data_source\":\"s\",\"metrics\":[");
-        assertThat(Shell.pick(shell.read("out/j/5001/_METRICS"), "tmst measure_name"))
+        assertThat(pick(parse(work.read("out/j/5001/_METRICS")), "tmst measure_name"))
                 .isEqualTo("5001 second");
     }
 }
