@@ -167,22 +167,6 @@
           <scope>test</scope>
         </dependency>
         <dependency>
-          <groupId>com.icegreen</groupId>
-          <artifactId>greenmail</artifactId>
-          <version>2.1.13</version>
-          <scope>test</scope>
-          <exclusions>
-            <exclusion>
-              <groupId>org.eclipse.angus</groupId>
-              <artifactId>jakarta.mail</artifactId>
-            </exclusion>
-            <exclusion>
-              <groupId>junit</groupId>
-              <artifactId>junit</artifactId>
-            </exclusion>
-          </exclusions>
-        </dependency>
-        <dependency>
           <groupId>org.opensearch</groupId>
           <artifactId>opensearch</artifactId>
           <version>${opensearch.version}</version>

@@ -151,13 +151,31 @@
 
   <profiles>
     <profile>
-      <!-- bin/dq's build skips the tests. -->
+      <!-- Maven would download these for bin/dq's build too, although it skips the tests. -->
       <id>tests</id>
       <activation>
         <property>
           <name>!dq.launcher</name>
         </property>
       </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.icegreen</groupId>
+          <artifactId>greenmail</artifactId>
+          <version>2.1.13</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.eclipse.angus</groupId>
+              <artifactId>jakarta.mail</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>junit</groupId>
+              <artifactId>junit</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dq.cli.TypeMatrix.Column;
 import dq.cli.TypeMatrix.Place;
 import dq.cli.TypeMatrix.Shape;
+import dq.connector.jdbc.Database;
 import dq.connector.jdbc.JdbcLogin;
 import dq.io.Address;
 import java.io.OutputStream;

@@ -2,6 +2,7 @@ package dq.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.alert.Receiver;
 import dq.history.History;
 import dq.history.HistoryConfig;
 import dq.io.Address;

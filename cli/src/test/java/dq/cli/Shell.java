@@ -2,10 +2,10 @@ package dq.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dq.Servers;
 import dq.Tasks;
 import dq.cli.terminal.Signals;
 import dq.cli.terminal.Terminal;
@@ -119,12 +119,8 @@ public final class Shell {
         }
     }
 
-    /** Waits for another thread or process. The limit only keeps a broken build from hanging. */
+    /** Waits for another thread or process. */
     public static void eventually(Callable<Boolean> condition) throws Exception {
-        long deadline = System.nanoTime() + Duration.ofSeconds(90).toNanos();
-        while (!condition.call()) {
-            assertThat(System.nanoTime()).as("still waiting for the condition").isLessThan(deadline);
-            Thread.sleep(20);
-        }
+        Servers.eventually(condition);
     }
 }

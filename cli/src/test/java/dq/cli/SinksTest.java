@@ -17,9 +17,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
+/** The sinks that need a broker or HDFS, and what the command line makes of a sink that fails. */
 class SinksTest extends OnKafka {
     private static final String MEASURE = "measure --format json --at 1970-01-01T00:00:01Z";
 
@@ -42,24 +41,6 @@ class SinksTest extends OnKafka {
 
     private static String text(ConsumerRecord<byte[], byte[]> record) {
         return new String(record.value(), UTF_8);
-    }
-
-    @Test
-    void aFolderHoldsTheResultAndItsBadRecords() throws IOException {
-        Shell.Ran ran = rules("all, {to: lean, bad-records: false}").dq(MEASURE);
-        assertThat(ran.exit()).as(ran.err()).isEqualTo(1);
-        assertThat(shell.read("all/job/1000/result.json")).isEqualTo(ran.out());
-        assertThat(Shell.pick(shell.read("all/job/1000/a%2Fb.jsonl"), "reason position.row record"))
-                .isEqualTo("incomplete 2 {\"id\":null}");
-        assertThat(shell.folder.resolve("lean/job/1000").toFile().list()).containsExactly("result.json");
-    }
-
-    @Test
-    void aRunUnderTheSameIdReplacesTheEarlierOne() throws IOException {
-        rules("all").dq(MEASURE);
-        Shell.Ran ran = shell.file("in.jsonl", "{\"id\":1}\n").dq(MEASURE);
-        assertThat(shell.folder.resolve("all/job/1000").toFile().list()).containsExactly("result.json");
-        assertThat(shell.read("all/job/1000/result.json")).isEqualTo(ran.out());
     }
 
     @Test
@@ -157,28 +138,6 @@ class SinksTest extends OnKafka {
         assertThat(ran.exit()).isEqualTo(2);
         assertThat(ran.err()).contains("linger.ms");
         assertThat(shell.read("all/job/1000/result.json")).isEqualTo(ran.out());
-    }
-
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            'hdfs://host:port/x'                                            | an HDFS address is
-            'hdfs://host:8020'                                              | an HDFS address is
-            'hdfs://host:99999/x'                                           | an HDFS address is
-            'hdfs:/x'                                                       | an HDFS address is
-            'elasticsearch://me:hunter2@host/x'                             | an index's address is
-            'elasticsearch+http://me:hunter2@host:9200'                     | an index's address is
-            'elasticsearch+http://me:hunter2/x'                             | an index's address is
-            'elasticsearch+http://me:hunter2@host/Results'                  | in lower case
-            {to: 'elasticsearch+http://host/x', password: hunter2}          | user and password go together
-            {to: 'elasticsearch+http://a:b@host/x', api-key: hunter2}       | give only one of
-            {to: 'elasticsearch+http://host/x', api-key: hunter2 hunter2}   | api-key must be
-            {to: 'elasticsearch+http://host/x', ca-file: ca.pem}            | needs an https address
-            {to: 'elasticsearch+http://host/x', bad-records: true}          | holds results only
-            """)
-    void aWrongSinkIsAMistakeInTheRuleFile(String sink, String message) throws IOException {
-        Shell.Ran ran = rules(sink).dq("validate");
-        assertThat(ran.exit()).isEqualTo(2);
-        assertThat(ran.err()).contains("dq.yaml:4: ", message).doesNotContain("hunter2");
     }
 
     @Test

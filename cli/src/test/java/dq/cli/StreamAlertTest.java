@@ -2,6 +2,7 @@ package dq.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.alert.Receiver;
 import dq.cli.terminal.Terminal;
 import java.io.IOException;
 import java.io.InputStream;

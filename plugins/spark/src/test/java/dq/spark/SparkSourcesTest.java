@@ -3,9 +3,9 @@ package dq.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.cli.Bash;
-import dq.cli.Database;
 import dq.cli.OnKafka;
 import dq.cli.Shell;
+import dq.connector.jdbc.Database;
 import dq.griffin.GriffinFiles;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,8 @@
-package dq.cli;
+package dq.connector.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.Servers;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,7 +24,7 @@ final class DatabaseServers {
 
     static synchronized int postgres() throws Exception {
         if (postgres == 0) {
-            int port = ServerProcess.freePort();
+            int port = Servers.freePort();
             start("""
                     echo "$PASSWORD" > password
                     initdb -D data -U "$LOGIN" --pwfile password -A scram-sha-256 -E UTF8 --no-locale --no-sync
@@ -36,7 +37,7 @@ final class DatabaseServers {
 
     static synchronized int mariaDb() throws Exception {
         if (mariaDb == 0) {
-            int port = ServerProcess.freePort();
+            int port = Servers.freePort();
             start("""
                     mariadb-install-db --no-defaults --datadir="$PWD/data" --skip-test-db
                     echo "grant all on *.* to '$LOGIN'@'127.0.0.1' identified by '$PASSWORD';" > init.sql
@@ -52,7 +53,7 @@ final class DatabaseServers {
     /** The server is the program that {@code MYSQLD} names.  */
     static synchronized int mySql() throws Exception {
         if (mySql == 0) {
-            int port = ServerProcess.freePort();
+            int port = Servers.freePort();
             start("""
                 "$MYSQLD" --no-defaults --initialize-insecure --datadir="$PWD/data"
                 echo "create user '$LOGIN'@'127.0.0.1' identified by '$PASSWORD';
@@ -86,7 +87,7 @@ final class DatabaseServers {
         builder.environment()
                 .putAll(Map.of("LOGIN", Database.USER, "PASSWORD", Database.PASSWORD, "PORT", Integer.toString(port)));
         Process process = builder.start();
-        Shell.eventually(() -> !process.isAlive() || answers(url));
+        Servers.eventually(() -> !process.isAlive() || answers(url));
         assertThat(process.isAlive()).as(Files.readString(log.toPath())).isTrue();
     }
 

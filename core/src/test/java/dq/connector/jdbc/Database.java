@@ -1,4 +1,4 @@
-package dq.cli;
+package dq.connector.jdbc;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -11,8 +11,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  * use, on loopback, and ends with the tests' JVM.
  */
 public record Database(String url) {
-    static final String USER = "checker";
-    static final String PASSWORD = "s3cret-word";
+    public static final String USER = "checker";
+    public static final String PASSWORD = "s3cret-word";
 
     private static final AtomicInteger MADE = new AtomicInteger();
 
@@ -20,12 +20,12 @@ public record Database(String url) {
         return on("jdbc:postgresql://127.0.0.1:" + DatabaseServers.postgres() + "/", "postgres");
     }
 
-    static Database mariaDb() throws Exception {
+    public static Database mariaDb() throws Exception {
         return on("jdbc:mariadb://127.0.0.1:" + DatabaseServers.mariaDb() + "/", "");
     }
 
     /** Its account is a default one, which can log in only over TLS. */
-    static Database mySql() throws Exception {
+    public static Database mySql() throws Exception {
         return on("jdbc:mysql://127.0.0.1:" + DatabaseServers.mySql() + "/", "");
     }
 
@@ -40,7 +40,7 @@ public record Database(String url) {
         return url + "?user=" + USER + "&password=" + PASSWORD;
     }
 
-    Connection connect() throws SQLException {
+    public Connection connect() throws SQLException {
         return DriverManager.getConnection(
                 url.replaceFirst("^jdbc:mysql:(.*)", "jdbc:mariadb:$1?sslMode=trust"), USER, PASSWORD);
     }

@@ -1,4 +1,4 @@
-package dq.cli;
+package dq.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +7,11 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dq.InWorkspace;
+import dq.Outcome;
+import dq.RunException;
+import dq.Workspace;
+import dq.result.Status;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -24,11 +29,13 @@ import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a plain OpenSearch cannot be made to do: ask for credentials, speak TLS, or be busy on cue. */
-class ElasticsearchHttpTest extends InShell {
+@Timeout(240)
+class ElasticsearchHttpTest extends InWorkspace {
     private record Reply(int status, String body) {}
 
     private static final Reply HANG_UP = new Reply(0, "");
@@ -40,6 +47,7 @@ class ElasticsearchHttpTest extends InShell {
     private volatile Reply lastReply = item(201, "");
     private volatile int mappingStatus = 200;
     private HttpServer server;
+    private String host;
 
     private static Reply item(int status, String reason) {
         return new Reply(200, """
@@ -61,7 +69,7 @@ class ElasticsearchHttpTest extends InShell {
         server = next;
         server.createContext("/", this::answer);
         server.start();
-        shell.environment.put("HOST", "127.0.0.1:" + server.getAddress().getPort());
+        host = "127.0.0.1:" + server.getAddress().getPort();
     }
 
     private void answer(HttpExchange exchange) throws IOException {
@@ -80,10 +88,13 @@ class ElasticsearchHttpTest extends InShell {
         }
     }
 
-    private Shell.Ran measure(String sink) throws IOException {
-        return shell.file("in.jsonl", "{\"id\":1}")
-                .file("dq.yaml", "sources: {in: in.jsonl}\nmeasures: [{type: completeness}]\nsinks: [" + sink + "]")
-                .dq("measure --format json");
+    private Outcome run(String rules) {
+        return Outcome.of(work, rules.replace("${HOST}", host), Workspace.NOW);
+    }
+
+    private Outcome measure(String sink) {
+        work.file("in.jsonl", "{\"id\":1}");
+        return run("sources: {in: in.jsonl}\nmeasures: [{type: completeness}]\nsinks: [" + sink + "]");
     }
 
     @ParameterizedTest
@@ -93,63 +104,63 @@ class ElasticsearchHttpTest extends InShell {
             {to: 'elasticsearch+http://${HOST}/results', api-key: 'id:key'}            | ApiKey | id:key
             {to: 'elasticsearch+http://${HOST}/results', api-key: aWQ6a2V5}            | ApiKey | id:key
             """)
-    void everyRequestCarriesTheCredentials(String sink, String scheme, String credentials) throws IOException {
-        Shell.Ran ran = measure(sink);
-        assertThat(ran.exit()).as(ran.err()).isZero();
+    void everyRequestCarriesTheCredentials(String sink, String scheme, String credentials) {
+        Outcome outcome = measure(sink);
+        assertThat(outcome.finished().status()).isEqualTo(Status.PASS);
         assertThat(authorizations)
                 .containsOnly(scheme + " " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)));
     }
 
     @Test
-    void aRefusedLoginIsNeitherRepeatedNorShown() throws IOException {
+    void aRefusedLoginIsNeitherRepeatedNorShown() {
         mappingStatus = 401;
         lastReply = new Reply(401, "{\"error\":{\"reason\":\"hunter2 is wrong\"}}");
-        Shell.Ran ran = measure("'elasticsearch+http://me:hunter2@${HOST}/results'");
-        assertThat(ran.exit()).isEqualTo(3);
-        assertThat(ran.err()).contains("status 401, *** is wrong; check user").doesNotContain("hunter2");
+        Outcome outcome = measure("'elasticsearch+http://me:hunter2@${HOST}/results'");
+        assertThat(outcome.failed(RunException.class))
+                .contains("status 401, *** is wrong; check user")
+                .doesNotContain("hunter2");
         assertThat(bulks).hasSize(1);
     }
 
     @Test
-    void aUserWhoMayOnlyWriteDocumentsSucceeds() throws IOException {
+    void aUserWhoMayOnlyWriteDocumentsSucceeds() {
         mappingStatus = 403;
-        assertThat(measure("'elasticsearch+http://${HOST}/results'").exit()).isZero();
+        assertThat(measure("'elasticsearch+http://${HOST}/results'").finished().status())
+                .isEqualTo(Status.PASS);
         assertThat(bulks).hasSize(1);
     }
 
     @Test
-    void ridesOutABusyServer() throws IOException {
+    void ridesOutABusyServer() {
         replies.addAll(List.of(new Reply(429, "{}"), new Reply(502, "<html>"), item(429, ""), item(503, ""), HANG_UP));
-        Shell.Ran ran = measure("'elasticsearch+http://${HOST}/results'");
-        assertThat(ran.exit()).as(ran.err()).isZero();
+        Outcome outcome = measure("'elasticsearch+http://${HOST}/results'");
+        assertThat(outcome.finished().status()).isEqualTo(Status.PASS);
         assertThat(bulks)
                 .hasSize(6)
-                .containsOnly("{\"index\":{\"_id\":\"" + ran.each("id").get(0) + "\"}}\n" + ran.out());
+                .containsOnly("{\"index\":{\"_id\":\"" + outcome.pick("id") + "\"}}\n" + outcome.json() + "\n");
     }
 
     @Test
-    void givesUpWithTheLastReason() throws IOException {
+    void givesUpWithTheLastReason() {
         lastReply = item(429, "the queue is full");
-        Shell.Ran ran = measure("{to: 'elasticsearch+http://${HOST}/results', retry-for: 300ms}");
-        assertThat(ran.exit()).isEqualTo(3);
-        assertThat(ran.err()).contains("status 429, trouble: the queue is full; gave up after 300ms");
+        Outcome outcome = measure("{to: 'elasticsearch+http://${HOST}/results', retry-for: 300ms}");
+        assertThat(outcome.failed(RunException.class))
+                .contains("status 429, trouble: the queue is full; gave up after 300ms");
     }
 
     @Test
-    void saysThatTheServerIsDown() throws IOException {
+    void saysThatTheServerIsDown() {
         server.stop(0);
-        Shell.Ran ran = measure("{to: 'elasticsearch+http://${HOST}/results', retry-for: 200ms}");
-        assertThat(ran.exit()).isEqualTo(3);
-        assertThat(ran.each("status")).containsExactly("pass");
-        assertThat(ran.err()).contains("the server does not answer");
+        Outcome outcome = measure("{to: 'elasticsearch+http://${HOST}/results', retry-for: 200ms}");
+        assertThat(outcome.pick("status")).isEqualTo("pass");
+        assertThat(outcome.failed(RunException.class)).contains("the server does not answer");
     }
 
     @Test
-    void anotherKindOfServerIsNoSuccess() throws IOException {
+    void anotherKindOfServerIsNoSuccess() {
         lastReply = new Reply(200, "<html>Please log in</html>");
-        Shell.Ran ran = measure("'elasticsearch+http://${HOST}/results'");
-        assertThat(ran.exit()).isEqualTo(3);
-        assertThat(ran.err()).contains("not that of Elasticsearch's bulk API");
+        Outcome outcome = measure("'elasticsearch+http://${HOST}/results'");
+        assertThat(outcome.failed(RunException.class)).contains("not that of Elasticsearch's bulk API");
     }
 
     @Test
@@ -159,10 +170,12 @@ class ElasticsearchHttpTest extends InShell {
         secure.setHttpsConfigurator(new HttpsConfigurator(selfSigned("ca.pem")));
         serve(secure);
         String to = "to: 'elasticsearch+https://${HOST}/results'";
-        assertThat(measure("{" + to + "}").err()).contains("its certificate is not trusted", "ca-file");
-        assertThat(measure("{" + to + ", ca-file: in.jsonl}").err()).contains("holds no certificate");
+        assertThat(measure("{" + to + "}").failed(RunException.class))
+                .contains("its certificate is not trusted", "ca-file");
+        assertThat(measure("{" + to + ", ca-file: in.jsonl}").failed(RunException.class))
+                .contains("holds no certificate");
         assertThat(bulks).isEmpty();
-        assertThat(measure("{" + to + ", ca-file: ca.pem}").exit()).isZero();
+        assertThat(measure("{" + to + ", ca-file: ca.pem}").finished().status()).isEqualTo(Status.PASS);
         assertThat(bulks).hasSize(1);
     }
 
@@ -174,14 +187,14 @@ class ElasticsearchHttpTest extends InShell {
                 "-genkeypair -alias it -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -keystore keys -storepass secret"
                         .split(" ", -1)));
         assertThat(new ProcessBuilder(command)
-                        .directory(shell.folder.toFile())
+                        .directory(work.folder().toFile())
                         .start()
                         .waitFor())
                 .isZero();
         char[] password = "secret".toCharArray();
-        KeyStore keys = KeyStore.getInstance(shell.folder.resolve("keys").toFile(), password);
+        KeyStore keys = KeyStore.getInstance(work.folder().resolve("keys").toFile(), password);
         Files.writeString(
-                shell.folder.resolve(file),
+                work.folder().resolve(file),
                 "-----BEGIN CERTIFICATE-----\n"
                         + Base64.getMimeEncoder()
                                 .encodeToString(keys.getCertificate("it").getEncoded())
@@ -194,7 +207,7 @@ class ElasticsearchHttpTest extends InShell {
     }
 
     @Test
-    void aSourceAsksForVectorsAndReleasesItsScrollWhenAShardFails() throws IOException {
+    void aSourceAsksForVectorsAndReleasesItsScrollWhenAShardFails() {
         List<String> requests = new CopyOnWriteArrayList<>();
         server.removeContext("/");
         server.createContext("/", exchange -> {
@@ -205,11 +218,8 @@ class ElasticsearchHttpTest extends InShell {
                 exchange.getResponseBody().write("{\"_scroll_id\":\"s1\",\"_shards\":{\"failed\":1}}".getBytes(UTF_8));
             }
         });
-        Shell.Ran ran = shell.file(
-                        "dq.yaml",
-                        "{sources: {s: 'elasticsearch+http://${HOST}/docs'}, measures: [{type: completeness}]}")
-                .dq("measure");
-        assertThat(ran.err()).contains("1 shard failed");
+        Outcome outcome = run("{sources: {s: 'elasticsearch+http://${HOST}/docs'}, measures: [{type: completeness}]}");
+        assertThat(outcome.failed(RunException.class)).contains("1 shard failed");
         assertThat(requests).hasSize(2).endsWith("DELETE {\"scroll_id\":\"s1\"}");
         assertThat(requests.get(0)).contains("\"_source\":{\"exclude_vectors\":false}");
     }

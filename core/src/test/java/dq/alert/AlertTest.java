@@ -1,21 +1,31 @@
-package dq.cli;
+package dq.alert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.icegreen.greenmail.util.GreenMail;
 import com.icegreen.greenmail.util.ServerSetup;
+import dq.InWorkspace;
+import dq.Outcome;
+import dq.RunException;
+import dq.Servers;
+import dq.UsageException;
+import dq.result.Status;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
-class AlertTest extends InShell {
+@Timeout(240)
+class AlertTest extends InWorkspace {
     private static final String TEXT = """
             dq fruit: accuracy failed
             2026-01-31 00:00:00 UTC
@@ -29,30 +39,37 @@ class AlertTest extends InShell {
 
     AlertTest() throws IOException {}
 
-    private Shell.Ran measure(String alerts, String flags) throws IOException {
-        shell.environment.put("URL", receiver.url());
-        shell.file("s.csv", "id,name\n1,a\n2,b\n").file("t.csv", "id,name\n1,a\n2,\"<!channel>&\033[2J\r\nBcc: é\"\n");
-        shell.file("dq.yaml", """
+    private Outcome measure(String alerts) {
+        return measure(alerts, "t.csv");
+    }
+
+    private Outcome measure(String alerts, String target) {
+        work.file("s.csv", "id,name\n1,a\n2,b\n").file("t.csv", "id,name\n1,a\n2,\"<!channel>&\033[2J\r\nBcc: é\"\n");
+        String rules = """
                 name: fruit
-                sources: {s: s.csv, t: t.csv}
+                sources: {s: s.csv, t: ${TARGET}}
                 measures: [{type: accuracy, source: s, target: t, key: [id], fail: bad > 5%}]
                 alerts:
-                """ + alerts.indent(2));
-        return shell.dq("measure --format json --at 2026-01-31 " + flags);
+                """ + alerts.indent(2);
+        return Outcome.of(
+                work,
+                rules.replace("${TARGET}", target).replace("${URL}", receiver.url()),
+                Instant.parse("2026-01-31T00:00:00Z"));
     }
 
     @Test
     void eachServiceGetsItsOwnBodyWithTheDataAsText() throws Exception {
-        Shell.Ran ran = measure("""
+        Outcome outcome = measure("""
                 - {to: "${URL}/json", headers: {Authorization: Bearer t}}
                 - {to: "${URL}/slack", format: slack}
                 - {to: "${URL}/robot/send?access_token=t", format: dingtalk, secret: SEC1}
                 - {to: "${URL}/never", when: warn}
-                """, "");
-        assertThat(ran.exit()).as(ran.err()).isEqualTo(1);
+                """);
+        assertThat(outcome.finished().status()).isEqualTo(Status.FAIL);
         assertThat(receiver.accepted).hasSize(3);
         assertThat(receiver.accepted.get(0).authorization()).isEqualTo("Bearer t");
-        assertThat(receiver.each("id event m.bad text").get(0)).isEqualTo("fruit-1769817600000 alert 1 " + TEXT);
+        assertThat(receiver.each("id event measures.0.metrics.bad text").get(0))
+                .isEqualTo("fruit-1769817600000 alert 1 " + TEXT);
         assertThat(receiver.each("mrkdwn text").get(1))
                 .isEqualTo("false " + TEXT.replace("<!channel>&", "&lt;!channel&gt;&amp;"));
         assertThat(receiver.each("msgtype text.content").get(2)).isEqualTo("text " + TEXT);
@@ -68,12 +85,12 @@ class AlertTest extends InShell {
     }
 
     @Test
-    void aPassIsQuietAndARunThatCannotFinishIsNot() throws IOException {
+    void aPassIsQuietAndARunThatCannotFinishIsNot() {
         String alert = "- {to: '${URL}', dashboard: 'https://dq.example.com/'}";
-        assertThat(measure(alert, "--source t=s.csv").exit()).isZero();
-        assertThat(measure(alert, "--source t=gone.csv").exit()).isEqualTo(3);
-        shell.file("other.csv", "key,name\n1,a\n");
-        assertThat(measure(alert, "--source t=other.csv").exit()).isEqualTo(2);
+        assertThat(measure(alert, "s.csv").finished().status()).isEqualTo(Status.PASS);
+        assertThat(measure(alert, "gone.csv").failure()).containsInstanceOf(RunException.class);
+        work.file("other.csv", "key,name\n1,a\n");
+        assertThat(measure(alert, "other.csv").failure()).containsInstanceOf(UsageException.class);
         assertThat(receiver.each("status")).containsExactly("error", "error");
         assertThat(receiver.each("text").get(0))
                 .contains("gone.csv", "https://dq.example.com/jobs/fruit/runs/1769817600000");
@@ -81,20 +98,19 @@ class AlertTest extends InShell {
     }
 
     @Test
-    void aDeliveryIsRetriedAndItsFailureReportedWithoutTheSecret() throws IOException {
+    void aDeliveryIsRetriedAndItsFailureReportedWithoutTheSecret() {
         receiver.answers.addAll(List.of(
                 new Receiver.Answer(404, "no hook at /services/secret-path"),
                 new Receiver.Answer(200, "{\"errcode\":310000,\"errmsg\":\"keywords not in content\"}"),
                 new Receiver.Answer(503, ""),
                 new Receiver.Answer(429, "")));
-        Shell.Ran ran = measure("""
+        Outcome outcome = measure("""
                 - "${URL}/services/secret-path"
                 - {to: "${URL}/robot/send?access_token=secret-token", format: dingtalk}
                 - "${URL}/patient"
-                """, "");
-        assertThat(ran.exit()).isEqualTo(3);
-        assertThat(ran.each("status")).containsExactly("fail");
-        assertThat(ran.err())
+                """);
+        assertThat(outcome.pick("status")).isEqualTo("fail");
+        assertThat(outcome.failed(RunException.class))
                 .contains("Cannot send the alert to " + receiver.url() + "/…: status 404", "keywords not in content")
                 .doesNotContain("secret-");
         assertThat(receiver.accepted.get(1).target()).isEqualTo("/patient");
@@ -102,10 +118,10 @@ class AlertTest extends InShell {
 
     @Test
     void mailReachesEveryRecipientAsPlainText() throws Exception {
-        int port = ServerProcess.freePort();
+        int port = Servers.freePort();
         String alert = "- {to: 'mailto:a@example.com,b@example.com', smtp: 'smtp://dq:%s@127.0.0.1:" + port
                 + "', retry-for: 300ms}";
-        assertThat(measure(alert.formatted("pass%40word"), "").err())
+        assertThat(measure(alert.formatted("pass%40word")).failed(RunException.class))
                 .contains("Cannot send the alert to a@example.com, b@example.com through 127.0.0.1:" + port
                         + ": Connection refused");
         ServerSetup setup = new ServerSetup(port, "127.0.0.1", "smtp");
@@ -114,10 +130,11 @@ class AlertTest extends InShell {
         server.start();
         try {
             server.setUser("dq@example.com", "dq", "pass@word");
-            assertThat(measure(alert.formatted("wrong-word"), "").err())
+            assertThat(measure(alert.formatted("wrong-word")).failed(RunException.class))
                     .contains("535")
                     .doesNotContain("wrong-word");
-            assertThat(measure(alert.formatted("pass%40word"), "").exit()).isEqualTo(1);
+            assertThat(measure(alert.formatted("pass%40word")).finished().status())
+                    .isEqualTo(Status.FAIL);
             assertThat(server.getReceivedMessages()).hasSize(2);
             MimeMessage mail = server.getReceivedMessages()[0];
             assertThat(mail.getSubject()).isEqualTo("dq fruit: accuracy failed");
@@ -131,15 +148,16 @@ class AlertTest extends InShell {
     }
 
     @Test
-    void mistakesAreFoundBeforeAnyRunAndQuoteNoAddress() throws IOException {
-        Shell.Ran ran = measure("""
+    void mistakesAreFoundBeforeAnyRunAndQuoteNoAddress() {
+        String alerts = """
                 - hooks.example.com/secret-path
                 - {to: "mailto:nobody", smtp: "smtp://127.0.0.1"}
                 - {to: "mailto:a@example.com", smtp: "dq:secret-word@127.0.0.1"}
                 - {to: "${URL}", format: slak, when: [failed], headers: {Host: a}}
-                """, "");
-        assertThat(ran.exit()).isEqualTo(2);
-        assertThat(ran.err())
+                """;
+        assertThatThrownBy(() -> measure(alerts))
+                .isInstanceOf(UsageException.class)
+                .message()
                 .contains(
                         ":5: an alert goes to http",
                         ":6: \"nobody\" is no e-mail",

@@ -1,10 +1,12 @@
-package dq.cli;
+package dq.history;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.InWorkspace;
+import dq.Outcome;
 import dq.Tasks;
-import dq.history.History;
-import dq.history.HistoryConfig;
+import dq.Workspace;
+import dq.connector.jdbc.Database;
 import dq.result.Result;
 import dq.result.StoredResult;
 import dq.sink.ResultEnvelope;
@@ -12,11 +14,24 @@ import java.time.Instant;
 import java.util.List;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** What a history does in every database. */
-abstract class HistoryContract extends InShell {
+@Timeout(240)
+abstract class HistoryContract extends InWorkspace {
     /** The address of an empty history. */
     abstract String address() throws Exception;
+
+    final HistoryConfig config(String address) {
+        return HistoryConfig.at(HistoryConfig.address(address, work.folder()));
+    }
+
+    /** For each stored result of the job, the earliest first, the texts at those paths. */
+    static List<String> each(History history, String job, String paths) {
+        return history.jsonAfter(job, Long.MIN_VALUE, 99).stream()
+                .map(json -> Workspace.pick(Workspace.parse(json), paths))
+                .toList();
+    }
 
     private static ResultEnvelope parcel(String job, long epoch, String reason) {
         Result result = Result.unfinished(job, Instant.ofEpochMilli(epoch), null, reason);
@@ -25,35 +40,36 @@ abstract class HistoryContract extends InShell {
 
     @Test
     void aSliceThatIsRunAgainIsReplacedAndOldOnesGo() throws Exception {
-        shell.environment.put("H", address());
-        shell.file("dq.yaml", """
-                name: "o'r;ders 🍎"
+        String address = address();
+        String job = "o'r;ders 🍎";
+        String rules = """
+                name: "%s"
                 sources: {s: s.csv}
                 measures: [{type: completeness}]
                 schedule: {cron: 0 6 * * *, slice: {begin: -1d, length: 1d}}
-                history: {to: "${H}", retain: 2d}
-                """);
-        assertThat(shell.dq("history").err())
-                .contains("has no results of o'r;ders 🍎 yet")
-                .doesNotContain(Database.PASSWORD);
-        shell.file("s.csv", "id,v\n1,🍎\n,\0\n");
+                history: {to: "%s", retain: 2d}
+                """.formatted(job, address);
+        History history = config(address).open();
+        assertThat(history.json(job, Long.MAX_VALUE, 1)).isEmpty();
+        assertThat(history.jobs()).isEmpty();
+        assertThat(config(address).toString()).doesNotContain(Database.PASSWORD);
+        work.file("s.csv", "id,v\n1,🍎\n,\0\n");
         String first =
-                shell.dq("measure --format json --at 2026-01-02T06:00:00Z").out();
-        assertThat(shell.dq("history --format json").out()).isEqualTo(first).contains("\"fail\"");
-        shell.file("s.csv", "id,v\n1,a\n");
-        shell.dq("measure --at 2026-01-03T06:00:00Z");
-        shell.dq("measure --at 2026-01-02T09:00:00Z");
-        assertThat(shell.dq("history --format json").each("slice.start status"))
+                Outcome.of(work, rules, Instant.parse("2026-01-02T06:00:00Z")).json();
+        assertThat(first).contains("\"fail\"");
+        assertThat(history.jsonAfter(job, Long.MIN_VALUE, 99)).containsExactly(first);
+        work.file("s.csv", "id,v\n1,a\n");
+        Outcome.of(work, rules, Instant.parse("2026-01-03T06:00:00Z")).finished();
+        Outcome.of(work, rules, Instant.parse("2026-01-02T09:00:00Z")).finished();
+        assertThat(each(history, job, "slice.start status"))
                 .containsExactly("2026-01-01T00:00:00Z pass", "2026-01-02T00:00:00Z pass");
-        shell.dq("measure --at 2026-01-05T06:00:00Z");
-        assertThat(shell.dq("history --format json").each("slice.start"))
-                .containsExactly("2026-01-02T00:00:00Z", "2026-01-04T00:00:00Z");
+        Outcome.of(work, rules, Instant.parse("2026-01-05T06:00:00Z")).finished();
+        assertThat(each(history, job, "slice.start")).containsExactly("2026-01-02T00:00:00Z", "2026-01-04T00:00:00Z");
     }
 
     @Test
     void jobsThatStartTogetherAllWriteWhileOthersRead() throws Exception {
-        History history =
-                HistoryConfig.at(HistoryConfig.address(address(), shell.folder)).open();
+        History history = config(address()).open();
         List<String> jobs = List.of("A", "a", "b", "ä");
         String large = "x".repeat(70_000);
         jobs.stream()

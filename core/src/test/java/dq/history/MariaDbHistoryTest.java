@@ -1,5 +1,6 @@
-package dq.cli;
+package dq.history;
 
+import dq.connector.jdbc.Database;
 import org.junit.jupiter.api.Tag;
 
 @Tag("servers")

@@ -1,8 +1,9 @@
-package dq.cli;
+package dq.alert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpServer;
+import dq.Workspace;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -13,18 +14,18 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A webhook on loopback. It gives the answers that are queued, and then its usual one. */
-final class Receiver implements AutoCloseable {
-    record Post(String target, String authorization, String body) {}
+public final class Receiver implements AutoCloseable {
+    public record Post(String target, String authorization, String body) {}
 
-    record Answer(int status, String body) {}
+    public record Answer(int status, String body) {}
 
-    final List<Post> accepted = new CopyOnWriteArrayList<>();
-    final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
-    volatile Answer usual = new Answer(200, "{\"errcode\":0,\"errmsg\":\"ok\"}");
-    volatile String retryAfter = "0";
+    public final List<Post> accepted = new CopyOnWriteArrayList<>();
+    public final Queue<Answer> answers = new ConcurrentLinkedQueue<>();
+    public volatile Answer usual = new Answer(200, "{\"errcode\":0,\"errmsg\":\"ok\"}");
+    public volatile String retryAfter = "0";
     private final HttpServer server;
 
-    Receiver() throws IOException {
+    public Receiver() throws IOException {
         server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         server.createContext("/", exchange -> {
             Answer answer = Objects.requireNonNullElse(answers.poll(), usual);
@@ -43,13 +44,15 @@ final class Receiver implements AutoCloseable {
         server.start();
     }
 
-    String url() {
+    public String url() {
         return "http://127.0.0.1:" + server.getAddress().getPort();
     }
 
     /** For each post, the texts at those paths. */
-    List<String> each(String paths) {
-        return accepted.stream().map(post -> Shell.pick(post.body(), paths)).toList();
+    public List<String> each(String paths) {
+        return accepted.stream()
+                .map(post -> Workspace.pick(Workspace.parse(post.body()), paths))
+                .toList();
     }
 
     @Override
