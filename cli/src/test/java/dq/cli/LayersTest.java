@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 class LayersTest {
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(location -> !location.contains("-tests.jar"))
             .importPackages("dq");
 
     /** The top-level packages, from the lowest layer to the highest. A package's subpackages are in its layer. */

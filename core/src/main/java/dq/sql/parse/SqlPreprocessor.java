@@ -29,6 +29,10 @@ final class SqlPreprocessor {
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     private static final Pattern ESCAPE =
             Pattern.compile("\\\\(?:u([0-9a-fA-F]{4})|U([0-9a-fA-F]{8})|([01][0-7]{2})|(.))|''|\"\"", Pattern.DOTALL);
+    /** Matches the end of SQL that an operand must follow. A {@code like} there is the function, and not the operator. */
+    private static final Pattern BEFORE_OPERAND =
+            Pattern.compile("(?i)(^|[(,=<>]|\\b(select|where|and|or|when|then|else|on|having))\\s*(not\\s+)*$");
+
     private static final Pattern NUMBERED = Pattern.compile("'([0-9]+)'|`q([0-9]+)`");
 
     /** Words that are ordinary names in Spark, but that JSqlParser reserves for other dialects. */
@@ -69,7 +73,8 @@ final class SqlPreprocessor {
             out.append(Spelling.fold(text).contains("anti") ? "GLOBAL LEFT SEMI JOIN" : "LEFT SEMI JOIN");
         } else if (token.group("suffix") != null) {
             out.append(suffixed(token.group("number"), token.group("suffix")));
-        } else if (NOT_RESERVED.contains(Spelling.fold(text))) {
+        } else if (NOT_RESERVED.contains(Spelling.fold(text))
+                || (text.matches("(?i)i?like") && BEFORE_OPERAND.matcher(out).find())) {
             out.append("`q" + keep(text) + "`");
         } else if ("'\"`".contains(text)) {
             throw new InvalidSqlException("the SQL has a " + text + " that is never closed");

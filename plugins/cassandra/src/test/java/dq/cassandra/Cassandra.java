@@ -4,6 +4,7 @@ import com.datastax.oss.driver.api.core.AllNodesFailedException;
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import dq.Servers;
 import dq.cli.ServerProcess;
 import dq.cli.Shell;
 import java.net.InetAddress;
@@ -35,13 +36,13 @@ final class Cassandra implements AutoCloseable {
               - {class_name: org.apache.cassandra.locator.SimpleSeedProvider, parameters: [{seeds: "127.0.0.1:%2$d"}]}
             """;
 
-    final int port = ServerProcess.freePort();
+    final int port = Servers.freePort();
     private final ServerProcess process;
     private CqlSession session;
 
     Cassandra(Path folder) throws Exception {
         Path settings =
-                Files.writeString(folder.resolve("cassandra.yaml"), SETTINGS.formatted(port, ServerProcess.freePort()));
+                Files.writeString(folder.resolve("cassandra.yaml"), SETTINGS.formatted(port, Servers.freePort()));
         List<String> arguments = new ArrayList<>(List.of(
                 "-javaagent:"
                         + Path.of(MemoryMeter.class

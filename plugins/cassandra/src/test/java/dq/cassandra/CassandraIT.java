@@ -2,12 +2,12 @@ package dq.cassandra;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.Servers;
 import dq.cli.Bash;
 import dq.cli.ConnectorContract;
 import dq.cli.FilePlaces;
 import dq.cli.InShell;
 import dq.cli.Installed;
-import dq.cli.ServerProcess;
 import dq.cli.Shell;
 import dq.cli.TypeMatrix;
 import java.io.IOException;
@@ -106,7 +106,7 @@ class CassandraIT extends InShell {
         assertFails(address("shop.fruit"), "", 3, "password are incorrect");
         assertFails(address("shop.nuts"), LOGIN, 3, "nuts does not exist");
         assertFails(address("shop.fruit;DROP"), LOGIN, 3, "does not exist");
-        assertFails("cassandra://127.0.0.1:" + ServerProcess.freePort() + "/shop.fruit", "", 3, "does not answer");
+        assertFails("cassandra://127.0.0.1:" + Servers.freePort() + "/shop.fruit", "", 3, "does not answer");
         assertFails(address("shop.fruit"), LOGIN + ", consistency: two", 3, "lower the consistency");
         assertFails(address("shop.fruit"), LOGIN + ", consistency: most", 2, "MOST");
         assertFails(address("shop.fruit"), "pasword: hunter2", 2, "did you mean \"password\"");

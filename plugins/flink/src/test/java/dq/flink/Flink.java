@@ -3,6 +3,7 @@ package dq.flink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.Plugins;
+import dq.Servers;
 import dq.cli.Bash;
 import dq.cli.ServerProcess;
 import dq.cli.Shell;
@@ -27,7 +28,7 @@ final class Flink implements AutoCloseable {
     static final Path PLUGIN = Bash.CHECKOUT.resolve("plugins/flink/target/plugin");
 
     private final Path folder;
-    private final int port = ServerProcess.freePort();
+    private final int port = Servers.freePort();
     private final ServerProcess jobManager;
     private final Deque<ServerProcess> taskManagers = new ArrayDeque<>();
 
@@ -51,7 +52,7 @@ final class Flink implements AutoCloseable {
                     managed.size: 16m
                     jvm-metaspace.size: 256m
                     jvm-overhead: {min: 192m, max: 192m}
-                """.formatted(port, ServerProcess.freePort(), folder));
+                """.formatted(port, Servers.freePort(), folder));
         jobManager = start("org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint", port);
     }
 
@@ -71,7 +72,7 @@ final class Flink implements AutoCloseable {
 
     /** It has two slots. */
     void addTaskManager() throws Exception {
-        int rpc = ServerProcess.freePort();
+        int rpc = Servers.freePort();
         taskManagers.add(
                 start("org.apache.flink.runtime.taskexecutor.TaskManagerRunner", rpc, "-Dtaskmanager.rpc.port=" + rpc));
     }

@@ -2,7 +2,7 @@ package dq.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dq.cli.ServerProcess;
+import dq.Servers;
 import dq.cli.Shell;
 import dq.kafka.TopicMetadata;
 import java.util.List;
@@ -125,7 +125,7 @@ class FlinkTest extends OnFlink {
 
     @Test
     void namesAClusterThatIsDown() {
-        String down = "127.0.0.1:" + ServerProcess.freePort();
+        String down = "127.0.0.1:" + Servers.freePort();
         Shell.Ran ran = shell.dq(transform("kafka", target) + "--engine flink --flink " + down);
         assertThat(ran.exit()).isEqualTo(3);
         assertThat(ran.err()).startsWith("Cannot reach Flink at " + down);

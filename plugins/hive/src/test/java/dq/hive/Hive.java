@@ -1,5 +1,6 @@
 package dq.hive;
 
+import dq.Servers;
 import dq.cli.ServerProcess;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -36,7 +37,7 @@ final class Hive implements AutoCloseable {
         }
     }
 
-    final int port = ServerProcess.freePort();
+    final int port = Servers.freePort();
     private final ServerProcess process;
     private final ThriftHiveMetastore.Client client;
 

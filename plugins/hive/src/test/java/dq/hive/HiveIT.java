@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.Servers;
 import dq.cli.Bash;
 import dq.cli.ConnectorContract;
 import dq.cli.FilePlaces;
 import dq.cli.InShell;
 import dq.cli.Installed;
-import dq.cli.ServerProcess;
 import dq.cli.Shell;
 import dq.cli.TypeMatrix;
 import dq.hive.Hive.Stored;
@@ -274,7 +274,7 @@ class HiveIT extends InShell {
                 folder("t"),
                 Map.of());
         hive.create("handled", "id int", "", Stored.COMMAS, folder("t"), Map.of("storage_handler", "x"));
-        String down = "127.0.0.1:" + ServerProcess.freePort();
+        String down = "127.0.0.1:" + Servers.freePort();
         Map.of(
                         hive.address("sequence"),
                         "SequenceFileInputFormat is not supported",

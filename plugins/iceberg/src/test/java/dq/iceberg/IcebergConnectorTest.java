@@ -6,10 +6,10 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
+import dq.Servers;
 import dq.cli.ConnectorContract;
 import dq.cli.FilePlaces;
 import dq.cli.InShell;
-import dq.cli.ServerProcess;
 import dq.cli.Shell;
 import dq.cli.TypeMatrix;
 import java.io.IOException;
@@ -235,7 +235,7 @@ class IcebergConnectorTest extends InShell {
         assertThat(damaged.exit()).isEqualTo(3);
         assertThat(damaged.err()).contains("Cannot read iceberg:t", file);
 
-        Shell.Ran down = measure("'iceberg:hdfs://127.0.0.1:" + ServerProcess.freePort() + "/t'");
+        Shell.Ran down = measure("'iceberg:hdfs://127.0.0.1:" + Servers.freePort() + "/t'");
         assertThat(down.exit()).isEqualTo(3);
         assertThat(down.err()).contains("iceberg:hdfs://127.0.0.1", "HDFS does not answer");
     }

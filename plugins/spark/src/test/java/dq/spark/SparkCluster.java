@@ -1,6 +1,6 @@
 package dq.spark;
 
-import dq.cli.ServerProcess;
+import dq.Servers;
 import dq.cli.Shell;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +26,7 @@ final class SparkCluster implements AutoCloseable {
 
     SparkCluster(Path folder) throws Exception {
         this.folder = folder;
-        int port = ServerProcess.freePort();
+        int port = Servers.freePort();
         master = "spark://127.0.0.1:" + port;
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         start("master", "master.Master", "--port", Integer.toString(port));
