@@ -13,7 +13,7 @@ public final class ClosedPipeException extends RuntimeException {
     }
 
     /** Returns this exception if the pipe was closed, or a {@link RunException} for any other failed write. */
-    public static RuntimeException or(String action, IOException failure) {
+    public static RuntimeException ofFailedWrite(String action, IOException failure) {
         return Objects.equals(failure.getMessage(), wording())
                 ? new ClosedPipeException(failure)
                 : RunException.of(action, failure);

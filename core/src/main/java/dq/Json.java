@@ -57,7 +57,7 @@ public final class Json {
     }
 
     /** Returns the parser's error message without the advice that is meant for programmers. */
-    public static String complaint(JsonProcessingException failure) {
+    public static String errorMessage(JsonProcessingException failure) {
         return JARGON.matcher(failure.getOriginalMessage()).replaceAll("");
     }
 }

@@ -44,8 +44,8 @@ public record Outcome(Optional<Result> reported, Optional<RuntimeException> fail
         StopSignal never = new StopSignal();
         Optional<JobLock> lock = Optional.empty();
         try {
-            run.awaitFiles(at, never, notice -> {});
-            lock = run.awaitTurn(never, notice -> {});
+            run.awaitFiles(at, Clock.systemUTC(), never, notice -> {});
+            lock = run.awaitLock(never, notice -> {});
             return new Outcome(Optional.of(run.run(TableInspector.NONE, reported::set)), Optional.empty());
         } catch (RunException | UsageException e) {
             return new Outcome(Optional.ofNullable(reported.get()), Optional.of(e));

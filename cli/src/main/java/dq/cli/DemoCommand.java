@@ -47,14 +47,14 @@ final class DemoCommand implements Subcommand {
         DemoPrinter demoPrinter = stage.demoPrinter();
         demoPrinter.step("Write fruit records", "dq gen --count " + RECORDS + " --to " + SOURCE);
         long written =
-                DemoContext.generator(SOURCE, RECORDS, OptionalDouble.empty()).run(stage.channels(stage.stop()));
+                DemoContext.generator(SOURCE, RECORDS, OptionalDouble.empty()).run(stage.pipelineContext(stage.stop()));
         demoPrinter.tell(Words.count(written, "record"));
 
         demoPrinter.step(
                 "Corrupt a fifth of them on their way",
                 "dq transform --from " + SOURCE + " --to " + TARGET + " --once");
         TransformCounts transformCounts =
-                DemoContext.transform(SOURCE, TARGET, ReadLimit.PRESENT_END).run(stage.channels(stage.stop()));
+                DemoContext.transform(SOURCE, TARGET, ReadLimit.PRESENT_END).run(stage.pipelineContext(stage.stop()));
         demoPrinter.tell(Words.number(transformCounts.written()) + " written, "
                 + Words.number(transformCounts.changed()) + " changed");
         if (stage.stop().requested()) {
@@ -68,7 +68,7 @@ final class DemoCommand implements Subcommand {
                 stage.example("dq.yaml"),
                 stage.options(),
                 measured -> terminal.print("\n"
-                        + new TextReport(terminal.outPaint(), terminal.outWidth(), null)
+                        + new TextReport(terminal.outStyle(), terminal.outWidth(), null)
                                 .of(measured, Duration.ofNanos(System.nanoTime() - began))));
         return demoPrinter.compare(
                 transformCounts.changed(), result.measures().get(0).metrics().count("changed"));

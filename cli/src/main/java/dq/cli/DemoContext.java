@@ -62,7 +62,7 @@ record DemoContext(
                 Transform.DEFAULT_COMMIT_INTERVAL);
     }
 
-    PipelineContext channels(StopSignal until) {
+    PipelineContext pipelineContext(StopSignal until) {
         return new PipelineContext(terminal.stdin(), terminal.stdout(), kafka, until, terminal::warn);
     }
 

@@ -13,7 +13,7 @@ final class DemoPrinter {
 
     DemoPrinter(Terminal terminal) {
         this.terminal = terminal;
-        style = terminal.outPaint();
+        style = terminal.outStyle();
     }
 
     void step(String title, String command) {

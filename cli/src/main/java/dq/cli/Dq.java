@@ -132,7 +132,7 @@ public final class Dq {
         command.setOut(new PrintWriter(new OutputStreamWriter(terminal.stdout(), UTF_8), true))
                 .setErr(new PrintWriter(new OutputStreamWriter(terminal.stderr(), UTF_8), true))
                 .setColorScheme(CommandLine.Help.defaultColorScheme(
-                        terminal.outPaint() == AnsiStyle.COLOUR ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+                        terminal.outStyle() == AnsiStyle.COLOUR ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
                 .setExpandAtFiles(false);
         Flags.register(command, terminal.folder());
         return command;

@@ -93,7 +93,8 @@ final class GenCommand implements Subcommand {
                 seed == null ? OptionalLong.empty() : OptionalLong.of(seed),
                 startTime,
                 table.commitEvery(to));
-        long written = generator.run(kafka.channels(terminal, endless ? Signals.Work.ENDLESS : Signals.Work.BOUNDED));
+        long written =
+                generator.run(kafka.pipelineContext(terminal, endless ? Signals.Work.ENDLESS : Signals.Work.BOUNDED));
         if (!(to instanceof Address.StandardStream)) {
             terminal.say("gen: " + Words.count(written, "record") + " written to " + to);
         }

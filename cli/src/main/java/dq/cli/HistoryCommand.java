@@ -149,7 +149,7 @@ final class HistoryCommand implements Subcommand {
             List<Result> results =
                     new ArrayList<>(history.results(job, Long.MAX_VALUE, last == null ? LISTED : last.intValue()));
             Collections.reverse(results);
-            terminal.print(new HistoryReport(terminal.outPaint(), terminal.outWidth(), zone, metrics, underThreshold)
+            terminal.print(new HistoryReport(terminal.outStyle(), terminal.outWidth(), zone, metrics, underThreshold)
                     .of(results));
         } else if (last != null) {
             List<String> lines = new ArrayList<>(history.json(job, Long.MAX_VALUE, last.intValue()));

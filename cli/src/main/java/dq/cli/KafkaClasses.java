@@ -19,7 +19,7 @@ final class KafkaClasses {
     public static void main(String[] arguments) throws IllegalAccessException {
         // Only a consumer can be created, since it connects when first polled. Other clients connect at once.
         new KafkaSettings("127.0.0.1:9092", Map.of())
-                .cluster((Address.Topic) Address.parse("kafka:any", Path.of("")), Map.of())
+                .clients((Address.Topic) Address.parse("kafka:any", Path.of("")), Map.of())
                 .consumer(null)
                 .close();
         for (Class<?> type : List.of(

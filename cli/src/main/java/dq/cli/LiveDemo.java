@@ -51,7 +51,7 @@ final class LiveDemo implements StreamListener {
                 "Watch a live pipeline, in windows of 2 s with 1 s of grace",
                 "dq measure --config examples/fruit/stream.yaml");
         demoPrinter.tell("");
-        try (TopicMetadata topics = stage.kafka().cluster(SOURCE, Map.of()).topics()) {
+        try (TopicMetadata topics = stage.kafka().clients(SOURCE, Map.of()).topics()) {
             Stream.of(SOURCE, TARGET).forEach(topic -> topics.ensure(topic.name()));
         }
         StopSignal paused = new StopSignal();
@@ -75,11 +75,11 @@ final class LiveDemo implements StreamListener {
 
     private long play(StopSignal paused) {
         Transform transform = DemoContext.transform(SOURCE, TARGET, ReadLimit.FOR_EVER);
-        Future<TransformCounts> before = start(() -> transform.run(stage.channels(paused)));
+        Future<TransformCounts> before = start(() -> transform.run(stage.pipelineContext(paused)));
         started.add(Tasks.start(
                 "gen",
                 () -> DemoContext.generator(SOURCE, RECORDS, OptionalDouble.of(RATE))
-                        .run(stage.channels(finished))));
+                        .run(stage.pipelineContext(finished))));
         started.add(Tasks.start("measure", () -> {
             StreamRun.run(stage.example("stream.yaml"), stage.options(), ReadLimit.FOR_EVER, finished, this);
             return true;
@@ -96,7 +96,7 @@ final class LiveDemo implements StreamListener {
             return changed;
         }
         stage.demoPrinter().aside("The transform goes on.");
-        Future<TransformCounts> after = start(() -> transform.run(stage.channels(finished)));
+        Future<TransformCounts> after = start(() -> transform.run(stage.pipelineContext(finished)));
         waitUntil(() -> sum("total") >= RECORDS);
         finished.request();
         return changed + Tasks.await(after).changed();

@@ -230,9 +230,9 @@ public final class MeasureCommand implements Subcommand {
             // In a batch a signal ends the process at once, so this stop is never requested.
             StopSignal never = new StopSignal();
             run.awaitFiles(firing, terminal.clock(), never, terminal::say);
-            Optional<JobLock> jobLock = run.awaitTurn(never, terminal::say);
+            Optional<JobLock> jobLock = run.awaitLock(never, terminal::say);
             try {
-                return exitCode(run.run(htmlReport == null ? TableInspector.NONE : htmlReport.inspection(), result -> {
+                return exitCode(run.run(htmlReport == null ? TableInspector.NONE : htmlReport.inspector(), result -> {
                             progress.finish();
                             if (htmlReport != null) {
                                 htmlReport.add(result);
@@ -272,7 +272,7 @@ public final class MeasureCommand implements Subcommand {
                 if (!result.sources().isEmpty()) {
                     print(
                             terminal,
-                            new TextReport(terminal.outPaint(), terminal.outWidth(), badRecords).of(result, took));
+                            new TextReport(terminal.outStyle(), terminal.outWidth(), badRecords).of(result, took));
                 }
             }
             case JSON -> print(terminal, ResultJson.of(result) + "\n");

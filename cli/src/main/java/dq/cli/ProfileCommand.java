@@ -57,7 +57,7 @@ final class ProfileCommand implements Subcommand {
         terminal.print(
                 output == Flags.Listing.JSON
                         ? ResultJson.of(result) + "\n"
-                        : new ProfileReport(terminal.outPaint(), terminal.outWidth()).of(result, histograms));
+                        : new ProfileReport(terminal.outStyle(), terminal.outWidth()).of(result, histograms));
         return result.status() == Status.ERROR ? Dq.UNFINISHED : result.status() == Status.FAIL ? Dq.FAILED : Dq.PASSED;
     }
 }

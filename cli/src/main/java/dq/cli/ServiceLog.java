@@ -18,7 +18,7 @@ record ServiceLog(Terminal terminal) implements JobService.Log {
         String rest = job.name() + "  " + TimeText.of(result, job.monitoring().zone()) + "  "
                 + ReportEntry.worstReason(result);
         try {
-            terminal.print(terminal.outPaint().status(result.status(), label) + AnsiStyle.padding(label, 7)
+            terminal.print(terminal.outStyle().status(result.status(), label) + AnsiStyle.padding(label, 7)
                     + AnsiStyle.safe(rest.strip()) + "\n");
         } catch (ClosedPipeException unread) {
             // Carry on, because the history, the sinks and the alerts must still get the result.

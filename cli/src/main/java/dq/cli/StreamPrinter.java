@@ -34,7 +34,7 @@ final class StreamPrinter implements StreamListener, AutoCloseable {
         this.report = report;
         this.terminal = terminal;
         this.output = output;
-        lines = new WindowLines(terminal.outPaint(), terminal.outWidth(), badRecords);
+        lines = new WindowLines(terminal.outStyle(), terminal.outWidth(), badRecords);
     }
 
     @Override

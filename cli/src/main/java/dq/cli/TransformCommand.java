@@ -185,7 +185,10 @@ public final class TransformCommand implements Subcommand {
                 following(terminal.folder()),
                 table.commitEvery(to));
         boolean endless = (from instanceof Address.Topic || follow) && !once;
-        engine.run(transform, kafka.channels(terminal, endless ? Signals.Work.ENDLESS : Signals.Work.BOUNDED), terminal)
+        engine.run(
+                        transform,
+                        kafka.pipelineContext(terminal, endless ? Signals.Work.ENDLESS : Signals.Work.BOUNDED),
+                        terminal)
                 .ifPresent(transformCounts -> terminal.say("transform: " + transformCounts));
         return Dq.PASSED;
     }

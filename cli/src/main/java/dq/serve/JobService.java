@@ -48,7 +48,7 @@ public final class JobService {
         for (ServedJob served : jobs) {
             served.job()
                     .flatMap(job -> loopOf(served, job))
-                    .ifPresent(loop -> threads.add(Tasks.start("job", () -> persist(served, loop))));
+                    .ifPresent(loop -> threads.add(Tasks.start("job", () -> runWithRestarts(served, loop))));
         }
         stop.await();
         threads.forEach(Tasks::await);
@@ -63,7 +63,7 @@ public final class JobService {
     }
 
     /** Runs the loop, and restarts it with exponential backoff when it fails. Returns whether a stop was requested. */
-    private boolean persist(ServedJob served, Runnable loop) {
+    private boolean runWithRestarts(ServedJob served, Runnable loop) {
         Duration pause = FIRST_PAUSE;
         while (!stop.requested()) {
             long began = System.nanoTime();

@@ -31,7 +31,7 @@ final class ScheduledJobRunner implements Runnable {
     /** Runs until a stop is requested or the schedule ends. It throws only if the job's checkpoint fails. */
     @Override
     public void run() {
-        Optional<Instant> done = withTurn(jobLock -> jobLock.served().orElseGet(() -> {
+        Optional<Instant> done = withLock(jobLock -> jobLock.served().orElseGet(() -> {
             Instant start = now();
             jobLock.served(start);
             return start;
@@ -88,7 +88,7 @@ final class ScheduledJobRunner implements Runnable {
 
     /** Does the work under the job's lock, unless another process serving the job has already handled the firing. */
     private Optional<Instant> once(Instant firing, Runnable work) {
-        return withTurn(jobLock -> jobLock.served()
+        return withLock(jobLock -> jobLock.served()
                 .filter(done -> !done.isBefore(firing))
                 .orElseGet(() -> {
                     work.run();
@@ -107,7 +107,7 @@ final class ScheduledJobRunner implements Runnable {
         }
     }
 
-    private Optional<Instant> withTurn(Function<JobLock, Instant> work) {
+    private Optional<Instant> withLock(Function<JobLock, Instant> work) {
         return JobLock.await(schedule, service.stop, this::waiting).map(jobLock -> {
             try (jobLock) {
                 return work.apply(jobLock);

@@ -35,18 +35,18 @@ final class StreamJobRunner implements Runnable, StreamListener {
         began = service.options.clock().instant();
         served.doing("starting");
         // A new job's first complete window may start up to one slide from now.
-        served.overdue(began.plus(plan.window()).plus(retryTimeout()));
+        served.overdue(began.plus(plan.window()).plus(maxResultGap()));
         StreamRun.run(job, service.options, ReadLimit.FOR_EVER, service.stop, this);
     }
 
-    private Duration retryTimeout() {
+    private Duration maxResultGap() {
         return plan.slide().plus(plan.grace()).plus(SPARE);
     }
 
     @Override
     public void result(Result result) {
         served.trouble(null);
-        served.overdue(service.options.clock().instant().plus(retryTimeout()));
+        served.overdue(service.options.clock().instant().plus(maxResultGap()));
         service.log.result(job, result);
     }
 

@@ -17,12 +17,12 @@ final class Api {
 
     private Api() {}
 
-    static String jobs(List<JobStatus> standings) {
+    static String jobs(List<JobStatus> statuses) {
         return text(new Metrics()
                 .put(
                         "jobs",
                         new Metric.Series(
-                                standings.stream().<Metric>map(Api::describe).toList())));
+                                statuses.stream().<Metric>map(Api::describe).toList())));
     }
 
     static String job(JobStatus standing) {

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 /** Builds charts of a job's metrics from its results. */
 final class Charts {
     /** How many results before the first plotted one can affect a trend threshold. */
-    static final int LOOK_BACK = 2 * Trend.MEMORY;
+    static final int LOOK_BACK = 2 * Trend.MAX_HISTORY;
 
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
 

@@ -36,7 +36,7 @@ public final class Dashboard implements AutoCloseable {
     }
 
     private final List<ServedJob> jobs;
-    private final Authenticator gate;
+    private final Authenticator authenticator;
     private final Clock clock;
     private final HttpServer server;
     private final ExecutorService threads = Tasks.pool("http", THREADS);
@@ -45,7 +45,7 @@ public final class Dashboard implements AutoCloseable {
     public Dashboard(InetSocketAddress address, @Nullable String token, List<ServedJob> jobs, Clock clock) {
         this.jobs = jobs;
         this.clock = clock;
-        gate = new Authenticator(token);
+        authenticator = new Authenticator(token);
         // Limit a request to 30 seconds, or clients that never finish their requests would hold every thread.
         System.setProperty("sun.net.httpserver.maxReqTime", "30");
         try {
@@ -93,7 +93,7 @@ public final class Dashboard implements AutoCloseable {
             if (path.equals("/health")) {
                 return new Reply(JSON, "{\"status\":\"up\"}\n");
             }
-            gate.admit(exchange.getRequestHeaders());
+            authenticator.admit(exchange.getRequestHeaders());
             return route(path, QueryString.parse(exchange.getRequestURI().getRawQuery()));
         } catch (HttpException e) {
             return error(path, e.status, String.valueOf(e.getMessage()));
@@ -115,9 +115,9 @@ public final class Dashboard implements AutoCloseable {
 
     private Reply route(String path, QueryString query) {
         return switch (path) {
-            case "/" -> new Reply(HTML, Pages.overview(standings(JobCard.STRIP), clock.instant()));
-            case "/metrics" -> new Reply(Gauges.TYPE, Gauges.of(standings(1)));
-            case "/api", "/api/", "/api/jobs" -> new Reply(JSON, Api.jobs(standings(1)));
+            case "/" -> new Reply(HTML, Pages.overview(statuses(JobCard.STRIP), clock.instant()));
+            case "/metrics" -> new Reply(Gauges.TYPE, Gauges.of(statuses(1)));
+            case "/api", "/api/", "/api/jobs" -> new Reply(JSON, Api.jobs(statuses(1)));
             default -> routeJob(path, query);
         };
     }
@@ -153,7 +153,7 @@ public final class Dashboard implements AutoCloseable {
                                 result, served.job().orElseThrow().monitoring().zone()));
     }
 
-    private List<JobStatus> standings(int results) {
+    private List<JobStatus> statuses(int results) {
         Instant now = clock.instant();
         return jobs.stream().map(job -> JobStatus.of(job, results, now)).toList();
     }

@@ -43,9 +43,9 @@ final class Gauges {
 
     private Gauges() {}
 
-    static String of(List<JobStatus> standings) {
+    static String of(List<JobStatus> statuses) {
         Gauges gauges = new Gauges();
-        standings.forEach(gauges::add);
+        statuses.forEach(gauges::add);
         StringBuilder text = new StringBuilder();
         gauges.samples.forEach((gauge, series) -> {
             text.append("# HELP %1$s %2$s\n# TYPE %1$s gauge\n".formatted(gauge.id(), gauge.help));

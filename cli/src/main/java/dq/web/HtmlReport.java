@@ -47,7 +47,7 @@ public final class HtmlReport {
     }
 
     /** Returns an inspector that collects histograms of a batch's columns. */
-    public TableInspector inspection() {
+    public TableInspector inspector() {
         return (engine, tables, result) -> histograms.addAll(Histogram.ofAll(job, engine, tables, MAX_COLUMNS));
     }
 

@@ -39,14 +39,14 @@ final class Pages {
     private Pages() {}
 
     /** Renders the overview of all jobs, with the worst status first. */
-    static String overview(List<JobStatus> standings, Instant now) {
-        String tally = RunView.tally(standings.stream().map(JobStatus::status));
+    static String overview(List<JobStatus> statuses, Instant now) {
+        String tally = RunView.tally(statuses.stream().map(JobStatus::status));
         return Templates.OVERVIEW.fill(
                 new Templates.Frame(tally, List.of()),
                 new Overview(
                         tally,
                         TimeText.local(now.toEpochMilli(), ZoneOffset.UTC) + " UTC",
-                        standings.stream()
+                        statuses.stream()
                                 .sorted(Comparator.comparing(
                                         standing -> standing.status().orElse(Status.PASS), Comparator.reverseOrder()))
                                 .map(standing -> JobCard.of(standing, ""))

@@ -49,7 +49,7 @@ public abstract class OnKafka extends InShell {
     }
 
     public static KafkaClients clients() {
-        return new KafkaSettings(broker.servers(), Map.of()).cluster(new Address.Topic(null, "any"), Map.of());
+        return new KafkaSettings(broker.servers(), Map.of()).clients(new Address.Topic(null, "any"), Map.of());
     }
 
     public static Admin admin() {

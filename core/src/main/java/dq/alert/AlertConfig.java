@@ -87,7 +87,7 @@ public final class AlertConfig {
                             keys,
                             zone)));
             if (plan.isEmpty()) {
-                keys.excuseRest();
+                keys.ignoreRemainingKeys();
             }
             return plan;
         });
@@ -97,7 +97,8 @@ public final class AlertConfig {
     public Sink forRuns() {
         return envelope -> {
             if (when.contains(envelope.status())) {
-                channel.deliver(word(Alert.Event.ALERT, envelope, raised(envelope.result()), List.of()), retryTimeout);
+                channel.deliver(
+                        compose(Alert.Event.ALERT, envelope, raised(envelope.result()), List.of()), retryTimeout);
             }
         };
     }
@@ -108,7 +109,7 @@ public final class AlertConfig {
                 .toList();
     }
 
-    Alert word(Alert.Event event, ResultEnvelope envelope, List<ReportEntry> raised, List<String> recovered) {
+    Alert compose(Alert.Event event, ResultEnvelope envelope, List<ReportEntry> raised, List<String> recovered) {
         String link = dashboard == null ? "" : dashboard + "/" + DashboardLinks.run(envelope.job(), envelope.epoch());
         return Alert.of(event, envelope, raised, recovered, zone, link);
     }

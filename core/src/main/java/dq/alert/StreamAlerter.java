@@ -42,27 +42,27 @@ public final class StreamAlerter implements Sink {
 
     private record OpenAlert(String status, Instant told) {}
 
-    private static final class Line {
+    private static final class ChannelState {
         final AlertConfig plan;
         final Map<String, OpenAlert> raised = new LinkedHashMap<>();
         final Deque<Alert> unsent = new ArrayDeque<>();
         String trouble = "";
         long failedAt;
 
-        Line(AlertConfig plan) {
+        ChannelState(AlertConfig plan) {
             this.plan = plan;
         }
     }
 
     private final FolderStore store;
     private final Consumer<String> notices;
-    private final List<Line> lines;
+    private final List<ChannelState> lines;
 
     /** Restores the last run's state and sends its undelivered messages. The caller must hold the store's lock. */
     public StreamAlerter(List<AlertConfig> plans, FolderStore store, Consumer<String> notices) {
         this.store = store;
         this.notices = notices;
-        lines = plans.stream().map(Line::new).toList();
+        lines = plans.stream().map(ChannelState::new).toList();
         if (!lines.isEmpty()) {
             store.read(FILE).ifPresent(this::load);
             lines.forEach(this::flush);
@@ -75,7 +75,7 @@ public final class StreamAlerter implements Sink {
             return;
         }
         boolean news = false;
-        for (Line line : lines) {
+        for (ChannelState line : lines) {
             news |= compose(line, envelope);
         }
         // Send even if saving fails: when the disk is full, the message must still go out.
@@ -90,7 +90,7 @@ public final class StreamAlerter implements Sink {
     }
 
     /** Queues a message if the result calls for one, and returns whether it did. */
-    private boolean compose(Line line, ResultEnvelope envelope) {
+    private boolean compose(ChannelState line, ResultEnvelope envelope) {
         Result result = envelope.result();
         List<ReportEntry> raised = line.plan.raised(result);
         // A result without a window has measured nothing, so it cannot show a recovery.
@@ -117,7 +117,7 @@ public final class StreamAlerter implements Sink {
                 line.raised.put(finding.name(), new OpenAlert(finding.status().label(), result.time())));
         Alert.Event event =
                 entered ? Alert.Event.ALERT : recovered.isEmpty() ? Alert.Event.REMINDER : Alert.Event.RECOVERY;
-        line.unsent.add(line.plan.word(event, envelope, raised, recovered));
+        line.unsent.add(line.plan.compose(event, envelope, raised, recovered));
         if (line.unsent.size() > MAX_UNSENT) {
             notices.accept("Dropped the oldest alert that " + line.plan.channel + " has not taken: "
                     + line.unsent.remove().title());
@@ -125,7 +125,7 @@ public final class StreamAlerter implements Sink {
         return true;
     }
 
-    private void flush(Line line) {
+    private void flush(ChannelState line) {
         while (!line.unsent.isEmpty()) {
             try {
                 line.plan.channel.deliver(
@@ -159,7 +159,7 @@ public final class StreamAlerter implements Sink {
 
     private void save() {
         Metrics saved = new Metrics().put("version", VERSION);
-        for (Line line : lines) {
+        for (ChannelState line : lines) {
             Metrics raised = new Metrics();
             line.raised.forEach((name, one) -> raised.put(
                     name,
@@ -194,7 +194,7 @@ public final class StreamAlerter implements Sink {
         }
     }
 
-    private static void load(Line line, Metrics saved) {
+    private static void load(ChannelState line, Metrics saved) {
         for (String name : saved.nested("raised").entries().keySet()) {
             Metrics one = saved.nested("raised").nested(name);
             line.raised.put(

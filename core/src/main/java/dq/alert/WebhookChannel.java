@@ -92,7 +92,7 @@ final class WebhookChannel implements AlertChannel {
                 .POST(HttpRequest.BodyPublishers.ofString(MetricJson.text(format.body(alert))));
         headers.forEach(request::setHeader);
         try {
-            Endpoint.Reply reply = endpoint.persist(request.build(), retryTimeout, "", format::busy);
+            Endpoint.Reply reply = endpoint.sendWithRetries(request.build(), retryTimeout, "", format::busy);
             if (!format.isAccepted(reply)) {
                 String words = Words.shortened(withoutSecrets(reply.body()).strip(), 200);
                 throw endpoint.failure("status " + reply.status() + (words.isEmpty() ? "" : ", " + words));

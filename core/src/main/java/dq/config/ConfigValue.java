@@ -93,7 +93,7 @@ public record ConfigValue(String key, Node node, Problems problems) {
     /** Notes that the command line replaces this value, so that a variable in it needs no value. */
     public void overridden() {
         if (node instanceof Node.Scalar scalar) {
-            problems.forgive(scalar);
+            problems.ignoreUnresolved(scalar);
         }
     }
 

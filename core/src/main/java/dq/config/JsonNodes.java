@@ -31,7 +31,7 @@ final class JsonNodes {
             return root;
         } catch (JsonProcessingException e) {
             int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
-            throw new UsageException(lines.apply(line).says("not valid JSON: " + Json.complaint(e)));
+            throw new UsageException(lines.apply(line).says("not valid JSON: " + Json.errorMessage(e)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

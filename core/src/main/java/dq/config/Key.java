@@ -55,7 +55,7 @@ public record Key(String name, Shape shape, boolean required, String description
     /** A list, or a single item without the list around it. */
     public record ListOf(Shape items) implements Shape {}
 
-    /** A mapping whose {@code type} key decides which other keys it takes. */
+    /** A mapping whose "type" key decides which other keys it takes. */
     public record ByType(Map<String, List<Key>> types) implements Shape {}
 
     public static Key of(String name, Shape shape, String description) {

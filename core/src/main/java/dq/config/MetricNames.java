@@ -79,7 +79,7 @@ public record MetricNames(
     }
 
     /** Returns the threshold if it can be checked, or throws {@link IllegalArgumentException} with a user message. */
-    Threshold admit(Threshold threshold) {
+    Threshold validate(Threshold threshold) {
         String metric = threshold.metric();
         requireKnown(metric);
         if (threshold.unit() == Threshold.Unit.PERCENT && (metric.equals("total") || metric.equals("age"))) {

@@ -73,12 +73,12 @@ public final class Problems {
         unresolved.put(scalar, message);
     }
 
-    void forgive(Node.Scalar scalar) {
+    void ignoreUnresolved(Node.Scalar scalar) {
         unresolved.remove(scalar);
     }
 
     /** Suppresses the problems that unset variables cause in this part of the file. */
-    public void overlook(Node part) {
+    public void ignoreUnresolvedIn(Node part) {
         part.mapScalars(scalar -> {
             overlooked.add(scalar);
             return scalar;

@@ -100,7 +100,7 @@ public final class Section {
     }
 
     /** Stops reporting the remaining keys as unknown. Use it when a mistake makes it unclear which keys are valid. */
-    public void excuseRest() {
+    public void ignoreRemainingKeys() {
         entries.forEach(entry -> excused.add(entry.key()));
     }
 

@@ -64,7 +64,7 @@ public final class Thresholds {
                 trend.map(Trend::metric).ifPresent(names::requireKnown);
                 return trend.isPresent()
                         ? level.trends().add(trend.get())
-                        : level.fixed().add(names.admit(Threshold.parse(text, item.location())));
+                        : level.fixed().add(names.validate(Threshold.parse(text, item.location())));
             });
         }
         return level;

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
 /** A condition that compares a metric with its earlier values, such as {@code total falls > 20%}. */
 public sealed interface Trend {
     /** The greatest number of earlier values that a trend uses. */
-    int MEMORY = 30;
+    int MAX_HISTORY = 30;
 
     /** The values at which a condition does not hold, both ends included. */
     record Range(BigDecimal low, BigDecimal high) {}
@@ -25,7 +25,7 @@ public sealed interface Trend {
 
     /** Returns how many earlier values the trend uses, if the history has that many. */
     default int valuesNeeded() {
-        return MEMORY;
+        return MAX_HISTORY;
     }
 
     /** Returns the direction, which decides which ends of the {@link #expected} range apply. */
@@ -176,9 +176,9 @@ public sealed interface Trend {
         private static final BigDecimal DEVIATIONS = new BigDecimal("5.9304");
 
         /** Tolerances as fractions of the median. Without them, any change in a constant series is an anomaly. */
-        private static final BigDecimal COUNT_WOBBLE = new BigDecimal("0.05");
+        private static final BigDecimal COUNT_TOLERANCE = new BigDecimal("0.05");
 
-        private static final BigDecimal OTHER_WOBBLE = new BigDecimal("0.001");
+        private static final BigDecimal OTHER_TOLERANCE = new BigDecimal("0.001");
 
         @Override
         public String words() {
@@ -191,7 +191,7 @@ public sealed interface Trend {
                     .filter(range -> value.compareTo(range.low()) < 0 || value.compareTo(range.high()) > 0)
                     .map(range ->
                             metric + " is " + Words.amount(value) + ", which is anomalous" + describe(range, value)
-                                    + " from the last " + Math.min(MEMORY, earlier.size()) + " results");
+                                    + " from the last " + Math.min(MAX_HISTORY, earlier.size()) + " results");
         }
 
         @Override
@@ -199,14 +199,14 @@ public sealed interface Trend {
             if (earlier.size() < MIN_VALUES) {
                 return Optional.empty();
             }
-            List<BigDecimal> recent = earlier.subList(0, Math.min(MEMORY, earlier.size()));
+            List<BigDecimal> recent = earlier.subList(0, Math.min(MAX_HISTORY, earlier.size()));
             BigDecimal median = median(recent.stream());
             BigDecimal spread = median(
                             recent.stream().map(one -> one.subtract(median).abs()))
                     .multiply(DEVIATIONS);
             boolean count = isCount(metric, value, recent);
-            return Optional.of(
-                    around(median, spread.max(median.abs().multiply(count ? COUNT_WOBBLE : OTHER_WOBBLE)), count));
+            return Optional.of(around(
+                    median, spread.max(median.abs().multiply(count ? COUNT_TOLERANCE : OTHER_TOLERANCE)), count));
         }
 
         private static BigDecimal median(Stream<BigDecimal> values) {

@@ -41,7 +41,7 @@ record PartitionPruner(SourceConfig source, Map<ColumnRef, ColumnType> types, Re
                     .where()
                     .flatMap(where -> where.impliedFor(source.name(), keys))
                     .filter(test -> !partitions.isEmpty())
-                    .map(test -> meeting(test, keys, partitions))
+                    .map(test -> matchingPartitions(test, keys, partitions))
                     .orElse(all);
         } catch (UsageException e) {
             // Keep all partitions. The real filter reports any mistake, and the condition may be valid only on Spark.
@@ -49,7 +49,7 @@ record PartitionPruner(SourceConfig source, Map<ColumnRef, ColumnType> types, Re
         }
     }
 
-    private BitSet meeting(Condition test, List<String> keys, List<List<@Nullable Object>> partitions) {
+    private BitSet matchingPartitions(Condition test, List<String> keys, List<List<@Nullable Object>> partitions) {
         Projection columns = new Projection();
         columns.add(Projection.Extra.ALL_COLUMNS);
         columns.addOptional(types.keySet());

@@ -94,7 +94,7 @@ public final class SourceConfig {
                     ? from.flatMap(value -> value.as(text -> Address.parse(text, base)))
                     : Optional.of(given.address());
             if (address.isEmpty()) {
-                keys.excuseRest();
+                keys.ignoreRemainingKeys();
             }
             return address.map(known -> new SourceConfig(new Origin(entry, base, given), known, keys));
         });

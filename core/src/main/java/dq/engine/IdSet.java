@@ -59,7 +59,7 @@ public final class IdSet {
     }
 
     /** Returns a new set of the ids that are in both sets. */
-    public IdSet within(IdSet other) {
+    public IdSet intersection(IdSet other) {
         IdSet both = new IdSet();
         other.runs.forEach((from, to) -> runs.subMap(Objects.requireNonNullElse(runs.floorKey(from), from), to)
                 .forEach((start, end) -> {

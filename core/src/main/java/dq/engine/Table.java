@@ -66,7 +66,7 @@ public interface Table {
     Column column(ColumnRef column);
 
     /** Returns a message that says the source lacks the column, and what it has instead. */
-    String lacks(ColumnRef column);
+    String missingColumnMessage(ColumnRef column);
 
     Positions positions();
 
@@ -81,7 +81,7 @@ public interface Table {
     }
 
     /** Returns whether SQL may infer a type for a column although a few of its values do not fit that type. */
-    default boolean toleratesMisfits() {
+    default boolean toleratesMismatches() {
         return true;
     }
 

@@ -123,9 +123,9 @@ public final class GriffinJob {
                         .flatMap(sink -> GriffinSink.read(sink, folder).stream())
                         .toList();
         problems.throwIfAny();
-        job.reportIdle(warnings::add);
-        settings.reportIdle(warnings::add);
-        schedule.reportIdle(warnings::add);
+        job.warnAboutUnreadKeys(warnings::add);
+        settings.warnAboutUnreadKeys(warnings::add);
+        schedule.warnAboutUnreadKeys(warnings::add);
     }
 
     private static boolean isStreaming(String type) {

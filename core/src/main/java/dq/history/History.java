@@ -34,7 +34,7 @@ import org.sqlite.JDBC;
  * thread-safe and survives a server restart. Calls block, and fail with a {@link RunException}.
  */
 public final class History implements Sink {
-    private static final Duration RETRY_TIMEOUT = Duration.ofSeconds(60);
+    private static final Duration IO_TIMEOUT = Duration.ofSeconds(60);
 
     private final HistoryConfig plan;
     private final HistoryTables tables;
@@ -46,8 +46,7 @@ public final class History implements Sink {
         Map<String, String> properties = new HashMap<>(plan.properties());
         properties.putIfAbsent(
                 "socketTimeout",
-                String.valueOf(
-                        tables == HistoryTables.POSTGRESQL ? RETRY_TIMEOUT.toSeconds() : RETRY_TIMEOUT.toMillis()));
+                String.valueOf(tables == HistoryTables.POSTGRESQL ? IO_TIMEOUT.toSeconds() : IO_TIMEOUT.toMillis()));
         login = plan.to() instanceof Address.Database database ? new JdbcLogin(database, properties) : null;
     }
 
@@ -208,7 +207,7 @@ public final class History implements Sink {
             return login.connect();
         }
         Properties settings = new Properties();
-        settings.put("busy_timeout", String.valueOf(RETRY_TIMEOUT.toMillis()));
+        settings.put("busy_timeout", String.valueOf(IO_TIMEOUT.toMillis()));
         settings.putAll(plan.properties());
         // Pass the path as a URI, because the driver treats anything after a question mark as settings.
         return JDBC.createConnection(

@@ -78,8 +78,8 @@ public final class Endpoint {
     }
 
     /** Sends a request, which must be idempotent, retrying until the timeout while the server is down or busy. */
-    public Reply persist(HttpRequest request, Duration retryTimeout) {
-        return persist(request, retryTimeout, "", Endpoint::busy);
+    public Reply sendWithRetries(HttpRequest request, Duration retryTimeout) {
+        return sendWithRetries(request, retryTimeout, "", Endpoint::busy);
     }
 
     /** Returns the reason to retry the request, or nothing if the reply is final. */
@@ -92,7 +92,7 @@ public final class Endpoint {
      *
      * @param givingUp text to append to the error message when the timeout is reached
      */
-    public Reply persist(
+    public Reply sendWithRetries(
             HttpRequest request, Duration retryTimeout, String givingUp, Function<Reply, Optional<String>> busy) {
         long deadline = System.nanoTime() + retryTimeout.toNanos();
         return Retries.within(

@@ -35,7 +35,7 @@ public interface FileIO extends AutoCloseable {
     /** Opens the file system of an {@link Address.File} or an {@link Address.Remote}. */
     static FileIO of(Address address) {
         return address instanceof Address.Remote remote
-                ? FileSystems.forUri(remote.uri()).orElseThrow().volume(remote)
+                ? FileSystems.forUri(remote.uri()).orElseThrow().fileIO(remote)
                 : new LocalFileIO(((Address.File) address).path());
     }
 

@@ -9,7 +9,7 @@ public interface FileSystemProvider {
     void check(String uri);
 
     /** Connects to the file system in order to list and read files. */
-    FileIO volume(Address.Remote address);
+    FileIO fileIO(Address.Remote address);
 
     /** Connects to the file system in order to write files in the folder at the address. */
     FolderStore store(Address.Remote address);

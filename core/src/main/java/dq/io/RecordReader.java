@@ -29,15 +29,15 @@ public abstract class RecordReader {
 
     /** Returns why the current record is malformed regardless of its content, or null if there is no such reason. */
     public final @Nullable String fault() {
-        return cut() ? TOO_LONG : fault;
+        return isTruncated() ? TOO_LONG : fault;
     }
 
     /** Returns the current record as readable text for reporting it as malformed. An overlong record is shortened. */
     public final String text() {
-        return Utf8.readable(buffer, start, cut() ? start + 1024 : end);
+        return Utf8.readable(buffer, start, isTruncated() ? start + 1024 : end);
     }
 
-    private boolean cut;
+    private boolean isTruncated;
     private boolean exhausted;
 
     public RecordReader(InputStream in) {
@@ -52,7 +52,7 @@ public abstract class RecordReader {
     /** Moves to the next record, if there is one. */
     public final boolean next() throws IOException {
         fault = null;
-        cut = false;
+        isTruncated = false;
         return split();
     }
 
@@ -71,8 +71,8 @@ public abstract class RecordReader {
     }
 
     /** Returns whether the record is longer than {@link #MAX_LENGTH}, so that only its beginning is available. */
-    public final boolean cut() {
-        return cut || end - start > MAX_LENGTH;
+    public final boolean isTruncated() {
+        return isTruncated || end - start > MAX_LENGTH;
     }
 
     /** Refills the used-up buffer, keeping the bytes from {@code start} on. Returns false at the end of the stream. */
@@ -81,7 +81,7 @@ public abstract class RecordReader {
             return false;
         }
         if (limit - start > MAX_LENGTH) {
-            cut = true;
+            isTruncated = true;
             limit = start + (1 << 16);
         }
         if (start > 0) {

@@ -16,7 +16,7 @@ public final class Utf8 {
     private Utf8() {}
 
     /** Returns the error for a record that is not UTF-8. It mentions encodings only if the record could be text. */
-    public static String complaint(byte[] bytes, int start, int end) {
+    public static String errorMessage(byte[] bytes, int start, int end) {
         return FileSignature.describeRecord(bytes, start, end).orElse(COMPLAINT);
     }
 

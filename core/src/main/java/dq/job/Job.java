@@ -86,7 +86,7 @@ public record Job(
     }
 
     /** Returns the outputs that store the job's results: the history first, then the sinks. */
-    public List<SinkConfig> keepers() {
+    public List<SinkConfig> resultSinks() {
         return Stream.concat(
                         Stream.ofNullable(monitoring.history()).map(plan -> SinkConfig.ofResults(plan::open)),
                         sinks.stream())
@@ -101,7 +101,7 @@ public record Job(
     }
 
     /** Wraps a result of this job and its bad-record files in an envelope for the sinks. */
-    public ResultEnvelope parcel(Result result, SortedMap<String, Path> badRecords) {
+    public ResultEnvelope envelope(Result result, SortedMap<String, Path> badRecords) {
         return ResultEnvelope.of(
                 result,
                 monitoring.isKept() ? StoredResult.detailsOf(result, Integer.MAX_VALUE) : StoredResult.NO_DETAILS,

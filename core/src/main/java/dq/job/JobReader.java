@@ -67,7 +67,7 @@ public final class JobReader {
         ConfigValue rules = ConfigValue.ofFile(file, variables, new Problems());
         Stream.of("sources", "measures", "stream", "sinks", "alerts")
                 .flatMap(key -> rules.node().at(key).stream())
-                .forEach(rules.problems()::overlook);
+                .forEach(rules.problems()::ignoreUnresolvedIn);
         return of(rules, folderOf(file), Map.of());
     }
 
@@ -148,7 +148,7 @@ public final class JobReader {
                 stream.flatMap(value -> StreamConfig.read(value, base, checkpoint))
                         .orElse(null),
                 sinks,
-                watch(keys, base, checkpoint, slice));
+                readMonitoring(keys, base, checkpoint, slice));
         if (keys.get("history").isEmpty()) {
             refuseTrends(job, "add history: history.db");
         }
@@ -159,7 +159,8 @@ public final class JobReader {
         return job;
     }
 
-    private static MonitoringConfig watch(Section keys, Path base, Address checkpoint, @Nullable Window slice) {
+    private static MonitoringConfig readMonitoring(
+            Section keys, Path base, Address checkpoint, @Nullable Window slice) {
         if (keys.get("stream").isPresent()) {
             keys.refuse("does not go with stream, which runs all the time", "schedule");
         }

@@ -127,7 +127,7 @@ public record StreamConfig(
         }
         for (MeasureConfig check : job.checks()) {
             Consumer<String> problem = message -> at.problems().add(check.location(), message);
-            if (check.claimant().isPresent() && !slide.equals(window)) {
+            if (check.pairingOwner().isPresent() && !slide.equals(window)) {
                 problem.accept(
                         "accuracy cannot go with slide: a target record answers once, and overlapping windows would ask twice");
             }
@@ -139,7 +139,7 @@ public record StreamConfig(
                 problem.accept("timeliness needs end, since the time key of " + check.source()
                         + " takes the Kafka timestamp's place");
             }
-            if (check.claimant().isPresent() && !topics.contains(check.source())) {
+            if (check.pairingOwner().isPresent() && !topics.contains(check.source())) {
                 problem.accept(check.source()
                         + " is reference data in a stream, so it can be accuracy's target but not its source");
             }

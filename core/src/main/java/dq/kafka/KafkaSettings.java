@@ -14,7 +14,7 @@ import java.util.Objects;
  */
 public record KafkaSettings(String servers, Map<String, String> properties) implements Serializable {
     /** Returns the client factory for a topic's cluster. The given properties override the command line's. */
-    public KafkaClients cluster(Address.Topic topic, Map<String, String> own) {
+    public KafkaClients clients(Address.Topic topic, Map<String, String> own) {
         Map<String, String> merged = new HashMap<>(properties);
         merged.putAll(own);
         String fallback = own.getOrDefault("bootstrap.servers", servers);

@@ -61,8 +61,8 @@ class LoadedTable implements Table {
             return;
         }
         // Report the unknown name, because a misspelling would leave the real column without its type.
-        if (hasSchema() && !request.columns().isOptional(column) && !mayLackAnything()) {
-            throw new UsageException(column.location().says(lacks(column)));
+        if (hasSchema() && !request.columns().isOptional(column) && !hasUnknownColumns()) {
+            throw new UsageException(column.location().says(missingColumnMessage(column)));
         }
         if (rows > 0 && !hasSchema()) {
             request.warn("types declares " + Words.quoted(column.name()) + ", which no record has" + nearest(column));
@@ -101,7 +101,7 @@ class LoadedTable implements Table {
     }
 
     @Override
-    public boolean toleratesMisfits() {
+    public boolean toleratesMismatches() {
         return request.inference() == ScanRequest.Inference.MOST;
     }
 
@@ -136,7 +136,7 @@ class LoadedTable implements Table {
         return found.stream()
                 .filter(field -> field.slot != Field.NO_SLOT || field.lengthSlot != Field.NO_SLOT)
                 .findFirst()
-                .or(() -> fields.onRequest.stream()
+                .or(() -> fields.metadataFields.stream()
                         .filter(field -> field.name.equals(column.name()))
                         .findAny());
     }
@@ -151,7 +151,7 @@ class LoadedTable implements Table {
                 field.column(),
                 types.getOrDefault(field, undeclared),
                 field.repeated,
-                schema.content(field),
+                schema.stats(field),
                 schema.storedType(field),
                 withNulls == null ? field.column() : "n" + withNulls.slot);
     }
@@ -160,7 +160,7 @@ class LoadedTable implements Table {
     public Column column(ColumnRef column) {
         return find(column).orElseGet(() -> {
             String folded = Spelling.fold(column.name());
-            if (!mayLackAnything() && !request.columns().isOptional(column) && !declaredOnly.containsKey(folded)) {
+            if (!hasUnknownColumns() && !request.columns().isOptional(column) && !declaredOnly.containsKey(folded)) {
                 missing(column);
             }
             return Column.absent(column.name(), declaredOnly.get(folded));
@@ -169,17 +169,17 @@ class LoadedTable implements Table {
 
     /** Handles a rule that names a column which the source should have but lacks. */
     void missing(ColumnRef column) {
-        throw new UsageException(column.location().says(lacks(column)));
+        throw new UsageException(column.location().says(missingColumnMessage(column)));
     }
 
     /** Returns whether the source's columns are unknown, because it has neither a row nor a flat header. */
-    private boolean mayLackAnything() {
+    private boolean hasUnknownColumns() {
         ReadSummary.Schema declared = schema.declared();
         return rows == 0 && (declared == null || !declared.flat());
     }
 
     @Override
-    public String lacks(ColumnRef column) {
+    public String missingColumnMessage(ColumnRef column) {
         List<String> known = FieldLookup.known(fields.root);
         String nearest = nearest(column);
         return source() + " has no column " + Words.quoted(column.name()) + nearest

@@ -16,7 +16,7 @@ import java.util.Map;
  * pane is loaded separately and finds its own fields in its own order, so the columns must be aligned.
  */
 final class PaneUnion {
-    private static final int MAX_PRECISION = 32;
+    private static final int MAX_UNION_WIDTH = 32;
 
     private record Part(String from, Map<Field, FieldSnapshot> own, String margin) {}
 
@@ -50,12 +50,13 @@ final class PaneUnion {
 
     /** Returns the union of the queries. A long union is nested, because DuckDB plans a flat one in quadratic time. */
     static String of(List<String> selects) {
-        if (selects.size() <= MAX_PRECISION) {
+        if (selects.size() <= MAX_UNION_WIDTH) {
             return "(" + String.join(" UNION ALL ", selects) + ")";
         }
         List<String> groups = new ArrayList<>();
-        for (int start = 0; start < selects.size(); start += MAX_PRECISION) {
-            groups.add("SELECT * FROM " + of(selects.subList(start, Math.min(start + MAX_PRECISION, selects.size()))));
+        for (int start = 0; start < selects.size(); start += MAX_UNION_WIDTH) {
+            groups.add(
+                    "SELECT * FROM " + of(selects.subList(start, Math.min(start + MAX_UNION_WIDTH, selects.size()))));
         }
         return of(groups);
     }

@@ -55,7 +55,7 @@ public final class SourceSchema {
                 metadata.stream().map(StoredColumn::name).toList());
         headers = new Headers(fields);
         for (int i = 0; i < metadata.size(); i++) {
-            storeAs(fields.onRequest.get(i), metadata.get(i).type());
+            storeAs(fields.metadataFields.get(i), metadata.get(i).type());
         }
         if (!request.source().fixedHeader().isEmpty()) {
             declare(request.source().fixedHeader(), new ReadSummary.Schema(true, ""));
@@ -76,7 +76,7 @@ public final class SourceSchema {
         if (!file.continued() || files.isEmpty()) {
             files.begin(file.address(), file.label());
         }
-        return headers.declareShared(List.copyOf(file.partition().keySet()));
+        return headers.declarePartitionColumns(List.copyOf(file.partition().keySet()));
     }
 
     /** Declares the columns of the current file or table, and returns their fields in order. */
@@ -123,19 +123,19 @@ public final class SourceSchema {
     }
 
     /** Copies the spool's column statistics. The spool must hold every row of the source. */
-    void describeBy(Spool spool) {
+    void copyStatsFrom(Spool spool) {
         fields.root
                 .tree()
                 .filter(field -> field.slot != Field.NO_SLOT && !field.repeated)
                 .forEach(field -> {
-                    stats.put(field, spool.content(field.slot));
+                    stats.put(field, spool.stats(field.slot));
                     if (spool.knownUnique(field.slot)) {
                         unique.add(field);
                     }
                 });
     }
 
-    ColumnStats content(Field field) {
+    ColumnStats stats(Field field) {
         return stats.getOrDefault(field, ColumnStats.UNKNOWN);
     }
 
@@ -160,7 +160,7 @@ public final class SourceSchema {
                 field.arraySeen,
                 field.isStored() ? field.column() : null,
                 field.repeated,
-                content(field),
+                stats(field),
                 unique.contains(field),
                 impliedTypes.get(field),
                 storedTypes.get(field),

@@ -228,7 +228,7 @@ final class SpoolRowWriter implements RowWriter {
 
     @Override
     public void metadata(List<@Nullable String> values) {
-        metadata = new MetadataColumns(fields.onRequest, values);
+        metadata = new MetadataColumns(fields.metadataFields, values);
     }
 
     @Override
@@ -290,7 +290,7 @@ final class SpoolRowWriter implements RowWriter {
         }
         List<String> queries = new ArrayList<>(parquet.queries());
         if (queries.isEmpty()) {
-            schema.describeBy(spool);
+            schema.copyStatsFrom(spool);
         }
         queries.add(0, spool.query(database));
         String all = String.join(" UNION ALL BY NAME ", queries);

@@ -93,6 +93,8 @@ public final class WindowTable extends LoadedTable {
     /** Warns instead of failing, because a field may be rare and a stream must not stop at a window that lacks it. */
     @Override
     void missing(ColumnRef column) {
-        view.request().warnings().accept(column.location().says("taken as null in this window: " + lacks(column)));
+        view.request()
+                .warnings()
+                .accept(column.location().says("taken as null in this window: " + missingColumnMessage(column)));
     }
 }

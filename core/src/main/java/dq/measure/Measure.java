@@ -28,7 +28,7 @@ public interface Measure {
         return table;
     }
 
-    /** Returns the measure's own source, if the measure can choose among several without a {@code source} key. */
+    /** Returns the measure's own source, if the measure can choose among several without a "source" key. */
     default Optional<String> impliedSource(Set<String> sources) {
         return Optional.empty();
     }
@@ -44,11 +44,11 @@ public interface Measure {
     }
 
     /** Returns the source in which the measure looks up each row's own values, if there is such a source. */
-    default Optional<String> mirror() {
+    default Optional<String> comparedSource() {
         return Optional.empty();
     }
 
-    default Optional<PairedRows.Owner> claimant() {
+    default Optional<PairedRows.Owner> pairingOwner() {
         return Optional.empty();
     }
 }

@@ -64,7 +64,7 @@ public final class MeasureConfig {
             Optional<ConfigValue> given = section.require("type");
             Optional<MeasureTypes.Type> type = given.flatMap(value -> value.as(MeasureTypes::named));
             if (type.isEmpty()) {
-                section.excuseRest();
+                section.ignoreRemainingKeys();
             }
             return type.map(known -> new MeasureConfig(
                     known,
@@ -110,7 +110,7 @@ public final class MeasureConfig {
 
     /** Returns a warning if the measure compares its source with itself, since such a comparison cannot fail. */
     public Optional<String> warning() {
-        return measure.mirror()
+        return measure.comparedSource()
                 .filter(source::equals)
                 .map(target -> location.says(name + " compares " + source + " with itself, so every row is found"));
     }
@@ -121,7 +121,7 @@ public final class MeasureConfig {
     }
 
     /** Returns the key under which a stream records the target rows that this measure has paired, if it pairs any. */
-    public Optional<PairedRows.Owner> claimant() {
-        return measure.claimant();
+    public Optional<PairedRows.Owner> pairingOwner() {
+        return measure.pairingOwner();
     }
 }

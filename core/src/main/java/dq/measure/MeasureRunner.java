@@ -137,7 +137,7 @@ public record MeasureRunner(
         }
         int wanted = Math.max(kept, samples && evaluator.verdict.status() != Status.PASS ? Samples.SHOWN : 0);
         Samples shown = wanted > 0
-                ? sample(bound, whole, new BoundMeasure.Selector(evaluator.badRow, wanted), groups)
+                ? sample(bound, whole, new BoundMeasure.Selector(evaluator.worstGroup, wanted), groups)
                 : Samples.NONE;
         List<String> preview = wanted > 0 || samples ? bound.preview(check.thresholds) : List.of();
         return new MeasureResult(

@@ -21,7 +21,7 @@ public final class SummaryText {
     }
 
     /** Lists the columns whose count is not zero, highest first, as in " (name, color)". */
-    public static String badRows(Metrics counts) {
+    public static String worstColumns(Metrics counts) {
         List<String> names = counts.entries().keySet().stream()
                 .filter(name -> counts.count(name) > 0)
                 .sorted(Comparator.comparingLong(counts::count).reversed())

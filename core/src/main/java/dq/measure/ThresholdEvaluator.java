@@ -23,7 +23,7 @@ final class ThresholdEvaluator {
     final List<MeasureResult.Group> groups = new ArrayList<>();
 
     /** The worst group, if its status is worse than the whole table's. Samples are then taken from this group. */
-    final @Nullable Group badRow;
+    final @Nullable Group worstGroup;
 
     private final MeasureConfig check;
     private final BoundMeasure bound;
@@ -55,7 +55,7 @@ final class ThresholdEvaluator {
                 worstGroup = entry.getKey();
             }
         }
-        badRow = worstGroup;
+        this.worstGroup = worstGroup;
         verdict = overall.and(new Verdict(worst, reasons(notPassed)));
     }
 

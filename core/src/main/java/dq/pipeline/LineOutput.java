@@ -150,7 +150,7 @@ public final class LineOutput implements RecordOutput {
     }
 
     private RuntimeException failure(IOException cause) {
-        return ClosedPipeException.or(
+        return ClosedPipeException.ofFailedWrite(
                 "write " + (address instanceof Address.File ? address : "to standard output"), cause);
     }
 }

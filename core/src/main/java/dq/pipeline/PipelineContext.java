@@ -13,6 +13,6 @@ import java.util.function.Consumer;
 public record PipelineContext(
         InputStream stdin, OutputStream stdout, KafkaSettings kafka, StopSignal stop, Consumer<String> warnings) {
     public KafkaClients cluster(Address.Topic topic) {
-        return kafka.cluster(topic, Map.of());
+        return kafka.clients(topic, Map.of());
     }
 }

@@ -50,9 +50,13 @@ public final class PipelineRecord {
 
     /** Copies the reader's current record, or only its first kilobyte if the record is too long. */
     public static PipelineRecord of(RecordReader records) {
-        int end = records.cut() ? records.start() + 1024 : records.end();
+        int end = records.isTruncated() ? records.start() + 1024 : records.end();
         return new PipelineRecord(
-                null, Arrays.copyOfRange(records.bytes(), records.start(), end), List.of(), null, records.cut());
+                null,
+                Arrays.copyOfRange(records.bytes(), records.start(), end),
+                List.of(),
+                null,
+                records.isTruncated());
     }
 
     public static PipelineRecord of(ConsumerRecord<byte[], byte[]> record) {

@@ -17,7 +17,7 @@ public interface RecordOutput extends AutoCloseable {
     }
 
     /** Returns whether the output, to build larger batches, prefers no flush for at least this much longer. */
-    default boolean gathers(Duration longer) {
+    default boolean defersFlush(Duration longer) {
         return false;
     }
 

@@ -40,7 +40,7 @@ public final class TableOutput implements RecordOutput {
     }
 
     /** Prepares the table from upcoming records. A new table gets the fields of those that will be written. */
-    public void foresee(List<PipelineRecord> messages, FaultInjector faults) {
+    public void prepareFor(List<PipelineRecord> messages, FaultInjector faults) {
         if (!prepared) {
             FaultInjector reading = new FaultInjector(records, faults.field(), 0, 0, 0, faults.contains(), null);
             prepare(TableColumns.of(
@@ -87,8 +87,8 @@ public final class TableOutput implements RecordOutput {
         return prepared;
     }
 
-    public <T extends SourcePosition> Optional<T> bookmark(Class<T> type) {
-        return writer.bookmark()
+    public <T extends SourcePosition> Optional<T> storedPosition(Class<T> type) {
+        return writer.storedPosition()
                 .map(text -> SourcePosition.parse(text, type, table, "start again with another --group"));
     }
 
@@ -122,7 +122,7 @@ public final class TableOutput implements RecordOutput {
     }
 
     @Override
-    public boolean gathers(Duration longer) {
+    public boolean defersFlush(Duration longer) {
         return Duration.ofNanos(System.nanoTime() - lastCommit).plus(longer).compareTo(interval) < 0;
     }
 

@@ -36,7 +36,7 @@ public interface TableTarget extends Plugin {
     /** Appends rows to one table. Not thread-safe. Its methods block, and fail with a {@link dq.RunException}. */
     interface Writer extends AutoCloseable {
         /** Returns the position that the last commit stored for this writer's input. */
-        Optional<String> bookmark();
+        Optional<String> storedPosition();
 
         boolean exists();
 
@@ -50,7 +50,7 @@ public interface TableTarget extends Plugin {
          * Atomically makes the written rows visible and stores the input's position. Fails if another writer has stored
          * a position for the same input since this writer read it.
          */
-        void commit(@Nullable String bookmark);
+        void commit(@Nullable String storedPosition);
 
         /** Closes the data files written so far and describes them, so that another writer can commit them. */
         List<String> handOver();

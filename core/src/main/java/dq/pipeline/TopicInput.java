@@ -90,7 +90,7 @@ public final class TopicInput implements RecordInput {
         return numbered;
     }
 
-    private SourcePosition bookmark(Map<TopicPartition, Long> reached) {
+    private SourcePosition storedPosition(Map<TopicPartition, Long> reached) {
         return new SourcePosition.Offsets(topicId, numbered(reached));
     }
 
@@ -130,13 +130,13 @@ public final class TopicInput implements RecordInput {
         try {
             if (bounded != null) {
                 bounded.poll(record -> messages.add(PipelineRecord.of(record)));
-                return new Batch(messages, bookmark(bounded.positions()));
+                return new Batch(messages, storedPosition(bounded.positions()));
             }
             adoptNewPartitions();
             ConsumerRecords<byte[], byte[]> polled = consumer.poll(POLL);
             polled.forEach(record -> messages.add(PipelineRecord.of(record)));
             polled.nextOffsets().forEach((partition, next) -> positions.put(partition, next.offset()));
-            return new Batch(messages, bookmark(positions));
+            return new Batch(messages, storedPosition(positions));
         } catch (KafkaException e) {
             throw failure(e);
         }

@@ -26,7 +26,7 @@ record ColumnRule(
     private static final int MAX_VALUES = 12;
 
     /** An int column with values above this may soon overflow, so bigint is suggested for it. */
-    private static final BigDecimal ROOMY = BigDecimal.valueOf(100_000_000);
+    private static final BigDecimal BIGINT_THRESHOLD = BigDecimal.valueOf(100_000_000);
 
     private static final Pattern TIME_NAME =
             Pattern.compile("(?i:.*(time|date|stamp|created|updated).*|(.*_)?(ts|at))|.*[a-z]At");
@@ -132,7 +132,7 @@ record ColumnRule(
         }
         boolean large = Stream.of("min", "max")
                 .flatMap(name -> profile.amount(name).stream())
-                .anyMatch(value -> value.abs().compareTo(ROOMY) > 0);
+                .anyMatch(value -> value.abs().compareTo(BIGINT_THRESHOLD) > 0);
         return label.equals("int") && large ? "bigint" : label;
     }
 

@@ -52,7 +52,7 @@ public final class BatchRun {
     private final ScratchFolder scratch;
     private final Backend backend;
     private final Instant now;
-    private final @Nullable RemoteBadRecords spread;
+    private final @Nullable RemoteBadRecords remoteBadRecords;
     private final @Nullable BadRecordFiles files;
     private final @Nullable BadRecordSink badRecords;
     private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
@@ -62,7 +62,7 @@ public final class BatchRun {
 
     private BatchRun(
             Job job, RunOptions options, ScratchFolder scratch, Backend backend, @Nullable RemoteBadRecords spread) {
-        this.spread = spread;
+        this.remoteBadRecords = spread;
         this.job = job;
         this.options = options;
         this.scratch = scratch;
@@ -105,9 +105,9 @@ public final class BatchRun {
         }
         publisher.write(() -> report.accept(result));
         publisher.send(
-                spread == null
+                remoteBadRecords == null
                         ? job.sinks()
-                        : job.sinks().stream().map(spread::completing).toList(),
+                        : job.sinks().stream().map(remoteBadRecords::completing).toList(),
                 files == null ? new TreeMap<>() : files.files());
         publisher.finish();
     }
@@ -149,7 +149,7 @@ public final class BatchRun {
                 null,
                 job.monitoring().slice(),
                 sources,
-                withUntold(outcome.measures(), unread),
+                withSourceErrors(outcome.measures(), unread),
                 List.copyOf(warnings));
         if (failures.isEmpty()) {
             inspector.inspect(engine, tables, result);
@@ -158,7 +158,8 @@ public final class BatchRun {
     }
 
     /** Adds an error for each unread source whose failure no measure has reported. */
-    private static List<MeasureResult> withUntold(List<MeasureResult> measures, Map<String, RuntimeException> unread) {
+    private static List<MeasureResult> withSourceErrors(
+            List<MeasureResult> measures, Map<String, RuntimeException> unread) {
         List<MeasureResult> all = new ArrayList<>(measures);
         unread.forEach((source, failure) -> {
             String cause = RunException.describe(failure);

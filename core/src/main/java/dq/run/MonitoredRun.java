@@ -35,7 +35,7 @@ public final class MonitoredRun {
     }
 
     /** Waits until no other run of a scheduled job is in progress, and returns a lock that the caller must close. */
-    public Optional<JobLock> awaitTurn(StopSignal stop, Consumer<String> notices) {
+    public Optional<JobLock> awaitLock(StopSignal stop, Consumer<String> notices) {
         return Optional.ofNullable(job.monitoring().schedule())
                 .flatMap(schedule -> watched(() -> JobLock.await(schedule, stop, notices)));
     }

@@ -41,7 +41,7 @@ final class ResultPublisher {
 
     void send(List<SinkConfig> sinks, SortedMap<String, Path> badRecords) {
         if (!sinks.isEmpty()) {
-            ResultEnvelope envelope = job.parcel(result, badRecords);
+            ResultEnvelope envelope = job.envelope(result, badRecords);
             sinks.forEach(sink -> write(() -> sink.sendOnce(envelope, kafka)));
         }
     }
@@ -71,6 +71,6 @@ final class ResultPublisher {
     }
 
     private ResultEnvelope withFailures() {
-        return job.parcel(outputs.isEmpty() ? result : result.failedBy(outputs.describe()), new TreeMap<>());
+        return job.envelope(outputs.isEmpty() ? result : result.failedBy(outputs.describe()), new TreeMap<>());
     }
 }

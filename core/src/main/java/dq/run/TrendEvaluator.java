@@ -27,7 +27,7 @@ import java.util.Set;
 
 /** Checks a result against its trend thresholds, which are those that compare it with the job's earlier results. */
 public final class TrendEvaluator {
-    private static final int PAGE = 2 * Trend.MEMORY;
+    private static final int PAGE = 2 * Trend.MAX_HISTORY;
 
     private static final int GROUP_REASONS = 5;
 

@@ -42,7 +42,7 @@ final class IndexClient {
                 .header("Content-Type", type)
                 .method(method, HttpRequest.BodyPublishers.ofString(body))
                 .build();
-        return IndexResponse.read(server.persist(
+        return IndexResponse.read(server.sendWithRetries(
                 request,
                 retryTimeout,
                 "; gave up after " + Durations.roughly(retryTimeout.toMillis()) + " (retry-for)",

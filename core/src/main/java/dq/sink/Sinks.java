@@ -28,7 +28,7 @@ public final class Sinks {
         return entry.asSectionWith("to").section(keys -> {
             Optional<Address> address = keys.require("to").flatMap(value -> value.as(text -> address(text, base)));
             if (address.isEmpty()) {
-                keys.excuseRest();
+                keys.ignoreRemainingKeys();
             }
             return address.flatMap(to -> factoryOf(to).map(factory -> factory.configure(to, keys, base)));
         });

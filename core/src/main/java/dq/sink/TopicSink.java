@@ -181,7 +181,7 @@ final class TopicSink implements Sink {
             Duration retryTimeout = SinkConfig.retryTimeout(keys);
             return new SinkConfig(
                     badRecords,
-                    kafka -> new TopicSink(kafka.cluster(topic, properties), topic.name(), badRecords, retryTimeout));
+                    kafka -> new TopicSink(kafka.clients(topic, properties), topic.name(), badRecords, retryTimeout));
         }
     }
 }

@@ -111,11 +111,12 @@ public final class DuckDbTranslator implements Translator {
     }
 
     private MaterializedQuery store(TranslationContext translation, Relation.Derived answer, Projection projection) {
-        return new MaterializedQuery(translation, MaterializedQuery.Draft.of(answer, translation), projection, sql -> {
-            String relation = database.materialize(sql);
-            stored.add(relation);
-            return relation;
-        });
+        return new MaterializedQuery(
+                translation, MaterializedQuery.Definition.of(answer, translation), projection, sql -> {
+                    String relation = database.materialize(sql);
+                    stored.add(relation);
+                    return relation;
+                });
     }
 
     @Override

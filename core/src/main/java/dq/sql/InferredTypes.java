@@ -25,7 +25,7 @@ public final class InferredTypes {
     /**
      * Identifies a column, or a path into a column.
      *
-     * @param prepared whether the column comes from the source's {@code prepare} steps
+     * @param prepared whether the column comes from the source's "prepare" steps
      */
     public record Key(String source, boolean prepared, String column) {}
 

@@ -33,9 +33,9 @@ public final class MaterializedQuery {
      * @param open the tables whose columns were all selected by a {@code *}
      * @param flagged whether the query also gives {@link Translator#HOLDS}
      */
-    public record Draft(
+    public record Definition(
             String sql, List<Column> columns, List<Table> open, Optional<Relation.Origin> origin, boolean flagged) {
-        static Draft of(Relation.Derived query, TranslationContext translation) {
+        static Definition of(Relation.Derived query, TranslationContext translation) {
             List<String> names = query.distinctNames();
             List<Column> columns = new ArrayList<>();
             List<String> items = new ArrayList<>();
@@ -64,7 +64,7 @@ public final class MaterializedQuery {
             if (query.flagged()) {
                 items.add("q." + Translator.HOLDS);
             }
-            return new Draft(
+            return new Definition(
                     "SELECT %s FROM %s q".formatted(String.join(", ", items), query.sql()),
                     columns,
                     query.open(),
@@ -73,7 +73,7 @@ public final class MaterializedQuery {
         }
     }
 
-    final Draft query;
+    final Definition query;
     final Projection projection;
     final TranslationContext translation;
     final List<Column> columns;
@@ -86,7 +86,7 @@ public final class MaterializedQuery {
     final long marginRows;
 
     /** The factor in a row's id, {@code origin * spread + nth}. It is 0 if the ids are plain row numbers. */
-    final long spread;
+    final long idStride;
 
     /**
      * Runs the query and stores its result.
@@ -94,7 +94,7 @@ public final class MaterializedQuery {
      * @param store stores a query's result, and returns the name of the stored relation
      */
     public MaterializedQuery(
-            TranslationContext translation, Draft query, Projection projection, UnaryOperator<String> store) {
+            TranslationContext translation, Definition query, Projection projection, UnaryOperator<String> store) {
         this.translation = translation;
         this.query = query;
         this.projection = projection;
@@ -109,10 +109,10 @@ public final class MaterializedQuery {
         rows = counts[0];
         marginRows = counts[1];
         long most = Math.max(1, counts[2]);
-        spread = query.origin().isEmpty() || counts[3] > Long.MAX_VALUE / most ? 0 : most;
+        idStride = query.origin().isEmpty() || counts[3] > Long.MAX_VALUE / most ? 0 : most;
         String id = query.origin().isEmpty()
                 ? "nth"
-                : spread == 0 ? "row_number() OVER (ORDER BY origin, nth)" : "origin * " + spread + " + nth";
+                : idStride == 0 ? "row_number() OVER (ORDER BY origin, nth)" : "origin * " + idStride + " + nth";
         List<String> items = new ArrayList<>(columns.stream().map(Column::sql).toList());
         items.addAll(List.of(
                 Table.TIME,

@@ -26,13 +26,13 @@ public final class PreparedTable implements Table {
     private final Location location;
 
     /** Runs the same query on a version of the base table that includes rows from outside the window. */
-    private final UnaryOperator<Table> again;
+    private final UnaryOperator<Table> rebuild;
 
     public PreparedTable(Table base, MaterializedQuery answer, Location location, UnaryOperator<Table> again) {
         this.base = base;
         this.answer = answer;
         this.location = location;
-        this.again = again;
+        this.rebuild = again;
     }
 
     @Override
@@ -61,8 +61,8 @@ public final class PreparedTable implements Table {
     }
 
     @Override
-    public boolean toleratesMisfits() {
-        return base.toleratesMisfits();
+    public boolean toleratesMismatches() {
+        return base.toleratesMismatches();
     }
 
     @Override
@@ -99,7 +99,7 @@ public final class PreparedTable implements Table {
             return Column.absent(column.name(), null);
         }
         if (nested && isWindow()) {
-            answer.translation.warn("taken as null in this window: " + lacks(column));
+            answer.translation.warn("taken as null in this window: " + missingColumnMessage(column));
             return Column.absent(column.name(), null);
         }
         // If the query selected *, the source decides whether the column may be missing.
@@ -108,18 +108,18 @@ public final class PreparedTable implements Table {
                         !nested && !table.hasSchema() && table.find(column).isEmpty())
                 .findFirst()
                 .map(table -> table.column(column))
-                .orElseThrow(() -> new UsageException(column.location().says(lacks(column))));
+                .orElseThrow(() -> new UsageException(column.location().says(missingColumnMessage(column))));
     }
 
     @Override
-    public String lacks(ColumnRef column) {
+    public String missingColumnMessage(ColumnRef column) {
         return "the SQL on " + source() + " gives no column " + Words.quoted(column.name())
                 + Spelling.hint(column.name(), names());
     }
 
     @Override
     public Positions positions() {
-        long spread = answer.spread;
+        long spread = answer.idStride;
         if (spread == 0) {
             String name = "SQL on " + source();
             return id -> new Position.InFile(name, "answer", id);
@@ -159,6 +159,6 @@ public final class PreparedTable implements Table {
                             "a measure looks at " + source()
                                     + " beyond its window, so prepare must give one row at most for each record: no explode, join, union or GROUP BY"));
         }
-        return again.apply(wider.get());
+        return rebuild.apply(wider.get());
     }
 }

@@ -19,14 +19,14 @@ public final class TableView implements Table {
     private final long marginRows;
 
     /** Builds the same view on a version of the base table that includes rows from outside the window. */
-    private final UnaryOperator<Table> again;
+    private final UnaryOperator<Table> rebuild;
 
     private TableView(Table base, String relation, long rows, long marginRows, UnaryOperator<Table> again) {
         this.base = base;
         this.relation = relation;
         this.rows = rows;
         this.marginRows = marginRows;
-        this.again = again;
+        this.rebuild = again;
     }
 
     public static Table ofAll(Table base, String relation, UnaryOperator<Table> again) {
@@ -73,8 +73,8 @@ public final class TableView implements Table {
     }
 
     @Override
-    public boolean toleratesMisfits() {
-        return base.toleratesMisfits();
+    public boolean toleratesMismatches() {
+        return base.toleratesMismatches();
     }
 
     @Override
@@ -98,8 +98,8 @@ public final class TableView implements Table {
     }
 
     @Override
-    public String lacks(ColumnRef column) {
-        return base.lacks(column);
+    public String missingColumnMessage(ColumnRef column) {
+        return base.missingColumnMessage(column);
     }
 
     @Override
@@ -119,11 +119,11 @@ public final class TableView implements Table {
 
     @Override
     public Table withCounterparts() {
-        return isWindow() ? again.apply(base.withCounterparts()) : this;
+        return isWindow() ? rebuild.apply(base.withCounterparts()) : this;
     }
 
     @Override
     public Table withEarlier(Duration lookback) {
-        return isWindow() ? again.apply(base.withEarlier(lookback)) : this;
+        return isWindow() ? rebuild.apply(base.withEarlier(lookback)) : this;
     }
 }

@@ -61,7 +61,7 @@ public record StreamContext(
     /** Returns the accuracy measures whose target is a topic. */
     List<PairedRows.Owner> claimants() {
         return job.checks().stream()
-                .flatMap(check -> check.claimant().stream())
+                .flatMap(check -> check.pairingOwner().stream())
                 .filter(owner -> job.sources().stream()
                         .anyMatch(source -> source.isWindowed() && source.name().equals(owner.target())))
                 .toList();
@@ -76,9 +76,9 @@ public record StreamContext(
      * Creates the state of one topic. Under {@code wait-for}, the pipeline's inputs are the sources of the accuracy
      * measures. A job without an accuracy measure treats every topic as an input.
      */
-    TopicState newProcessor(SourceConfig source) {
+    TopicState newTopicState(SourceConfig source) {
         List<MeasureConfig> accuracy = job.checks().stream()
-                .filter(check -> check.claimant().isPresent())
+                .filter(check -> check.pairingOwner().isPresent())
                 .toList();
         Set<TopicState.Role> roles = EnumSet.noneOf(TopicState.Role.class);
         if (plan.waitFor() != null

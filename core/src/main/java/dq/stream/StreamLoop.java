@@ -100,8 +100,8 @@ final class StreamLoop {
             watchPipeline(readiness);
             if (ingestors.stream()
                     .map(TopicIngestor::unreported)
-                    .anyMatch(strays -> strays.late() + strays.malformed() > 0)) {
-                aside(List.of());
+                    .anyMatch(unwindowed -> unwindowed.late() + unwindowed.malformed() > 0)) {
+                reportWithoutWindow(List.of());
             }
             reporter.finish();
             statusReporter.conclude(readiness);
@@ -137,10 +137,10 @@ final class StreamLoop {
 
     private WindowReadiness closeWhatIsDue(long now) {
         reporter.check();
-        WindowReadiness readiness = closer.look(now);
+        WindowReadiness readiness = closer.readiness(now);
         while (readiness instanceof WindowReadiness.Due due && !stop.requested()) {
             List<WindowInput> windowInputs = ingestors.stream()
-                    .map(ingestor -> ingestor.cut(due.window()))
+                    .map(ingestor -> ingestor.takeInput(due.window()))
                     .toList();
             closer.close(due.window());
             Map<String, IdSet> held = ingestors.stream()
@@ -152,7 +152,7 @@ final class StreamLoop {
             reporter.window(new WindowReporter.Closed(due.window(), windowInputs, progress(), held, spent));
             waitingSince = WindowCloser.NEVER;
             waitReported = false;
-            readiness = closer.look(now);
+            readiness = closer.readiness(now);
         }
         return readiness;
     }
@@ -172,7 +172,7 @@ final class StreamLoop {
         }
         if (!waitReported && now() - waitingSince >= context.plan().maxWait().toMillis()) {
             waitReported = true;
-            aside(List.of(MeasureResult.error(
+            reportWithoutWindow(List.of(MeasureResult.error(
                     "wait-for",
                     "wait-for",
                     statusReporter.describe(readiness) + ", and has for longer than max-wait ("
@@ -181,11 +181,12 @@ final class StreamLoop {
         }
     }
 
-    private void aside(List<MeasureResult> errors) {
+    private void reportWithoutWindow(List<MeasureResult> errors) {
         // A result's time is its id, so the time must differ from that of earlier results and from any window start.
         lastAside = Math.max(now(), lastAside + 1);
         lastAside += Math.floorMod(lastAside, context.assigner().slide()) == 0 ? 1 : 0;
-        reporter.aside(ingestors.stream().map(ingestor -> ingestor.cut(null)).toList(), progress(), errors);
+        reporter.reportWithoutWindow(
+                ingestors.stream().map(ingestor -> ingestor.takeInput(null)).toList(), progress(), errors);
     }
 
     /**

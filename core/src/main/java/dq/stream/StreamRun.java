@@ -77,7 +77,7 @@ public final class StreamRun {
                 run(context, store, readLimit, stop, listener, source -> {
                     Address.Topic topic = (Address.Topic) source.address();
                     return new KafkaTopicReader(
-                            source.topic().cluster(options.readContext().kafka()), topic.name(), context.remedy());
+                            source.topic().clients(options.readContext().kafka()), topic.name(), context.remedy());
                 });
             }
         }
@@ -90,7 +90,7 @@ public final class StreamRun {
             StopSignal stop,
             StreamListener listener,
             Function<SourceConfig, TopicReader> readers) {
-        List<SinkConfig> plans = new ArrayList<>(context.job().keepers());
+        List<SinkConfig> plans = new ArrayList<>(context.job().resultSinks());
         Optional.ofNullable(context.options().badRecords())
                 .map(SinkConfig::ofBadRecords)
                 .ifPresent(plans::add);
@@ -116,8 +116,8 @@ public final class StreamRun {
     private void alert(Throwable failure) {
         Job job = context.job();
         Instant now = context.options().clock().instant();
-        alerter.send(
-                job.parcel(Result.unfinished(job.name(), now, null, RunException.describe(failure)), new TreeMap<>()));
+        alerter.send(job.envelope(
+                Result.unfinished(job.name(), now, null, RunException.describe(failure)), new TreeMap<>()));
     }
 
     private void run(
@@ -173,7 +173,7 @@ public final class StreamRun {
      * Takes the first offset snapshot, or returns empty if a stop is requested first. A live run waits indefinitely for
      * an unreachable broker, and other runs wait a minute. An alert is sent at once, since the address may be wrong.
      */
-    private Optional<OffsetPoller.Polled> firstSample(OffsetPoller poller) {
+    private Optional<OffsetPoller.Polled> firstSnapshot(OffsetPoller poller) {
         long began = System.nanoTime();
         for (int attempt = 0; ; attempt++) {
             try {
@@ -198,7 +198,7 @@ public final class StreamRun {
 
     private void read(
             Optional<Checkpoint> saved, CheckpointStore checkpointStore, WindowReporter reporter, OffsetPoller poller) {
-        OffsetPoller.Polled first = firstSample(poller).orElse(null);
+        OffsetPoller.Polled first = firstSnapshot(poller).orElse(null);
         if (first == null) {
             return;
         }

@@ -83,7 +83,7 @@ final class TopicIngestor {
         panes = new Panes(context.assigner(), context.scratch());
         unwindowed = context.newUnwindowed(source);
         margin = context.selection(source).has(Projection.Extra.COUNTERPARTS);
-        topicState = context.newProcessor(source);
+        topicState = context.newTopicState(source);
     }
 
     /** Starts reading at the checkpoint's offsets or, without a checkpoint, where the {@code start} key says. */
@@ -165,7 +165,7 @@ final class TopicIngestor {
                         new Window(closer.onTimeFrom(), latest + 1),
                         (partition, offset, time, unwindowed) ->
                                 accept(partition, offset, time, unwindowed, closer, latest));
-        moved.forEach((partition, next) -> topicState.track(partition).position = next);
+        moved.forEach((partition, next) -> topicState.partitionState(partition).position = next);
         return !moved.isEmpty();
     }
 
@@ -221,7 +221,7 @@ final class TopicIngestor {
 
     private PartitionState track(int partition) {
         if (current == null || current.partition != partition) {
-            current = topicState.track(partition);
+            current = topicState.partitionState(partition);
         }
         return current;
     }
@@ -263,7 +263,7 @@ final class TopicIngestor {
     }
 
     /** Returns this topic's input to a window, with the unwindowed records so far. A null window gets only those. */
-    WindowInput cut(@Nullable Window window) {
+    WindowInput takeInput(@Nullable Window window) {
         UnwindowedRecords taken = unwindowed;
         unwindowed = context.newUnwindowed(source);
         if (window == null) {
@@ -274,7 +274,7 @@ final class TopicIngestor {
                 partitionState.offsets(window).ifPresent(range -> offsets.put(topic + "-" + partition, range)));
         return new WindowInput(
                 source,
-                panes.take(context.assigner().paneOf(window.start() - topicState.memory), window.start()),
+                panes.take(context.assigner().paneOf(window.start() - topicState.retentionMillis), window.start()),
                 panes.take(window.start(), window.endExclusive()),
                 margin
                         ? panes.take(
@@ -297,8 +297,8 @@ final class TopicIngestor {
                 TopicIds.of(partition, partitionCheckpoint.resume()),
                 TopicIds.of(partition, partitionCheckpoint.seen())));
         Checkpoint.Topic progress =
-                new Checkpoint.Topic(topic, topicId, extractor.timeSource(), partitions, refused.within(again));
-        refused = refused.within(again);
+                new Checkpoint.Topic(topic, topicId, extractor.timeSource(), partitions, refused.intersection(again));
+        refused = refused.intersection(again);
         return progress;
     }
 }

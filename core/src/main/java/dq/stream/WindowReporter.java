@@ -59,7 +59,7 @@ final class WindowReporter implements AutoCloseable {
     private final CheckpointStore checkpointStore;
     private final Sink sinks;
     private final StreamListener listener;
-    private final WindowMeasurer meter;
+    private final WindowMeasurer measurer;
     private final ExecutorService loading = Tasks.pool("load", 1);
     private final ExecutorService reporting = Tasks.pool("report", 1);
     private final Deque<Future<?>> pending = new ArrayDeque<>();
@@ -75,7 +75,7 @@ final class WindowReporter implements AutoCloseable {
         this.checkpointStore = checkpointStore;
         this.sinks = sinks;
         this.listener = listener;
-        meter = new WindowMeasurer(context, backend);
+        measurer = new WindowMeasurer(context, backend);
     }
 
     void window(Closed closed) {
@@ -88,7 +88,7 @@ final class WindowReporter implements AutoCloseable {
             InferredTypes types = new InferredTypes(checkpointStore.current().types());
             report(
                     closed.windowInputs(),
-                    badRecords -> meter.measure(
+                    badRecords -> measurer.measure(
                             closed.window(), closed.windowInputs(), pairedRows, types, badRecords, warnings),
                     () -> {
                         Map<PairedRows.Owner, IdSet> standing = new LinkedHashMap<>();
@@ -97,7 +97,7 @@ final class WindowReporter implements AutoCloseable {
                                         owner,
                                         pairedRows
                                                 .all(owner)
-                                                .within(requireNonNull(
+                                                .intersection(requireNonNull(
                                                         closed.held().get(owner.target())))));
                         return checkpointStore
                                 .current()
@@ -119,7 +119,7 @@ final class WindowReporter implements AutoCloseable {
     }
 
     /** Reports unwindowed records and errors in a result that has no window. Its time is {@code lastAside}. */
-    void aside(List<WindowInput> windowInputs, Checkpoint.Progress progress, List<MeasureResult> errors) {
+    void reportWithoutWindow(List<WindowInput> windowInputs, Checkpoint.Progress progress, List<MeasureResult> errors) {
         inTurn(() -> report(
                 windowInputs,
                 badRecords -> new Result(
@@ -151,7 +151,7 @@ final class WindowReporter implements AutoCloseable {
             if (keep) {
                 windowInputs.forEach(windowInput -> windowInput.writeBadRecords(badRecords));
             }
-            checkpointStore.commit(afterwards.get(), context.job().parcel(result, badRecords.files()), envelope -> {
+            checkpointStore.commit(afterwards.get(), context.job().envelope(result, badRecords.files()), envelope -> {
                 listener.result(result);
                 sinks.send(envelope);
             });

@@ -27,7 +27,7 @@ class IdSetTest {
             @ForAll @Size(max = 12) List<@IntRange(max = 50) Integer> b) {
         Set<Long> left = new TreeSet<>();
         Set<Long> right = new TreeSet<>();
-        IdSet both = IdSet.parse(of(a, left).within(of(b, right)).toString());
+        IdSet both = IdSet.parse(of(a, left).intersection(of(b, right)).toString());
         left.retainAll(right);
         assertThat(LongStream.range(0, 60).filter(both::contains).boxed()).containsExactlyElementsOf(left);
     }

@@ -33,7 +33,7 @@ abstract class HistoryContract extends InWorkspace {
                 .toList();
     }
 
-    private static ResultEnvelope parcel(String job, long epoch, String reason) {
+    private static ResultEnvelope envelope(String job, long epoch, String reason) {
         Result result = Result.unfinished(job, Instant.ofEpochMilli(epoch), null, reason);
         return ResultEnvelope.of(result, StoredResult.NO_DETAILS, new TreeMap<>());
     }
@@ -75,7 +75,7 @@ abstract class HistoryContract extends InWorkspace {
         jobs.stream()
                 .map(job -> Tasks.start("writer", () -> {
                     for (int epoch = 1; epoch <= 5; epoch++) {
-                        history.send(parcel(job, epoch, large));
+                        history.send(envelope(job, epoch, large));
                         assertThat(history.results(job, Long.MAX_VALUE, 99)).hasSize(epoch);
                     }
                     return job;

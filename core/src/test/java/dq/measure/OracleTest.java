@@ -120,10 +120,10 @@ class OracleTest {
 
     @Property(seed = "5")
     void completeness(@ForAll("tables") DirtyTable table) {
-        BiPredicate<Integer, String> lacks = (row, column) ->
+        BiPredicate<Integer, String> missingColumnMessage = (row, column) ->
                 table.text(row, column) == null || table.text(row, column).isBlank();
         List<Integer> bad = table.indexes()
-                .filter(row -> lacks.test(row, "k") || lacks.test(row, "v"))
+                .filter(row -> missingColumnMessage.test(row, "k") || missingColumnMessage.test(row, "v"))
                 .boxed()
                 .toList();
         try (Workspace work = holding(table, table)) {
@@ -132,7 +132,9 @@ class OracleTest {
                     .isEqualTo(texts(
                             bad.size(),
                             table.rows().size() - bad.size(),
-                            table.indexes().filter(row -> lacks.test(row, "v")).count()));
+                            table.indexes()
+                                    .filter(row -> missingColumnMessage.test(row, "v"))
+                                    .count()));
             assertThat(badRows(work)).isEqualTo(bad);
         }
     }

@@ -26,22 +26,26 @@ class WindowSumTest {
     private record Arrival(double at, String topic, int partition, double time, String value) {}
 
     /** Keys are unique. A counterpart is no earlier than its source, and everything arrives within the source's grace. */
-    private static List<Arrival> arrivals(Random dice) {
+    private static List<Arrival> arrivals(Random randomFor) {
         List<Arrival> arrivals = new ArrayList<>();
         for (int id = 0; id < 60; id++) {
-            double time = dice.nextInt(40);
+            double time = randomFor.nextInt(40);
             double room = Math.floor(time / 10) * 10 + 10 + 15 - time;
-            double later = time + dice.nextInt((int) room);
-            int fate = id < 2 ? 9 : dice.nextInt(10);
+            double later = time + randomFor.nextInt((int) room);
+            int fate = id < 2 ? 9 : randomFor.nextInt(10);
             if (fate != 0) {
                 arrivals.add(new Arrival(
-                        time + dice.nextDouble() * room, "s", dice.nextInt(2), time, "{'id':" + id + ",'v':1}"));
+                        time + randomFor.nextDouble() * room,
+                        "s",
+                        randomFor.nextInt(2),
+                        time,
+                        "{'id':" + id + ",'v':1}"));
             }
             if (fate != 1) {
                 arrivals.add(new Arrival(
-                        later + dice.nextDouble() * (time + room - later),
+                        later + randomFor.nextDouble() * (time + room - later),
                         "t",
-                        dice.nextInt(2),
+                        randomFor.nextInt(2),
                         later,
                         "{'v':" + (fate < 4 ? 2 : 1) + ",'id':" + id + "}"));
             }
@@ -52,20 +56,20 @@ class WindowSumTest {
 
     @Property(seed = "11", tries = 15, shrinking = ShrinkingMode.OFF)
     void windowsAddUpToTheBatchWhateverTheOrderAndTheCrashes(@ForAll long seed) throws IOException {
-        Random dice = new Random(seed);
-        List<Arrival> arrivals = arrivals(dice);
+        Random randomFor = new Random(seed);
+        List<Arrival> arrivals = arrivals(randomFor);
         try (StreamFixture stream = new StreamFixture(
                 "name: j\nsources: {s: 'kafka:s', t: 'kafka:t'}\nstream: {window: 10s, grace: 15s}\nsinks: [out]\n"
                         + MEASURES)) {
             Set<String> printed = new HashSet<>();
             for (Arrival arrival : arrivals) {
-                if (dice.nextInt(15) == 0) {
-                    stream.crashAfter(dice.nextInt(12));
+                if (randomFor.nextInt(15) == 0) {
+                    stream.crashAfter(randomFor.nextInt(12));
                     printed.addAll(stream.run(arrival.at()));
                 }
                 stream.add(arrival.topic(), arrival.partition(), arrival.time(), arrival.value());
             }
-            stream.crashAfter(dice.nextInt(15));
+            stream.crashAfter(randomFor.nextInt(15));
             printed.addAll(stream.run(100));
             printed.addAll(stream.run(101));
 

@@ -59,7 +59,7 @@ public final class KafkaFlags {
         return new KafkaSettings(chosen, properties);
     }
 
-    public PipelineContext channels(Terminal terminal, Signals.Work work) {
+    public PipelineContext pipelineContext(Terminal terminal, Signals.Work work) {
         return new PipelineContext(
                 terminal.stdin(),
                 terminal.stdout(),

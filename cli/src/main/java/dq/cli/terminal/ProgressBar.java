@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Shows on a terminal how much of each source has been read. It appears only after a short delay. */
 public final class ProgressBar implements Progress, AutoCloseable {
-    private static final Duration RETRY_TIMEOUT = Duration.ofMillis(700);
+    private static final Duration INITIAL_DELAY = Duration.ofMillis(700);
     private static final Duration FRAME = Duration.ofMillis(100);
     private static final int CELLS = 20;
 
@@ -29,7 +29,7 @@ public final class ProgressBar implements Progress, AutoCloseable {
     public ProgressBar(Terminal terminal) {
         long began = System.nanoTime();
         drawing = Tasks.start("progress", () -> {
-            for (Duration pause = RETRY_TIMEOUT; terminal.screen().err() && !finished.sleep(pause); pause = FRAME) {
+            for (Duration pause = INITIAL_DELAY; terminal.screen().err() && !finished.sleep(pause); pause = FRAME) {
                 terminal.status(line() + "  " + TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - began) + " s");
             }
             terminal.status("");

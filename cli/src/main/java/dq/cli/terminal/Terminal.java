@@ -117,7 +117,7 @@ public final class Terminal {
         return screen.out() ? screen.width() : Integer.MAX_VALUE;
     }
 
-    public AnsiStyle outPaint() {
+    public AnsiStyle outStyle() {
         return screen.out() && environment.getOrDefault("NO_COLOR", "").isEmpty() ? AnsiStyle.COLOUR : AnsiStyle.PLAIN;
     }
 
@@ -132,7 +132,7 @@ public final class Terminal {
             stdout.write(text.getBytes(UTF_8));
             stdout.flush();
         } catch (IOException e) {
-            throw ClosedPipeException.or("write to standard output", e);
+            throw ClosedPipeException.ofFailedWrite("write to standard output", e);
         } finally {
             writeError(status);
         }

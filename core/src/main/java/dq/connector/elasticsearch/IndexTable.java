@@ -73,9 +73,9 @@ final class IndexTable implements DataSource.Unsplit {
                 "/%s/_search?scroll=%s&allow_no_indices=false&allow_partial_search_results=false&rest_total_hits_as_int=true"
                         .formatted(Endpoint.encoded(index.name()), KEEP);
         // Elasticsearch 9.2 omits vectors from _source unless asked for them, and other servers reject that option.
-        Endpoint.Reply first = server.persist(post(server, search, firstRequest(WITH_VECTORS)), RETRY_TIMEOUT);
+        Endpoint.Reply first = server.sendWithRetries(post(server, search, firstRequest(WITH_VECTORS)), RETRY_TIMEOUT);
         if (first.status() == BAD_REQUEST) {
-            first = server.persist(post(server, search, firstRequest("true")), RETRY_TIMEOUT);
+            first = server.sendWithRetries(post(server, search, firstRequest("true")), RETRY_TIMEOUT);
         }
         IndexPage page = new IndexPage(rows, metadataColumns(request.columns()));
         try {
@@ -85,7 +85,7 @@ final class IndexTable implements DataSource.Unsplit {
 
             while (page.hits > 0 && read < total) {
                 String next = Json.objectOf(List.of("scroll", "scroll_id"), new String[] {KEEP, page.scroll});
-                read(server, server.persist(post(server, "/_search/scroll", next), Duration.ZERO), page);
+                read(server, server.sendWithRetries(post(server, "/_search/scroll", next), Duration.ZERO), page);
                 read += page.hits;
                 rows.progress(read, total);
             }
@@ -139,7 +139,7 @@ final class IndexTable implements DataSource.Unsplit {
     private static void release(Endpoint server, String scroll) {
         String body = Json.objectOf(List.of("scroll_id"), new String[] {scroll});
         try {
-            server.persist(
+            server.sendWithRetries(
                     server.request("/_search/scroll")
                             .header("Content-Type", "application/json")
                             .method("DELETE", HttpRequest.BodyPublishers.ofString(body))

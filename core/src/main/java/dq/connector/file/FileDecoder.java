@@ -76,7 +76,7 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
             rows.warn("it has no bytes, and was passed over; its writer may have failed");
             return;
         }
-        Compression outer = binary && isBare(io, entry, named) ? Compression.NONE : named;
+        Compression outer = binary && hasInternalCodecSuffix(io, entry, named) ? Compression.NONE : named;
         Path inPlace = binary && outer == Compression.NONE ? io.local(entry).orElse(null) : null;
         FileChangeDetector guard = new FileChangeDetector(io, entry);
         try (InputStream in = outer.unpack(new CountedStream(guard.open(), entry.size(), progress))) {
@@ -112,7 +112,7 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
     }
 
     /** Returns whether the suffix of a name such as {@code a.parquet.gzip} only names the format's internal codec. */
-    private static boolean isBare(FileIO io, FileIO.Entry entry, Compression named) throws IOException {
+    private static boolean hasInternalCodecSuffix(FileIO io, FileIO.Entry entry, Compression named) throws IOException {
         if (named == Compression.NONE || entry.kind() != FileIO.Kind.FILE) {
             return false;
         }

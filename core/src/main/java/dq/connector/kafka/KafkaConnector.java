@@ -64,7 +64,7 @@ public final class KafkaConnector implements Connector {
                                     .map(ValueFormat::name)
                                     .collect(joining(", "))
                                     .replaceFirst(", (?=\\w+$)", " or "));
-                    keys.excuseRest();
+                    keys.ignoreRemainingKeys();
                     return FORMATS.get(0);
                 });
         boolean text = format instanceof TextValueFormat;

@@ -79,7 +79,7 @@ public final class KafkaRecordDecoder {
     }
 
     /** Returns a canonical form of the key, so that equal keys have equal bytes under any schema. */
-    byte[] identity(byte[] key) throws MalformedRecordException {
+    byte[] canonicalKey(byte[] key) throws MalformedRecordException {
         Object decoded;
         try {
             decoded = decoder.decodeKey(key);

@@ -60,8 +60,8 @@ public record KafkaSource(
     static final int RECORD_BYTES = 128;
 
     /** Returns the clients for the topic's cluster, with the source's own client properties. */
-    public KafkaClients cluster(KafkaSettings kafka) {
-        return kafka.cluster(topic, properties);
+    public KafkaClients clients(KafkaSettings kafka) {
+        return kafka.clients(topic, properties);
     }
 
     /** Returns whether no key limits which records count, so that a stream divides the topic into windows. */
@@ -70,14 +70,14 @@ public record KafkaSource(
     }
 
     /** Returns whether a batch keeps only each key's last value. This is the default for a topic of change events. */
-    boolean isState() {
+    boolean keepsLatestPerKey() {
         return Objects.requireNonNullElse(options.latestPerKey(), envelope != null);
     }
 
     @Override
     public List<Split> splits(ScanRequest request) {
         long since = options.sinceMillis(request.now());
-        try (TopicMetadata topics = cluster(request.context().kafka()).topics()) {
+        try (TopicMetadata topics = clients(request.context().kafka()).topics()) {
             TopicMetadata.Layout layout = topics.describe(topic.name());
             Map<TopicPartition, Long> starts = topics.starts(layout.partitions());
             Map<TopicPartition, Long> ends = topics.readableEnds(layout.partitions(), request::warn);
@@ -88,7 +88,7 @@ public record KafkaSource(
                 long offset = first.getOrDefault(partition, -1L);
                 ranges.put(partition.partition(), new OffsetRange(offset < 0 ? end : Math.min(offset, end), end));
             });
-            return isState()
+            return keepsLatestPerKey()
                     ? List.of(new KafkaSplit(layout.id(), ranges, null))
                     : KafkaSplit.plan(layout.id(), ranges, null, request.splitBytes());
         }

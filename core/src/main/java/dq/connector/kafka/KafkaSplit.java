@@ -52,7 +52,7 @@ public record KafkaSplit(
                 long end = Math.min(range.endExclusive(), start + step);
                 IdSet span = new IdSet();
                 span.add(TopicIds.of(partition, start), TopicIds.of(partition, end));
-                IdSet wanted = ids == null ? null : ids.within(span);
+                IdSet wanted = ids == null ? null : ids.intersection(span);
                 if (wanted == null || !wanted.isEmpty()) {
                     splits.add(new KafkaSplit(
                             topicId,
@@ -94,9 +94,9 @@ public record KafkaSplit(
             ends.put(partition, range.endExclusive());
             rows.offsets(partition.toString(), range);
         });
-        KafkaClients clients = source.cluster(request.context().kafka());
+        KafkaClients clients = source.clients(request.context().kafka());
         // If ids are given, they are those of a stream's window, which keeps every change and not only the last.
-        try (LatestKeys latest = ids == null && source.isState() ? new LatestKeys(rows.scratch()) : null;
+        try (LatestKeys latest = ids == null && source.keepsLatestPerKey() ? new LatestKeys(rows.scratch()) : null;
                 KafkaConsumer<byte[], byte[]> consumer = clients.consumer(null)) {
             RecordWriter writer =
                     new RecordWriter(source, request, rows, latest, ids == null ? null : IdSet.parse(ids));
@@ -170,7 +170,7 @@ public record KafkaSplit(
         /** Registers the record's key and any truncate event, and returns the record's row. */
         private byte @Nullable [] noteKey(long id, ConsumerRecord<byte[], byte[]> record, LatestKeys keys)
                 throws MalformedRecordException {
-            keys.add(id, record.timestamp(), record.key() == null ? null : decoder.identity(record.key()));
+            keys.add(id, record.timestamp(), record.key() == null ? null : decoder.canonicalKey(record.key()));
             ChangeEvent change = decoder.change(record);
             if (change.effect() == ChangeEvent.Effect.DELETES_ALL) {
                 keys.addTruncate(id, record.timestamp());

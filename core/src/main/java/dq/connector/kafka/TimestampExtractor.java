@@ -91,7 +91,7 @@ public final class TimestampExtractor {
     private byte[] json(byte[] value) throws MalformedRecordException {
         byte[] utf8 = source.encoding().equals(UTF_8) ? value : source.toUtf8(value, 0, value.length);
         if (!Utf8.isValid(utf8, 0, utf8.length)) {
-            throw new MalformedRecordException(Utf8.complaint(value, 0, value.length));
+            throw new MalformedRecordException(Utf8.errorMessage(value, 0, value.length));
         }
         if (source.text()) {
             return Json.objectOf(List.of("value"), new String[] {new String(utf8, UTF_8)})
@@ -129,7 +129,7 @@ public final class TimestampExtractor {
                             .map(JsonValue::text)
                             .orElse(null);
         } catch (JsonProcessingException e) {
-            throw new MalformedRecordException("not JSON: " + Json.complaint(e));
+            throw new MalformedRecordException("not JSON: " + Json.errorMessage(e));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -47,7 +47,7 @@ public final class DuckDb implements Engine {
 
     private final OptionalLong memory;
     private final long threads;
-    private final AtomicBoolean alone = new AtomicBoolean();
+    private final AtomicBoolean singleThreaded = new AtomicBoolean();
     private final JavaFunctions functions = new JavaFunctions();
     private final DuckDbDialect dialect = new DuckDbDialect(functions, ColumnStats.UNKNOWN);
     private final Future<Connection> connection;
@@ -110,7 +110,7 @@ public final class DuckDb implements Engine {
     @Override
     public void expectRows(long rows) {
         boolean small = rows < SMALL_TABLE;
-        if (alone.getAndSet(small) != small) {
+        if (singleThreaded.getAndSet(small) != small) {
             execute("SET threads = " + (small ? 1 : threads));
         }
     }

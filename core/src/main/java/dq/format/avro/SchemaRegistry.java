@@ -82,7 +82,7 @@ public final class SchemaRegistry implements ValueDecoder {
                     Optional<Address.Web> address =
                             keys.require("url").flatMap(value -> value.as(text -> Address.Web.parse(text, form)));
                     if (address.isEmpty()) {
-                        keys.excuseRest();
+                        keys.ignoreRemainingKeys();
                     }
                     return address.map(web -> {
                         HttpCredentials credentials = HttpCredentials.read(web, keys, base);
@@ -148,7 +148,7 @@ public final class SchemaRegistry implements ValueDecoder {
     }
 
     private Optional<JsonNode> get(String path) {
-        Endpoint.Reply reply = server.persist(server.request(path).GET().build(), RETRY_TIMEOUT);
+        Endpoint.Reply reply = server.sendWithRetries(server.request(path).GET().build(), RETRY_TIMEOUT);
         JsonNode body;
         try {
             body = JSON.readTree(reply.body());

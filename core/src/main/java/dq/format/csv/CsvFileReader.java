@@ -31,7 +31,7 @@ final class CsvFileReader {
 
     private final ScanRequest request;
     private final RowWriter out;
-    private final CsvLocaleWarnings doubts;
+    private final CsvLocaleWarnings localeWarnings;
     private final CsvOptions options;
     private final CsvEdgeRows edges = new CsvEdgeRows();
 
@@ -41,11 +41,11 @@ final class CsvFileReader {
     private long merged;
     private String firstMerged = "";
 
-    CsvFileReader(CsvOptions options, ScanRequest request, RowWriter out, CsvLocaleWarnings doubts) {
+    CsvFileReader(CsvOptions options, ScanRequest request, RowWriter out, CsvLocaleWarnings localeWarnings) {
         this.options = options;
         this.request = request;
         this.out = out;
-        this.doubts = doubts;
+        this.localeWarnings = localeWarnings;
     }
 
     void read(CsvRows.Lines lines, char usualDelimiter) throws IOException {
@@ -170,8 +170,9 @@ final class CsvFileReader {
         int[] needed =
                 out.header(names, advice).stream().mapToInt(Integer::intValue).toArray();
         @Nullable CsvNumbers[] numbers = numbers(names);
-        List<CsvLocaleWarnings.Cells> watched =
-                names.stream().map(name -> doubts.of(name, layout.delimiter())).toList();
+        List<CsvLocaleWarnings.Cells> watched = names.stream()
+                .map(name -> localeWarnings.of(name, layout.delimiter()))
+                .toList();
         @Nullable String[] values = new String[names.size()];
         long number = 0;
         for (CsvRow row = nextData(rows); row != null; row = nextData(rows)) {

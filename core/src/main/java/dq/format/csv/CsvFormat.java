@@ -23,16 +23,16 @@ public record CsvFormat(String name, char delimiter, List<String> extensions) im
         CsvOptions options = CsvOptions.read(keys);
         char usual = delimiter;
         return (request, rows) -> new Reader() {
-            private final CsvLocaleWarnings doubts = new CsvLocaleWarnings(request, options);
+            private final CsvLocaleWarnings localeWarnings = new CsvLocaleWarnings(request, options);
 
             @Override
             public void read(InputFile file) throws IOException {
-                new CsvFileReader(options, request, rows, doubts).read(CsvRows.linesOf(file.stream()), usual);
+                new CsvFileReader(options, request, rows, localeWarnings).read(CsvRows.linesOf(file.stream()), usual);
             }
 
             @Override
             public void finish() {
-                rows.warnOfSample(doubts.warnings());
+                rows.warnOfSample(localeWarnings.warnings());
             }
         };
     }

@@ -129,13 +129,13 @@ final class CsvLocaleWarnings {
             return List.of();
         }
         return columns.values().stream()
-                .flatMap(column -> doubt(column.getKey(), column.getValue()).stream()
+                .flatMap(column -> warningFor(column.getKey(), column.getValue()).stream()
                         .map(doubt -> Words.quoted(column.getKey()) + " has " + doubt))
                 .limit(SHOWN)
                 .toList();
     }
 
-    private Optional<String> doubt(String column, Cells cells) {
+    private Optional<String> warningFor(String column, Cells cells) {
         ColumnType type = request.declaredType(column).orElse(null);
         if (type == ColumnType.Simple.STRING || request.columns().hasFormat(column)) {
             return Optional.empty();

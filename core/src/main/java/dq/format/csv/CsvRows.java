@@ -108,7 +108,7 @@ final class CsvRows {
             if (!reader.next()) {
                 return null;
             }
-            if (reader.cut()) {
+            if (reader.isTruncated()) {
                 return new Line(
                         Utf8.readable(reader.bytes(), reader.start(), reader.start() + 1024) + "\n",
                         RecordReader.TOO_LONG);

@@ -43,7 +43,7 @@ public final class ConnectJson {
         } catch (CharacterCodingException e) {
             throw new MalformedRecordException("not UTF-8");
         } catch (JsonProcessingException e) {
-            throw new MalformedRecordException("not JSON: " + Json.complaint(e));
+            throw new MalformedRecordException("not JSON: " + Json.errorMessage(e));
         }
         if (root.isMissingNode()) {
             throw new MalformedRecordException("the value is empty");
@@ -96,7 +96,7 @@ public final class ConnectJson {
     private static Object base64(String text) {
         try {
             return Base64.getDecoder().decode(text);
-        } catch (IllegalArgumentException misfit) {
+        } catch (IllegalArgumentException mismatch) {
             return text;
         }
     }

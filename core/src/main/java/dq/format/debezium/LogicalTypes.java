@@ -55,7 +55,7 @@ public final class LogicalTypes {
                 return decimal(digits, own.intValue());
             }
             return stored;
-        } catch (DateTimeException | ArithmeticException | NumberFormatException misfit) {
+        } catch (DateTimeException | ArithmeticException | NumberFormatException mismatch) {
             return stored;
         }
     }

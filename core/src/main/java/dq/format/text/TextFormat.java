@@ -36,7 +36,7 @@ public final class TextFormat implements FileFormat, FileFormat.ReaderFactory {
         return file -> {
             rows.header(HEADER, "");
             for (RecordReader lines = RecordReader.ofLines(file.stream()); lines.next(); ) {
-                if (lines.cut()) {
+                if (lines.isTruncated()) {
                     rows.malformed(lines.text(), RecordReader.TOO_LONG);
                 } else {
                     write(lines.bytes(), lines.start(), lines.end(), rows);
@@ -51,7 +51,7 @@ public final class TextFormat implements FileFormat, FileFormat.ReaderFactory {
             String[] cells = {new String(bytes, start, end - start, UTF_8)};
             rows.cells(cells, cells);
         } else {
-            rows.malformed(Utf8.readable(bytes, start, end), Utf8.complaint(bytes, start, end));
+            rows.malformed(Utf8.readable(bytes, start, end), Utf8.errorMessage(bytes, start, end));
         }
     }
 

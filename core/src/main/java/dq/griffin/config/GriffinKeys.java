@@ -122,7 +122,7 @@ public final class GriffinKeys {
         return child;
     }
 
-    /** Makes {@link #reportIdle} report the child's unread keys too. */
+    /** Makes {@link #warnAboutUnreadKeys} report the child's unread keys too. */
     void include(GriffinKeys child) {
         children.add(child);
     }
@@ -160,7 +160,7 @@ public final class GriffinKeys {
     }
 
     /** Warns about each key that was never read, in this mapping and in those nested in it. */
-    public void reportIdle(Consumer<String> warnings) {
+    public void warnAboutUnreadKeys(Consumer<String> warnings) {
         List<String> known = List.copyOf(asked);
         for (ConfigValue idle : rest()) {
             if (!BOOKKEEPING.contains(idle.key())) {
@@ -171,7 +171,7 @@ public final class GriffinKeys {
                                         .orElse("")));
             }
         }
-        children.forEach(child -> child.reportIdle(warnings));
+        children.forEach(child -> child.warnAboutUnreadKeys(warnings));
     }
 
     /** Normalises a type name by lower-casing it and removing hyphens, underscores and spaces. */

@@ -264,9 +264,9 @@ public final class GriffinSchedule {
     }
 
     /** Warns about each key of the job that has no effect. */
-    public void reportIdle(Consumer<String> warnings) {
+    public void warnAboutUnreadKeys(Consumer<String> warnings) {
         if (job != null) {
-            job.reportIdle(warnings);
+            job.warnAboutUnreadKeys(warnings);
         }
     }
 }

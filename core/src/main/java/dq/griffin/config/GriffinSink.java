@@ -22,7 +22,7 @@ public sealed interface GriffinSink {
      * @param maxLines the most lines to write for each kind of record
      */
     record Folder(String path, Address address, long maxLines, long linesPerFile) implements GriffinSink {
-        private static final int MAX_FILE_BYTES = 1_000_000;
+        private static final int MAX_LINES_PER_FILE = 1_000_000;
     }
 
     /** An Elasticsearch index, with the mapping type that was part of its URLs before version 7. */
@@ -66,7 +66,8 @@ public sealed interface GriffinSink {
         if (perFile < 1) {
             config.problem("max.lines.per.file must be 1 or more");
         }
-        return new Folder(path, address, most < 0 ? Long.MAX_VALUE : most, Math.min(perFile, Folder.MAX_FILE_BYTES));
+        return new Folder(
+                path, address, most < 0 ? Long.MAX_VALUE : most, Math.min(perFile, Folder.MAX_LINES_PER_FILE));
     }
 
     private static Optional<Long> whole(GriffinKeys config, String key) {

@@ -76,7 +76,7 @@ public final class GriffinSource {
     }
 
     /** Adds a SQL step if needed, so that every measure sees null for a value that does not fit its type. */
-    public void nullMisfits() {
+    public void nullInvalidValues() {
         if (steps.isEmpty() && schema.values().stream().anyMatch(type -> !type.equals("string"))) {
             prepare("SELECT " + SparkSql.names(List.copyOf(schema.keySet())) + " FROM this");
         }

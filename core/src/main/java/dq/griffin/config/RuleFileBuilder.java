@@ -45,7 +45,7 @@ public final class RuleFileBuilder {
     }
 
     /** Returns the source with this name, unless a rule has reused the name for its own table. */
-    public Optional<GriffinSource> origin(String name) {
+    public Optional<GriffinSource> findSource(String name) {
         return griffinSources.stream()
                 .filter(griffinSource -> griffinSource.name.equalsIgnoreCase(name) && namedTables.isSource(name))
                 .findFirst();

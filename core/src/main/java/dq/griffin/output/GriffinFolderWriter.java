@@ -31,25 +31,25 @@ import org.jspecify.annotations.Nullable;
  * {@code _METRICS}, and last {@code _FINISH}.
  */
 final class GriffinFolderWriter implements Sink {
-    private final GriffinSink.Folder outlet;
+    private final GriffinSink.Folder griffinSink;
     private final OutputLayout layout;
     private @Nullable FolderStore opened;
 
-    GriffinFolderWriter(GriffinSink.Folder outlet, OutputLayout layout) {
-        this.outlet = outlet;
+    GriffinFolderWriter(GriffinSink.Folder griffinSink, OutputLayout layout) {
+        this.griffinSink = griffinSink;
         this.layout = layout;
     }
 
     private FolderStore store() {
         if (opened == null) {
-            opened = FolderStore.open(outlet.address());
+            opened = FolderStore.open(griffinSink.address());
         }
         return opened;
     }
 
     @Override
     public void send(ResultEnvelope envelope) {
-        List<OutputLayout.Page> pages = layout.pages(envelope);
+        List<OutputLayout.RenderedFolder> pages = layout.pages(envelope);
         pages.forEach(page -> begin(page.stamp()));
         // Griffin's layout has no place for malformed or late records, so copy their files to avoid losing them.
         envelope.badRecords().forEach((name, file) -> {
@@ -72,7 +72,7 @@ final class GriffinFolderWriter implements Sink {
         store().write(folder + "_START", out -> out.write(stamp.applicationId().getBytes(UTF_8)));
     }
 
-    private void finish(OutputLayout.Page page, ResultEnvelope envelope) {
+    private void finish(OutputLayout.RenderedFolder page, ResultEnvelope envelope) {
         String folder = folder(page.stamp().job(), page.stamp().tmst());
         Set<String> taken = new HashSet<>(Set.of("_START", "_METRICS", "_FINISH"));
         for (OutputFolder.Records records : page.outputFolder().records()) {
@@ -97,13 +97,13 @@ final class GriffinFolderWriter implements Sink {
             Iterator<String> lines = all.map(MetricJson::read)
                     // Griffin does not report target rows that match no source row.
                     .filter(bad -> !Metric.of("extra").equals(bad.entries().get("reason")))
-                    .limit(outlet.maxLines())
+                    .limit(griffinSink.maxLines())
                     .map(bad -> line(records.shape().apply(bad.nested("record")), tmst))
                     .iterator();
             for (int part = 0; lines.hasNext(); part++) {
                 store().write(part == 0 ? name : name + "." + part, out -> {
                     OutputStream buffered = new BufferedOutputStream(out);
-                    for (long written = 0; written < outlet.linesPerFile() && lines.hasNext(); written++) {
+                    for (long written = 0; written < griffinSink.linesPerFile() && lines.hasNext(); written++) {
                         buffered.write(lines.next().getBytes(UTF_8));
                     }
                     buffered.flush();

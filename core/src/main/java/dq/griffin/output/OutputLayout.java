@@ -24,7 +24,7 @@ public record OutputLayout(
      *
      * @param metrics the JSON of the metrics document, or null if there is none
      */
-    record Page(
+    record RenderedFolder(
             OutputFolder outputFolder,
             OutputFolder.Stamp stamp,
             @Nullable String metrics) {}
@@ -37,16 +37,16 @@ public record OutputLayout(
      * Returns a page for each output folder whose measures ran without error. Each is stamped a millisecond later than
      * the one before, so that their paths differ.
      */
-    List<Page> pages(ResultEnvelope envelope) {
+    List<RenderedFolder> pages(ResultEnvelope envelope) {
         ResultMetrics resultMetrics = new ResultMetrics(envelope.json());
-        List<Page> pages = new ArrayList<>();
+        List<RenderedFolder> pages = new ArrayList<>();
         for (int i = 0; i < outputFolders.size(); i++) {
             OutputFolder outputFolder = outputFolders.get(i);
             if (resultMetrics.has(outputFolder.measures())) {
                 OutputFolder.Stamp stamp =
                         new OutputFolder.Stamp(envelope.job(), tmst(envelope) + i, "dq-" + envelope.epoch());
                 OutputFolder.Document document = outputFolder.document();
-                pages.add(new Page(
+                pages.add(new RenderedFolder(
                         outputFolder,
                         stamp,
                         document == null ? null : MetricJson.text(document.of(resultMetrics, stamp))));
@@ -73,7 +73,7 @@ public record OutputLayout(
     private record Documents(OutputLayout layout, BiConsumer<OutputFolder.Stamp, String> taker) implements Sink {
         @Override
         public void send(ResultEnvelope envelope) {
-            for (Page page : layout.pages(envelope)) {
+            for (RenderedFolder page : layout.pages(envelope)) {
                 if (page.metrics() != null) {
                     taker.accept(page.stamp(), page.metrics());
                 }

@@ -63,8 +63,8 @@ final class AccuracyRule {
 
     void translate() {
         RuleFileBuilder ruleFile = rule.ruleFile;
-        Optional<GriffinSource> from = ruleFile.origin(source);
-        Optional<GriffinSource> to = ruleFile.origin(target);
+        Optional<GriffinSource> from = ruleFile.findSource(source);
+        Optional<GriffinSource> to = ruleFile.findSource(target);
         String flagged = "SELECT %1$s.*, (%3$s) AND NOT EXISTS (SELECT 1 FROM %2$s WHERE %4$s) AS %5$s FROM %1$s"
                 .formatted(SparkSql.name(source), SparkSql.name(target), hasValue, condition.lenient(), MISS);
         Optional<Map<String, String>> pairs =

@@ -61,7 +61,7 @@ public final class MeasureEntry {
     }
 
     private GriffinSource origin(String wanted) {
-        return ruleFile.origin(wanted)
+        return ruleFile.findSource(wanted)
                 .orElseThrow(() -> new IllegalArgumentException("there is no data source " + Words.quoted(wanted)
                         + Spelling.hint(
                                 wanted,
@@ -168,7 +168,7 @@ public final class MeasureEntry {
                 throw new IllegalArgumentException(
                         BAD + " is duplicate, unique, non_unique or distinct, not " + Words.quoted(definition));
         };
-        source.nullMisfits();
+        source.nullInvalidValues();
         RuleFileBuilder.Added added = add(ruleFile.measure(name, "duplication", keys.location()));
         added.yaml().put("source", source.name);
         if (!columns.isEmpty()) {

@@ -25,10 +25,10 @@ public final class NamedTables {
      * @param label the table's name in SQL, which differs from the rule's name if that was already taken
      * @param reads the numbers of the frames that the query reads, directly or indirectly
      */
-    private record Frame(String label, String query, Set<Integer> reads) {}
+    private record RuleTable(String label, String query, Set<Integer> reads) {}
 
     private final Set<String> sources = new LinkedHashSet<>();
-    private final List<Frame> frames = new ArrayList<>();
+    private final List<RuleTable> frames = new ArrayList<>();
     private final Map<String, Integer> current = new LinkedHashMap<>();
     private final Map<String, String> withheld = new HashMap<>();
 
@@ -59,7 +59,7 @@ public final class NamedTables {
 
     /** Defines a table as the result of a query, and returns the number of its frame. */
     public int define(String name, String query) {
-        Frame frame = frame(has(name) ? name + "__" + frames.size() : name, query);
+        RuleTable frame = frame(has(name) ? name + "__" + frames.size() : name, query);
         frames.add(frame);
         current.put(Spelling.fold(name), frames.size() - 1);
         withheld.remove(Spelling.fold(name));
@@ -73,14 +73,14 @@ public final class NamedTables {
 
     /** Returns the query, preceded by a {@code WITH} entry for each rule table that it needs. */
     public String complete(String query) {
-        Frame frame = frame("__result", query);
+        RuleTable frame = frame("__result", query);
         used.addAll(frame.reads());
         return frame.query().equals(tidy(query)) ? with(entries(frame.reads()), frame.query()) : wrapped(frame, "*");
     }
 
     /** Returns a query that counts a frame's rows, or nothing if another query already reads the frame. */
     Optional<String> countIfUnused(int number) {
-        Frame frame = frames.get(number);
+        RuleTable frame = frames.get(number);
         if (used.contains(number)) {
             return Optional.empty();
         }
@@ -88,13 +88,13 @@ public final class NamedTables {
         return Optional.of(wrapped(frame, "count(*) AS total"));
     }
 
-    private String wrapped(Frame frame, String items) {
+    private String wrapped(RuleTable frame, String items) {
         List<String> entries = new ArrayList<>(entries(frame.reads()));
         entries.add(entry(frame.label(), frame.query()));
         return with(entries, "SELECT " + items + " FROM " + SparkSql.name(frame.label()));
     }
 
-    private Frame frame(String label, String query) {
+    private RuleTable frame(String label, String query) {
         Set<Integer> reads = new HashSet<>();
         List<String> aliases = new ArrayList<>();
         for (String table : Token.tables(query)) {
@@ -104,7 +104,7 @@ public final class NamedTables {
             }
             Integer number = current.get(table);
             if (number != null) {
-                Frame read = frames.get(number);
+                RuleTable read = frames.get(number);
                 reads.add(number);
                 reads.addAll(read.reads());
                 if (!Spelling.fold(read.label()).equals(table)) {
@@ -112,7 +112,7 @@ public final class NamedTables {
                 }
             }
         }
-        return new Frame(label, with(aliases, tidy(query)), reads);
+        return new RuleTable(label, with(aliases, tidy(query)), reads);
     }
 
     private List<String> entries(Set<Integer> numbers) {

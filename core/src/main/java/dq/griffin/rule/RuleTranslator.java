@@ -137,7 +137,7 @@ public final class RuleTranslator {
                 .or(() -> rule.details.text("df.name"))
                 .orElse(rules.isEmpty() ? ruleFile.griffinSources.get(0).name : rules.get(rules.size() - 1).name);
         Optional<GriffinSource> text =
-                ruleFile.origin(ruleFile.namedTables.known(input)).filter(GriffinSource::isText);
+                ruleFile.findSource(ruleFile.namedTables.known(input)).filter(GriffinSource::isText);
         if (!PreProcTranslator.isFromJson(rule.keys, rule.details, text.isPresent())) {
             ruleFile.namedTables.addSource(rule.name);
             return;

@@ -121,7 +121,7 @@ final class TimelinessRule {
     /** Measures latency up to arrival, which is the Kafka timestamp. Only the timeliness measure can read that. */
     private void untilArrival() {
         DslExpression.Field start = times.get(0).field();
-        Optional<GriffinSource> griffinSource = rule.ruleFile.origin(source);
+        Optional<GriffinSource> griffinSource = rule.ruleFile.findSource(source);
         if (start == null || griffinSource.isEmpty() || step.isPresent() || !percentiles.isEmpty()) {
             throw new IllegalArgumentException("in a streaming job, timeliness without an end is supported only for a"
                     + " column of a data source, and without step.size and percentile.values");

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds the HDFS client's settings. The site's files override dq's defaults, which override Hadoop's. */
 public final class HadoopSettings {
     /** Shorter timeouts. By default, the client silently waits up to a quarter of an hour for a name node. */
-    private static final Map<String, String> RETRY_TIMEOUT = Map.of(
+    private static final Map<String, String> TIMEOUT_SETTINGS = Map.of(
             "ipc.client.connect.timeout", "4000",
             "ipc.client.connect.max.retries.on.timeouts", "4",
             "ipc.client.rpc-timeout.ms", "25000",
@@ -42,7 +42,7 @@ public final class HadoopSettings {
                 }
             }
         }
-        RETRY_TIMEOUT.forEach((name, value) -> {
+        TIMEOUT_SETTINGS.forEach((name, value) -> {
             String[] origins = settings.getPropertySources(name);
             if (origins == null || origins[origins.length - 1].endsWith("-default.xml")) {
                 settings.set(name, value);

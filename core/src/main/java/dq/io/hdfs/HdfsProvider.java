@@ -29,7 +29,7 @@ public final class HdfsProvider implements FileSystemProvider {
     }
 
     @Override
-    public FileIO volume(Address.Remote address) {
+    public FileIO fileIO(Address.Remote address) {
         return HdfsFileIO.open(address);
     }
 

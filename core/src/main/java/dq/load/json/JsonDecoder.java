@@ -51,11 +51,11 @@ final class JsonDecoder {
         JsonDecoder decoder = new JsonDecoder(fields, block, rows);
         try {
             // While the shape keeps changing, double the number of records to parse before trying a shape again.
-            int stretch = 1;
+            int offsetSpan = 1;
             for (int next = 0; next < block.count(); ) {
-                int parsed = decoder.parse(next, Math.min(next + stretch, block.count()));
+                int parsed = decoder.parse(next, Math.min(next + offsetSpan, block.count()));
                 next = decoder.followShape(parsed);
-                stretch = next - parsed >= WORTH_A_SHAPE ? 1 : Math.min(2 * stretch, block.count());
+                offsetSpan = next - parsed >= WORTH_A_SHAPE ? 1 : Math.min(2 * offsetSpan, block.count());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -113,7 +113,7 @@ final class JsonDecoder {
         } catch (JsonProcessingException e) {
             return base + json.currentLocation().getByteOffset() > block.end(record)
                     ? UNCLOSED
-                    : "not JSON: " + Json.complaint(e);
+                    : "not JSON: " + Json.errorMessage(e);
         }
         long end = base + json.currentLocation().getByteOffset();
         if (end != block.end(record)) {

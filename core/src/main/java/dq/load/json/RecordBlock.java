@@ -64,7 +64,7 @@ final class RecordBlock {
         if (!Utf8.isValid(bytes, 0, size)) {
             for (int i = 0; i < count; i++) {
                 if (!Utf8.isValid(bytes, start(i), end(i))) {
-                    reject(i, Utf8.complaint(bytes, start(i), end(i)));
+                    reject(i, Utf8.errorMessage(bytes, start(i), end(i)));
                 }
             }
         }

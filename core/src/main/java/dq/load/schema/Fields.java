@@ -27,7 +27,7 @@ public final class Fields {
     public final int namesSlot;
 
     /** The requested metadata columns, such as the Kafka key. They never count as seen, so "all columns" omits them. */
-    public final List<Field> onRequest;
+    public final List<Field> metadataFields;
 
     private final String source;
     private final boolean all;
@@ -48,11 +48,11 @@ public final class Fields {
         recordSlot = projection.has(Projection.Extra.RECORDS) ? newSlot() : Field.NO_SLOT;
         timeSlot = projection.has(Projection.Extra.TIMES) ? newSlot() : Field.NO_SLOT;
         namesSlot = projection.has(Projection.Extra.FIELD_NAMES) ? newSlot() : Field.NO_SLOT;
-        onRequest = requested.stream()
+        metadataFields = requested.stream()
                 .map(name -> new Field(name, name, root, newSlot(), Field.NO_SLOT, List.of()))
                 .toList();
         // The key starts with a noncharacter, so that it cannot collide with a record's own field of the same name.
-        onRequest.forEach(field -> root.members.put('\uFFFF' + field.name, field));
+        metadataFields.forEach(field -> root.members.put('\uFFFF' + field.name, field));
     }
 
     /** Returns the number of slots assigned so far. */

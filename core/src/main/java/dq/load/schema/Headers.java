@@ -38,7 +38,7 @@ public final class Headers {
     }
 
     /** Declares the columns that come from partition folders. They are ordered after the files' own columns. */
-    public List<Field> declareShared(List<String> names) {
+    public List<Field> declarePartitionColumns(List<String> names) {
         List<Field> declared = fieldsOf(names);
         for (int i = 0; i < declared.size(); i++) {
             declared.get(i).seen(Long.MAX_VALUE - 1, i);

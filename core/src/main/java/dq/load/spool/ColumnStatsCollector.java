@@ -43,7 +43,7 @@ final class ColumnStatsCollector {
         return cell[digits] == '.' || (cell[start] == '-' && end - start == 2);
     }
 
-    static ColumnStats content(int traits) {
+    static ColumnStats toStats(int traits) {
         return new ColumnStats(
                 (traits & NOT_INTEGER) == 0,
                 (traits & NOT_WORD) == 0,

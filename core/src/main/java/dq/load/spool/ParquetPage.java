@@ -26,7 +26,7 @@ public final class ParquetPage {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** The {@link ColumnStatsCollector} bit mask of this page's texts. */
-    int traits;
+    int statsMask;
 
     private final BitSet nulls = new BitSet(0);
     private byte[] bytes;
@@ -50,7 +50,7 @@ public final class ParquetPage {
         INTS.set(bytes, size, length);
         Bytes.copy(text, start, bytes, size + Integer.BYTES, length);
         pending = size + Integer.BYTES + length;
-        traits = ColumnStatsCollector.add(traits, text, start, end);
+        statsMask = ColumnStatsCollector.add(statsMask, text, start, end);
     }
 
     void put(long number) {
@@ -109,7 +109,7 @@ public final class ParquetPage {
     }
 
     /** Returns roughly how many bytes of memory this page takes. */
-    int weight() {
+    int memoryBytes() {
         return bytes.length + rows / Byte.SIZE + 100;
     }
 

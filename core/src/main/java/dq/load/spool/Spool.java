@@ -34,7 +34,7 @@ public final class Spool {
     private long groupBytes;
 
     /** The {@link ColumnStatsCollector} bit mask of each slot. The array's length is the width of the widest row. */
-    private int[] traits = {};
+    private int[] statsMasks = {};
 
     /** The last text of each slot whose texts have so far ascended from row to row, as sequence numbers do. */
     private final Map<Integer, byte[]> rising = new HashMap<>();
@@ -51,15 +51,15 @@ public final class Spool {
         if (buffer.rows() == 0) {
             return;
         }
-        traits = Arrays.copyOf(traits, Math.max(traits.length, buffer.width()));
+        statsMasks = Arrays.copyOf(statsMasks, Math.max(statsMasks.length, buffer.width()));
         for (int slot = 0; slot < buffer.width(); slot++) {
             ParquetPage page = buffer.page(slot);
-            traits[slot] |= page.traits;
-            groupBytes += page.weight();
+            statsMasks[slot] |= page.statsMask;
+            groupBytes += page.memoryBytes();
         }
         followRising(buffer);
         group.add(buffer);
-        groupBytes += buffer.ids.weight();
+        groupBytes += buffer.ids.memoryBytes();
         groupRows += buffer.rows();
         rows += buffer.rows();
         if (groupRows >= DuckDb.GROUP_ROWS || groupBytes >= GROUP_BYTES) {
@@ -87,8 +87,8 @@ public final class Spool {
         if (group.isEmpty()) {
             return;
         }
-        if (files.isEmpty() || files.get(files.size() - 1).width < traits.length) {
-            files.add(new SpoolFile(scratch.newPath("parquet"), traits.length, fields.timeSlot));
+        if (files.isEmpty() || files.get(files.size() - 1).width < statsMasks.length) {
+            files.add(new SpoolFile(scratch.newPath("parquet"), statsMasks.length, fields.timeSlot));
         }
         files.get(files.size() - 1).append(group);
         group.clear();
@@ -108,8 +108,8 @@ public final class Spool {
                 && fields.root.tree().noneMatch(field -> field.repeated);
     }
 
-    public ColumnStats content(int slot) {
-        return ColumnStatsCollector.content(slot < traits.length ? traits[slot] : 0);
+    public ColumnStats stats(int slot) {
+        return ColumnStatsCollector.toStats(slot < statsMasks.length ? statsMasks[slot] : 0);
     }
 
     public long rows() {
@@ -167,16 +167,16 @@ public final class Spool {
             }
         }
         List<String> gaps = new ArrayList<>();
-        List<String> strays = new ArrayList<>();
+        List<String> unwindowed = new ArrayList<>();
         String expected = "1";
         for (int level : levels) {
-            strays.add("contains(%s, '%s')".formatted(SpoolFile.column(level), ListCells.NO_ARRAY));
+            unwindowed.add("contains(%s, '%s')".formatted(SpoolFile.column(level), ListCells.NO_ARRAY));
             gaps.add("len(%s) < %s".formatted(ListCells.plainItems(SpoolFile.column(level)), expected));
             expected = "coalesce(list_sum(%s::BIGINT[]), 0)".formatted(ListCells.plainItems(SpoolFile.column(level)));
         }
         String values = field.slot == Field.NO_SLOT ? "[]::VARCHAR[]" : ListCells.items(SpoolFile.column(field.slot));
         gaps.add("len(%s) < %s".formatted(values, expected));
         return "CASE WHEN %s THEN [%s] WHEN %s THEN list_append(%4$s, NULL) ELSE %4$s END"
-                .formatted(String.join(" OR ", strays), Table.NO_ARRAY, String.join(" OR ", gaps), values);
+                .formatted(String.join(" OR ", unwindowed), Table.NO_ARRAY, String.join(" OR ", gaps), values);
     }
 }

@@ -96,7 +96,7 @@ public final class Accuracy implements Measure {
     }
 
     @Override
-    public Optional<String> mirror() {
+    public Optional<String> comparedSource() {
         return Optional.of(target).filter(same -> renames.isEmpty());
     }
 
@@ -157,7 +157,7 @@ public final class Accuracy implements Measure {
     }
 
     @Override
-    public Optional<PairedRows.Owner> claimant() {
+    public Optional<PairedRows.Owner> pairingOwner() {
         return Optional.of(new PairedRows.Owner(name, target));
     }
 

@@ -148,7 +148,7 @@ final class BoundAccuracy implements BoundMeasure {
                         ? List.of()
                         : List.of(
                                 Words.number(metrics.count("changed")) + " changed"
-                                        + SummaryText.badRows(metrics.nested("changedColumns")),
+                                        + SummaryText.worstColumns(metrics.nested("changedColumns")),
                                 Words.number(metrics.count("missing")) + " missing",
                                 Words.number(metrics.count("extra")) + " extra"));
     }

@@ -91,7 +91,7 @@ public final class ConditionalAccuracy implements Measure {
     }
 
     @Override
-    public Optional<PairedRows.Owner> claimant() {
+    public Optional<PairedRows.Owner> pairingOwner() {
         return Optional.of(new PairedRows.Owner(name, target));
     }
 }

@@ -54,7 +54,7 @@ public final class Reference implements Measure {
     }
 
     @Override
-    public Optional<String> mirror() {
+    public Optional<String> comparedSource() {
         return Optional.of(target).filter(name -> renames.isEmpty());
     }
 

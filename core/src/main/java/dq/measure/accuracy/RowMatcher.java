@@ -269,7 +269,7 @@ final class RowMatcher {
     }
 
     private String any(String target) {
-        String unanswered = context.materialize("SELECT * FROM " + unanswered(source, target));
+        String unanswered = context.materialize("SELECT * FROM " + unmatched(source, target));
         String partners = keyed
                 ? "(SELECT * FROM %s WHERE place = 1)"
                         .formatted(placed("(SELECT * FROM %s s SEMI JOIN %s t ON %s)"
@@ -277,7 +277,7 @@ final class RowMatcher {
                 : "(SELECT * FROM %s WHERE false)".formatted(target);
         String extra = keyed
                 ? "(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(target, source, SqlLists.same(keyNames))
-                : unanswered(target, source);
+                : unmatched(target, source);
         return compare(unanswered, "LEFT", partners, keyNames)
                 + " UNION ALL SELECT NULL, %s%s FROM %s"
                         .formatted(Table.ID, SqlLists.more(Collections.nCopies(values.size(), "false")), extra);
@@ -287,7 +287,7 @@ final class RowMatcher {
      * Returns the rows that match no row of the other side. Exact matches are removed first, because applying a
      * tolerance compares every pair of rows that share a key.
      */
-    private String unanswered(String own, String other) {
+    private String unmatched(String own, String other) {
         String inexact = "(SELECT * FROM %s s ANTI JOIN %s t ON %s)"
                 .formatted(own, other, SqlLists.same(SqlLists.concat(keyNames, valueNames)));
         if (values.stream().allMatch(column -> column.tolerance() == null)) {

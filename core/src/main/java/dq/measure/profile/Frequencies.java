@@ -31,7 +31,7 @@ final class Frequencies {
         String form = column.comparable(context.dialect);
         String groups = SqlLists.more(SqlLists.aliased(grouping.forms(), "g"));
         // Most values equal their comparable form. Aggregating only the other spellings is cheaper.
-        String frequencies = DuplicateKeyFilter.knownAbsent(context, table, List.of(form))
+        String frequencies = DuplicateKeyFilter.knownUnique(context, table, List.of(form))
                 ? "SELECT %1$s AS label, 1 AS n%2$s FROM %3$s WHERE %1$s IS NOT NULL"
                         .formatted(text, groups, table.relation())
                 : """

@@ -42,7 +42,7 @@ public final class DuplicateKeyFilter {
     }
 
     /** Returns whether loading the source, or another measure, has already shown that no key repeats. */
-    public static boolean knownAbsent(MeasureContext context, Table table, List<String> forms) {
+    public static boolean knownUnique(MeasureContext context, Table table, List<String> forms) {
         return forms.stream().anyMatch(table::knownUnique)
                 || (context.isShared(repeatedHashes(context.dialect.hash(forms), table.relation()))
                         && !in(context, table, forms).any());

@@ -127,7 +127,7 @@ final class RowCheck implements BoundMeasure {
         long total = metrics.count("total");
         long bad = metrics.count("bad");
         String which = Words.number(bad) + " " + names.bad().replace("nonC", "non-c")
-                + SummaryText.badRows(metrics.nested("columns"));
+                + SummaryText.worstColumns(metrics.nested("columns"));
         return new Summary(
                 Words.percent(total - bad, total) + " " + names.good(), bad == 0 ? List.of() : List.of(which));
     }

@@ -87,10 +87,10 @@ public final class Schema implements Measure {
                 boolean passesUnseen = !table.hasSchema() && !constraints.required();
                 if (passesUnseen && !table.isWindow() && column.type() == null) {
                     unchecked.add(
-                            table.lacks(name)
+                            table.missingColumnMessage(name)
                                     + ". Nothing was checked there; if the field is only rare, declare it under the source's types");
                 } else {
-                    context.warnings.accept(table.lacks(name));
+                    context.warnings.accept(table.missingColumnMessage(name));
                 }
             }
             if (column.present()) {

@@ -157,7 +157,7 @@ final class BoundQuery implements BoundMeasure {
         }
     }
 
-    /** Returns a row as thresholds see it: true becomes 1, and the row count is added as the column {@code rows}. */
+    /** Returns a row as thresholds see it: true becomes 1, and the row count is added as the column "rows". */
     private Metrics judged(Metrics row) {
         Metrics judged = new Metrics();
         row.entries()

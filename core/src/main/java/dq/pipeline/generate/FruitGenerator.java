@@ -16,12 +16,12 @@ public final class FruitGenerator {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd_HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    private final SplittableRandom dice;
+    private final SplittableRandom randomFor;
     private long second = Long.MIN_VALUE;
     private String time = "";
 
-    public FruitGenerator(SplittableRandom dice) {
-        this.dice = dice;
+    public FruitGenerator(SplittableRandom randomFor) {
+        this.randomFor = randomFor;
     }
 
     public byte[] record(long id, long millis) {
@@ -30,7 +30,7 @@ public final class FruitGenerator {
             time = TIME.format(Instant.ofEpochSecond(second));
         }
         String name = NAMES.get((int) ((id - 1) % NAMES.size()));
-        String color = dice.nextLong() < 0 ? "red" : "yellow";
+        String color = randomFor.nextLong() < 0 ? "red" : "yellow";
         return ("{\"id\":" + id + ",\"name\":\"" + name + "\",\"color\":\"" + color + "\",\"time\":\"" + time + "\"}")
                 .getBytes(UTF_8);
     }

@@ -58,7 +58,7 @@ public record Generator(
                     } else {
                         break;
                     }
-                    if (++written % 64 == 0 && output instanceof TableOutput && !output.gathers(Duration.ZERO)) {
+                    if (++written % 64 == 0 && output instanceof TableOutput && !output.defersFlush(Duration.ZERO)) {
                         output.flush();
                     }
                 }
@@ -91,7 +91,7 @@ public record Generator(
         if (due == 0 || TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began) >= due) {
             return true;
         }
-        if (!output.gathers(Duration.ofMillis(due).minusNanos(System.nanoTime() - began))) {
+        if (!output.defersFlush(Duration.ofMillis(due).minusNanos(System.nanoTime() - began))) {
             output.flush();
         }
         return !stop.sleep(Duration.ofMillis(due).minusNanos(System.nanoTime() - began));

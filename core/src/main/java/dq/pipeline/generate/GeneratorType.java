@@ -18,11 +18,11 @@ public enum GeneratorType {
         byte[] record(long id, long millis);
     }
 
-    Factory maker(SplittableRandom dice) {
+    Factory maker(SplittableRandom randomFor) {
         return switch (this) {
-            case FRUIT -> new FruitGenerator(dice)::record;
-            case COUNTER -> (id, millis) -> (id + "," + dice.nextInt(COUNTER_BOUND)).getBytes(UTF_8);
-            case NGINX -> new NginxLogGenerator(dice)::record;
+            case FRUIT -> new FruitGenerator(randomFor)::record;
+            case COUNTER -> (id, millis) -> (id + "," + randomFor.nextInt(COUNTER_BOUND)).getBytes(UTF_8);
+            case NGINX -> new NginxLogGenerator(randomFor)::record;
         };
     }
 

@@ -30,25 +30,26 @@ final class NginxLogGenerator {
             "curl/8.14.1",
             "PriceWatch/2.1 (\\x22nightly\\x22)");
 
-    private final SplittableRandom dice;
+    private final SplittableRandom randomFor;
 
-    NginxLogGenerator(SplittableRandom dice) {
-        this.dice = dice;
+    NginxLogGenerator(SplittableRandom randomFor) {
+        this.randomFor = randomFor;
     }
 
     byte[] record(long id, long millis) {
         Response response = oneOf(ANSWERS);
-        return ("203.0.113." + dice.nextInt(1, 255) + " - - ["
+        return ("203.0.113." + randomFor.nextInt(1, 255) + " - - ["
                         + NginxLogParser.TIME.format(
                                 Instant.ofEpochMilli(millis).atOffset(ZoneOffset.UTC)) + "] \""
                         + response.method() + " " + response.target() + "id=" + id + " HTTP/1.1\" " + response.status()
                         + " "
-                        + (response.status() == 304 ? 0 : dice.nextInt(40, 20_000)) + " \"" + oneOf(REFERERS) + "\" \""
+                        + (response.status() == 304 ? 0 : randomFor.nextInt(40, 20_000)) + " \"" + oneOf(REFERERS)
+                        + "\" \""
                         + oneOf(AGENTS) + "\"")
                 .getBytes(UTF_8);
     }
 
     private <T> T oneOf(List<T> choices) {
-        return choices.get(dice.nextInt(choices.size()));
+        return choices.get(randomFor.nextInt(choices.size()));
     }
 }

@@ -64,11 +64,11 @@ public record FaultInjector(
             return new Outcome(Action.UNREADABLE, message, 0, String.valueOf(e.getMessage()));
         }
         // Draw every random number for every record, so that changing one fault's rate does not move the others.
-        SplittableRandom dice = dice(value);
-        boolean corrupted = dice.nextDouble() < corrupt;
-        int digit = (int) (dice.nextDouble() * 10);
-        int copies = dice.nextDouble() < duplicate ? 2 : 1;
-        if (dice.nextDouble() < drop) {
+        SplittableRandom randomFor = randomFor(value);
+        boolean corrupted = randomFor.nextDouble() < corrupt;
+        int digit = (int) (randomFor.nextDouble() * 10);
+        int copies = randomFor.nextDouble() < duplicate ? 2 : 1;
+        if (randomFor.nextDouble() < drop) {
             return new Outcome(Action.DROPPED, message, 0, "");
         }
         if (span == null) {
@@ -80,7 +80,7 @@ public record FaultInjector(
                 : new Outcome(Action.UNCHANGED, message, copies, "");
     }
 
-    private SplittableRandom dice(byte[] value) {
+    private SplittableRandom randomFor(byte[] value) {
         if (seed == null) {
             return new SplittableRandom(ThreadLocalRandom.current().nextLong());
         }

@@ -47,7 +47,7 @@ final class JsonField {
             }
             return field.found;
         } catch (JsonProcessingException e) {
-            throw new IllegalArgumentException("not JSON: " + Json.complaint(e), e);
+            throw new IllegalArgumentException("not JSON: " + Json.errorMessage(e), e);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -54,7 +54,7 @@ public final class NginxLogParser {
         String userAndTime = upTo("] \"", "[time] and \"request\"");
         int bracket = userAndTime.lastIndexOf(" [");
         if (bracket < 0) {
-            throw lacks("user and [time]");
+            throw missingColumnMessage("user and [time]");
         }
         json.writeStringField("remote_user", optional(userAndTime.substring(0, bracket)));
         json.writeStringField("time", time(userAndTime.substring(bracket + 2)).toString());
@@ -157,13 +157,13 @@ public final class NginxLogParser {
         try {
             return OffsetDateTime.parse(raw, TIME).toInstant();
         } catch (DateTimeParseException e) {
-            throw lacks("time such as [31/Jan/2026:08:00:00 +0000]");
+            throw missingColumnMessage("time such as [31/Jan/2026:08:00:00 +0000]");
         }
     }
 
     private static long number(String raw, int maxDigits, String what) {
         if (raw.isEmpty() || raw.length() > maxDigits || !raw.chars().allMatch(c -> c >= '0' && c <= '9')) {
-            throw lacks(what);
+            throw missingColumnMessage(what);
         }
         return Long.parseLong(raw);
     }
@@ -171,7 +171,7 @@ public final class NginxLogParser {
     private String upTo(String end, String what) {
         int found = line.indexOf(end, at);
         if (found < 0) {
-            throw lacks(what);
+            throw missingColumnMessage(what);
         }
         String part = line.substring(at, found);
         at = found + end.length();
@@ -187,17 +187,17 @@ public final class NginxLogParser {
                 return part;
             }
         }
-        throw lacks("closing quote after the " + what);
+        throw missingColumnMessage("closing quote after the " + what);
     }
 
     private void expect(String next, String what) {
         if (!line.startsWith(next, at)) {
-            throw lacks(what);
+            throw missingColumnMessage(what);
         }
         at += next.length();
     }
 
-    private static IllegalArgumentException lacks(String what) {
+    private static IllegalArgumentException missingColumnMessage(String what) {
         return new IllegalArgumentException("no nginx line: it has no " + what);
     }
 }

@@ -11,7 +11,7 @@ public final class TransformCounts {
     /** The prefix of every {@link #note}, which includes the version of the format. */
     private static final String NOTE = "dq-counts-1 ";
 
-    private final long[] fates = new long[FaultInjector.Action.values().length];
+    private final long[] countsByAction = new long[FaultInjector.Action.values().length];
     private long written;
     private long duplicated;
     private long tombstones;
@@ -29,14 +29,14 @@ public final class TransformCounts {
             transformCounts.written = counts[0];
             transformCounts.duplicated = counts[1];
             transformCounts.tombstones = counts[2];
-            Arrays.setAll(transformCounts.fates, fate -> counts[3 + fate]);
+            Arrays.setAll(transformCounts.countsByAction, fate -> counts[3 + fate]);
         }
         return transformCounts;
     }
 
     /** Encodes the counts as a note to commit with an offset, so that they survive a worker as its output does. */
     public String note(String run) {
-        return LongStream.concat(LongStream.of(written, duplicated, tombstones), LongStream.of(fates))
+        return LongStream.concat(LongStream.of(written, duplicated, tombstones), LongStream.of(countsByAction))
                 .mapToObj(Long::toString)
                 .collect(Collectors.joining(" ", NOTE + run + " ", ""));
     }
@@ -53,12 +53,12 @@ public final class TransformCounts {
         written += other.written;
         duplicated += other.duplicated;
         tombstones += other.tombstones;
-        Arrays.setAll(fates, fate -> fates[fate] + other.fates[fate]);
+        Arrays.setAll(countsByAction, fate -> countsByAction[fate] + other.countsByAction[fate]);
     }
 
     @SuppressWarnings("EnumOrdinal") // A map of boxed counts would cost more than copying the record.
     void add(FaultInjector.Outcome outcome) {
-        fates[outcome.action().ordinal()]++;
+        countsByAction[outcome.action().ordinal()]++;
         written += outcome.copies();
         duplicated += outcome.copies() > 1 ? 1 : 0;
     }
@@ -70,7 +70,7 @@ public final class TransformCounts {
 
     @SuppressWarnings("EnumOrdinal")
     public long count(FaultInjector.Action action) {
-        return fates[action.ordinal()];
+        return countsByAction[action.ordinal()];
     }
 
     public long changed() {
@@ -87,7 +87,7 @@ public final class TransformCounts {
         long without = count(FaultInjector.Action.WITHOUT_FIELD);
         return String.join(
                         " · ",
-                        Words.number(LongStream.of(fates).sum() + tombstones) + " read",
+                        Words.number(LongStream.of(countsByAction).sum() + tombstones) + " read",
                         Words.number(written) + " written",
                         Words.number(changed()) + " changed",
                         Words.number(count(FaultInjector.Action.DROPPED)) + " dropped",

@@ -45,7 +45,7 @@ final class TransformLoop {
             while (!held.isEmpty() && held.element().due() - System.nanoTime() <= 0) {
                 release(held.remove());
             }
-            if ((idle || System.nanoTime() - lastCommit > COMMIT_NANOS) && !route.gathers()) {
+            if ((idle || System.nanoTime() - lastCommit > COMMIT_NANOS) && !route.defersFlush()) {
                 route.commit(reached);
                 lastCommit = System.nanoTime();
             }
@@ -81,7 +81,7 @@ final class TransformLoop {
     private void release(Held waiting) {
         List<PipelineRecord> messages = waiting.batch().messages();
         if (route.output() instanceof TableOutput table) {
-            table.foresee(messages, transform.faults());
+            table.prepareFor(messages, transform.faults());
         }
         messages.forEach(processor::pass);
         reached = waiting.batch().sourcePosition();

@@ -123,7 +123,7 @@ public final class TransformRoute implements AutoCloseable {
         TableOutput keeper = openTable("kafka:" + topic.name());
         SourcePosition.Offsets stored = keeper == null
                 ? null
-                : keeper.bookmark(SourcePosition.Offsets.class).orElse(new SourcePosition.Offsets("", Map.of()));
+                : keeper.storedPosition(SourcePosition.Offsets.class).orElse(new SourcePosition.Offsets("", Map.of()));
         TopicInput opened = new TopicInput(
                 clients, topic.name(), transform.group(), stored, transform.readLimit(), pipelineContext.warnings());
         read(opened);
@@ -146,7 +146,7 @@ public final class TransformRoute implements AutoCloseable {
         TableOutput keeper = openTable(follow.log());
         Optional<SourcePosition.FilePosition> stored;
         if (keeper != null) {
-            stored = keeper.bookmark(SourcePosition.FilePosition.class);
+            stored = keeper.storedPosition(SourcePosition.FilePosition.class);
         } else {
             places = new PositionStore(new Address.File(follow.checkpoint()));
             closer.add(places::close);
@@ -235,8 +235,8 @@ public final class TransformRoute implements AutoCloseable {
     }
 
     /** Returns whether it is too early to commit. A regular file is committed to a table whole or not at all. */
-    boolean gathers() {
-        return isAllOrNothing() || output().gathers(Duration.ZERO);
+    boolean defersFlush() {
+        return isAllOrNothing() || output().defersFlush(Duration.ZERO);
     }
 
     boolean isAllOrNothing() {

@@ -59,11 +59,11 @@ public final class ExprTranslator {
     }
 
     TypedExpr value(Expr expr) {
-        return unread(expr).read();
+        return rawValue(expr).read();
     }
 
     /** Translates an expression, but leaves a source's value as raw text in case it is only passed through. */
-    TypedExpr unread(Expr expr) {
+    TypedExpr rawValue(Expr expr) {
         Optional<TypedExpr> key = groups == null ? Optional.empty() : groups.key(expr);
         if (key.isPresent()) {
             return key.get();
@@ -77,7 +77,7 @@ public final class ExprTranslator {
             return CommonSubexpressions.once(
                     List.of(value(cast.value())), values -> Casts.cast(values.get(0), cast.type()));
         } else if (expr instanceof Expr.Member member) {
-            return NestedAccess.member(unread(member.owner()), member.label());
+            return NestedAccess.member(rawValue(member.owner()), member.label());
         } else if (expr instanceof Expr.Aggregate aggregate) {
             return aggregate(aggregate);
         } else if (expr instanceof Expr.Subquery subquery) {
@@ -88,7 +88,7 @@ public final class ExprTranslator {
 
     /** Translates expressions that are used to group rows or to tell them apart. */
     List<TypedExpr> keys(List<Expr> exprs) {
-        return exprs.stream().map(expr -> unread(expr).asKey()).toList();
+        return exprs.stream().map(expr -> rawValue(expr).asKey()).toList();
     }
 
     private List<TypedExpr> values(List<Expr> exprs) {

@@ -131,7 +131,7 @@ final class SelectTranslator {
             } else if (item.value() instanceof Call call && Select.Exploded.isGenerator(call.name())) {
                 outputs.addAll(explode(call, item.alias()));
             } else {
-                outputs.add(new Relation.Field(item.name(), translator(scope()).unread(item.value())));
+                outputs.add(new Relation.Field(item.name(), translator(scope()).rawValue(item.value())));
             }
         }
     }

@@ -142,33 +142,33 @@ public record SourceValues(
         return translation
                 .inference
                 .of(this)
-                .map(finding -> asInferred(value, finding))
-                .map(typed -> isStoredText() && typed.type().numeric() ? typed.spelled(value.sql()) : typed)
+                .map(inferred -> asInferred(value, inferred))
+                .map(typed -> isStoredText() && typed.type().numeric() ? typed.withSourceText(value.sql()) : typed)
                 .orElse(TypedExpr.NULL);
     }
 
     @Override
     public String fitting(String text) {
-        return declared == null || translation.inference.isPure(this, declared)
+        return declared == null || translation.inference.allValuesFit(this, declared)
                 ? text
                 : "CASE WHEN %s THEN %s END".formatted(dialect().fits(text, declared), text);
     }
 
-    private TypedExpr asInferred(TypedExpr text, TypeInference.Finding finding) {
-        TypedExpr number = finding.pure()
+    private TypedExpr asInferred(TypedExpr text, TypeInference.InferredType inferred) {
+        TypedExpr number = inferred.pure()
                 ? text
                 : TypedExpr.raw(
                         STRING,
                         "CASE WHEN %s IS NOT NULL THEN %s END"
                                 .formatted(dialect().number(text.sql()), text.sql()));
-        return switch (finding.kind()) {
+        return switch (inferred.kind()) {
             case BIGINT -> number.as(BIGINT);
             case DECIMAL -> number.as(new Decimal(Decimal.MAX_PRECISION, 0));
             case DOUBLE -> number.as(DOUBLE);
             case BOOLEAN ->
                 TypedExpr.of(BOOLEAN, "CASE lower(#0) WHEN 'true' THEN true WHEN 'false' THEN false END", text);
             case ARRAY ->
-                NestedAccess.elements(text, inner("[*]", texts.elements())).spelled(text.sql());
+                NestedAccess.elements(text, inner("[*]", texts.elements())).withSourceText(text.sql());
             case OBJECT -> new TypedExpr(text.sql(), new Members(this), null);
             case STRING -> text;
         };

@@ -24,7 +24,7 @@ public final class TypeInference {
      *
      * @param pure whether every value fits the type
      */
-    public record Finding(InferredTypes.Kind kind, boolean pure) {}
+    public record InferredType(InferredTypes.Kind kind, boolean pure) {}
 
     private static final String CENSUS = """
             SELECT count(v), count(%s), count(%s),
@@ -34,7 +34,7 @@ public final class TypeInference {
             FROM (%s)""";
 
     /** The number of values of each kind. Long integers are those that a BIGINT cannot hold. */
-    private record Census(
+    private record ValueCounts(
             long values,
             long numbers,
             long integers,
@@ -70,7 +70,7 @@ public final class TypeInference {
     public final Engine engine;
     private final InferredTypes types;
     private final Consumer<String> warnings;
-    private final Map<String, Optional<Finding>> findings = new HashMap<>();
+    private final Map<String, Optional<InferredType>> inferreds = new HashMap<>();
     private final Map<String, Boolean> purities = new HashMap<>();
     private final Map<String, List<String>> keys = new HashMap<>();
 
@@ -81,27 +81,27 @@ public final class TypeInference {
     }
 
     /** Returns the column's inferred type, or empty if the column has had no value yet. */
-    public Optional<Finding> of(SourceValues column) {
-        return findings.computeIfAbsent(column.texts().query(), query -> infer(column));
+    public Optional<InferredType> of(SourceValues column) {
+        return inferreds.computeIfAbsent(column.texts().query(), query -> infer(column));
     }
 
-    private Optional<Finding> infer(SourceValues column) {
+    private Optional<InferredType> infer(SourceValues column) {
         // An earlier window's type could make this window's values null, so reuse it only if that is tolerated.
-        boolean tolerant = column.table().toleratesMisfits();
+        boolean tolerant = column.table().toleratesMismatches();
         Optional<InferredTypes.Kind> kept = tolerant ? types.of(column.key()) : Optional.empty();
         if (kept.isPresent() && (kept.get() == InferredTypes.Kind.STRING || kept.get() == InferredTypes.Kind.OBJECT)) {
-            return Optional.of(new Finding(kept.get(), true));
+            return Optional.of(new InferredType(kept.get(), true));
         }
-        Census census = census(column);
-        if (census.values() == 0) {
-            return kept.map(kind -> new Finding(kind, true));
+        ValueCounts counts = census(column);
+        if (counts.values() == 0) {
+            return kept.map(kind -> new InferredType(kind, true));
         }
         // A numeric type widens, so that whole prices in the first window do not make later fractions null.
         InferredTypes.Kind kind = kept.map(
-                        known -> known.numeric() && census.number().compareTo(known) > 0 ? census.number() : known)
-                .orElseGet(() -> census.kind(tolerant ? 9 : 10));
+                        known -> known.numeric() && counts.number().compareTo(known) > 0 ? counts.number() : known)
+                .orElseGet(() -> counts.kind(tolerant ? 9 : 10));
         types.keep(column.key(), kind);
-        boolean pure = kind == InferredTypes.Kind.OBJECT || census.fitting(kind) == census.values();
+        boolean pure = kind == InferredTypes.Kind.OBJECT || counts.fitting(kind) == counts.values();
         if (!pure) {
             Dialect dialect = column.dialect();
             String fits = kind.numeric()
@@ -109,16 +109,16 @@ public final class TypeInference {
                     : kind == InferredTypes.Kind.BOOLEAN
                             ? dialect.fits("v", ColumnType.Simple.BOOLEAN)
                             : dialect.nesting().isJson("v", '[');
-            warnOfMisfits(
+            warnOfMismatches(
                     column,
                     fits,
                     kind.numeric() ? "a number" : kind == InferredTypes.Kind.BOOLEAN ? "a boolean" : "an array",
                     "; types: {" + YamlText.key(column.path()) + ": string} keeps the text");
         }
-        return Optional.of(new Finding(kind, pure));
+        return Optional.of(new InferredType(kind, pure));
     }
 
-    private Census census(SourceValues column) {
+    private ValueCounts census(SourceValues column) {
         Dialect dialect = column.dialect();
         long[] n = new long[8];
         engine.query(
@@ -132,19 +132,19 @@ public final class TypeInference {
                         dialect.nesting().isJson("v", '{'),
                         column.texts().query()),
                 row -> Arrays.setAll(n, row::count));
-        return new Census(n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]);
+        return new ValueCounts(n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]);
     }
 
     /** Returns whether every value of a column fits its declared type, and warns if not. */
-    public boolean isPure(SourceValues column, ColumnType type) {
+    public boolean allValuesFit(SourceValues column, ColumnType type) {
         return type == ColumnType.Simple.STRING
                 || purities.computeIfAbsent(
                         column.texts().query(),
-                        query -> !warnOfMisfits(
+                        query -> !warnOfMismatches(
                                 column, column.dialect().fits("v", type), "of type " + type.label(), ""));
     }
 
-    private boolean warnOfMisfits(SourceValues column, String fits, String sort, String remedy) {
+    private boolean warnOfMismatches(SourceValues column, String fits, String sort, String remedy) {
         boolean[] any = new boolean[1];
         engine.query(
                 "SELECT count(*), min(v) FROM (%s) WHERE v IS NOT NULL AND NOT (%s)"

@@ -80,7 +80,7 @@ public record TypedExpr(
         return sql.equals(nullOf(type).sql());
     }
 
-    public TypedExpr spelled(String text) {
+    public TypedExpr withSourceText(String text) {
         return new TypedExpr(sql, type, constant, text);
     }
 

@@ -72,7 +72,7 @@ public record Checkpoint(
         return new Checkpoint(job, window, slide, floor, progress, since, claims, types, unsent);
     }
 
-    Checkpoint owing(@Nullable Unsent result) {
+    Checkpoint withUnsent(@Nullable Unsent result) {
         return new Checkpoint(job, window, slide, floor, progress, waitingSince, claims, types, result);
     }
 

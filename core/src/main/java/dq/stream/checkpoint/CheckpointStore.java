@@ -82,7 +82,7 @@ public final class CheckpointStore implements AutoCloseable {
     public void commit(Checkpoint checkpoint, ResultEnvelope envelope, Consumer<ResultEnvelope> delivery) {
         lock.confirm();
         envelope.badRecords().forEach((name, file) -> store.write(OUTBOX + "/" + name, out -> Files.copy(file, out)));
-        save(checkpoint.owing(new Checkpoint.Unsent(
+        save(checkpoint.withUnsent(new Checkpoint.Unsent(
                 envelope.epoch(),
                 envelope.status(),
                 envelope.json(),
@@ -118,7 +118,7 @@ public final class CheckpointStore implements AutoCloseable {
 
     private void deliver(ResultEnvelope envelope, Consumer<ResultEnvelope> delivery) {
         delivery.accept(envelope);
-        save(current().owing(null));
+        save(current().withUnsent(null));
         if (!envelope.badRecords().isEmpty()) {
             store.delete(OUTBOX);
         }

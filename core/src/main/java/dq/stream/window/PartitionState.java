@@ -38,7 +38,7 @@ public final class PartitionState {
         Arrays.fill(times, Long.MIN_VALUE);
     }
 
-    void witness(long time) {
+    void recordTime(long time) {
         times[next] = time;
         next = (next + 1) % WITNESSES;
         stale = true;

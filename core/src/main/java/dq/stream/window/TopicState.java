@@ -22,21 +22,21 @@ public final class TopicState {
     public final Set<Role> roles;
 
     /** How many milliseconds before its start a window still needs this topic's records. */
-    public final long memory;
+    public final long retentionMillis;
 
     public final NavigableMap<Integer, PartitionState> partitionStates = new TreeMap<>();
 
     public TopicState(String source, Set<Role> roles, long memory) {
         this.source = source;
         this.roles = roles;
-        this.memory = memory;
+        this.retentionMillis = memory;
     }
 
     public void add(int partition, PartitionCheckpoint partitionCheckpoint) {
         partitionStates.put(partition, new PartitionState(partition, partitionCheckpoint));
     }
 
-    public PartitionState track(int partition) {
+    public PartitionState partitionState(int partition) {
         return requireNonNull(partitionStates.get(partition));
     }
 

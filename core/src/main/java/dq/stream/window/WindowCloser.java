@@ -66,7 +66,7 @@ public final class WindowCloser {
     }
 
     public Placement place(TopicState topicState, PartitionState partitionState, long offset, long time) {
-        partitionState.witness(time);
+        partitionState.recordTime(time);
         if (time < floor) {
             return new Placement(false, false);
         }
@@ -85,7 +85,7 @@ public final class WindowCloser {
 
     /** Returns the start of the earliest pane that a future window can need. */
     public long horizon(TopicState topicState) {
-        return assigner.paneOf(reported + assigner.slide() - topicState.memory);
+        return assigner.paneOf(reported + assigner.slide() - topicState.retentionMillis);
     }
 
     /** Records the latest snapshot. The topic states must already have every partition that the snapshot names. */
@@ -93,7 +93,7 @@ public final class WindowCloser {
         latest = offsetSnapshot;
     }
 
-    public WindowReadiness look(long now) {
+    public WindowReadiness readiness(long now) {
         OptionalLong start = next();
         if (start.isEmpty()) {
             return new WindowReadiness.NoWindow();

@@ -197,10 +197,10 @@ class DamagedInputTest extends InWorkspace {
         assertThat(metrics(work.file("s.csv", "ORCID\n1\n").measure("s.csv", "type: duplication"), "total"))
                 .isEqualTo("1");
         byte[] protobuf = {8, (byte) 0x96, 1, 0x12, 2, 'h', 'i'};
-        assertThat(Utf8.complaint(protobuf, 0, protobuf.length)).contains("Protobuf");
+        assertThat(Utf8.errorMessage(protobuf, 0, protobuf.length)).contains("Protobuf");
         for (String charset : List.of("UTF-16", "UTF-16LE", "UTF-16BE", "windows-1252")) {
             byte[] text = "{\"ö\":1}".getBytes(Charset.forName(charset));
-            assertThat(Utf8.complaint(text, 0, text.length)).as(charset).isEqualTo(Utf8.COMPLAINT);
+            assertThat(Utf8.errorMessage(text, 0, text.length)).as(charset).isEqualTo(Utf8.COMPLAINT);
         }
     }
 

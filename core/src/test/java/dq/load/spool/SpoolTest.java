@@ -110,7 +110,7 @@ class SpoolTest {
         buffer.begin();
         IntStream.range(0, 2000).forEach(column -> buffer.put(slot(column), "x"));
         assertThat(IntStream.range(0, 2000)
-                        .map(slot -> buffer.page(slot).weight())
+                        .map(slot -> buffer.page(slot).memoryBytes())
                         .sum())
                 .isLessThan(8 << 20);
     }

@@ -42,7 +42,7 @@ class WindowCloserTest {
     }
 
     private WindowCloser.Placement read(TopicState topicState, long time) {
-        PartitionState partitionState = topicState.track(0);
+        PartitionState partitionState = topicState.partitionState(0);
         return closer.place(topicState, partitionState, partitionState.position++, time);
     }
 
@@ -54,14 +54,14 @@ class WindowCloserTest {
     void needsTheClockAndEndsSampledAfterTheDeadline() {
         read(source, 5);
         closer.observe(sample(69, 0, 1, 0));
-        assertThat(closer.look(69)).isEqualTo(new WindowReadiness.Clock(FIRST, 1));
-        assertThat(closer.look(70)).isEqualTo(new WindowReadiness.Ends(FIRST));
+        assertThat(closer.readiness(69)).isEqualTo(new WindowReadiness.Clock(FIRST, 1));
+        assertThat(closer.readiness(70)).isEqualTo(new WindowReadiness.Ends(FIRST));
         closer.observe(sample(70, 0, 1, 1));
-        assertThat(closer.look(70)).isEqualTo(new WindowReadiness.Reading(FIRST, "t", 0));
+        assertThat(closer.readiness(70)).isEqualTo(new WindowReadiness.Reading(FIRST, "t", 0));
         // A marker, not a record; and a later sample does not move the goal.
-        target.track(0).position = 1;
+        target.partitionState(0).position = 1;
         closer.observe(sample(71, 0, 9, 9));
-        assertThat(closer.look(71)).isEqualTo(new WindowReadiness.Due(FIRST));
+        assertThat(closer.readiness(71)).isEqualTo(new WindowReadiness.Due(FIRST));
     }
 
     @Test
@@ -71,9 +71,9 @@ class WindowCloserTest {
         read(source, 69);
         read(source, 5);
         read(source, 70, 999);
-        assertThat(closer.look(500)).isEqualTo(new WindowReadiness.Reading(FIRST, "s", 0));
+        assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Reading(FIRST, "s", 0));
         read(source, 70);
-        assertThat(closer.look(500)).isEqualTo(new WindowReadiness.Due(FIRST));
+        assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Due(FIRST));
     }
 
     @Test
@@ -94,7 +94,7 @@ class WindowCloserTest {
         read(target, 190);
         closer.observe(sample(735, 0, 1, 1));
         List<Long> closed = new ArrayList<>();
-        while (closer.look(735) instanceof WindowReadiness.Due due) {
+        while (closer.readiness(735) instanceof WindowReadiness.Due due) {
             closed.add(due.window().start());
             closer.close(due.window());
         }
@@ -111,10 +111,10 @@ class WindowCloserTest {
         assertThat(read(source, -5)).isEqualTo(new WindowCloser.Placement(false, false));
         read(source, 5);
         read(source, 75, 1000);
-        assertThat(closer.look(500)).isInstanceOf(WindowReadiness.Reading.class);
+        assertThat(closer.readiness(500)).isInstanceOf(WindowReadiness.Reading.class);
         assertThat(closer.ahead(source, 500)).isEmpty();
         read(source, 75);
-        assertThat(closer.look(500)).isEqualTo(new WindowReadiness.Due(FIRST));
+        assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Due(FIRST));
         closer.close(FIRST);
         assertThat(source.partitions()).containsEntry(0, new PartitionCheckpoint(2, 1003));
     }
@@ -128,11 +128,11 @@ class WindowCloserTest {
         read(source, 65);
         read(target, 300, 1000);
         closer.observe(sample(500, 1, 4, 1000));
-        assertThat(closer.look(500)).isEqualTo(new WindowReadiness.Group(FIRST, 2));
+        assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Group(FIRST, 2));
         assertThat(closer.ahead(target, 500)).isEmpty();
         closer.observe(sample(510, 3, 4, 1001));
-        assertThat(closer.look(510)).isEqualTo(new WindowReadiness.Reading(FIRST, "t", 0));
+        assertThat(closer.readiness(510)).isEqualTo(new WindowReadiness.Reading(FIRST, "t", 0));
         read(target, 300);
-        assertThat(closer.look(510)).isEqualTo(new WindowReadiness.Due(FIRST));
+        assertThat(closer.readiness(510)).isEqualTo(new WindowReadiness.Due(FIRST));
     }
 }

@@ -101,7 +101,7 @@ sealed interface ExecutionTarget {
 
     /** A session cluster, reached through its REST address. */
     record Remote(Configuration settings, int freeSlots) implements ExecutionTarget {
-        private static final Duration RETRY_TIMEOUT = Duration.ofSeconds(10);
+        private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
 
         static Remote reach(InetSocketAddress cluster, Configuration settings) {
             settings.set(DeploymentOptions.TARGET, RemoteExecutor.NAME)
@@ -109,8 +109,8 @@ sealed interface ExecutionTarget {
                     .set(RestOptions.PORT, cluster.getPort());
             Configuration hasty = new Configuration(settings)
                     .set(RestOptions.RETRY_MAX_ATTEMPTS, 0)
-                    .set(RestOptions.CONNECTION_TIMEOUT, RETRY_TIMEOUT)
-                    .set(RestOptions.IDLENESS_TIMEOUT, RETRY_TIMEOUT);
+                    .set(RestOptions.CONNECTION_TIMEOUT, CONNECT_TIMEOUT)
+                    .set(RestOptions.IDLENESS_TIMEOUT, CONNECT_TIMEOUT);
             try (RestClusterClient<StandaloneClusterId> client =
                     new RestClusterClient<>(hasty, StandaloneClusterId.getInstance())) {
                 return new Remote(settings, client.getClusterOverview().get().getNumSlotsAvailable());

@@ -64,18 +64,18 @@ final class PartitionProcessor {
         next = offset;
     }
 
-    /** Returns an empty range at the current position. Call it only right after {@link #cut}, so its counts match. */
-    OffsetSpan standstill() {
+    /** Returns an empty range at the current position. Call it only right after {@link #takeSpan}, so its counts match. */
+    OffsetSpan emptySpan() {
         return new OffsetSpan(partition, position(), position(), transformCounts.note(spec.run()));
     }
 
     /** Returns the range processed since the last call. The caller must commit it or discard this processor. */
-    Optional<OffsetSpan> cut() {
+    Optional<OffsetSpan> takeSpan() {
         if (next == committed) {
             return Optional.empty();
         }
-        OffsetSpan stretch = new OffsetSpan(partition, committed, next, transformCounts.note(spec.run()));
+        OffsetSpan offsetSpan = new OffsetSpan(partition, committed, next, transformCounts.note(spec.run()));
         committed = next;
-        return Optional.of(stretch);
+        return Optional.of(offsetSpan);
     }
 }

@@ -37,13 +37,13 @@ public final class TableCommitter implements AutoCloseable {
 
     /** Adds a worker's files to the next commit. Each worker's files must be added in the order they were written. */
     public void add(TableWorker.PendingFiles pending) {
-        for (PartitionProcessor.OffsetSpan stretch : pending.stretches) {
+        for (PartitionProcessor.OffsetSpan offsetSpan : pending.stretches) {
             // A committer that was presumed dead may have committed after the worker read the table.
-            if (stretch.start() != reached.next().getOrDefault(stretch.partition(), 0L)) {
+            if (offsetSpan.start() != reached.next().getOrDefault(offsetSpan.partition(), 0L)) {
                 throw new RunException("Another transform with this --group and --from has written " + spec.to()
                         + ". Nothing is lost or doubled; the next run goes on from the table's last commit");
             }
-            reached = reached.after(stretch.partition(), stretch.endExclusive(), stretch.note());
+            reached = reached.after(offsetSpan.partition(), offsetSpan.endExclusive(), offsetSpan.note());
         }
         table.adopt(pending.files);
     }

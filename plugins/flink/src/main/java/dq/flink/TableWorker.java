@@ -70,7 +70,7 @@ public final class TableWorker implements AutoCloseable {
         }
         markers.pass(processors.values());
         List<PartitionProcessor.OffsetSpan> stretches = processors.values().stream()
-                .flatMap(processor -> processor.cut().stream())
+                .flatMap(processor -> processor.takeSpan().stream())
                 .toList();
         return stretches.isEmpty() ? Optional.empty() : Optional.of(new PendingFiles(table.handOver(), stretches));
     }

@@ -26,7 +26,7 @@ public final class TopicWorker implements AutoCloseable {
     private final TransformSpec spec;
     private final GroupOffsets group;
     private final TransactionMarkers markers;
-    private final Map<Integer, Open> lanes = new HashMap<>();
+    private final Map<Integer, Open> openPartitions = new HashMap<>();
     private final Closer closer = new Closer();
 
     public TopicWorker(TransformSpec spec) {
@@ -43,11 +43,14 @@ public final class TopicWorker implements AutoCloseable {
 
     /** Takes over a partition without waiting for a record, so that an idle partition's offset does not expire. */
     public void adopt(int partition) {
-        lanes.computeIfAbsent(partition, this::open);
+        openPartitions.computeIfAbsent(partition, this::open);
     }
 
     public void write(ConsumerRecord<byte[], byte[]> record) {
-        lanes.computeIfAbsent(record.partition(), this::open).processor().pass(record);
+        openPartitions
+                .computeIfAbsent(record.partition(), this::open)
+                .processor()
+                .pass(record);
     }
 
     private Open open(int partition) {
@@ -78,17 +81,17 @@ public final class TopicWorker implements AutoCloseable {
 
     /** Commits each partition's output together with its offset. Call it even while no records arrive. */
     public void commit() {
-        markers.pass(lanes.values().stream().map(Open::processor).toList());
+        markers.pass(openPartitions.values().stream().map(Open::processor).toList());
         boolean renewing = group.startRenewal();
-        for (Open open : lanes.values()) {
+        for (Open open : openPartitions.values()) {
             open.processor()
-                    .cut()
-                    .or(() -> renewing ? Optional.of(open.processor().standstill()) : Optional.empty())
-                    .ifPresent(stretch -> {
+                    .takeSpan()
+                    .or(() -> renewing ? Optional.of(open.processor().emptySpan()) : Optional.empty())
+                    .ifPresent(offsetSpan -> {
                         open.outputs().forEach(RecordOutput::flush);
                         group.commit(
                                 new SourcePosition.Offsets(spec.topicId(), Map.of())
-                                        .after(stretch.partition(), stretch.endExclusive(), stretch.note()),
+                                        .after(offsetSpan.partition(), offsetSpan.endExclusive(), offsetSpan.note()),
                                 open.transaction());
                     });
         }

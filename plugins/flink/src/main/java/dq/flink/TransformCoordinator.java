@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 
 /** The client side of a transform on Flink. It prepares the run before the workers start, and finishes it after. */
 public final class TransformCoordinator {
-    private static final int PATIENT_POLLS = 40;
+    private static final int POLLS_BEFORE_NOTICE = 40;
 
     private final Transform transform;
     private final Address.Topic from;
@@ -96,13 +96,13 @@ public final class TransformCoordinator {
         for (int poll = 1;
                 !table.isPrepared() && !input.ended() && !pipelineContext.stop().requested();
                 poll++) {
-            if (poll == PATIENT_POLLS) {
+            if (poll == POLLS_BEFORE_NOTICE) {
                 if (exists) {
                     break;
                 }
                 progress.accept("waiting for the first records of " + from + ", which give the table its columns");
             }
-            table.foresee(input.poll().messages(), transform.faults());
+            table.prepareFor(input.poll().messages(), transform.faults());
         }
         return table.exists();
     }

@@ -123,7 +123,7 @@ public record TransformSpec(
     }
 
     SourcePosition.Offsets storedIn(TableOutput table) {
-        return table.bookmark(SourcePosition.Offsets.class).orElse(new SourcePosition.Offsets(topicId, Map.of()));
+        return table.storedPosition(SourcePosition.Offsets.class).orElse(new SourcePosition.Offsets(topicId, Map.of()));
     }
 
     @Override

@@ -44,7 +44,7 @@ final class Appender implements TableTarget.Writer {
     }
 
     @Override
-    public Optional<String> bookmark() {
+    public Optional<String> storedPosition() {
         return stored == null ? Optional.empty() : stored.known();
     }
 
@@ -101,20 +101,20 @@ final class Appender implements TableTarget.Writer {
     }
 
     @Override
-    public void commit(@Nullable String bookmark) {
+    public void commit(@Nullable String storedPosition) {
         try {
             List<DataFile> written = new ArrayList<>(adopted);
             adopted.clear();
             if (files != null) {
                 written.addAll(files.finish());
             }
-            folder.exclusively(() -> append(written, bookmark));
+            folder.exclusively(() -> append(written, storedPosition));
         } catch (RuntimeException e) {
             throw folder.failure(WRITE, e);
         }
     }
 
-    private void append(List<DataFile> written, @Nullable String bookmark) {
+    private void append(List<DataFile> written, @Nullable String storedPosition) {
         // Reload the table, because the metadata version that this writer last saw may have been deleted.
         Table latest = folder.load();
         if (!latest.uuid().equals(requireNonNull(table).uuid())) {
@@ -128,13 +128,13 @@ final class Appender implements TableTarget.Writer {
         written.forEach(append::appendFile);
         // A commit that throws may still have succeeded, so from here on the files must not be deleted.
         files = null;
-        if (stored == null || bookmark == null) {
+        if (stored == null || storedPosition == null) {
             append.commit();
             transaction.commitTransaction();
             return;
         }
         try {
-            stored.commit(transaction, append, bookmark);
+            stored.commit(transaction, append, storedPosition);
         } catch (ValidationException e) {
             throw stored.movedIn(folder.load()) ? overtaken() : e;
         }

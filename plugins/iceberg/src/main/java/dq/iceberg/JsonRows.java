@@ -41,7 +41,7 @@ final class JsonRows {
             json.nextToken();
             return struct(json, schema.asStruct());
         } catch (IOException e) {
-            throw misfit("it cannot be parsed");
+            throw mismatch("it cannot be parsed");
         }
     }
 
@@ -53,12 +53,12 @@ final class JsonRows {
             if (field != null) {
                 row.setField(name, value(json, field));
             } else if (json.currentToken() != JsonToken.VALUE_NULL) {
-                throw misfit("the table has no column " + Words.quoted(name));
+                throw mismatch("the table has no column " + Words.quoted(name));
             }
         }
         for (Types.NestedField field : type.fields()) {
             if (field.isRequired() && row.getField(field.name()) == null) {
-                throw misfit("the table requires " + field.name());
+                throw mismatch("the table requires " + field.name());
             }
         }
         return row;
@@ -67,7 +67,7 @@ final class JsonRows {
     private @Nullable Object value(JsonParser json, Types.NestedField field) throws IOException {
         if (json.currentToken() == JsonToken.VALUE_NULL) {
             if (field.isRequired()) {
-                throw misfit("the table requires " + field.name());
+                throw mismatch("the table requires " + field.name());
             }
             return null;
         }
@@ -84,7 +84,7 @@ final class JsonRows {
             }
             return primitive(text(json), type);
         } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
-            throw misfit(field.name() + " does not fit the type " + type);
+            throw mismatch(field.name() + " does not fit the type " + type);
         }
     }
 
@@ -179,7 +179,7 @@ final class JsonRows {
         }
     }
 
-    private static RejectedRowException misfit(String why) {
+    private static RejectedRowException mismatch(String why) {
         return new RejectedRowException("no row of the table: " + why);
     }
 }

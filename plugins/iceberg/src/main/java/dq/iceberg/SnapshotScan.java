@@ -44,15 +44,15 @@ final class SnapshotScan {
 
     /** Returns one split per data file, after a first split that declares the columns even if there are no files. */
     static List<Split> splits(Table table) throws IOException {
-        Reading reading =
-                new Reading(table.io(), table.schema(), table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
+        FileReader reading = new FileReader(
+                table.io(), table.schema(), table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
         List<Split> splits = new ArrayList<>();
         splits.add((request, rows) -> reading.declare(rows));
         files(table).forEach(file -> splits.add(new DataFileSplit(reading, file)));
         return splits;
     }
 
-    private record DataFileSplit(Reading reading, FileScanTask file) implements Split {
+    private record DataFileSplit(FileReader reading, FileScanTask file) implements Split {
         @Override
         public void read(ScanRequest request, RowWriter rows) {
             try {
@@ -84,7 +84,7 @@ final class SnapshotScan {
     }
 
     /** Everything needed to read a data file without access to the catalog. */
-    private record Reading(
+    private record FileReader(
             FileIO io, Schema schema, @Nullable String nameMapping) implements Serializable {
         /** Declares the table's columns, and returns those that the job needs. */
         List<Types.NestedField> declare(RowWriter rows) {

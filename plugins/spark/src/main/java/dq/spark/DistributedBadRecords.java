@@ -73,7 +73,7 @@ public final class DistributedBadRecords implements RemoteBadRecords {
 
         @Override
         public void addAll(BadRowsQuery rows) {
-            List<String> written = workers.overShares(rows.sql(), new PartWriter(sink.uri(), folder, rows.reader()));
+            List<String> written = workers.mapPartitions(rows.sql(), new PartWriter(sink.uri(), folder, rows.reader()));
             if (!written.isEmpty()) {
                 parts.put(file, written);
             }
@@ -92,7 +92,7 @@ public final class DistributedBadRecords implements RemoteBadRecords {
 
     /** Writes one part file. Each attempt uses a new name, because an abandoned attempt may still be writing. */
     private record PartWriter(String sink, String folder, BadRowsQuery.Reader reader)
-            implements DistributedEngine.Assignment {
+            implements DistributedEngine.PartitionTask {
         @Override
         public String take(Iterator<Row> rows) {
             String part = folder + "/" + UUID.randomUUID();

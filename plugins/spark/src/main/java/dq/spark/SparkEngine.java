@@ -84,7 +84,7 @@ public final class SparkEngine implements DistributedEngine {
      */
     public void activate() {
         SparkSession.setActiveSession(session);
-        SparkPlugin.MEANING.forEach(context::setLocalProperty);
+        SparkPlugin.SQL_SETTINGS.forEach(context::setLocalProperty);
     }
 
     /** Runs work with the session active and translates its failures. Every call into Spark goes through here. */
@@ -151,15 +151,15 @@ public final class SparkEngine implements DistributedEngine {
     }
 
     @Override
-    public long sliceBytes() {
+    public long maxSplitBytes() {
         return session.sessionState().conf().filesMaxPartitionBytes();
     }
 
     @Override
-    public <T extends Serializable> List<T> run(List<? extends Task<T>> errands) {
-        return errands.isEmpty()
+    public <T extends Serializable> List<T> run(List<? extends Task<T>> tasks) {
+        return tasks.isEmpty()
                 ? List.of()
-                : call(() -> context.<Task<T>>parallelize(List.copyOf(errands), errands.size())
+                : call(() -> context.<Task<T>>parallelize(List.copyOf(tasks), tasks.size())
                         .map(Task::run)
                         .collect());
     }
@@ -170,7 +170,7 @@ public final class SparkEngine implements DistributedEngine {
     }
 
     @Override
-    public List<String> overShares(String sql, Assignment work) {
+    public List<String> mapPartitions(String sql, PartitionTask work) {
         return call(() -> sql(sql).toJavaRDD()
                 .map(SparkValueTexts::row)
                 .mapPartitions(rows -> (rows.hasNext() ? List.of(work.take(rows)) : List.<String>of()).iterator())

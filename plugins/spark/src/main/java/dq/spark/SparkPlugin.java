@@ -17,7 +17,7 @@ public final class SparkPlugin implements EnginePlugin {
     private static final long SLICE_MEMORY = 256L << 20;
 
     /** The settings that determine what SQL means. They override the cluster's, whose legacy flags are also unset. */
-    static final Map<String, String> MEANING = Map.ofEntries(
+    static final Map<String, String> SQL_SETTINGS = Map.ofEntries(
             Map.entry("spark.sql.ansi.enabled", "false"),
             Map.entry("spark.sql.session.timeZone", "UTC"),
             Map.entry("spark.sql.caseSensitive", "false"),
@@ -58,7 +58,7 @@ public final class SparkPlugin implements EnginePlugin {
                 .filter(key ->
                         key.startsWith("spark.sql.legacy.") && session.conf().isModifiable(key))
                 .forEach(session.conf()::unset);
-        MEANING.forEach((key, value) -> {
+        SQL_SETTINGS.forEach((key, value) -> {
             // Setting a deprecated key logs a warning even if the value does not change.
             if (!value.equals(session.conf().get(key))) {
                 session.conf().set(key, value);

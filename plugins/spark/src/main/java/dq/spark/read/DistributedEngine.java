@@ -22,7 +22,7 @@ public interface DistributedEngine extends Engine {
     }
 
     /** Work that an executor does on one partition of a query's result. The partition has at least one row. */
-    interface Assignment extends Serializable {
+    interface PartitionTask extends Serializable {
         String take(Iterator<Row> rows);
     }
 
@@ -53,14 +53,14 @@ public interface DistributedEngine extends Engine {
     int cores();
 
     /** Returns the maximum size of a split in bytes. */
-    long sliceBytes();
+    long maxSplitBytes();
 
     /** Runs the tasks in parallel and returns their results in order. */
-    <T extends Serializable> List<T> run(List<? extends Task<T>> errands);
+    <T extends Serializable> List<T> run(List<? extends Task<T>> tasks);
 
     /** Reads the splits on the executors, divided among the given number of tasks. */
     Stage stage(List<SplitTask> splitTasks, int tasks);
 
     /** Runs a query, applies the work to each partition on its executor, and returns the results in row order. */
-    List<String> overShares(String sql, Assignment work);
+    List<String> mapPartitions(String sql, PartitionTask work);
 }

@@ -34,7 +34,7 @@ public record SparkBackend(DistributedEngine engine) implements Backend {
     /** Chooses a split size that gives every core a split, unless that would make the splits tiny. */
     @Override
     public LongUnaryOperator splitBytes() {
-        return total -> Math.min(engine.sliceBytes(), Math.max(LEAST_SPLIT_BYTES, total / engine.cores() + 1));
+        return total -> Math.min(engine.maxSplitBytes(), Math.max(LEAST_SPLIT_BYTES, total / engine.cores() + 1));
     }
 
     @Override

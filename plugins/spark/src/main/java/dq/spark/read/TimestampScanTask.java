@@ -27,7 +27,7 @@ public final class TimestampScanTask implements DistributedEngine.Task<Timestamp
     /** Once the unwindowed records reach this size, the rest of the range is left for the next scan. */
     private static final int MAX_UNWINDOWED_BYTES = 4 << 20;
 
-    private static final int STRAY_OVERHEAD = 64;
+    private static final int RECORD_OVERHEAD = 64;
 
     /**
      * The limits outside which a record is unwindowed. Malformed records and those without a timestamp always are.
@@ -41,7 +41,7 @@ public final class TimestampScanTask implements DistributedEngine.Task<Timestamp
     /** The scan's result. Consecutive records with one timestamp are stored as first offset, count and time. */
     public static final class Found implements Serializable {
         public final int partition;
-        private final Map<Long, UnwindowedRecord> strays = new HashMap<>();
+        private final Map<Long, UnwindowedRecord> unwindowed = new HashMap<>();
         private long[] runs = new long[96];
         private int size;
         private long next;
@@ -70,7 +70,8 @@ public final class TimestampScanTask implements DistributedEngine.Task<Timestamp
         public void replay(Receiver receiver) {
             for (int run = 0; run < size; run += 3) {
                 for (long offset = runs[run]; offset < runs[run] + runs[run + 1]; offset++) {
-                    receiver.accept(partition, offset, runs[run + 2], strays.isEmpty() ? null : strays.get(offset));
+                    receiver.accept(
+                            partition, offset, runs[run + 2], unwindowed.isEmpty() ? null : unwindowed.get(offset));
                 }
             }
         }
@@ -103,7 +104,7 @@ public final class TimestampScanTask implements DistributedEngine.Task<Timestamp
         KafkaSource source = config.source().topic();
         KafkaRecordDecoder decoder = new KafkaRecordDecoder(source, projection);
         Found found = new Found(partition);
-        KafkaClients clients = source.cluster(kafka);
+        KafkaClients clients = source.clients(kafka);
         try {
             found.next = BoundedReader.range(
                     clients,
@@ -134,7 +135,7 @@ public final class TimestampScanTask implements DistributedEngine.Task<Timestamp
         } catch (MalformedRecordException e) {
             unwindowed = new UnwindowedRecord(record.value(), null, String.valueOf(e.getMessage()));
         }
-        found.strays.put(record.offset(), unwindowed);
-        found.unwindowedBytes += STRAY_OVERHEAD + Math.max(0, record.serializedValueSize());
+        found.unwindowed.put(record.offset(), unwindowed);
+        found.unwindowedBytes += RECORD_OVERHEAD + Math.max(0, record.serializedValueSize());
     }
 }

@@ -51,7 +51,7 @@ record AnalyzedSteps(LogicalPlan plan, TypedViews views) {
             PlanInspector planInspector =
                     new PlanInspector(answer.queryExecution().analyzed(), views, step);
             used.addAll(planInspector.used);
-            if (planInspector.spelledOut.stream().anyMatch(name -> step.respell(quoted(name)))) {
+            if (planInspector.spelledOut.stream().anyMatch(name -> step.retype(quoted(name)))) {
                 return Optional.empty();
             }
         }
@@ -87,11 +87,11 @@ record AnalyzedSteps(LogicalPlan plan, TypedViews views) {
         UnaryOperator<String> detail = key -> details.getOrDefault(key, "");
         return switch (String.valueOf(objection.getCondition()).replaceFirst("\\..*", "")) {
             case "TABLE_OR_VIEW_NOT_FOUND" -> throw step.unknownTable(detail.apply("relationName"));
-            case "UNRESOLVED_COLUMN" -> step.excuse(detail.apply("objectName"));
-            case "UNRESOLVED_USING_COLUMN_FOR_JOIN" -> step.excuse(detail.apply("colName"));
-            case "FIELD_NOT_FOUND" -> step.excuseMember(detail.apply("fieldName"), detail.apply("fields"));
-            case "INVALID_EXTRACT_BASE_FIELD_TYPE" -> step.respell(detail.apply("base"));
-            case "DATATYPE_MISMATCH" -> step.respell(details.getOrDefault("inputSql", detail.apply("sqlExpr")));
+            case "UNRESOLVED_COLUMN" -> step.addMissingColumn(detail.apply("objectName"));
+            case "UNRESOLVED_USING_COLUMN_FOR_JOIN" -> step.addMissingColumn(detail.apply("colName"));
+            case "FIELD_NOT_FOUND" -> step.addMissingMember(detail.apply("fieldName"), detail.apply("fields"));
+            case "INVALID_EXTRACT_BASE_FIELD_TYPE" -> step.retype(detail.apply("base"));
+            case "DATATYPE_MISMATCH" -> step.retype(details.getOrDefault("inputSql", detail.apply("sqlExpr")));
             default -> false;
         };
     }

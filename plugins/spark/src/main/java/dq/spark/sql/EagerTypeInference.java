@@ -27,13 +27,13 @@ final class EagerTypeInference {
     /** Returns the inferred type, or empty if all the values are null. */
     Optional<InferredTypes.Kind> kind(SourceValues values) {
         current = values.texts().query();
-        return inference.of(values).map(TypeInference.Finding::kind);
+        return inference.of(values).map(TypeInference.InferredType::kind);
     }
 
     /** Warns about values that do not fit their type and so are null in SQL. */
     void warn(SourceValues values) {
         current = values.texts().query();
-        Optional.ofNullable(values.declared()).ifPresent(type -> inference.isPure(values, type));
+        Optional.ofNullable(values.declared()).ifPresent(type -> inference.allValuesFit(values, type));
         Optional.ofNullable(held.get(current)).ifPresent(warnings);
     }
 }

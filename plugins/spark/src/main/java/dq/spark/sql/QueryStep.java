@@ -64,14 +64,14 @@ public final class QueryStep {
      *
      * @throws UsageException if no table allows that column to be missing
      */
-    public boolean excuse(String name) {
+    public boolean addMissingColumn(String name) {
         List<String> parts = ReferenceScanner.parts(name);
         List<TypedView> owners = parts.size() == 1 ? List.of() : called(parts.get(0));
         boolean qualified = !owners.isEmpty() || (parts.size() > 1 && isAlias(parts.get(0)));
         Set<String> complaints = new LinkedHashSet<>();
         for (TypedView view : owners.isEmpty() ? all : owners) {
             try {
-                if (view.excuse(parts.subList(qualified ? 1 : 0, parts.size()))) {
+                if (view.addMissingColumn(parts.subList(qualified ? 1 : 0, parts.size()))) {
                     return true;
                 }
             } catch (UsageException e) {
@@ -109,21 +109,21 @@ public final class QueryStep {
         return has("(select|distinct|as|,)\\s*([\\w`]+\\.)?%s\\s*(,|from\\b)", name);
     }
 
-    /** Works like {@link #excuse} for a missing member of the objects whose existing members are {@code others}. */
-    public boolean excuseMember(String name, String others) {
+    /** Works like {@link #addMissingColumn} for a missing member of the objects whose existing members are {@code others}. */
+    public boolean addMissingMember(String name, String others) {
         String member = String.join(".", ReferenceScanner.parts(name));
-        return all.stream().anyMatch(view -> view.excuseMember(member, Set.copyOf(ReferenceScanner.parts(others))));
+        return all.stream().anyMatch(view -> view.addMissingMember(member, Set.copyOf(ReferenceScanner.parts(others))));
     }
 
     /**
      * Retypes the value that the expression names: an array or object becomes JSON text, and an all-null value becomes
      * an array. Returns whether a view changed.
      */
-    public boolean respell(String expression) {
+    public boolean retype(String expression) {
         List<String> parts = ReferenceScanner.parts(expression);
         return !parts.isEmpty()
                 && all.stream()
-                                .filter(view -> view.respell(parts.get(parts.size() - 1)))
+                                .filter(view -> view.retype(parts.get(parts.size() - 1)))
                                 .count()
                         > 0;
     }

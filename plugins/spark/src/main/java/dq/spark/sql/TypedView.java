@@ -146,7 +146,7 @@ public final class TypedView {
      *
      * @throws UsageException if the table does not allow that column to be missing
      */
-    boolean excuse(List<String> parts) {
+    boolean addMissingColumn(List<String> parts) {
         Column column = table.column(translation.column(String.join(".", parts)));
         if (column.present() || absent.containsKey(String.join(".", parts))) {
             return false;
@@ -160,7 +160,7 @@ public final class TypedView {
     }
 
     /** Adds a null member to objects whose members are exactly {@code others}, and returns whether the view changed. */
-    boolean excuseMember(String name, Set<String> others) {
+    boolean addMissingMember(String name, Set<String> others) {
         List<String> owners = new ArrayList<>();
         slots().forEach(slot -> owners(slot.shape(), slot.shape().name(), others, owners));
         // If several objects have the same members, prefer those that the SQL names together with this member.
@@ -196,7 +196,7 @@ public final class TypedView {
     }
 
     /** Retypes a named array or object as JSON text, or a null as an array, and returns whether the view changed. */
-    boolean respell(String name) {
+    boolean retype(String name) {
         return slots().stream().anyMatch(slot -> hasOtherForm(slot.shape(), name))
                 && respelled.add(Spelling.fold(name));
     }

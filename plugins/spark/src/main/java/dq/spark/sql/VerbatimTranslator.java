@@ -317,7 +317,7 @@ public final class VerbatimTranslator implements Translator {
         if (flagged) {
             items.add(flagOf(answer));
         }
-        MaterializedQuery.Draft draft = new MaterializedQuery.Draft(
+        MaterializedQuery.Definition draft = new MaterializedQuery.Definition(
                 "SELECT %s FROM %s".formatted(String.join(", ", items), answer.relation()),
                 columns,
                 chain.references.takesAll() ? answer.tables() : List.of(),
