@@ -5,20 +5,22 @@ import java.util.regex.Pattern;
 
 /** Keeps passwords and tokens out of what dq prints. A server's answer or a library's message may well repeat them. */
 public final class Secrets {
-    /** The length from which a secret is masked anywhere. A shorter one may be part of a word ("end" in "send"). */
-    public static final int UNMISTAKABLE_LENGTH = 8;
-
     private Secrets() {}
 
-    /** Returns the text with stars in place of each secret. A short secret is masked only where it is a whole word. */
+    /** Returns the text with stars wherever it has one of the secrets. */
     public static String mask(Collection<String> secrets, String text) {
+        return replace(secrets, text, "%s");
+    }
+
+    /** Masks only whole words. This is for a database's long messages, where a short password may be in any word. */
+    public static String maskWords(Collection<String> secrets, String text) {
+        return replace(secrets, text, "(?<!\\w)%s(?!\\w)");
+    }
+
+    private static String replace(Collection<String> secrets, String text, String pattern) {
         String shown = text;
         for (String secret : secrets) {
-            if (secret.length() >= UNMISTAKABLE_LENGTH) {
-                shown = shown.replace(secret, "***");
-            } else if (!secret.isEmpty()) {
-                shown = shown.replaceAll("(?<!\\w)" + Pattern.quote(secret) + "(?!\\w)", "***");
-            }
+            shown = secret.isEmpty() ? shown : shown.replaceAll(pattern.formatted(Pattern.quote(secret)), "***");
         }
         return shown;
     }

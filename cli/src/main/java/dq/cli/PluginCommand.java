@@ -2,7 +2,10 @@ package dq.cli;
 
 import dq.Plugins;
 import dq.Spelling;
+import dq.UsageException;
+import dq.Words;
 import dq.cli.terminal.Terminal;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -10,21 +13,20 @@ import picocli.CommandLine.Parameters;
         name = "plugin",
         description = "Print the folder of a plugin's jars. A checkout builds it first, as any job that uses it would.",
         footer = {"  dq plugin iceberg", "  cp -R \"$(bin/dq plugin hive)\" /opt/dq/plugins/hive"})
-public final class PluginCommand implements Subcommand {
-    public enum Name {
-        ICEBERG,
-        HIVE,
-        CASSANDRA,
-        SPARK,
-        FLINK
-    }
+final class PluginCommand implements Subcommand {
+    /** The plugins that come with dq, whether or not they are installed. */
+    private static final List<String> SHIPPED = List.of("iceberg", "hive", "cassandra", "spark", "flink");
 
-    @Parameters(paramLabel = "NAME", description = "iceberg, hive, cassandra, spark or flink.")
-    private Name name = Name.ICEBERG;
+    @Parameters(paramLabel = "NAME", description = "iceberg, hive, cassandra, spark, flink, or a plugin of your own.")
+    private String name = "";
 
     @Override
     public int run(Terminal terminal) {
-        terminal.print(Plugins.folder(Spelling.fold(name.name())) + "\n");
+        String plugin = Spelling.fold(name);
+        if (!SHIPPED.contains(plugin) && !(plugin.matches("[a-z0-9]+") && Plugins.has(plugin))) {
+            throw new UsageException("There is no plugin " + Words.quoted(name) + Spelling.hint(name, SHIPPED));
+        }
+        terminal.print(Plugins.folder(plugin) + "\n");
         return Dq.PASSED;
     }
 }

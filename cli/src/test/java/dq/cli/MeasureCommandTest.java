@@ -122,4 +122,11 @@ class MeasureCommandTest extends InShell {
         }
         assertThat(running.await().err()).endsWith("\r\u001b[K");
     }
+
+    @Test
+    void aMisspelledPluginIsAUsageError() {
+        Shell.Ran ran = shell.dq("plugin icebreg");
+        assertThat(ran.exit()).isEqualTo(2);
+        assertThat(ran.err()).contains("did you mean \"iceberg\"?");
+    }
 }

@@ -34,6 +34,9 @@ final class WebhookChannel implements AlertChannel {
             new Type("slack", keys -> new SlackFormat(), List.of()),
             new Type("dingtalk", DingTalkFormat::new, DingTalkFormat.KEYS));
 
+    /** Shorter parts of an address are words like "send", which a server's answer may hold too. */
+    private static final int MIN_SECRET_LENGTH = 8;
+
     private static final String FORM =
             "an alert goes to http://…, https://… or mailto:…, with %XX for spaces and signs";
 
@@ -112,7 +115,7 @@ final class WebhookChannel implements AlertChannel {
                 String.join(" ", headers.values()));
         return Secrets.mask(
                 Stream.of(parts.split("[/&= ]", -1))
-                        .filter(part -> part.length() >= Secrets.UNMISTAKABLE_LENGTH)
+                        .filter(part -> part.length() >= MIN_SECRET_LENGTH)
                         .toList(),
                 credentials.withoutSecrets(text));
     }

@@ -45,6 +45,9 @@ public final class FieldPaths {
                     .map(element -> follow(tree, element, tail.substring(end), spelling))
                     .orElse(List.of());
         }
+        if (!tail.startsWith(".")) {
+            return List.of();
+        }
         String path = tail.substring(1);
         for (int cut : cuts(path)) {
             String wanted = spelling.apply(path.substring(0, cut));

@@ -56,6 +56,16 @@ class EdgeCasesTest extends InWorkspace {
     }
 
     @Test
+    void onlyADotOrABracketMayFollowASubscript() {
+        work.file("s.jsonl", "{\"a\":[{\"n\":1}]}");
+        String prepared = "{from: s.jsonl, prepare: SELECT a FROM this}";
+        assertThat(metrics(work.measure(prepared, "type: completeness, columns: ['a[0].n']"), "bad"))
+                .isEqualTo("0");
+        assertThatThrownBy(() -> work.measure(prepared, "type: completeness, columns: ['a[0]xn']"))
+                .hasMessageContaining("gives no column");
+    }
+
+    @Test
     void recordsWithoutAnyFieldAreIncomplete() {
         assertThat(metrics(work.file("s.jsonl", "{}\n{}\n").measure("s.jsonl", "type: completeness"), "total bad"))
                 .isEqualTo("2 2");

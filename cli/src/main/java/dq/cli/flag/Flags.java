@@ -3,7 +3,6 @@ package dq.cli.flag;
 import dq.Spelling;
 import dq.Words;
 import dq.cli.MeasureCommand;
-import dq.cli.PluginCommand;
 import dq.cli.TransformCommand;
 import dq.format.FileFormats;
 import dq.io.Address;
@@ -61,7 +60,6 @@ public final class Flags {
         registerChoice(command, RuleFlags.EngineName.class);
         registerChoice(command, FlinkFlags.Engine.class);
         registerChoice(command, GeneratorType.class);
-        registerChoice(command, PluginCommand.Name.class);
         registerChoice(command, TransformCommand.Kind.class);
     }
 

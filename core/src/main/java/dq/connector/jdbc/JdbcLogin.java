@@ -119,7 +119,7 @@ public final class JdbcLogin {
 
     /** Returns the driver's error message on one line, with secrets masked. */
     public String reason(SQLException failure) {
-        String reason = Secrets.mask(
+        String reason = Secrets.maskWords(
                 secrets,
                 String.valueOf(failure.getMessage())
                         .replace(address.url(), address.toString())

@@ -2,6 +2,7 @@ package dq.sql.analyze;
 
 import dq.sql.parse.InvalidSqlException;
 import dq.sql.type.Coercion;
+import dq.sql.type.SqlType;
 import dq.sql.type.TypedExpr;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,13 +30,18 @@ final class SetOperations {
         List<String> leftItems = new ArrayList<>();
         List<String> rightItems = new ArrayList<>();
         for (int i = 0; i < named.size(); i++) {
-            List<TypedExpr> sides = List.of(
-                    first.get(i).read(), second.get(aligned(left, right, i)).read());
-            List<TypedExpr> pair = Coercion.unified(appended ? sides : Coercion.verbatim(sides), operator);
+            List<TypedExpr> sides = List.of(first.get(i), second.get(aligned(left, right, i)));
+            List<TypedExpr> read = sides.stream().map(TypedExpr::read).toList();
+            List<TypedExpr> pair = Coercion.unified(read, operator);
+            SqlType type = pair.get(0).type();
+            if (!appended && type.numeric() && sides.stream().allMatch(TypedExpr::isStoredText)) {
+                // The texts decide which rows are equal. They are then read as the side with the wider numbers is.
+                pair = sides;
+                type = sides.get(read.get(0).is(type) ? 0 : 1).type();
+            }
             leftItems.add(pair.get(0).sql() + " AS u" + i);
             rightItems.add(pair.get(1).sql());
-            columns.add(new Relation.Field(
-                    named.get(i).name(), new TypedExpr("u" + i, pair.get(0).type(), null)));
+            columns.add(new Relation.Field(named.get(i).name(), new TypedExpr("u" + i, type, null)));
         }
         if (appended) {
             leftItems.add("0 AS side, row_number() OVER (" + left.orderBy() + ") AS place");

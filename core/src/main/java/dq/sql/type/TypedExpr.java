@@ -94,7 +94,11 @@ public record TypedExpr(
 
     /** Returns the value for grouping and DISTINCT. A column that its source stores as text stays text. */
     public TypedExpr asKey() {
-        return type instanceof SourceValues values && values.isStoredText() ? this : read();
+        return isStoredText() ? this : read();
+    }
+
+    public boolean isStoredText() {
+        return type instanceof SourceValues values && values.isStoredText();
     }
 
     /** Converts a source's raw text to its declared or inferred type. Any other value is unchanged. */

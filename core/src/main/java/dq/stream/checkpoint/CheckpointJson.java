@@ -10,6 +10,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dq.Json;
 import dq.RunException;
 import dq.Spelling;
 import dq.Words;
@@ -35,7 +36,7 @@ final class CheckpointJson {
     private static final int VERSION = 2;
 
     /** A member may be absent only if it is marked as optional. */
-    private static final ObjectMapper MAPPER = JsonMapper.builder()
+    private static final ObjectMapper MAPPER = JsonMapper.builder(Json.FACTORY.copy())
             .defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL, Nulls.FAIL))
             .defaultPropertyInclusion(JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, null))
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)

@@ -32,6 +32,7 @@ class StoredTypesTest extends InWorkspace {
             SELECT count(*) AS n FROM (SELECT DISTINCT v FROM s ORDER BY v)         | 3
             SELECT count(*) AS n FROM (SELECT v FROM s UNION SELECT v FROM s)       | 3
             SELECT max(c) AS n FROM (SELECT count(*) OVER (PARTITION BY v) c FROM s) | 1
+            SELECT max(v) AS n FROM (SELECT v FROM s UNION SELECT v FROM s) WHERE v > '9' | 10.5
             SELECT count(*) AS n FROM s WHERE v = 1.1                               | 2
             SELECT count(*) AS n FROM s WHERE v > 10 AND v > '9'                    | 1
             SELECT max(v) AS n FROM s                                               | 10.5

@@ -94,6 +94,6 @@ final class CassandraSession {
     }
 
     String withoutPassword(String text) {
-        return Secrets.mask(List.of(password), text);
+        return Secrets.maskWords(List.of(password), text);
     }
 }

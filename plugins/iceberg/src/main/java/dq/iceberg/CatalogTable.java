@@ -88,6 +88,6 @@ final class CatalogTable {
                     .results()
                     .forEach(found -> secrets.add(Objects.requireNonNullElse(found.group(1), found.group(2))));
         });
-        return Secrets.mask(secrets, message);
+        return Secrets.maskWords(secrets, message);
     }
 }
