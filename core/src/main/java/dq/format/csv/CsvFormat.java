@@ -5,6 +5,7 @@ import dq.config.Section;
 import dq.spi.FileFormat;
 import java.io.IOException;
 import java.io.Reader;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -12,7 +13,7 @@ import java.util.List;
  *
  * @param delimiter the delimiter to assume unless the file's content suggests another
  */
-public record CsvFormat(String name, char delimiter, List<String> extensions) implements FileFormat {
+public record CsvFormat(String name, char delimiter, List<String> extensions) implements FileFormat, Serializable {
     @Override
     public List<Key> keys() {
         return CsvOptions.KEYS;
@@ -21,13 +22,13 @@ public record CsvFormat(String name, char delimiter, List<String> extensions) im
     @Override
     public ReaderFactory configure(Section keys) {
         CsvOptions options = CsvOptions.read(keys);
-        char usual = delimiter;
         return (request, rows) -> new Reader() {
             private final CsvLocaleWarnings localeWarnings = new CsvLocaleWarnings(request, options);
 
             @Override
             public void read(InputFile file) throws IOException {
-                new CsvFileReader(options, request, rows, localeWarnings).read(CsvRows.linesOf(file.stream()), usual);
+                new CsvFileReader(options, request, rows, localeWarnings)
+                        .read(CsvRows.linesOf(file.stream()), delimiter);
             }
 
             @Override
