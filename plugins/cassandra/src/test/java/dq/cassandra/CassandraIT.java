@@ -135,10 +135,11 @@ class CassandraIT extends InShell {
                     }
                     cassandra.execute("CREATE TABLE shop.%s (%s)".formatted(table, String.join(", ", definitions)));
                     for (int row = 0; row < 2; row++) {
-                        cassandra.execute("INSERT INTO shop.%s JSON '%s'"
-                                .formatted(
-                                        table,
-                                        FilePlaces.object(columns, second, row).replace("\\\\x", "0x")));
+                        // Cassandra's JSON parser passes an unquoted fraction through a double.
+                        String json = FilePlaces.object(columns, second, row)
+                                .replace("\\\\x", "0x")
+                                .replaceAll("\\d{20}\\.\\d+", "\"$0\"");
+                        cassandra.execute("INSERT INTO shop.%s JSON '%s'".formatted(table, json));
                     }
                     return "{from: '%s', properties: {%s}}".formatted(address("shop." + table), LOGIN);
                 }));

@@ -138,7 +138,8 @@ class SparkSubmitIT extends OnKafka {
                 shell, "exec " + Installed.dq(shell, "spark") + " measure --format json --engine spark" + QUICK);
         try {
             Shell.eventually(() -> shell.read(".out").contains("\"total\":1") || !dq.isAlive());
-            List<ProcessHandle> driver = dq.descendants().toList();
+            // The driver's own child is a shell of spark-class that has ended, and that init reaps when it likes.
+            List<ProcessHandle> driver = dq.children().toList();
             dq.destroy();
             assertThat(dq.waitFor()).as(shell.read(".err")).isZero();
             assertThat(driver).isNotEmpty().noneMatch(ProcessHandle::isAlive);
