@@ -34,7 +34,7 @@ final class KafkaColumns {
     static @Nullable String value(String name, ConsumerRecord<byte[], byte[]> record, KafkaRecordDecoder decoder)
             throws MalformedRecordException {
         return switch (Spelling.fold(name)) {
-            case KEY -> record.key() == null ? null : ValueText.of(decoder.canonicalKey(record.key()));
+            case KEY -> record.key() == null ? null : ValueText.of(decoder.canonicalKey(record));
             case TIMESTAMP -> record.timestamp() < 0 ? null : ValueText.of(Instant.ofEpochMilli(record.timestamp()));
             case "_partition" -> Integer.toString(record.partition());
             case "_offset" -> Long.toString(record.offset());

@@ -37,11 +37,11 @@ public final class KafkaRecordDecoder {
             return change(record).row();
         }
         requireShort(value);
-        byte[] asIs = source.text() ? value : decoder.asJson(value);
+        byte[] asIs = source.text() ? value : decoder.asJson(value, record.headers());
         if (asIs != null) {
             return asIs;
         }
-        Object decoded = decoder.decode(value);
+        Object decoded = decoder.decode(value, record.headers());
         return decoded instanceof Map<?, ?> row
                 ? json.object(row)
                 : json.object(TextFormat.HEADER, new @Nullable Object[] {decoded});
@@ -56,7 +56,7 @@ public final class KafkaRecordDecoder {
                     : new ChangeEvent(ChangeEvent.Effect.ADDS, row(record));
         }
         requireShort(value);
-        return envelope.unwrap(decoder.decode(value), json);
+        return envelope.unwrap(decoder.decode(value, record.headers()), json);
     }
 
     private static void requireShort(byte[] value) throws MalformedRecordException {
@@ -79,10 +79,10 @@ public final class KafkaRecordDecoder {
     }
 
     /** Returns a canonical form of the key, so that equal keys have equal bytes under any schema. */
-    byte[] canonicalKey(byte[] key) throws MalformedRecordException {
+    byte[] canonicalKey(ConsumerRecord<byte[], byte[]> record) throws MalformedRecordException {
         Object decoded;
         try {
-            decoded = decoder.decodeKey(key);
+            decoded = decoder.decodeKey(record.key(), record.headers());
         } catch (MalformedRecordException e) {
             throw new MalformedRecordException("its key: " + e.getMessage());
         }

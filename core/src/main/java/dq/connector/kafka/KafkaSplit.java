@@ -170,7 +170,7 @@ public record KafkaSplit(
         /** Registers the record's key and any truncate event, and returns the record's row. */
         private byte @Nullable [] noteKey(long id, ConsumerRecord<byte[], byte[]> record, LatestKeys keys)
                 throws MalformedRecordException {
-            keys.add(id, record.timestamp(), record.key() == null ? null : decoder.canonicalKey(record.key()));
+            keys.add(id, record.timestamp(), record.key() == null ? null : decoder.canonicalKey(record));
             ChangeEvent change = decoder.change(record);
             if (change.effect() == ChangeEvent.Effect.DELETES_ALL) {
                 keys.addTruncate(id, record.timestamp());

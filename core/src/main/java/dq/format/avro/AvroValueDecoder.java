@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes Kafka values that are plain Avro, using the schema in a file. */
@@ -29,7 +30,7 @@ public final class AvroValueDecoder implements ValueDecoder {
     }
 
     @Override
-    public @Nullable Object decode(byte[] value) throws MalformedRecordException {
+    public @Nullable Object decode(byte[] value, Headers headers) throws MalformedRecordException {
         try {
             return AvroValues.whole(schema, value, 0);
         } catch (MalformedRecordException e) {

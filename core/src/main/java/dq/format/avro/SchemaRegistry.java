@@ -26,6 +26,7 @@ import java.util.function.Supplier;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,7 +94,7 @@ public final class SchemaRegistry implements ValueDecoder {
     }
 
     @Override
-    public @Nullable Object decode(byte[] value) throws MalformedRecordException {
+    public @Nullable Object decode(byte[] value, Headers headers) throws MalformedRecordException {
         return decode(entryOfValue(value), value);
     }
 
@@ -103,12 +104,12 @@ public final class SchemaRegistry implements ValueDecoder {
     }
 
     @Override
-    public byte @Nullable [] asJson(byte[] value) throws MalformedRecordException {
+    public byte @Nullable [] asJson(byte[] value, Headers headers) throws MalformedRecordException {
         return entryOfValue(value).avro() == null ? Arrays.copyOfRange(value, FRAME, value.length) : null;
     }
 
     @Override
-    public @Nullable Object decodeKey(byte[] key) throws MalformedRecordException {
+    public @Nullable Object decodeKey(byte[] key, Headers headers) throws MalformedRecordException {
         return framedKeys ? decode(entryOf(key), key) : key;
     }
 

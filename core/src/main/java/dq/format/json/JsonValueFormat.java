@@ -10,6 +10,7 @@ import dq.value.MalformedRecordException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka values that are JSON, plain or framed for a schema registry. */
@@ -30,12 +31,12 @@ public final class JsonValueFormat implements ValueFormat, ValueDecoder {
     }
 
     @Override
-    public @Nullable Object decode(byte[] value) throws MalformedRecordException {
+    public @Nullable Object decode(byte[] value, Headers headers) throws MalformedRecordException {
         return ConnectJson.read(value, 0);
     }
 
     @Override
-    public byte[] asJson(byte[] value) {
+    public byte[] asJson(byte[] value, Headers headers) {
         return value;
     }
 }

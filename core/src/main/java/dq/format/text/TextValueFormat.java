@@ -5,6 +5,7 @@ import dq.spi.ValueDecoder;
 import dq.spi.ValueFormat;
 import java.nio.file.Path;
 import java.util.function.Supplier;
+import org.apache.kafka.common.header.Headers;
 
 /** Kafka values that are plain text. {@link dq.connector.kafka.KafkaSource} writes them without decoding. */
 public final class TextValueFormat implements ValueFormat, ValueDecoder {
@@ -19,7 +20,7 @@ public final class TextValueFormat implements ValueFormat, ValueDecoder {
     }
 
     @Override
-    public Object decode(byte[] value) {
+    public Object decode(byte[] value, Headers headers) {
         return value;
     }
 }
