@@ -1,11 +1,13 @@
 package dq;
 
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 
 /** Runs background tasks. A task's exception is rethrown, unwrapped, on the thread that waits for the task. */
 public final class Tasks {
@@ -36,6 +38,15 @@ public final class Tasks {
                 throw failure;
             }
             throw new IllegalStateException(e);
+        }
+    }
+
+    /** Blocks for the given time, which may be negative. */
+    public static void sleep(Duration time) {
+        try {
+            TimeUnit.NANOSECONDS.sleep(time.toNanos());
+        } catch (InterruptedException e) {
+            throw interrupted(e);
         }
     }
 

@@ -23,6 +23,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ElasticsearchTest extends InShell {
     private static final AtomicInteger TESTS = new AtomicInteger();
@@ -61,6 +63,26 @@ class ElasticsearchTest extends InShell {
                     }
                     return "'elasticsearch+" + server.url + "/" + table + "'";
                 }));
+    }
+
+    /** The key id is a number, code is a text with a keyword beside it, and title is only an analysed text. */
+    @ParameterizedTest
+    @ValueSource(strings = {"id", "code", "title", "_id"})
+    void settleFindsTheSameDocumentsAgainByAnyKey(String key) throws Exception {
+        server.call("PUT", index, "{\"mappings\":{\"properties\":{\"title\":{\"type\":\"text\"}}}}");
+        for (int id = 1; id <= 2; id++) {
+            server.call(
+                    "PUT",
+                    index + "/_doc/" + id + "?refresh=true",
+                    "{\"id\":%1$s,\"code\":\"A-%1$s\",\"title\":\"B-%1$s\",\"v\":1}".formatted(id));
+        }
+        Shell.Ran ran = shell.file("s.csv", "_id,id,code,title,v\n1,1,A-1,B-1,1\n2,2,A-2,B-2,2\n")
+                .file("dq.yaml", """
+                    sources: {s: s.csv, t: {from: '%s', query: 'v:1'}}
+                    measures: [{type: accuracy, source: s, target: t, key: [%s], compare: [v], settle: 0s}]
+                    """.formatted(address, key))
+                .dq("measure --format json");
+        assertThat(ran.each("m.matched m.changed m.inFlight")).as(ran.err()).containsExactly("1 1 0");
     }
 
     private Sink sink() {

@@ -57,6 +57,11 @@ public record MetricNames(
         return new MetricNames(plain, named, alias, warn, fail, zeros);
     }
 
+    /** Adds a metric. */
+    public MetricNames also(String metric) {
+        return new MetricNames(with(plain, metric), columns, alias, warn, fail, zeros);
+    }
+
     public MetricNames alsoFailing(String condition) {
         return new MetricNames(plain, columns, alias, warn, with(fail, condition), zeros);
     }
@@ -107,7 +112,9 @@ public record MetricNames(
             return Optional.empty();
         }
         boolean percent = threshold.unit() == Threshold.Unit.PERCENT;
-        boolean partOfTotal = !metric.equals("extra") && (!profiled || metric.matches(".*\\.(nulls|distinct|numbers)"));
+        boolean partOfTotal = !metric.matches("extra|unknown|inFlight")
+                && !"skipped".equals(alias)
+                && (!profiled || metric.matches(".*\\.(nulls|distinct|numbers)"));
         if (percent && partOfTotal) {
             return neverUpTo(threshold, BigDecimal.valueOf(100), " is from 0% to 100%");
         }

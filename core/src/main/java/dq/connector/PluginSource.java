@@ -10,7 +10,7 @@ import dq.spi.DataSource;
 import dq.spi.RowWriter;
 import dq.spi.ScanRequest;
 import dq.spi.Split;
-import dq.spi.StoredColumn;
+import dq.value.StoredColumn;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;

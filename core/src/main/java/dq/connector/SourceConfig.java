@@ -9,6 +9,7 @@ import dq.config.Section;
 import dq.config.Thresholds;
 import dq.connector.kafka.KafkaSource;
 import dq.engine.Projection;
+import dq.engine.SourceTraits;
 import dq.io.Address;
 import dq.spi.Connector;
 import dq.spi.DataSource;
@@ -16,6 +17,8 @@ import dq.spi.ReadContext;
 import dq.spi.ScanRequest;
 import dq.sql.SourceTransforms;
 import dq.value.ColumnType;
+import dq.value.StoredColumn;
+import dq.value.StoredType;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -124,7 +127,40 @@ public final class SourceConfig {
     /** Adds the columns that the source's keys name. Call this before reading, since a reader's columns are fixed. */
     public void select(Projection projection) {
         projection.add(types.keySet());
+        types.forEach((column, type) -> {
+            if (type instanceof ColumnType.Decimal decimal) {
+                projection.expect(new StoredColumn(column.name(), StoredType.Scalar.NUMBER, decimal.scale()));
+            } else if (type instanceof ColumnType.Time time && time.format().isIso()) {
+                projection.expect(new StoredColumn(
+                        column.name(),
+                        time.label().equals("date") ? StoredType.Scalar.DATE : StoredType.Scalar.TIMESTAMP));
+            } else if (type instanceof ColumnType.Time || type == ColumnType.Simple.STRING) {
+                // The rule reads the value as the event has it.
+                projection.expect(new StoredColumn(column.name(), StoredType.Scalar.TEXT));
+            }
+        });
+        if (data instanceof KafkaSource topic
+                && topic.time() != null
+                && !topic.time().format().isIso()) {
+            projection.expect(new StoredColumn(topic.time().column(), StoredType.Scalar.TEXT));
+        }
         transforms.select(projection);
+    }
+
+    /** Returns what measures can know about this source. In a stream's windows, every record is a row. */
+    public SourceTraits traits(boolean streamed) {
+        KafkaSource topic = data instanceof KafkaSource kafka ? kafka : null;
+        return new SourceTraits(
+                topic != null,
+                topic != null && topic.envelope() != null,
+                topic != null && topic.keepsLatestPerKey() && !(streamed && isWindowed()),
+                transforms.where().isPresent(),
+                transforms.prepares());
+    }
+
+    /** Returns the typed columns that measures see, if a server can name them without a read. This may block. */
+    public List<StoredColumn> columns() {
+        return transforms.prepares() ? List.of() : data.columns();
     }
 
     /** Returns the topic. The source must have a Kafka address, as every {@linkplain #isWindowed windowed} one does. */

@@ -54,13 +54,15 @@ public record Column(
     /**
      * Returns this column with the type by which it is compared with the other. Calling this on both columns gives
      * equal values equal forms. Declared types take precedence over stored types, except that a declared fraction is
-     * compared at the precision of a stored float. A declared integer is always exact.
+     * compared at the precision of a stored float, and a time at that of stored milliseconds. A declared integer is always exact.
      */
     public Column against(Column other) {
         ColumnType common = ColumnType.against(type, other.type);
         StoredType inSchemas = stored.against(other.stored);
         boolean floating = inSchemas == StoredType.Scalar.FLOAT || inSchemas == StoredType.Scalar.DOUBLE;
+        boolean millis = inSchemas == StoredType.Scalar.MILLISECONDS && isIso(type) && isIso(other.type);
         if ((type == null && other.type == null)
+                || millis
                 || (floating && common != null && common.numeric() && !isInteger(type) && !isInteger(other.type))) {
             common = ColumnType.ofStored(stored, other.stored);
         }
@@ -68,6 +70,15 @@ public record Column(
                 ? sqlWithNulls
                 : sql;
         return new Column(name, path, root, text, common, everyElement, stats, StoredType.Scalar.UNKNOWN, null);
+    }
+
+    /** Returns this column as it is compared by a type that {@link #against} chose for it in another table. */
+    public Column comparedAs(@Nullable ColumnType chosen) {
+        return typed(chosen).against(typed(chosen)).typed(chosen);
+    }
+
+    private static boolean isIso(@Nullable ColumnType type) {
+        return type == null || type.equals(ColumnType.Time.TIMESTAMP);
     }
 
     private static boolean isInteger(@Nullable ColumnType type) {

@@ -2,13 +2,17 @@ package dq.engine;
 
 import dq.Spelling;
 import dq.config.ColumnRef;
+import dq.value.StoredColumn;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** The columns that a job's measures need from one source, collected before it is read. Nothing else is loaded. */
@@ -24,14 +28,26 @@ public final class Projection implements Serializable {
         /** The {@link Table#NAMES} column. */
         FIELD_NAMES,
         /** The rows for {@link Table#withCounterparts}. */
-        COUNTERPARTS
+        COUNTERPARTS,
+        /** The rows for {@link Table#withUnmeasured}. */
+        UNMEASURED,
+        /** A row for each delete in a topic, marked in {@link ChangeColumns#DELETED}. */
+        DELETES,
+        /** The {@link ChangeColumns#KNOWN} column. */
+        KNOWN_COLUMNS,
+        /** The source may be read again, through {@link #forReread}. */
+        REREADS,
+        /** No rows in place of an error, if a change topic does not exist. */
+        MAY_BE_MISSING
     }
 
     private final Set<String> paths = new LinkedHashSet<>();
     private final Set<String> optional = new LinkedHashSet<>();
     private final Set<String> formatted = new HashSet<>();
     private final Set<Extra> extras = EnumSet.noneOf(Extra.class);
+    private final Map<String, StoredColumn> expected = new HashMap<>();
     private Duration lookback = Duration.ZERO;
+    private Reread reread = Reread.NONE;
     private volatile boolean frozen;
 
     /** Rejects any later addition, because a reader that has already started would miss it. */
@@ -48,6 +64,12 @@ public final class Projection implements Serializable {
     public void add(Collection<ColumnRef> columns) {
         requireOpen();
         columns.forEach(column -> paths.add(column.name()));
+    }
+
+    /** Adds a column that no rule names. */
+    public void add(String path) {
+        requireOpen();
+        paths.add(path);
     }
 
     public void add(Extra extra) {
@@ -76,6 +98,33 @@ public final class Projection implements Serializable {
 
     public boolean hasFormat(String name) {
         return formatted.contains(Spelling.fold(name));
+    }
+
+    /** Gives the type by which a column of change events is decoded. The first type given for a column applies. */
+    public void expect(StoredColumn column) {
+        requireOpen();
+        expected.putIfAbsent(Spelling.fold(column.name()), column);
+    }
+
+    /** Returns the type by which a column of change events is decoded, unless a rule reads it in its own format. */
+    public Optional<StoredColumn> expected(String name) {
+        return hasFormat(name) ? Optional.empty() : Optional.ofNullable(expected.get(Spelling.fold(name)));
+    }
+
+    /** Returns a copy for a later read of the same columns. */
+    public Projection forReread(Reread wanted) {
+        Projection copy = new Projection();
+        copy.paths.addAll(paths);
+        copy.optional.addAll(optional);
+        copy.formatted.addAll(formatted);
+        copy.extras.addAll(extras);
+        copy.expected.putAll(expected);
+        copy.reread = wanted;
+        return copy;
+    }
+
+    public Reread reread() {
+        return reread;
     }
 
     public Set<String> paths() {

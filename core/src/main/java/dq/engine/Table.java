@@ -1,6 +1,7 @@
 package dq.engine;
 
 import dq.config.ColumnRef;
+import dq.config.Location;
 import dq.result.Positions;
 import java.time.Duration;
 import java.util.List;
@@ -35,6 +36,9 @@ public interface Table {
     /** A column that is null in every row. */
     String NOTHING = "_nothing";
 
+    /** How many of the low bits of a Kafka record's id hold its offset. The others hold its partition. */
+    int OFFSET_BITS = 47;
+
     /** Returns the source's name in the rule file. */
     String source();
 
@@ -58,6 +62,11 @@ public interface Table {
     /** Binds a selected column, if the source has it. */
     Optional<Column> find(ColumnRef column);
 
+    /** Binds a selected column that no rule names, if the source has it. */
+    default Optional<Column> find(String name) {
+        return find(new ColumnRef(name, new Location(source(), 0)));
+    }
+
     /**
      * Binds a selected column. A missing column that the source is allowed to lack is null in every row.
      *
@@ -69,6 +78,18 @@ public interface Table {
     String missingColumnMessage(ColumnRef column);
 
     Positions positions();
+
+    /** Returns SQL for a row's Kafka partition, within which the ids give the order. Other sources have only one. */
+    default String partition() {
+        return hasTimes() ? "(%s >> %s)".formatted(ID, OFFSET_BITS) : "0";
+    }
+
+    /** Binds a column of another table of the same source. It is null in every row if this table lacks it. */
+    default Column rebind(Column column) {
+        return find(column.name())
+                .orElseGet(() -> Column.absent(column.name(), null))
+                .comparedAs(column.type());
+    }
 
     /** Binds the named columns, or returns all columns if none is named. */
     default List<Column> columnsOrAll(List<ColumnRef> named) {
@@ -97,6 +118,11 @@ public interface Table {
 
     /** Returns this table plus the rows outside the window that may match its rows. They must have been selected. */
     default Table withCounterparts() {
+        return this;
+    }
+
+    /** Returns this table plus the rows that no window has measured: later and late ones. They must be selected. */
+    default Table withUnmeasured() {
         return this;
     }
 

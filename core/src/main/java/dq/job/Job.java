@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dq.config.Thresholds;
 import dq.connector.SourceConfig;
 import dq.engine.Projection;
+import dq.engine.SourceTraits;
 import dq.measure.MeasureConfig;
 import dq.result.BadRecord;
 import dq.result.MetricSeries;
@@ -12,7 +13,9 @@ import dq.result.Result;
 import dq.result.StoredResult;
 import dq.sink.ResultEnvelope;
 import dq.sink.SinkConfig;
+import dq.value.StoredColumn;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,10 +38,49 @@ public record Job(
         sources.forEach(source -> projections.put(source.name(), new Projection()));
         sources.forEach(source -> source.select(requireNonNull(projections.get(source.name()))));
         checks.forEach(check -> check.select(name -> requireNonNull(projections.get(name))));
+        projections.forEach((name, projection) -> {
+            if (checks.stream().allMatch(check -> check.acceptsEmpty(name))) {
+                projection.add(Projection.Extra.MAY_BE_MISSING);
+            }
+        });
         if (monitoring.wholeRecords() > 0) {
             projections.values().forEach(projection -> projection.add(Projection.Extra.RECORDS));
         }
         return projections;
+    }
+
+    /**
+     * Gives a change topic the column types of the tables that it is compared with, so that events without a schema can be
+     * decoded. This asks their servers, and must come before the topic is read.
+     */
+    public void expectTypes(SourceConfig topic, Projection projection) {
+        SourceTraits traits = topic.traits(false);
+        if (!traits.changeEvents() || traits.prepared()) {
+            return;
+        }
+        Map<String, List<StoredColumn>> tables = new HashMap<>();
+        for (MeasureConfig check : checks) {
+            check.comparison().ifPresent(comparison -> {
+                boolean isTarget = comparison.target().equals(topic.name());
+                if (isTarget || check.source().equals(topic.name())) {
+                    tables.computeIfAbsent(
+                                    isTarget ? check.source() : comparison.target(),
+                                    name -> source(name).columns())
+                            .forEach(column -> (isTarget
+                                            ? comparison.inTarget(column.name())
+                                            : comparison.inSource(column.name()))
+                                    .ifPresent(name ->
+                                            projection.expect(new StoredColumn(name, column.type(), column.scale()))));
+                }
+            });
+        }
+    }
+
+    public SourceConfig source(String name) {
+        return sources.stream()
+                .filter(source -> source.name().equals(name))
+                .findAny()
+                .orElseThrow();
     }
 
     /** Returns the name under which a source's malformed records are stored. */

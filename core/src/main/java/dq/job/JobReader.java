@@ -10,6 +10,7 @@ import dq.config.Problems;
 import dq.config.Section;
 import dq.config.Variables;
 import dq.connector.SourceConfig;
+import dq.engine.SourceTraits;
 import dq.history.HistoryConfig;
 import dq.io.Address;
 import dq.measure.MeasureConfig;
@@ -26,6 +27,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -138,12 +140,15 @@ public final class JobReader {
                 .toList();
         Address checkpoint = new Address.File(base.resolve(".dq").resolve(FileNames.of(name)));
         Optional<ConfigValue> stream = keys.get("stream");
+        Map<String, SourceTraits> traits = new LinkedHashMap<>();
+        names.forEach(known -> traits.put(known, SourceTraits.PLAIN));
+        sources.forEach(source -> traits.put(source.name(), source.traits(stream.isPresent())));
         Job job = new Job(
                 name,
                 sources,
                 checks(
                         keys.require("measures").map(ConfigValue::someItems).orElse(List.of()),
-                        names,
+                        traits,
                         UnaryOperator.identity()),
                 stream.flatMap(value -> StreamConfig.read(value, base, checkpoint))
                         .orElse(null),
@@ -195,10 +200,14 @@ public final class JobReader {
                                 .node()))
                 .flatMap(node -> new ConfigValue("it", node, problems).someItems().stream())
                 .toList();
+        Optional<SourceConfig> source = SourceConfig.read(noKeys, Path.of(""), given);
         return new Job(
                 name,
-                SourceConfig.read(noKeys, Path.of(""), given).stream().toList(),
-                checks(entries, Set.of(name), this::numbered),
+                source.stream().toList(),
+                checks(
+                        entries,
+                        Map.of(name, source.map(only -> only.traits(false)).orElse(SourceTraits.PLAIN)),
+                        this::numbered),
                 null,
                 List.of(),
                 MonitoringConfig.NONE);
@@ -214,7 +223,7 @@ public final class JobReader {
     }
 
     private List<MeasureConfig> checks(
-            List<ConfigValue> entries, Set<String> sources, UnaryOperator<String> defaultName) {
+            List<ConfigValue> entries, Map<String, SourceTraits> sources, UnaryOperator<String> defaultName) {
         List<MeasureConfig> checks = new ArrayList<>();
         for (ConfigValue entry : entries) {
             MeasureConfig.read(new ConfigValue("a measure", entry.node(), problems), sources, defaultName)

@@ -122,15 +122,12 @@ public record StreamConfig(
                 .collect(Collectors.toSet());
         if (topics.isEmpty()) {
             at.problem(
-                    "a stream needs a Kafka topic among its sources, with no latest-per-key, since or until; without stream, they are measured once");
+                    "a stream needs a Kafka topic among its sources, with no latest-per-key, since, until or offsets; without stream, they are measured once");
             return;
         }
         for (MeasureConfig check : job.checks()) {
             Consumer<String> problem = message -> at.problems().add(check.location(), message);
-            if (check.pairingOwner().isPresent() && !slide.equals(window)) {
-                problem.accept(
-                        "accuracy cannot go with slide: a target record answers once, and overlapping windows would ask twice");
-            }
+            check.streamProblem(!slide.equals(window)).ifPresent(problem);
             if (check.needsArrivalTimes()
                     && job.sources().stream()
                             .anyMatch(source -> source.name().equals(check.source())

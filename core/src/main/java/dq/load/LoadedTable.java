@@ -29,16 +29,20 @@ class LoadedTable implements Table {
     private final Positions positions;
     private final String relation;
     private final long rows;
+
+    /** Whether there is a row that does not stand for a delete. */
+    private final boolean hasValues;
+
     private final Map<Field, ColumnType> types;
 
     /** The declared types of the columns that no record has, by case-folded name. */
     private final Map<String, ColumnType> declaredOnly = new HashMap<>();
 
-    LoadedTable(
-            ScanRequest request, SourceSchema schema, Positions positions, Dialect dialect, String stored, long rows) {
+    LoadedTable(ScanRequest request, SourceLoader loader, Dialect dialect, String stored, long rows) {
         this.request = request;
-        this.schema = schema;
-        this.positions = positions;
+        schema = loader.schema();
+        positions = loader.positions();
+        hasValues = rows > 0 && loader.hasValues();
         fields = schema.fields();
         this.rows = rows;
         String nothing = dialect.literal(null);
@@ -64,7 +68,7 @@ class LoadedTable implements Table {
         if (hasSchema() && !request.columns().isOptional(column) && !hasUnknownColumns()) {
             throw new UsageException(column.location().says(missingColumnMessage(column)));
         }
-        if (rows > 0 && !hasSchema()) {
+        if (hasValues && !hasSchema()) {
             request.warn("types declares " + Words.quoted(column.name()) + ", which no record has" + nearest(column));
         }
         declaredOnly.put(Spelling.fold(column.name()), type);
@@ -175,7 +179,7 @@ class LoadedTable implements Table {
     /** Returns whether the source's columns are unknown, because it has neither a row nor a flat header. */
     private boolean hasUnknownColumns() {
         ReadSummary.Schema declared = schema.declared();
-        return rows == 0 && (declared == null || !declared.flat());
+        return !hasValues && (declared == null || !declared.flat());
     }
 
     @Override

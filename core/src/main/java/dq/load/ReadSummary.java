@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param ownIds whether the records had their own ids, instead of being numbered from 1
  * @param read the number of rows written, including any that a later row with the same key has replaced
  * @param notJson how many of the malformed records were text but not a JSON object
+ * @param deleteRows how many of the rows stand for a delete; the result counts them as tombstones
  * @param firstMalformed the first few malformed records, for display
  * @param countedWarnings for each warning pattern, the number of records that it applies to
  */
@@ -30,6 +31,7 @@ public record ReadSummary(
         long malformed,
         long notJson,
         long tombstones,
+        long deleteRows,
         List<MalformedRecord> firstMalformed,
         Map<String, OffsetRange> offsets,
         Map<String, Long> countedWarnings,
@@ -51,6 +53,6 @@ public record ReadSummary(
     }
 
     public SourceResult.Counts counts() {
-        return new SourceResult.Counts(read, malformed, tombstones, 0);
+        return new SourceResult.Counts(read - deleteRows, malformed, tombstones + deleteRows, 0);
     }
 }

@@ -24,6 +24,7 @@ final class ReadTotals {
     private long malformed;
     private long notJson;
     private long tombstones;
+    private long deleteRows;
 
     /** Creates empty totals. The consumer receives this read's malformed records, but not those of merged summaries. */
     ReadTotals(Consumer<MalformedRecord> rejected) {
@@ -53,6 +54,10 @@ final class ReadTotals {
 
     void addTombstone() {
         tombstones++;
+    }
+
+    void addDeleteRow() {
+        deleteRows++;
     }
 
     void noteOwnIds() {
@@ -87,9 +92,15 @@ final class ReadTotals {
         malformed += other.malformed();
         notJson += other.notJson();
         tombstones += other.tombstones();
+        deleteRows += other.deleteRows();
         other.offsets().forEach(this::addOffsets);
         other.countedWarnings().forEach(this::countForWarning);
         warnOfSample(other.sampleWarnings());
+    }
+
+    /** Returns whether any row was read that does not stand for a delete. */
+    boolean hasValues() {
+        return read > deleteRows;
     }
 
     ReadSummary summary(SourceSchema schema) {
@@ -102,6 +113,7 @@ final class ReadTotals {
                 malformed,
                 notJson,
                 tombstones,
+                deleteRows,
                 List.copyOf(firstMalformed),
                 new LinkedHashMap<>(offsets),
                 new LinkedHashMap<>(countedWarnings),

@@ -132,6 +132,10 @@ public final class SourceLoader {
         return schema;
     }
 
+    boolean hasValues() {
+        return totals.hasValues();
+    }
+
     private ReadSummary summary() {
         return totals.summary(schema);
     }
@@ -158,7 +162,7 @@ public final class SourceLoader {
                         + malformedRecord.cause() + ")")
                 .toList();
         return new LoadedSource(
-                () -> new LoadedTable(request, schema, positions(), engine.dialect(), stored, rows),
+                () -> new LoadedTable(request, this, engine.dialect(), stored, rows),
                 request.name(),
                 stored,
                 summary,

@@ -18,9 +18,10 @@ import dq.result.OffsetRange;
 import dq.spi.FileInfo;
 import dq.spi.RowWriter;
 import dq.spi.ScanRequest;
-import dq.spi.StoredColumn;
 import dq.value.ColumnType;
 import dq.value.JsonRowEncoder;
+import dq.value.StoredColumn;
+import dq.value.StoredType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -206,6 +207,16 @@ final class SpoolRowWriter implements RowWriter {
     public void tombstone() {
         nextId++;
         totals.addTombstone();
+    }
+
+    @Override
+    public void beginDelete() {
+        totals.addDeleteRow();
+    }
+
+    @Override
+    public void storeAs(String column, StoredType type) {
+        schema.storeAs(fields.member(fields.root, column), type);
     }
 
     @Override

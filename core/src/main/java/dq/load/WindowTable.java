@@ -19,6 +19,7 @@ public final class WindowTable extends LoadedTable {
      *
      * @param before the panes before the window's start that are still kept
      * @param after the panes from the window's end on
+     * @param late the records that came too late for their own windows, and are still kept
      * @param counterparts the time range in which a target record may match a source record of this window
      */
     public record View(
@@ -28,6 +29,7 @@ public final class WindowTable extends LoadedTable {
             List<LoadedSource> before,
             List<LoadedSource> own,
             List<LoadedSource> after,
+            List<LoadedSource> late,
             Window counterparts) {
         /** Returns a table of the window's own rows, without copying them. */
         public Table table() {
@@ -39,7 +41,7 @@ public final class WindowTable extends LoadedTable {
     private final long marginRows;
 
     private WindowTable(View view, SourceLoader loader, String union, long rows, long marginRows) {
-        super(view.request(), loader.schema(), loader.positions(), view.engine().dialect(), union, rows + marginRows);
+        super(view.request(), loader, view.engine().dialect(), union, rows + marginRows);
         this.view = view;
         this.marginRows = marginRows;
     }
@@ -78,6 +80,14 @@ public final class WindowTable extends LoadedTable {
                 Stream.concat(early ? view.before().stream() : Stream.of(), view.after().stream())
                         .toList(),
                 view.counterparts());
+    }
+
+    @Override
+    public Table withUnmeasured() {
+        return of(
+                view,
+                Stream.concat(view.late().stream(), view.after().stream()).toList(),
+                new Window(Long.MIN_VALUE + 1, Long.MAX_VALUE));
     }
 
     @Override

@@ -43,9 +43,18 @@ public interface Measure {
         return false;
     }
 
-    /** Returns the source in which the measure looks up each row's own values, if there is such a source. */
-    default Optional<String> comparedSource() {
+    /** Returns the source and the columns in which the measure looks up each row's own values, if it does. */
+    default Optional<Comparison> comparison() {
         return Optional.empty();
+    }
+
+    /** Returns why the measure cannot run in a stream, whose windows may overlap, if it cannot. */
+    default Optional<String> streamProblem(boolean overlapping) {
+        return pairingOwner()
+                .filter(owner -> overlapping)
+                .map(
+                        owner ->
+                                "accuracy cannot go with slide: a target record answers once, and overlapping windows would ask twice");
     }
 
     default Optional<PairedRows.Owner> pairingOwner() {

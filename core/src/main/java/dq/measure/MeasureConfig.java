@@ -1,5 +1,7 @@
 package dq.measure;
 
+import static java.util.Objects.requireNonNull;
+
 import dq.Spelling;
 import dq.config.ColumnRef;
 import dq.config.ConfigValue;
@@ -7,14 +9,19 @@ import dq.config.Key;
 import dq.config.Location;
 import dq.config.Section;
 import dq.config.Thresholds;
+import dq.engine.ChangeColumns;
 import dq.engine.Projection;
+import dq.engine.SourceTraits;
 import dq.measure.accuracy.PairedRows;
 import dq.sql.Condition;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /** An entry of {@code measures}: a measure on a source, with its name, groups and thresholds. */
 public final class MeasureConfig {
@@ -34,6 +41,8 @@ public final class MeasureConfig {
     final List<ColumnRef> by;
     final Thresholds thresholds;
     final boolean allowEmpty;
+
+    private final Map<String, SourceTraits> traits;
     private final String name;
     private final Location location;
 
@@ -41,6 +50,7 @@ public final class MeasureConfig {
         Section section = keys.section();
         this.type = type.name();
         name = keys.name();
+        traits = keys.traits();
         location = section.location();
         Optional<String> named =
                 section.get("source").map(value -> keys.sourceIn(value).orElse(""));
@@ -55,11 +65,11 @@ public final class MeasureConfig {
     /**
      * Reads one entry of {@code measures}, and reports its mistakes as problems.
      *
-     * @param sources the job's source names
+     * @param sources the job's sources, by name
      * @param defaultName turns the type into a name, for a measure that has no name
      */
     public static Optional<MeasureConfig> read(
-            ConfigValue entry, Set<String> sources, UnaryOperator<String> defaultName) {
+            ConfigValue entry, Map<String, SourceTraits> sources, UnaryOperator<String> defaultName) {
         return entry.section(section -> {
             Optional<ConfigValue> given = section.require("type");
             Optional<MeasureTypes.Type> type = given.flatMap(value -> value.as(MeasureTypes::named));
@@ -91,6 +101,41 @@ public final class MeasureConfig {
 
     /** Adds what this measure needs to the projection of each source that it reads. */
     public void select(Function<String, Projection> projections) {
+        selectColumns(projections);
+        withDeletes().forEach(name -> projections.apply(name).add(Projection.Extra.DELETES));
+    }
+
+    /** Returns what this measure alone needs from each source that it reads. */
+    private Map<String, Projection> ownProjections() {
+        Map<String, Projection> own = new HashMap<>();
+        selectColumns(name -> own.computeIfAbsent(name, first -> new Projection()));
+        return own;
+    }
+
+    /** Returns the sources whose deletes this measure sees as rows. */
+    Set<String> withDeletes() {
+        return ownProjections().entrySet().stream()
+                .filter(read -> read.getValue().has(Projection.Extra.DELETES)
+                        || (ChangeColumns.namesOperation(read.getValue())
+                                && requireNonNull(traits.get(read.getKey())).isChangeLog()))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+    }
+
+    /** Returns whether the measure does not read the source, or has {@code allow-empty}. */
+    public boolean acceptsEmpty(String name) {
+        return allowEmpty || !ownProjections().containsKey(name);
+    }
+
+    public Optional<Comparison> comparison() {
+        return measure.comparison();
+    }
+
+    public Optional<String> streamProblem(boolean overlapping) {
+        return measure.streamProblem(overlapping);
+    }
+
+    private void selectColumns(Function<String, Projection> projections) {
         projections.apply(source).add(by);
         where.ifPresent(condition -> condition.select(projections.apply(source), projections));
         measure.select(projections.apply(source), projections);
@@ -110,8 +155,9 @@ public final class MeasureConfig {
 
     /** Returns a warning if the measure compares its source with itself, since such a comparison cannot fail. */
     public Optional<String> warning() {
-        return measure.comparedSource()
-                .filter(source::equals)
+        return comparison()
+                .filter(other ->
+                        other.target().equals(source) && other.renames().isEmpty())
                 .map(target -> location.says(name + " compares " + source + " with itself, so every row is found"));
     }
 

@@ -3,7 +3,6 @@ package dq.measure;
 import dq.engine.Dialect;
 import dq.engine.Engine;
 import dq.engine.Table;
-import dq.measure.accuracy.PairedRows;
 import dq.sql.Catalog;
 import dq.sql.Translator;
 import java.time.Instant;
@@ -11,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -20,7 +20,8 @@ public final class MeasureContext implements AutoCloseable {
     public final Dialect dialect;
     public final Translator translator;
     public final Instant now;
-    public final PairedRows pairedRows;
+    public final Carryover carryover;
+    public final Rereader rereader;
     public final Consumer<String> warnings;
 
     public record Shared(String relation, long rows) {}
@@ -28,23 +29,50 @@ public final class MeasureContext implements AutoCloseable {
     private record ScanKey(String relation, Grouping grouping) {}
 
     private final Catalog tables;
-    private final Map<ScanKey, SharedScan> scans = new HashMap<>();
-    private final Map<String, Shared> shared = new HashMap<>();
-    private final List<String> working = new ArrayList<>();
+    private final Set<String> withDeletes;
+    private final Map<ScanKey, SharedScan> scans;
+    private final Map<String, Shared> shared;
+    private final List<String> working;
 
     public MeasureContext(
-            Engine engine, Catalog tables, Instant now, PairedRows pairedRows, Consumer<String> warnings) {
-        this.pairedRows = pairedRows;
+            Engine engine,
+            Catalog tables,
+            Instant now,
+            Carryover carryover,
+            Rereader rereader,
+            Consumer<String> warnings) {
+        this.carryover = carryover;
+        this.rereader = rereader;
         this.engine = engine;
         this.tables = tables;
         this.now = now;
         this.warnings = warnings;
         dialect = engine.dialect();
         translator = tables.translator();
+        withDeletes = Set.of();
+        scans = new HashMap<>();
+        shared = new HashMap<>();
+        working = new ArrayList<>();
+    }
+
+    /** Creates a context that shares everything with another, but sees the deletes of some sources as rows. */
+    MeasureContext(MeasureContext other, Set<String> withDeletes) {
+        this.withDeletes = withDeletes;
+        carryover = other.carryover;
+        rereader = other.rereader;
+        engine = other.engine;
+        tables = other.tables;
+        now = other.now;
+        warnings = other.warnings;
+        dialect = other.dialect;
+        translator = other.translator;
+        scans = other.scans;
+        shared = other.shared;
+        working = other.working;
     }
 
     public Table table(String source) {
-        return tables.table(source);
+        return withDeletes.contains(source) ? tables.tableWithDeletes(source) : tables.table(source);
     }
 
     /** Returns the sources that a measure's SQL sees. Its own source has only the rows that pass its {@code where}. */
@@ -56,6 +84,11 @@ public final class MeasureContext implements AutoCloseable {
     public SharedScan scan(Table table, Grouping grouping) {
         return scans.computeIfAbsent(
                 new ScanKey(table.relation(), grouping), key -> new SharedScan(engine, key.relation(), grouping));
+    }
+
+    /** Returns whether any row of the relation meets the condition. */
+    public boolean any(String relation, String condition) {
+        return engine.count("(SELECT 1 FROM %s WHERE %s LIMIT 1)".formatted(relation, condition)) > 0;
     }
 
     /** Stores a query's result in a table that lasts until the current measure has been evaluated. */

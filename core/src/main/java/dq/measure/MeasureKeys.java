@@ -6,6 +6,7 @@ import dq.config.ColumnRef;
 import dq.config.ConfigValue;
 import dq.config.Key;
 import dq.config.Section;
+import dq.engine.SourceTraits;
 import dq.sql.Condition;
 import java.util.List;
 import java.util.Map;
@@ -13,18 +14,31 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Reads the rule keys that several measure types share. After reporting a mistake, a method returns a placeholder. */
-public record MeasureKeys(Section section, Set<String> sources, String name) {
+public record MeasureKeys(Section section, Map<String, SourceTraits> traits, String name) {
     public static final Key RENAME = Key.settings("rename", "The target's name for each column of the source.");
 
     public static final Key TARGET =
             Key.text("target", "The source to compare with.").mandatory();
 
+    public Set<String> sources() {
+        return traits.keySet();
+    }
+
+    /** Returns the traits of the source that a key names, or of the job's first source if the key is absent. */
+    public SourceTraits traitsOf(String key) {
+        return section.get(key)
+                .flatMap(this::sourceIn)
+                .or(() -> sources().stream().findFirst())
+                .map(traits::get)
+                .orElse(SourceTraits.PLAIN);
+    }
+
     /** Returns the source name that the value holds, or reports a problem if the job has no such source. */
     Optional<String> sourceIn(ConfigValue value) {
         return value.as(source -> {
-            if (!sources.contains(source)) {
+            if (!traits.containsKey(source)) {
                 throw new IllegalArgumentException(
-                        "there is no source " + Words.quoted(source) + Spelling.hint(source, sources));
+                        "there is no source " + Words.quoted(source) + Spelling.hint(source, sources()));
             }
             return source;
         });
@@ -54,7 +68,7 @@ public record MeasureKeys(Section section, Set<String> sources, String name) {
     }
 
     public Optional<Condition> condition(String key) {
-        return section.get(key).flatMap(value -> Condition.read(value, sources));
+        return section.get(key).flatMap(value -> Condition.read(value, sources()));
     }
 
     public Map<ColumnRef, ColumnRef> renames() {

@@ -6,7 +6,6 @@ import dq.RunException;
 import dq.UsageException;
 import dq.engine.Engine;
 import dq.engine.Table;
-import dq.measure.accuracy.PairedRows;
 import dq.result.BadRecordExcerpt;
 import dq.result.BadRecordSink;
 import dq.result.MeasureResult;
@@ -37,7 +36,8 @@ public record MeasureRunner(
         Engine engine,
         Instant now,
         Status whenEmpty,
-        PairedRows pairedRows,
+        Carryover carryover,
+        Rereader rereader,
         boolean samples,
         int kept,
         @Nullable BadRecordSink badRecords,
@@ -58,9 +58,10 @@ public record MeasureRunner(
     /** Runs the measures. A measure that throws or does not fit the tables gets an error status, and the rest go on. */
     public Outcome run(List<MeasureConfig> checks, Catalog tables) {
         Outcome outcome = new Outcome(new ArrayList<>(), new LinkedHashSet<>());
-        try (MeasureContext context = new MeasureContext(engine, tables, now, pairedRows, warnings)) {
-            List<Supplier<Planned>> plans =
-                    checks.stream().map(check -> planOrFailure(check, context)).toList();
+        try (MeasureContext context = new MeasureContext(engine, tables, now, carryover, rereader, warnings)) {
+            List<Supplier<Planned>> plans = checks.stream()
+                    .map(check -> planOrFailure(check, new MeasureContext(context, check.withDeletes())))
+                    .toList();
             for (int i = 0; i < checks.size(); i++) {
                 MeasureConfig check = checks.get(i);
                 Planned planned = null;

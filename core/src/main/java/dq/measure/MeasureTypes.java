@@ -11,6 +11,7 @@ import dq.measure.row.Completeness;
 import dq.measure.row.Duplication;
 import dq.measure.row.Freshness;
 import dq.measure.row.Schema;
+import dq.measure.row.Sequence;
 import dq.measure.row.Timeliness;
 import dq.measure.sql.SqlMeasure;
 import java.util.LinkedHashMap;
@@ -32,6 +33,7 @@ public final class MeasureTypes {
             new Type("profiling", Profiling::new, Profiling.KEYS),
             new Type("reference", Reference::new, Reference.KEYS),
             new Type("schema", Schema::new, Schema.KEYS),
+            new Type("sequence", Sequence::new, Sequence.KEYS),
             new Type("sql", SqlMeasure::new, SqlMeasure.KEYS),
             new Type("timeliness", Timeliness::new, Timeliness.KEYS));
 

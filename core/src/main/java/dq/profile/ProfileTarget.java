@@ -13,6 +13,7 @@ import dq.job.JobReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -46,6 +47,13 @@ public record ProfileTarget(String name, String typed, Address address, Map<Stri
         return lines.isEmpty()
                 ? "  " + name + ": " + from + "\n"
                 : lines.stream().collect(joining("\n    ", "  " + name + ":\n    from: " + from + "\n    ", "\n"));
+    }
+
+    /** Returns this source with further keys. A key that it has already stays as it is. */
+    ProfileTarget with(Map<String, String> more) {
+        Map<String, String> all = new LinkedHashMap<>(keys);
+        more.forEach(all::putIfAbsent);
+        return new ProfileTarget(name, typed, address, all);
     }
 
     /** Returns a job that profiles the given columns of the source, or all columns if the list is empty. */

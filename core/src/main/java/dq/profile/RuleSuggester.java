@@ -6,15 +6,18 @@ import dq.RunException;
 import dq.Spelling;
 import dq.UsageException;
 import dq.Words;
-import dq.config.ColumnRef;
-import dq.config.Location;
 import dq.config.YamlText;
+import dq.connector.SourceConfig;
+import dq.connector.kafka.ChangeTopic;
 import dq.engine.Column;
 import dq.engine.Engine;
 import dq.engine.Table;
+import dq.io.Address;
 import dq.job.Job;
+import dq.kafka.KafkaSettings;
+import dq.measure.Carryover;
 import dq.measure.MeasureRunner;
-import dq.measure.accuracy.PairedRows;
+import dq.measure.Rereader;
 import dq.result.MeasureResult;
 import dq.result.Metrics;
 import dq.result.Result;
@@ -24,6 +27,7 @@ import dq.result.Verdict;
 import dq.run.BatchRun;
 import dq.run.RunOptions;
 import dq.sql.Catalog;
+import dq.value.StoredColumn;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -31,6 +35,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -48,14 +53,51 @@ public final class RuleSuggester {
         }
     }
 
-    private final List<ProfileTarget> subjects;
+    private final List<ProfileTarget> subjects = new ArrayList<>();
+
+    /** The primary key, if the target is a change topic that tells it. */
+    private List<String> changeKey = List.of();
+
     private final Function<String, Job> jobs;
     private final List<Rule> rules = new ArrayList<>();
     private String text = "";
 
-    private RuleSuggester(List<ProfileTarget> subjects, Map<String, String> environment, Path base) {
-        this.subjects = subjects;
+    private RuleSuggester(List<ProfileTarget> given, Map<String, String> environment, Path base, KafkaSettings kafka) {
+        subjects.addAll(given);
         jobs = measures -> ProfileTarget.job(subjects, measures, environment, base);
+        List<SourceConfig> sources = jobs.apply(profiles()).sources();
+        boolean besideTable = given.stream().anyMatch(subject -> subject.address() instanceof Address.Database);
+        for (int i = 0; i < sources.size(); i++) {
+            Optional<ChangeTopic> found = sources.get(i).traits(false).topic()
+                    ? ChangeTopic.recognise(sources.get(i).topic(), kafka, besideTable)
+                    : Optional.empty();
+            subjects.set(i, given.get(i).with(found.map(ChangeTopic::sourceKeys).orElse(Map.of())));
+            if (i > 0 && found.isPresent()) {
+                List<String> columns = sources.get(0).columns().stream()
+                        .map(StoredColumn::name)
+                        .toList();
+                changeKey = found.get().key().stream().filter(columns::contains).toList();
+            }
+        }
+    }
+
+    private String profiles() {
+        return subjects.stream()
+                .map(subject -> "  - {name: %1$s, type: profiling, source: %1$s}\n".formatted(subject.name()))
+                .collect(joining());
+    }
+
+    /** Returns the rule that compares a table with its change topic, whose events may lack the newest columns. */
+    private Rule changeRule() {
+        return new Rule(
+                "Every row is in the topic as it is in the table. A difference that passes within settle is only lag.",
+                List.of(
+                        "type: accuracy",
+                        "source: " + subjects.get(0).name(),
+                        "target: " + subjects.get(1).name(),
+                        "key: " + YamlText.list(changeKey),
+                        "settle: 30s",
+                        "# allow-empty: true  # for a table that may have no rows, and so no topic"));
     }
 
     /**
@@ -70,10 +112,13 @@ public final class RuleSuggester {
             Path base,
             RunOptions options,
             Consumer<Result> read) {
-        RuleSuggester ruleSuggester = new RuleSuggester(subjects, environment, base);
-        Job profile = ruleSuggester.jobs.apply(subjects.stream()
-                .map(subject -> "  - {name: %1$s, type: profiling, source: %1$s}\n".formatted(subject.name()))
-                .collect(joining()));
+        RuleSuggester ruleSuggester = new RuleSuggester(
+                subjects, environment, base, options.readContext().kafka());
+        // The comparison runs with the profiles, since it decodes the topic and may read both sources again.
+        Job profile = ruleSuggester.jobs.apply(ruleSuggester.profiles()
+                + (ruleSuggester.changeKey.isEmpty()
+                        ? ""
+                        : ruleSuggester.changeRule().text(List.of())));
         BatchRun.run(profile, options, ruleSuggester::write, read);
         return ruleSuggester.text;
     }
@@ -98,24 +143,38 @@ public final class RuleSuggester {
         List<ColumnRule> columnRules = table.columns().stream()
                 .map(column -> ColumnRule.of(engine, table, column, columns.nested(column.name())))
                 .toList();
-        List<Column> key = CandidateKey.of(engine, table, columnRules);
+        List<Column> key = changeKey.isEmpty()
+                ? CandidateKey.of(engine, table, columnRules)
+                : changeKey.stream().flatMap(name -> table.find(name).stream()).toList();
         completeness(columnRules);
         schema(columnRules);
         if (!key.isEmpty()) {
             add("Looks like the key: no two rows should share it.", "duplication", List.of("columns: " + names(key)));
         }
-        if (subjects.size() > 1) {
+        if (subjects.size() > 1 && changeKey.isEmpty()) {
             accuracy(table, tables.table(subjects.get(1).name()), key);
         }
         if (rules.isEmpty()) {
             add("No column shows a pattern, so this only asks for rows.", "profiling", List.of());
         }
         Job draft = jobs.apply(rules.stream().map(rule -> rule.text(List.of())).collect(joining()));
-        text = file(
-                profile,
-                new MeasureRunner(engine, profile.time(), Status.FAIL, PairedRows.none(), false, 0, null, warning -> {})
-                        .run(draft.checks(), tables)
-                        .measures());
+        List<MeasureResult> trials = new ArrayList<>(new MeasureRunner(
+                        engine,
+                        profile.time(),
+                        Status.FAIL,
+                        Carryover.none(),
+                        Rereader.NONE,
+                        false,
+                        0,
+                        null,
+                        warning -> {})
+                .run(draft.checks(), tables)
+                .measures());
+        if (!changeKey.isEmpty()) {
+            rules.add(changeRule());
+            trials.add(profile.measures().get(subjects.size()));
+        }
+        text = file(profile, trials);
     }
 
     private void add(String comment, String type, List<String> keys) {
@@ -164,8 +223,7 @@ public final class RuleSuggester {
 
     private void accuracy(Table source, Table target, List<Column> key) {
         List<Column> lacking = source.columns().stream()
-                .filter(column -> target.find(new ColumnRef(column.name(), new Location(source.source(), 0)))
-                        .isEmpty())
+                .filter(column -> target.find(column.name()).isEmpty())
                 .toList();
         if (lacking.size() == source.columns().size()) {
             throw new UsageException(

@@ -14,8 +14,8 @@ import dq.io.Address;
 import dq.job.Job;
 import dq.load.LoadedSource;
 import dq.load.SourceLoader;
+import dq.measure.Carryover;
 import dq.measure.MeasureRunner;
-import dq.measure.accuracy.PairedRows;
 import dq.result.BadRecordSink;
 import dq.result.MeasureResult;
 import dq.result.Result;
@@ -55,6 +55,7 @@ public final class BatchRun {
     private final @Nullable RemoteBadRecords remoteBadRecords;
     private final @Nullable BadRecordFiles files;
     private final @Nullable BadRecordSink badRecords;
+    private final SourceRereader rereader;
     private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
 
     /** Collects the failures of unreadable sources and of rules that do not fit their source. */
@@ -70,6 +71,12 @@ public final class BatchRun {
         now = options.clock().instant().truncatedTo(ChronoUnit.MILLIS);
         files = spread == null && options.keepsBadRecords(job) ? new BadRecordFiles(scratch.newPath("bad")) : null;
         badRecords = spread == null ? files : spread;
+        rereader = new SourceRereader(
+                backend,
+                scratch,
+                now,
+                (source, projection, outputs) ->
+                        backend.load(source, projection, options.readContext(), now, outputs, warning -> {}));
     }
 
     /**
@@ -118,7 +125,7 @@ public final class BatchRun {
         Engine engine = backend.engine();
         Map<String, Future<LoadedSource>> loads = loadAll(projections);
         // The catalog need not be closed, because its tables are dropped with the engine.
-        Catalog tables = new Catalog(backend.translator(now, new InferredTypes(Map.of()), warnings::add));
+        Catalog tables = new Catalog(engine, backend.translator(now, new InferredTypes(Map.of()), warnings::add));
         List<SourceResult> sources = new ArrayList<>();
         Map<String, RuntimeException> unread = new LinkedHashMap<>();
         for (SourceConfig source : job.sources()) {
@@ -126,6 +133,7 @@ public final class BatchRun {
                 LoadedSource loaded = Tasks.await(requireNonNull(loads.get(source.name())));
                 tables.add(loaded.binder().get(), source.transforms(), requireNonNull(projections.get(source.name())));
                 sources.add(loaded.result(source.thresholds()));
+                rereader.read(loaded);
             } catch (RunException | UsageException e) {
                 tables.addUnreadable(source.name(), e);
                 unread.put(source.name(), e);
@@ -136,7 +144,8 @@ public final class BatchRun {
                         engine,
                         now,
                         Status.FAIL,
-                        PairedRows.none(),
+                        Carryover.none(),
+                        rereader,
                         options.samples(),
                         job.monitoring().records(),
                         badRecords,
@@ -208,6 +217,10 @@ public final class BatchRun {
     }
 
     private LoadedSource load(SourceConfig source, Projection projection) {
+        job.expectTypes(source, projection);
+        if (projection.has(Projection.Extra.REREADS) && !isPipe(source)) {
+            rereader.reading(source, projection);
+        }
         if (badRecords == null) {
             return backend.load(
                     source,

@@ -2,6 +2,7 @@ package dq.spi;
 
 import dq.engine.Projection;
 import dq.result.Positions;
+import dq.value.StoredColumn;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +22,14 @@ public interface DataSource {
      * their values to {@link RowWriter#metadata} in this order.
      */
     default List<StoredColumn> metadataColumns(Projection columns) {
+        return List.of();
+    }
+
+    /**
+     * Returns the typed columns if a server can name them without a read, or else an empty list. Change events that are
+     * compared with this source are decoded by them.
+     */
+    default List<StoredColumn> columns() {
         return List.of();
     }
 

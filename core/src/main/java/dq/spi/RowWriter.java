@@ -4,6 +4,8 @@ import dq.ScratchFolder;
 import dq.engine.duckdb.DuckDb;
 import dq.result.OffsetRange;
 import dq.value.ColumnType;
+import dq.value.StoredColumn;
+import dq.value.StoredType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -61,6 +63,12 @@ public interface RowWriter {
 
     /** Adds a tombstone, which is a record that deletes its key and has no row. */
     void tombstone();
+
+    /** Counts the next row as a tombstone. It stands for a delete, and only the measures that ask for it see it. */
+    void beginDelete();
+
+    /** Gives a stored type to a top-level column of JSON records, which have no schema to declare it. */
+    void storeAs(String column, StoredType type);
 
     /** Declares the file that the following records come from. Record numbers start again at 1. */
     void beginFile(FileInfo file);

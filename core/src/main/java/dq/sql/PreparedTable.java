@@ -143,6 +143,16 @@ public final class PreparedTable implements Table {
         return widened(base::withCounterparts);
     }
 
+    /** Adds no rows if a record may give several, since every measure that asks for them can do without. */
+    @Override
+    public Table withUnmeasured() {
+        return givesOneRowPerRecord() ? widened(base::withUnmeasured) : this;
+    }
+
+    private boolean givesOneRowPerRecord() {
+        return answer.query.origin().map(Relation.Origin::once).orElse(false);
+    }
+
     @Override
     public Table withEarlier(Duration lookback) {
         return widened(() -> base.withEarlier(lookback));
@@ -153,7 +163,7 @@ public final class PreparedTable implements Table {
         if (!isWindow()) {
             return this;
         }
-        if (!answer.query.origin().map(Relation.Origin::once).orElse(false)) {
+        if (!givesOneRowPerRecord()) {
             throw new UsageException(
                     location.says(
                             "a measure looks at " + source()

@@ -27,6 +27,10 @@ public final class SourceTransforms {
         return Optional.ofNullable(where);
     }
 
+    public boolean prepares() {
+        return !steps.isEmpty();
+    }
+
     /** Adds the columns that the filter and the queries need to the projection. */
     public void select(Projection projection) {
         where().ifPresent(condition -> condition.select(projection, source -> projection));

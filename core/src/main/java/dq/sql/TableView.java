@@ -123,6 +123,11 @@ public final class TableView implements Table {
     }
 
     @Override
+    public Table withUnmeasured() {
+        return isWindow() ? rebuild.apply(base.withUnmeasured()) : this;
+    }
+
+    @Override
     public Table withEarlier(Duration lookback) {
         return isWindow() ? rebuild.apply(base.withEarlier(lookback)) : this;
     }

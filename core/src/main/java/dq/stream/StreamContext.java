@@ -38,15 +38,45 @@ public record StreamContext(
             Projection projection = requireNonNull(projections.get(source.name()));
             // Only the margin (the rows from outside a window) is filtered by time, so only a margin needs times.
             if (source.isWindowed()
-                    && (projection.has(Projection.Extra.COUNTERPARTS)
-                            || !projection.lookback().isZero())) {
+                    && (hasMargin(projection) || !projection.lookback().isZero())) {
                 projection.add(Projection.Extra.TIMES);
             }
+            job.expectTypes(source, projection);
             if (options.keepsBadRecords(job)) {
                 projection.add(Projection.Extra.RECORDS);
             }
         }
         return new StreamContext(job, plan, WindowAssigner.of(plan), projections, options, scratch);
+    }
+
+    private static boolean hasMargin(Projection projection) {
+        return projection.has(Projection.Extra.COUNTERPARTS) || projection.has(Projection.Extra.UNMEASURED);
+    }
+
+    /** Returns the time up to which a window needs the source's later records. */
+    long marginEnd(SourceConfig source, Window window) {
+        return !hasMargin(selection(source))
+                ? window.endExclusive()
+                : isReadWhole(source) ? Long.MAX_VALUE : assigner.deadline(window);
+    }
+
+    /** Returns how many milliseconds after a late record's arrival its copy may still come. */
+    long lateMillis() {
+        return assigner.grace() + (plan.waitFor() == null ? 0 : plan.maxWait().toMillis());
+    }
+
+    /**
+     * Under {@code wait-for}, a target record may be any amount later than the window. The source is then read as far as the
+     * target, since such a record may be the copy of a later source record.
+     */
+    private boolean isReadWhole(SourceConfig source) {
+        return isOutput(source)
+                || (plan.waitFor() != null
+                        && job.checks().stream()
+                                .anyMatch(check -> check.source().equals(source.name())
+                                        && check.pairingOwner()
+                                                .filter(claimants()::contains)
+                                                .isPresent()));
     }
 
     Projection selection(SourceConfig source) {
@@ -88,6 +118,9 @@ public record StreamContext(
         }
         if (isOutput(source)) {
             roles.add(TopicState.Role.OUTPUT);
+        }
+        if (isReadWhole(source)) {
+            roles.add(TopicState.Role.READ_WHOLE);
         }
         return new TopicState(
                 source.name(),

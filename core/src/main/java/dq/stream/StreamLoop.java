@@ -69,7 +69,8 @@ final class StreamLoop {
                 watchPipeline(readiness);
             }
             moving = fetch(now(), moving);
-            statusReporter.update(readiness, moving, lag(), poller.trouble(), now());
+            statusReporter.update(
+                    readiness, moving, lag(), poller.trouble().or(() -> outage().map(RunException::getMessage)), now());
         }
         finish();
     }
@@ -88,6 +89,9 @@ final class StreamLoop {
                         .anyMatch(ingestor ->
                                 hasMore(ingestor, requireNonNull(ends.get(ingestor.source.name())), began))) {
             moving = fetch(began, moving);
+            outage().ifPresent(failure -> {
+                throw failure;
+            });
             readiness = closeWhatIsDue(began);
             statusReporter.update(readiness, moving, lag(), Optional.empty(), now());
             lastMove = moving ? System.nanoTime() : lastMove;
@@ -107,6 +111,12 @@ final class StreamLoop {
             statusReporter.conclude(readiness);
         }
         finish();
+    }
+
+    private Optional<RunException> outage() {
+        return ingestors.stream()
+                .flatMap(ingestor -> ingestor.outage().stream())
+                .findFirst();
     }
 
     private boolean hasMore(TopicIngestor ingestor, Map<Integer, Long> ends, long now) {

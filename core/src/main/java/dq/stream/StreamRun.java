@@ -251,6 +251,7 @@ public final class StreamRun {
                 WindowCloser.NEVER,
                 Map.of(),
                 Map.of(),
+                Map.of(),
                 null);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
 import dq.connector.SourceConfig;
+import dq.connector.kafka.DecodedRecord;
 import dq.connector.kafka.KafkaRecordDecoder;
 import dq.connector.kafka.TimestampExtractor;
 import dq.connector.kafka.TopicIds;
@@ -17,6 +18,7 @@ import dq.result.SourceResult;
 import dq.result.Window;
 import dq.run.Backend;
 import dq.run.RemoteTopicReader;
+import dq.stream.buffer.LateRecords;
 import dq.stream.buffer.Panes;
 import dq.stream.buffer.Segment;
 import dq.stream.buffer.UnwindowedRecords;
@@ -33,9 +35,12 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +59,13 @@ final class TopicIngestor {
     private final TimestampExtractor extractor;
     private final KafkaRecordDecoder decoder;
     private final Panes panes;
-    private final boolean margin;
+    private final LateRecords late;
+    private final boolean keepsLate;
+
+    /** By partition, the first offset of this poll that could not be decoded because a server was away. */
+    private final Map<Integer, Long> undecoded = new HashMap<>();
+
+    private @Nullable RunException outage;
     private String topicId = "";
     private UnwindowedRecords unwindowed;
     private @Nullable PartitionState current;
@@ -82,7 +93,8 @@ final class TopicIngestor {
         decoder = new KafkaRecordDecoder(source.topic(), context.selection(source));
         panes = new Panes(context.assigner(), context.scratch());
         unwindowed = context.newUnwindowed(source);
-        margin = context.selection(source).has(Projection.Extra.COUNTERPARTS);
+        late = new LateRecords(new Panes(context.assigner(), context.scratch()));
+        keepsLate = context.selection(source).has(Projection.Extra.UNMEASURED);
         topicState = context.newTopicState(source);
     }
 
@@ -96,6 +108,7 @@ final class TopicIngestor {
         }
         topicId = saved.id();
         refused.addAll(saved.refused());
+        late.restore(saved.late());
         requireSameTopic(extent);
         saved.partitions().forEach((partition, partitionCheckpoint) -> {
             long start = extent.starts().getOrDefault(partition, 0L);
@@ -153,6 +166,7 @@ final class TopicIngestor {
     boolean poll(Duration wait, Set<Integer> paused, WindowCloser closer, LongSupplier clock) {
         reader.pause(paused);
         long latest = clock.getAsLong() + MAX_AHEAD;
+        undecoded.clear();
         Map<Integer, Long> moved = remote == null
                 ? reader.poll(wait, record -> accept(record, closer, latest))
                 : remote.poll(
@@ -166,31 +180,69 @@ final class TopicIngestor {
                         (partition, offset, time, unwindowed) ->
                                 accept(partition, offset, time, unwindowed, closer, latest));
         moved.forEach((partition, next) -> topicState.partitionState(partition).position = next);
-        return !moved.isEmpty();
+        undecoded.forEach((partition, offset) -> {
+            topicState.partitionState(partition).position = offset;
+            reader.follow(partition, offset);
+        });
+        if (undecoded.isEmpty() && !moved.isEmpty()) {
+            outage = null;
+        }
+        return undecoded.isEmpty() && !moved.isEmpty();
+    }
+
+    /** Returns why records cannot be decoded at present. They are fetched again by the next poll. */
+    Optional<RunException> outage() {
+        return Optional.ofNullable(outage);
     }
 
     private void accept(ConsumerRecord<byte[], byte[]> record, WindowCloser closer, long latest) {
+        if (!undecoded.isEmpty()) {
+            undecoded.putIfAbsent(record.partition(), record.offset());
+            return;
+        }
         PartitionState partitionState = track(record.partition());
         try {
-            byte[] row = decoder.row(record);
-            byte[] kept = decoder.withColumns(record, row);
-            if (row == null && extractor.needsValue()) {
-                if (record.offset() >= partitionState.seen) {
+            DecodedRecord decoded = decoder.decode(record);
+            byte[] row = decoded.row();
+            if (decoded.redundant() || (decoded.stored() == null && extractor.needsValue())) {
+                if (!decoded.redundant() && record.offset() >= partitionState.seen) {
                     unwindowed.addTombstone();
                 }
                 return;
             }
+            long id = TopicIds.of(record.partition(), record.offset());
             long time = extractor.time(record.timestamp(), row);
             WindowCloser.Placement placement = place(partitionState, record.offset(), time, closer, latest);
             if (placement.keep()) {
-                panes.add(TopicIds.of(record.partition(), record.offset()), time, kept);
+                panes.add(time, id, time, decoded.stored());
             }
             if (placement.late()) {
                 addLate(partitionState, record.offset(), time, row);
             }
+            latePane(id, time, placement, closer, latest)
+                    .ifPresent(pane -> late.panes.add(pane, id, time, decoded.stored()));
         } catch (MalformedRecordException e) {
             addMalformed(partitionState, record.offset(), record.value(), e);
+        } catch (RunException e) {
+            if (!(e.getCause() instanceof RetriableException)) {
+                throw e;
+            }
+            outage = e;
+            undecoded.put(record.partition(), record.offset());
         }
+    }
+
+    /** Returns the pane under which to keep a record that is late, or that was late in an earlier run. */
+    private Optional<Long> latePane(
+            long id, long time, WindowCloser.Placement placement, WindowCloser closer, long latest) {
+        if (!keepsLate || time >= closer.onTimeFrom()) {
+            return Optional.empty();
+        }
+        if (placement.late()) {
+            long arrival = Math.max(latest - MAX_AHEAD, closer.onTimeFrom());
+            late.keep(id, context.assigner().paneOf(arrival + context.lateMillis()));
+        }
+        return late.paneOf(id);
     }
 
     /** Stores or reports a record that a worker has read, in the same way as a record that this process has read. */
@@ -208,9 +260,11 @@ final class TopicIngestor {
             }
             long time = extractor.time(timestamp, null);
             WindowCloser.Placement placement = place(partitionState, offset, time, closer, latest);
+            long id = TopicIds.of(partition, offset);
             if (placement.keep()) {
-                panes.addId(TopicIds.of(partition, offset), time);
+                panes.addId(time, id);
             }
+            latePane(id, time, placement, closer, latest).ifPresent(pane -> late.panes.addId(pane, id));
             if (placement.late()) {
                 addLate(partitionState, offset, time, requireNonNull(unwindowed).row());
             }
@@ -267,7 +321,7 @@ final class TopicIngestor {
         UnwindowedRecords taken = unwindowed;
         unwindowed = context.newUnwindowed(source);
         if (window == null) {
-            return new WindowInput(source, List.of(), List.of(), List.of(), Map.of(), taken);
+            return new WindowInput(source, List.of(), List.of(), List.of(), List.of(), Map.of(), taken);
         }
         Map<String, OffsetRange> offsets = new LinkedHashMap<>();
         topicState.partitionStates.forEach((partition, partitionState) ->
@@ -276,28 +330,26 @@ final class TopicIngestor {
                 source,
                 panes.take(context.assigner().paneOf(window.start() - topicState.retentionMillis), window.start()),
                 panes.take(window.start(), window.endExclusive()),
-                margin
-                        ? panes.take(
-                                window.endExclusive(),
-                                context.counterparts(source, window).endExclusive())
-                        : List.of(),
+                panes.take(window.endExclusive(), context.marginEnd(source, window)),
+                late.panes.take(Long.MIN_VALUE, Long.MAX_VALUE),
                 offsets,
                 taken);
     }
 
     List<Segment> evict(WindowCloser closer) {
-        return panes.evict(closer.horizon(topicState));
+        return Stream.concat(panes.evict(closer.horizon(topicState)).stream(), late.evict(closer.onTimeFrom()).stream())
+                .toList();
     }
 
     /** Returns the topic's progress. It is valid as a checkpoint only if all unwindowed records have been reported. */
     Checkpoint.Topic progress() {
-        Map<Integer, PartitionCheckpoint> partitions = topicState.partitions();
+        Map<Integer, PartitionCheckpoint> partitions = late.reachingBack(topicState.partitions());
         IdSet again = new IdSet();
         partitions.forEach((partition, partitionCheckpoint) -> again.add(
                 TopicIds.of(partition, partitionCheckpoint.resume()),
                 TopicIds.of(partition, partitionCheckpoint.seen())));
-        Checkpoint.Topic progress =
-                new Checkpoint.Topic(topic, topicId, extractor.timeSource(), partitions, refused.intersection(again));
+        Checkpoint.Topic progress = new Checkpoint.Topic(
+                topic, topicId, extractor.timeSource(), partitions, refused.intersection(again), late.saved());
         refused = refused.intersection(again);
         return progress;
     }

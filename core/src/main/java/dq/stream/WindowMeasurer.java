@@ -8,8 +8,9 @@ import dq.engine.Engine;
 import dq.engine.Table;
 import dq.load.LoadedSource;
 import dq.load.WindowTable;
+import dq.measure.Carryover;
 import dq.measure.MeasureRunner;
-import dq.measure.accuracy.PairedRows;
+import dq.measure.Rereader;
 import dq.result.MeasureResult;
 import dq.result.Result;
 import dq.result.SourceResult;
@@ -53,7 +54,7 @@ final class WindowMeasurer {
     Result measure(
             Window window,
             List<WindowInput> windowInputs,
-            PairedRows pairedRows,
+            Carryover carryover,
             InferredTypes types,
             @Nullable BadRecordFiles badRecords,
             Set<String> warnings) {
@@ -89,12 +90,13 @@ final class WindowMeasurer {
                 engine,
                 now,
                 Status.WARN,
-                pairedRows,
+                carryover,
+                Rereader.NONE,
                 context.options().samples(),
                 context.job().monitoring().records(),
                 badRecords,
                 warnings::add);
-        try (Catalog catalog = new Catalog(backend.translator(now, types, warnings::add))) {
+        try (Catalog catalog = new Catalog(engine, backend.translator(now, types, warnings::add))) {
             context.job()
                     .sources()
                     .forEach(source -> catalog.add(
@@ -116,6 +118,7 @@ final class WindowMeasurer {
                         paneTables(windowInput.before()),
                         paneTables(windowInput.own()),
                         paneTables(windowInput.after()),
+                        paneTables(windowInput.late()),
                         context.counterparts(source, window))
                 .table();
     }

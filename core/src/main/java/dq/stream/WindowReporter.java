@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dq.ScratchFolder;
 import dq.Tasks;
 import dq.engine.IdSet;
+import dq.measure.Carryover;
 import dq.measure.accuracy.PairedRows;
 import dq.result.MeasureResult;
 import dq.result.Result;
@@ -85,11 +86,15 @@ final class WindowReporter implements AutoCloseable {
             PairedRows pairedRows = new PairedRows(
                     checkpointStore.current().claims(),
                     context.plan().waitFor() == null ? PairedRows.Scope.MARGIN : PairedRows.Scope.ALL);
+            Carryover carryover = new Carryover(
+                    closed.window().start(),
+                    pairedRows,
+                    checkpointStore.current().sequences());
             InferredTypes types = new InferredTypes(checkpointStore.current().types());
             report(
                     closed.windowInputs(),
                     badRecords -> measurer.measure(
-                            closed.window(), closed.windowInputs(), pairedRows, types, badRecords, warnings),
+                            closed.window(), closed.windowInputs(), carryover, types, badRecords, warnings),
                     () -> {
                         Map<PairedRows.Owner, IdSet> standing = new LinkedHashMap<>();
                         context.claimants()
@@ -102,7 +107,7 @@ final class WindowReporter implements AutoCloseable {
                         return checkpointStore
                                 .current()
                                 .advanced(closed.progress(), standing)
-                                .typed(types.all());
+                                .learned(types.all(), carryover.sequences());
                     });
             closed.spent().forEach(segment -> segment.discard(backend.engine()));
         });
@@ -111,7 +116,7 @@ final class WindowReporter implements AutoCloseable {
     private Set<String> load(List<WindowInput> windowInputs) {
         Set<String> warnings = new LinkedHashSet<>();
         for (WindowInput windowInput : windowInputs) {
-            Stream.of(windowInput.before(), windowInput.own(), windowInput.after())
+            Stream.of(windowInput.before(), windowInput.own(), windowInput.after(), windowInput.late())
                     .flatMap(List::stream)
                     .forEach(segment -> segment.load(windowInput.source(), context, backend, warnings::add));
         }

@@ -29,6 +29,7 @@ public final class Canonical {
     private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][+-]?\\d{1,3})?");
     private static final Pattern TIME_OF_DAY =
             Pattern.compile("(\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)(Z|[+-]\\d\\d(?::?\\d\\d){0,2})?");
+    private static final Pattern BELOW_MILLIS = Pattern.compile("(:\\d\\d\\.\\d{3})\\d+");
     private static final Pattern HEX = Pattern.compile("\\\\x\\p{XDigit}*");
 
     public static final List<String> TRUE = List.of("true", "t", "1", "yes");
@@ -100,6 +101,16 @@ public final class Canonical {
             case TIMESTAMP ->
                 Optional.ofNullable(ISO.read(text)).map(ValueText::of).map(Canonical::string);
             case TIME -> timeOfDay(text).map(ValueText::of).map(Canonical::string);
+            case CLOCK_TIME -> respell(text.replaceFirst("^24:", "00:"), StoredType.Scalar.TIME);
+            case MILLISECONDS -> {
+                String cut = BELOW_MILLIS.matcher(text).replaceFirst("$1");
+                yield respell(cut, StoredType.Scalar.TIMESTAMP).or(() -> respell(cut, StoredType.Scalar.TIME));
+            }
+            case HSTORE -> DatabaseLiterals.hstore(text).map(Canonical::string);
+            case POINT -> DatabaseLiterals.point(text).map(Canonical::string);
+            case INTERVAL -> DatabaseLiterals.interval(text).map(Canonical::string);
+            case MONEY -> DatabaseLiterals.money(text).map(Canonical::string);
+            case BITS -> DatabaseLiterals.bits(text).map(Canonical::string);
             case NUMBER -> NUMBER.matcher(text).matches() ? JsonValue.parse(text) : Optional.empty();
             case CHAR ->
                 Optional.of(ValueText.unpadded(text))
@@ -109,7 +120,7 @@ public final class Canonical {
                 text.length() % 2 == 0 && HEX.matcher(text).matches()
                         ? Optional.of(string(ValueText.of(HexFormat.of().parseHex(text, 2, text.length()))))
                         : Optional.empty();
-            case UNKNOWN, TEXT -> Optional.empty();
+            case DATE, UNKNOWN, TEXT -> Optional.empty();
         };
     }
 

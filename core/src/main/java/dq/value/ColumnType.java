@@ -104,14 +104,15 @@ public sealed interface ColumnType extends Serializable {
             return own.equals(other) && !own.hasTime() ? null : new Stored(common);
         }
         return switch (scalar) {
-            case UNKNOWN -> null;
+            case UNKNOWN, DATE -> null;
+            case HSTORE, POINT, INTERVAL, MONEY, BITS -> own == other ? null : new Stored(common);
             case TEXT -> Simple.STRING;
             case JSON -> Simple.JSON;
             case DOUBLE -> own == other ? null : Simple.DOUBLE;
             case BOOLEAN -> own == other ? null : Simple.BOOLEAN;
             case TIMESTAMP -> new Time(TimeFormat.of(TimeFormat.Shape.EITHER));
             case FLOAT, NUMBER -> own.equals(common) ? null : new Stored(common);
-            case TIME, CHAR, BINARY -> new Stored(common);
+            case MILLISECONDS, CLOCK_TIME, TIME, CHAR, BINARY -> new Stored(common);
         };
     }
 

@@ -14,16 +14,28 @@ public sealed interface StoredType extends Serializable {
     /** The types that are not nested. When two sources have different types, the one listed first is used. */
     enum Scalar implements StoredType {
         JSON,
+        /** PostgreSQL's map of texts. */
+        HSTORE,
+        POINT,
+        INTERVAL,
+        MONEY,
+        /** A string of several bits. */
+        BITS,
         FLOAT,
         DOUBLE,
         BOOLEAN,
+        /** A timestamp or a time of day that keeps only milliseconds. */
+        MILLISECONDS,
         TIMESTAMP,
+        /** A time of day that spells 24:00 as 00:00. */
+        CLOCK_TIME,
         TIME,
         /** An integer or a decimal. */
         NUMBER,
         /** Text that is padded with spaces. */
         CHAR,
         BINARY,
+        DATE,
         /** The source has no schema, or each value of the type has only one spelling. */
         UNKNOWN,
         TEXT

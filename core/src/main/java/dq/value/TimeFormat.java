@@ -138,6 +138,11 @@ public final class TimeFormat implements Serializable {
         return zone;
     }
 
+    /** Returns whether this is ISO 8601, in any zone. */
+    public boolean isIso() {
+        return pattern == null;
+    }
+
     /** Returns whether this is ISO 8601 in UTC, which engines can parse without calling a Java function. */
     public boolean isDefault() {
         return pattern == null && zone.equals(ZoneOffset.UTC);

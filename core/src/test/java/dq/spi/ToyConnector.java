@@ -3,10 +3,10 @@ package dq.spi;
 import dq.config.Key;
 import dq.config.Section;
 import dq.io.Address;
+import dq.value.StoredColumn;
 import dq.value.StoredType;
 import java.util.List;
 import java.util.stream.LongStream;
-import org.apache.hadoop.fs.Options;
 
 /**
  * Reads {@code toy:N} as the numbers from 1 to N with their squares. Every seventh record is malformed if the key

@@ -12,8 +12,9 @@ import dq.engine.duckdb.DuckDb;
 import dq.job.Job;
 import dq.kafka.KafkaSettings;
 import dq.load.SourceLoader;
+import dq.measure.Carryover;
 import dq.measure.MeasureRunner;
-import dq.measure.accuracy.PairedRows;
+import dq.measure.Rereader;
 import dq.result.Status;
 import dq.spi.Progress;
 import dq.spi.ReadContext;
@@ -66,12 +67,20 @@ public final class SqlFuzz {
     public static void fuzzerTestOneInput(byte[] bytes) {
         String sql = new String(bytes, UTF_8);
         try (Catalog catalog = new Catalog(
-                new DuckDbTranslator(DATABASE, Workspace.NOW, new InferredTypes(Map.of()), warning -> {}))) {
+                DATABASE, new DuckDbTranslator(DATABASE, Workspace.NOW, new InferredTypes(Map.of()), warning -> {}))) {
             Job job = job(sql.matches("(?is)(select|with).*") ? sql : "select " + sql + " from t");
             catalog.add(
                     TABLE, job.sources().get(0).transforms(), job.projections().get("t"));
             MeasureRunner.Outcome outcome = new MeasureRunner(
-                            DATABASE, Workspace.NOW, Status.FAIL, PairedRows.none(), false, 0, null, warning -> {})
+                            DATABASE,
+                            Workspace.NOW,
+                            Status.FAIL,
+                            Carryover.none(),
+                            Rereader.NONE,
+                            false,
+                            0,
+                            null,
+                            warning -> {})
                     .run(job.checks(), catalog);
             if (outcome.mistakes().isEmpty()) {
                 assertThat(outcome.measures().get(0).verdict().reasons().toString())

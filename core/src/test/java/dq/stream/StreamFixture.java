@@ -60,6 +60,10 @@ final class StreamFixture implements AutoCloseable {
 
     /** Times are seconds after {@link #T0}; single quotes stand for double ones. */
     StreamFixture add(String topic, int partition, double seconds, String value) {
+        return add(topic, partition, seconds, null, value);
+    }
+
+    StreamFixture add(String topic, int partition, double seconds, String key, String value) {
         List<ConsumerRecord<byte[], byte[]>> log = log(topic).get(partition);
         log.add(new ConsumerRecord<>(
                 topic,
@@ -69,7 +73,7 @@ final class StreamFixture implements AutoCloseable {
                 TimestampType.CREATE_TIME,
                 0,
                 0,
-                null,
+                key == null ? null : key.replace('\'', '"').getBytes(UTF_8),
                 value == null ? null : value.replace('\'', '"').getBytes(UTF_8),
                 new RecordHeaders(),
                 Optional.empty()));

@@ -285,7 +285,7 @@ class StreamRunTest {
     @CsvSource(delimiter = '|', textBlock = """
             {"version": 1, "job": | damaged
             {"version": 1} | damaged
-            {"version": 3, "new": 1} | later dq
+            {"version": 4, "new": 1} | later dq
             """)
     void neverStartsAfreshFromACheckpointThatItCannotRead(String text, String complaint) {
         single("{type: completeness}", "").run(0);

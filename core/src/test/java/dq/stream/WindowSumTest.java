@@ -54,10 +54,42 @@ class WindowSumTest {
         return arrivals;
     }
 
-    @Property(seed = "11", tries = 15, shrinking = ShrinkingMode.OFF)
+    /**
+     * A few keys have many versions, each with a value of its own. A version is lost, changed or delivered, and only one kind
+     * of fault strikes a key, since a batch pairs a lost version with any changed one.
+     */
+    private static List<Arrival> versions(Random random) {
+        List<Arrival> arrivals = new ArrayList<>();
+        for (int version = 0; version < 60; version++) {
+            int id = version % 4;
+            double time = random.nextInt(40);
+            double room = Math.floor(time / 10) * 10 + 10 + 15 - time;
+            double later = time + random.nextInt((int) room);
+            boolean faulty = version > 3 && random.nextInt(4) == 0;
+            arrivals.add(new Arrival(time, "s", id % 2, time, "{'id':%s,'v':%s}".formatted(id, version)));
+            if (!faulty || id > 1) {
+                // All changed values of a key are equal, so that it does not matter which is paired with which version.
+                double at = faulty ? time : later;
+                arrivals.add(new Arrival(at, "t", id % 2, at, "{'id':%s,'v':%s}".formatted(id, faulty ? -1 : version)));
+            }
+        }
+        arrivals.sort(Comparator.comparingDouble(Arrival::at));
+        return arrivals;
+    }
+
+    @Property(seed = "11", tries = 10, shrinking = ShrinkingMode.OFF)
     void windowsAddUpToTheBatchWhateverTheOrderAndTheCrashes(@ForAll long seed) throws IOException {
-        Random randomFor = new Random(seed);
-        List<Arrival> arrivals = arrivals(randomFor);
+        Random random = new Random(seed);
+        assertWindowsAddUp(arrivals(random), random);
+    }
+
+    @Property(seed = "12", tries = 8, shrinking = ShrinkingMode.OFF)
+    void windowsAddUpToTheBatchWhenKeysRepeat(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        assertWindowsAddUp(versions(random), random);
+    }
+
+    private static void assertWindowsAddUp(List<Arrival> arrivals, Random randomFor) throws IOException {
         try (StreamFixture stream = new StreamFixture(
                 "name: j\nsources: {s: 'kafka:s', t: 'kafka:t'}\nstream: {window: 10s, grace: 15s}\nsinks: [out]\n"
                         + MEASURES)) {

@@ -7,7 +7,6 @@ import dq.io.Address;
 import dq.spi.Connector;
 import dq.spi.DataSource;
 import java.util.List;
-import org.apache.hadoop.fs.Options;
 
 /** Reads the documents of an Elasticsearch or OpenSearch index. */
 public final class ElasticsearchConnector implements Connector {

@@ -8,7 +8,7 @@ import dq.Json;
 import dq.Spelling;
 import dq.Words;
 import dq.spi.RowWriter;
-import dq.spi.StoredColumn;
+import dq.value.StoredColumn;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

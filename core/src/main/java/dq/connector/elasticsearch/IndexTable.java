@@ -1,6 +1,8 @@
 package dq.connector.elasticsearch;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dq.Json;
 import dq.RunException;
 import dq.Spelling;
@@ -16,14 +18,18 @@ import dq.result.Positions;
 import dq.spi.DataSource;
 import dq.spi.RowWriter;
 import dq.spi.ScanRequest;
-import dq.spi.StoredColumn;
+import dq.value.StoredColumn;
 import dq.value.StoredType;
 import java.io.IOException;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Reads the documents of an index with the scroll API, which Elasticsearch and OpenSearch share. A scroll sees the
@@ -73,9 +79,12 @@ final class IndexTable implements DataSource.Unsplit {
                 "/%s/_search?scroll=%s&allow_no_indices=false&allow_partial_search_results=false&rest_total_hits_as_int=true"
                         .formatted(Endpoint.encoded(index.name()), KEEP);
         // Elasticsearch 9.2 omits vectors from _source unless asked for them, and other servers reject that option.
-        Endpoint.Reply first = server.sendWithRetries(post(server, search, firstRequest(WITH_VECTORS)), RETRY_TIMEOUT);
+        Map<String, Set<String>> terms =
+                terms(server, request.columns().reread().keys());
+        Endpoint.Reply first =
+                server.sendWithRetries(post(server, search, firstRequest(WITH_VECTORS, terms)), RETRY_TIMEOUT);
         if (first.status() == BAD_REQUEST) {
-            first = server.sendWithRetries(post(server, search, firstRequest("true")), RETRY_TIMEOUT);
+            first = server.sendWithRetries(post(server, search, firstRequest("true", terms)), RETRY_TIMEOUT);
         }
         IndexPage page = new IndexPage(rows, metadataColumns(request.columns()));
         try {
@@ -100,18 +109,71 @@ final class IndexTable implements DataSource.Unsplit {
         }
     }
 
-    private String firstRequest(String source) {
+    /**
+     * Returns the wanted keys by the fields that find them exactly. A terms query on any other field, such as an analysed
+     * text, would lose documents, which would then look deleted.
+     */
+    private Map<String, Set<String>> terms(Endpoint server, Map<String, Set<String>> keys) {
+        Map<String, Set<String>> terms = new HashMap<>();
+        keys.forEach((column, texts) -> Stream.of(column, column + ".keyword")
+                .filter(field -> field.equals("_id") || findsExactly(server, field, texts))
+                .findFirst()
+                .ifPresent(field -> terms.put(field, texts)));
+        return terms;
+    }
+
+    private boolean findsExactly(Endpoint server, String field, Set<String> texts) {
+        String path = "/%s/_mapping/field/%s".formatted(Endpoint.encoded(index.name()), Endpoint.encoded(field));
+        Endpoint.Reply reply = server.sendWithRetries(server.request(path).GET().build(), RETRY_TIMEOUT);
+        try {
+            JsonNode indexes = new ObjectMapper().readTree(reply.body());
+            return reply.isSuccess()
+                    && indexes.valueStream().allMatch(each -> {
+                        JsonNode mapping = each.path("mappings")
+                                .path(field)
+                                .path("mapping")
+                                .valueStream()
+                                .findFirst()
+                                .orElse(each);
+                        String type = mapping.path("index").asBoolean(true)
+                                ? mapping.path("type").asText()
+                                : "";
+                        int longest = mapping.path("ignore_above").asInt(Integer.MAX_VALUE);
+                        return texts.stream()
+                                .allMatch(text -> type.equals("keyword")
+                                        ? text.length() <= longest
+                                        : type.matches("long|integer")
+                                                && text.matches(type.equals("long") ? "-?\\d{1,18}" : "-?\\d{1,9}"));
+                    });
+        } catch (JsonProcessingException e) {
+            return false;
+        }
+    }
+
+    private String firstRequest(String source, Map<String, Set<String>> terms) {
         return Json.text(json -> {
             json.writeStartObject();
             json.writeNumberField("size", PAGE);
             json.writeStringField("sort", "_doc");
             json.writeFieldName("_source");
             json.writeRawValue(source);
-            if (!query.isBlank()) {
-                json.writeObjectFieldStart("query");
-                json.writeObjectFieldStart("query_string");
-                json.writeStringField("query", query);
+            if (query.isBlank() && terms.isEmpty()) {
+                return;
             }
+            json.writeObjectFieldStart("query");
+            if (!terms.isEmpty()) {
+                json.writeObjectFieldStart("bool");
+                json.writeArrayFieldStart("filter");
+                for (Map.Entry<String, Set<String>> field : terms.entrySet()) {
+                    json.writeRawValue(new ObjectMapper().writeValueAsString(Map.of("terms", Map.ofEntries(field))));
+                }
+                if (query.isBlank()) {
+                    return;
+                }
+                json.writeStartObject();
+            }
+            json.writeObjectFieldStart("query_string");
+            json.writeStringField("query", query);
         });
     }
 

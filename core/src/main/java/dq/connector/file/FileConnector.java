@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.fs.Options;
 
 /** Reads a file, a folder, a glob, a named pipe or standard input. */
 public final class FileConnector implements Connector {

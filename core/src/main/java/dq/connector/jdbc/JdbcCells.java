@@ -1,8 +1,8 @@
 package dq.connector.jdbc;
 
 import dq.Spelling;
-import dq.spi.StoredColumn;
 import dq.value.JsonText;
+import dq.value.StoredColumn;
 import dq.value.StoredType;
 import dq.value.ValueText;
 import java.math.BigDecimal;
@@ -69,20 +69,29 @@ enum JdbcCells {
     }
 
     /** Runs a query and fetches its rows in pages of the given size. The statement is closed with the connection. */
-    ResultSet query(Connection connection, String sql, int fetchSize) throws SQLException {
+    ResultSet query(Connection connection, String sql, List<Object> parameters, int fetchSize) throws SQLException {
         // MySQL's text protocol cuts a FLOAT to six digits, and only a prepared statement uses the binary protocol.
-        Statement statement = this == MYSQL ? connection.prepareStatement(sql) : connection.createStatement();
+        boolean plain = this != MYSQL && parameters.isEmpty();
+        Statement statement = plain ? connection.createStatement() : connection.prepareStatement(sql);
         // PostgreSQL and MariaDB fetch in pages only if a fetch size is set. PostgreSQL also needs a transaction.
         statement.setFetchSize(fetchSize);
-        return statement instanceof PreparedStatement prepared && this == MYSQL
-                ? prepared.executeQuery()
-                : statement.executeQuery(sql);
+        if (plain) {
+            return statement.executeQuery(sql);
+        }
+        PreparedStatement prepared = (PreparedStatement) statement;
+        for (int i = 0; i < parameters.size(); i++) {
+            prepared.setObject(i + 1, parameters.get(i));
+        }
+        return prepared.executeQuery();
     }
 
     List<StoredColumn> columns(ResultSetMetaData answer) throws SQLException {
         List<StoredColumn> columns = new ArrayList<>();
         for (int i = 1; i <= answer.getColumnCount(); i++) {
-            columns.add(new StoredColumn(answer.getColumnLabel(i), storedType(answer, i)));
+            StoredType type = storedType(answer, i);
+            // MySQL's change events count every TIME in microseconds, whatever its declared precision.
+            int scale = this == MYSQL && type == StoredType.Scalar.TIME ? 6 : answer.getScale(i);
+            columns.add(new StoredColumn(answer.getColumnLabel(i), type, scale));
         }
         return columns;
     }
@@ -92,8 +101,8 @@ enum JdbcCells {
         if (isInstant(answer, column)) {
             return StoredType.Scalar.TIMESTAMP;
         }
-        if (name.matches("jsonb?|money")) {
-            return StoredType.named(name);
+        if (name.matches("jsonb?") || (this == POSTGRESQL && name.matches("money|interval|hstore|point|varbit"))) {
+            return named(name);
         }
         return switch (answer.getColumnType(column)) {
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT, Types.NUMERIC, Types.DECIMAL ->
@@ -101,7 +110,8 @@ enum JdbcCells {
             case Types.REAL -> StoredType.Scalar.FLOAT;
             case Types.FLOAT, Types.DOUBLE -> StoredType.Scalar.DOUBLE;
             case Types.BOOLEAN -> StoredType.Scalar.BOOLEAN;
-            case Types.BIT -> answer.getPrecision(column) <= 1 ? StoredType.Scalar.BOOLEAN : StoredType.Scalar.UNKNOWN;
+            case Types.BIT -> answer.getPrecision(column) <= 1 ? StoredType.Scalar.BOOLEAN : StoredType.Scalar.BITS;
+            case Types.DATE -> StoredType.Scalar.DATE;
             case Types.TIME, Types.TIME_WITH_TIMEZONE -> StoredType.Scalar.TIME;
             case Types.TIMESTAMP -> StoredType.Scalar.TIMESTAMP;
             case Types.CHAR, Types.NCHAR -> StoredType.Scalar.CHAR;
@@ -109,8 +119,20 @@ enum JdbcCells {
                 StoredType.Scalar.TEXT;
             case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY, Types.BLOB -> StoredType.Scalar.BINARY;
             // PostgreSQL names an array's type after that of its elements, as in _int4.
-            case Types.ARRAY -> new StoredType.ListOf(StoredType.named(name.replaceFirst("^_", "")));
+            case Types.ARRAY -> new StoredType.ListOf(named(name.replaceFirst("^_", "")));
             default -> StoredType.Scalar.UNKNOWN;
+        };
+    }
+
+    private static StoredType named(String name) {
+        return switch (name) {
+            case "date" -> StoredType.Scalar.DATE;
+            case "money" -> StoredType.Scalar.MONEY;
+            case "interval" -> StoredType.Scalar.INTERVAL;
+            case "hstore" -> StoredType.Scalar.HSTORE;
+            case "point" -> StoredType.Scalar.POINT;
+            case "varbit" -> StoredType.Scalar.BITS;
+            default -> StoredType.named(name);
         };
     }
 

@@ -7,7 +7,6 @@ import dq.spi.Connector;
 import dq.spi.DataSource;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.fs.Options;
 
 /** Reads a database's table, or the result of a query, through JDBC. */
 public final class JdbcConnector implements Connector {

@@ -1,17 +1,20 @@
 package dq.connector.jdbc;
 
 import dq.RunException;
+import dq.Spelling;
 import dq.config.ConfigValue;
 import dq.config.Section;
+import dq.engine.Reread;
 import dq.io.Address;
 import dq.result.Positions;
 import dq.spi.DataSource;
 import dq.spi.RowWriter;
 import dq.spi.ScanRequest;
-import dq.spi.StoredColumn;
+import dq.value.StoredColumn;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,16 +71,15 @@ final class JdbcTable implements DataSource.Unsplit {
         return Optional.of(Positions.inTable(table == null ? "query" : table));
     }
 
-    @Override
-    public void read(ScanRequest request, RowWriter rows) {
+    private interface Work<T> {
+        T on(Connection connection, JdbcCells cells) throws SQLException;
+    }
+
+    private <T> T inTransaction(Work<T> work) {
         try (Connection connection = login.connect()) {
-            JdbcCells cells = JdbcCells.prepare(connection);
-            if (table == null) {
-                readQuery(connection, cells, rows);
-            } else {
-                readTable(table, connection, cells, rows);
-            }
+            T result = work.on(connection, JdbcCells.prepare(connection));
             connection.rollback();
+            return result;
         } catch (SQLException e) {
             // Omit the cause: its message may quote the address with its password, and --verbose would print it.
             throw new RunException("Cannot read " + (table == null ? "the query" : "table " + table) + " at " + address
@@ -85,19 +87,65 @@ final class JdbcTable implements DataSource.Unsplit {
         }
     }
 
+    @Override
+    public List<StoredColumn> columns() {
+        return inTransaction((connection, cells) -> {
+            if (table != null) {
+                return find(table, connection, cells).columns();
+            }
+            ResultSetMetaData answer = connection.prepareStatement(query).getMetaData();
+            return answer == null ? List.of() : cells.columns(answer);
+        });
+    }
+
+    @Override
+    public void read(ScanRequest request, RowWriter rows) {
+        inTransaction((connection, cells) -> {
+            if (table == null) {
+                readQuery(connection, cells, rows);
+            } else {
+                readTable(find(table, connection, cells), request.columns().reread(), connection, cells, rows);
+            }
+            return rows;
+        });
+    }
+
     private void readQuery(Connection connection, JdbcCells cells, RowWriter rows) throws SQLException {
-        try (ResultSet answer = cells.query(connection, query, FETCH_SIZE)) {
+        try (ResultSet answer = cells.query(connection, query, List.of(), FETCH_SIZE)) {
             copy(answer, rows.declare(cells.columns(answer.getMetaData())), cells, rows);
         }
     }
 
-    private static void readTable(String table, Connection connection, JdbcCells cells, RowWriter rows)
+    private static void readTable(Found table, Reread reread, Connection connection, JdbcCells cells, RowWriter rows)
             throws SQLException {
         DatabaseMetaData database = connection.getMetaData();
+        List<String> selected = new ArrayList<>();
+        for (int place : rows.declare(table.columns())) {
+            selected.add(identifier(table.columns().get(place).name(), database));
+        }
+        KeyCondition keys = new KeyCondition();
+        for (int i = 0; i < table.columns().size(); i++) {
+            StoredColumn column = table.columns().get(i);
+            keys.add(
+                    identifier(column.name(), database),
+                    column.type(),
+                    table.typeNames().get(i),
+                    reread.keys().get(column.name()));
+        }
+        String sql = "SELECT " + (selected.isEmpty() ? "1" : String.join(", ", selected)) + " FROM " + table.from();
+        try (ResultSet answer = cells.query(connection, sql + keys.where(), keys.parameters(), FETCH_SIZE)) {
+            copy(answer, IntStream.range(0, selected.size()).boxed().toList(), cells, rows);
+        }
+    }
+
+    /** A table's quoted name, its columns, and the database's name for the type of each. */
+    private record Found(String from, List<StoredColumn> columns, List<String> typeNames) {}
+
+    private static Found find(String table, Connection connection, JdbcCells cells) throws SQLException {
+        DatabaseMetaData database = connection.getMetaData();
         String from = quoted(table, database, UnaryOperator.identity());
-        List<StoredColumn> columns;
         try {
-            columns = describe(from, connection, cells);
+            return describe(from, connection, cells);
         } catch (SQLException notAsSpelled) {
             // Retry with unquoted names converted to upper or lower case, as the database's own SQL would do.
             UnaryOperator<String> upper = name -> name.toUpperCase(Locale.ROOT);
@@ -109,25 +157,19 @@ final class JdbcTable implements DataSource.Unsplit {
                 throw notAsSpelled;
             }
             connection.rollback();
-            from = folded;
-            columns = describe(from, connection, cells);
-        }
-        List<String> selected = new ArrayList<>();
-        for (int place : rows.declare(columns)) {
-            selected.add(identifier(columns.get(place).name(), database));
-        }
-        try (ResultSet answer = cells.query(
-                connection,
-                "SELECT " + (selected.isEmpty() ? "1" : String.join(", ", selected)) + " FROM " + from,
-                FETCH_SIZE)) {
-            copy(answer, IntStream.range(0, selected.size()).boxed().toList(), cells, rows);
+            return describe(folded, connection, cells);
         }
     }
 
-    private static List<StoredColumn> describe(String from, Connection connection, JdbcCells cells)
-            throws SQLException {
-        try (ResultSet nothing = cells.query(connection, "SELECT * FROM " + from + " WHERE 1 = 0", FETCH_SIZE)) {
-            return cells.columns(nothing.getMetaData());
+    private static Found describe(String from, Connection connection, JdbcCells cells) throws SQLException {
+        try (ResultSet nothing =
+                cells.query(connection, "SELECT * FROM " + from + " WHERE 1 = 0", List.of(), FETCH_SIZE)) {
+            ResultSetMetaData answer = nothing.getMetaData();
+            List<String> typeNames = new ArrayList<>();
+            for (int i = 1; i <= answer.getColumnCount(); i++) {
+                typeNames.add(Spelling.fold(answer.getColumnTypeName(i)));
+            }
+            return new Found(from, cells.columns(answer), typeNames);
         }
     }
 

@@ -1,40 +1,93 @@
 package dq.connector.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dq.Spelling;
+import dq.engine.ChangeColumns;
 import dq.engine.Projection;
+import dq.format.debezium.ChangeDecoder;
+import dq.format.debezium.ChangeEvent;
+import dq.value.JsonRowEncoder;
+import dq.value.JsonValue;
 import dq.value.MalformedRecordException;
 import dq.value.ValueText;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** A topic's metadata columns, such as {@code _key} and {@code _offset}. They exist only if a rule names them. */
 final class KafkaColumns {
-    static final String KEY = "_key";
+
     static final String TIMESTAMP = "_timestamp";
 
     private static final String HEADER = "_headers.";
+    private static final Pattern OF_EVENT = Pattern.compile("(?is)_op|_(before|source)\\..+");
     private static final int NULL = -1;
 
     private KafkaColumns() {}
 
-    /** Returns the projection's paths that may refer to a metadata column. */
-    static List<String> among(Projection projection) {
-        return projection.paths().stream()
-                .filter(name -> Spelling.fold(name).matches("(?s)_key|_timestamp|_partition|_offset|_headers\\..+"))
-                .toList();
+    /** Returns the projection's paths that may refer to a metadata column, and the hidden columns that it asks for. */
+    static List<String> among(Projection projection, KafkaSource source) {
+        List<String> names = new ArrayList<>();
+        projection.paths().stream()
+                .filter(name -> Spelling.fold(name).matches("(?s)_key|_timestamp|_partition|_offset|_headers\\..+")
+                        || (source.envelope() != null && isOfEvent(name)))
+                .forEach(names::add);
+        if (projection.has(Projection.Extra.DELETES)) {
+            names.add(ChangeColumns.DELETED);
+        }
+        if (projection.has(Projection.Extra.KNOWN_COLUMNS)) {
+            names.add(ChangeColumns.KNOWN);
+        }
+        return names;
+    }
+
+    /** Returns whether the column comes from a change event's envelope. */
+    static boolean isOfEvent(String name) {
+        return OF_EVENT.matcher(name).matches();
+    }
+
+    /** Returns the value of {@code _op}, or of a path under {@code _before} or {@code _source}. */
+    static @Nullable String value(String name, ChangeEvent change, ChangeDecoder decoder)
+            throws MalformedRecordException {
+        String[] steps = name.substring(1).split("\\.", -1);
+        Object value = change.details().get(Spelling.fold(steps[0]));
+        value = steps[0].equalsIgnoreCase("before") ? decoder.row(value) : value;
+        for (int i = 1; i < steps.length; i++) {
+            value = value instanceof Map<?, ?> members ? member(members, steps[i]) : null;
+        }
+        if (value == null || value instanceof String || value instanceof Number) {
+            return value == null ? null : ValueText.of(value);
+        }
+        // Any other value gets the text that it would have as a column of the row.
+        return JsonValue.parse(new String(new JsonRowEncoder().object(Map.of("", value)), UTF_8))
+                .map(row -> requireNonNull(((JsonValue.Members) row).members().get(""))
+                        .text())
+                .orElse(null);
+    }
+
+    private static @Nullable Object member(Map<?, ?> members, String name) {
+        return members.get(
+                members.containsKey(name)
+                        ? name
+                        : members.keySet().stream()
+                                .map(String::valueOf)
+                                .filter(name::equalsIgnoreCase)
+                                .findFirst()
+                                .orElse(name));
     }
 
     static @Nullable String value(String name, ConsumerRecord<byte[], byte[]> record, KafkaRecordDecoder decoder)
             throws MalformedRecordException {
         return switch (Spelling.fold(name)) {
-            case KEY -> record.key() == null ? null : ValueText.of(decoder.canonicalKey(record));
+            case ChangeColumns.KEY -> record.key() == null ? null : ValueText.of(decoder.canonicalKey(record));
             case TIMESTAMP -> record.timestamp() < 0 ? null : ValueText.of(Instant.ofEpochMilli(record.timestamp()));
             case "_partition" -> Integer.toString(record.partition());
             case "_offset" -> Long.toString(record.offset());

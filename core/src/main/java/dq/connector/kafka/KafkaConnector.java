@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.Options;
 
 /** Reads Kafka topics. */
 public final class KafkaConnector implements Connector {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.RunException;
 import dq.Spelling;
+import dq.Words;
+import dq.engine.ChangeColumns;
 import dq.engine.Projection;
 import dq.format.debezium.Envelope;
 import dq.format.text.TextFormat;
@@ -19,9 +21,9 @@ import dq.spi.DataSource;
 import dq.spi.RowWriter;
 import dq.spi.ScanRequest;
 import dq.spi.Split;
-import dq.spi.StoredColumn;
 import dq.spi.ValueDecoder;
 import dq.value.MalformedRecordException;
+import dq.value.StoredColumn;
 import dq.value.StoredType;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -31,11 +33,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.SortedMap;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,26 +69,25 @@ public record KafkaSource(
         return !options.bounded();
     }
 
-    /** Returns whether a batch keeps only each key's last value. This is the default for a topic of change events. */
-    boolean keepsLatestPerKey() {
-        return Objects.requireNonNullElse(options.latestPerKey(), envelope != null);
+    /** Returns whether a batch keeps only each key's last value. This is the default for Debezium's envelope. */
+    public boolean keepsLatestPerKey() {
+        return Objects.requireNonNullElse(options.latestPerKey(), envelope == Envelope.DEBEZIUM);
     }
 
     @Override
     public List<Split> splits(ScanRequest request) {
-        long since = options.sinceMillis(request.now());
         try (TopicMetadata topics = clients(request.context().kafka()).topics()) {
+            if (envelope != null
+                    && request.columns().has(Projection.Extra.MAY_BE_MISSING)
+                    && topics.find(topic.name()).isEmpty()) {
+                request.warn(
+                        "there is no topic " + Words.quoted(topic.name()) + ", as for a table that never had a row");
+                return List.of();
+            }
             TopicMetadata.Layout layout = topics.describe(topic.name());
-            Map<TopicPartition, Long> starts = topics.starts(layout.partitions());
-            Map<TopicPartition, Long> ends = topics.readableEnds(layout.partitions(), request::warn);
-            // Timestamps can be out of order, so the time index can say where to start but not where to stop.
-            Map<TopicPartition, Long> first = since > 0 ? topics.offsetsAt(layout.partitions(), since) : starts;
-            SortedMap<Integer, OffsetRange> ranges = new TreeMap<>();
-            ends.forEach((partition, end) -> {
-                long offset = first.getOrDefault(partition, -1L);
-                ranges.put(partition.partition(), new OffsetRange(offset < 0 ? end : Math.min(offset, end), end));
-            });
-            return keepsLatestPerKey()
+            SortedMap<Integer, OffsetRange> ranges = new TopicRanges(this, request).of(topics, layout.partitions());
+            // One reader must see all records of a key, to find the last one or the value that an event leaves out.
+            return keepsLatestPerKey() || envelope != null
                     ? List.of(new KafkaSplit(layout.id(), ranges, null))
                     : KafkaSplit.plan(layout.id(), ranges, null, request.splitBytes());
         }
@@ -96,7 +95,7 @@ public record KafkaSource(
 
     @Override
     public List<StoredColumn> metadataColumns(Projection columns) {
-        return KafkaColumns.among(columns).stream()
+        return KafkaColumns.among(columns, this).stream()
                 .map(name -> new StoredColumn(
                         name,
                         Spelling.fold(name).equals(KafkaColumns.TIMESTAMP)
@@ -121,14 +120,16 @@ public record KafkaSource(
         return Optional.of(id -> new Position.InTopic(name, TopicIds.partition(id), TopicIds.offset(id)));
     }
 
-    /** Receives the output of {@link KafkaRecordDecoder#withColumns}. The bytes are null for a tombstone. */
+    /** Receives {@link DecodedRecord#stored}. The bytes are null for a tombstone. */
     public interface Receiver {
         void accept(long id, long time, byte @Nullable [] bytes, int start, int end);
     }
 
     /** Creates a receiver that writes records as rows. */
     public Receiver writer(Projection columns, RowWriter rows) {
-        int metadata = KafkaColumns.among(columns).size();
+        List<String> names = KafkaColumns.among(columns, this);
+        int metadata = names.size();
+        int deleted = names.indexOf(ChangeColumns.DELETED);
         if (text) {
             rows.header(TextFormat.HEADER, "");
         }
@@ -140,10 +141,27 @@ public record KafkaSource(
                 write(bytes, start, end, rows);
             } else {
                 ByteBuffer joined = ByteBuffer.wrap(bytes, start, end - start);
-                rows.metadata(KafkaColumns.split(joined, metadata));
-                write(bytes, joined.position(), end, rows);
+                List<@Nullable String> values = KafkaColumns.split(joined, metadata);
+                rows.metadata(values);
+                if (deleted >= 0 && values.get(deleted) != null) {
+                    writeDelete(bytes, joined.position(), end, rows);
+                } else {
+                    write(bytes, joined.position(), end, rows);
+                }
             }
         };
+    }
+
+    /** Writes the row that stands for a delete. It has the fields of the key, or is empty. */
+    private void writeDelete(byte[] row, int start, int end, RowWriter rows) {
+        rows.beginDelete();
+        if (text) {
+            rows.cells(new String[1], new String[1]);
+        } else if (start < end) {
+            rows.json(row, start, end);
+        } else {
+            rows.json("{}".getBytes(UTF_8), 0, 2);
+        }
     }
 
     private void write(byte[] value, int start, int end, RowWriter rows) {

@@ -1,7 +1,6 @@
 package dq.connector.kafka;
 
 import dq.engine.IdSet;
-import dq.format.debezium.ChangeEvent;
 import dq.kafka.BoundedReader;
 import dq.kafka.KafkaClients;
 import dq.kafka.TopicMetadata;
@@ -9,7 +8,6 @@ import dq.result.OffsetRange;
 import dq.spi.RowWriter;
 import dq.spi.ScanRequest;
 import dq.spi.Split;
-import dq.value.MalformedRecordException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +15,6 @@ import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.LongUnaryOperator;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -95,20 +92,15 @@ public record KafkaSplit(
             rows.offsets(partition.toString(), range);
         });
         KafkaClients clients = source.clients(request.context().kafka());
-        // If ids are given, they are those of a stream's window, which keeps every change and not only the last.
-        try (LatestKeys latest = ids == null && source.keepsLatestPerKey() ? new LatestKeys(rows.scratch()) : null;
+        try (RecordWriter writer = new RecordWriter(source, request, rows, ids == null ? null : IdSet.parse(ids));
                 KafkaConsumer<byte[], byte[]> consumer = clients.consumer(null)) {
-            RecordWriter writer =
-                    new RecordWriter(source, request, rows, latest, ids == null ? null : IdSet.parse(ids));
             BoundedReader read = new BoundedReader(consumer, starts, ends);
             for (long total = read.remaining(); read.remaining() > 0; ) {
                 read.poll(writer::write);
                 rows.progress(total - read.remaining(), total);
             }
             requireSameTopic(clients, topic);
-            if (latest != null) {
-                rows.keepOnly(latest.query(rows.database()));
-            }
+            writer.finish();
         } catch (KafkaException e) {
             throw source.failure(clients, e);
         }
@@ -122,62 +114,6 @@ public record KafkaSplit(
             if (!topics.describe(topic).id().equals(topicId)) {
                 throw new KafkaException("it was deleted and made again meanwhile");
             }
-        }
-    }
-
-    /** Writes the records that are within the split's time range and ids. */
-    private static final class RecordWriter {
-        private final RowWriter rows;
-        private final KafkaRecordDecoder decoder;
-        private final KafkaSource.Receiver receiver;
-        private final @Nullable LatestKeys latest;
-        private final @Nullable IdSet ids;
-        private final long since;
-        private final long until;
-
-        RecordWriter(
-                KafkaSource source,
-                ScanRequest request,
-                RowWriter rows,
-                @Nullable LatestKeys latest,
-                @Nullable IdSet ids) {
-            this.rows = rows;
-            this.latest = latest;
-            this.ids = ids;
-            decoder = new KafkaRecordDecoder(source, request.columns());
-            receiver = source.writer(request.columns(), rows);
-            since = source.options().sinceMillis(request.now());
-            until = source.options().untilMillis(request.now());
-        }
-
-        void write(ConsumerRecord<byte[], byte[]> record) {
-            long time = record.timestamp();
-            long id = TopicIds.of(record.partition(), record.offset());
-            if (time < 0 && (since != Long.MIN_VALUE || until != Long.MAX_VALUE)) {
-                rows.countForWarning("since and until leave out %s without a Kafka timestamp");
-            } else if (time >= since && time < until && (ids == null || ids.contains(id))) {
-                try {
-                    byte[] row = decoder.withColumns(
-                            record, latest == null ? decoder.row(record) : noteKey(id, record, latest));
-                    receiver.accept(id, time, row, 0, row == null ? 0 : row.length);
-                } catch (MalformedRecordException e) {
-                    rows.identify(id, time);
-                    rows.malformed(TimestampExtractor.text(record.value()), String.valueOf(e.getMessage()));
-                }
-            }
-        }
-
-        /** Registers the record's key and any truncate event, and returns the record's row. */
-        private byte @Nullable [] noteKey(long id, ConsumerRecord<byte[], byte[]> record, LatestKeys keys)
-                throws MalformedRecordException {
-            keys.add(id, record.timestamp(), record.key() == null ? null : decoder.canonicalKey(record));
-            ChangeEvent change = decoder.change(record);
-            if (change.effect() == ChangeEvent.Effect.DELETES_ALL) {
-                keys.addTruncate(id, record.timestamp());
-            } else if (record.key() == null) {
-                rows.countForWarning("%s without a Kafka key can neither replace a row nor be replaced");
-            }
-            return change.row();
         }
     }
 }

@@ -1,93 +1,35 @@
 package dq.connector.kafka;
 
-import static java.util.stream.Collectors.joining;
-
-import dq.RunException;
-import dq.ScratchFolder;
-import dq.engine.duckdb.DuckDb;
-import java.io.IOException;
-import java.io.Writer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.Base64;
+import dq.format.debezium.ChangeEvent;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
-/** Finds the last record of each Kafka key. The keys are written to disk, and DuckDB groups them. Not thread-safe. */
-final class LatestKeys implements AutoCloseable {
-    private static final int MAX_KEY_LENGTH = 24;
+/** Finds the last record of each Kafka key in a {@link KeyLog}, leaving out those that a truncate removed. */
+final class LatestKeys {
+    /** For each table and partition, the condition that a record comes after the last truncate event there. */
+    private final Map<List<Integer>, String> truncates = new HashMap<>();
 
-    private final Path file;
-    private final Writer out;
-    private final MessageDigest digest;
-
-    /** The id and timestamp of the last truncate event in each partition. */
-    private final Map<Integer, long[]> truncates = new TreeMap<>();
-
-    LatestKeys(ScratchFolder scratch) {
-        file = scratch.newPath("keys");
-        try {
-            out = Files.newBufferedWriter(file);
-            digest = MessageDigest.getInstance("SHA-256");
-        } catch (IOException e) {
-            throw failure(e);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
-    }
-
-    /** Registers a record. Even a record without a row supersedes earlier ones with its key, if it has a key. */
-    void add(long id, long time, byte @Nullable [] key) {
-        // The prefix letters distinguish an empty key, a digest and a missing key.
-        String text = key == null
-                ? "n" + id
-                : key.length > MAX_KEY_LENGTH
-                        ? "d" + Base64.getEncoder().encodeToString(digest.digest(key))
-                        : "k" + Base64.getEncoder().encodeToString(key);
-        try {
-            out.write(id + "\t" + TopicIds.partition(id) + "\t" + time + "\t" + text + "\n");
-        } catch (IOException e) {
-            throw failure(e);
-        }
-    }
-
-    void addTruncate(long id, long time) {
-        truncates.put(TopicIds.partition(id), new long[] {id, time});
+    /**
+     * Registers a truncate event. Debezium sends it to one partition, where offsets give the order. In the others, the
+     * place in the database's log does, or else the timestamp.
+     */
+    void addTruncate(long id, long time, int table, long place) {
+        truncates.put(List.of(table, TopicIds.partition(id)), """
+                 AND CASE WHEN %3$s <> %6$s AND origin NOT IN (%3$s, %6$s) THEN true WHEN part = %5$s THEN id >= %1$s
+                  WHEN %7$s NOT IN (place, %4$s) THEN place > %4$s ELSE stamp > %2$s END""".formatted(
+                        id, time, table, place, TopicIds.partition(id), KeyLog.NO_TABLE, ChangeEvent.NO_POSITION));
     }
 
     /**
      * Returns a query for the id of each key's last record. Within a partition, offsets give the order. Across
-     * partitions, only timestamps do. That matters for a key that moved because partitions were added, and for applying
-     * a truncate event to the other partitions.
+     * partitions, only timestamps do. That matters for a key that moved because partitions were added.
      */
-    String query(DuckDb database) {
-        close();
-        String afterTruncates = truncates.entrySet().stream()
-                .map(truncate -> " AND CASE WHEN part = %s THEN id > %s ELSE stamp > %s END"
-                        .formatted(truncate.getKey(), truncate.getValue()[0], truncate.getValue()[1]))
-                .collect(joining());
+    String query(String log) {
         return """
                 SELECT arg_max(last, stamp::HUGEINT * 65536 + part) FROM (
                   SELECT key, part, max(id) AS last, arg_max(stamp, id) AS stamp
-                  FROM read_csv(%s, columns = {id: 'BIGINT', part: 'INTEGER', stamp: 'BIGINT', key: 'VARCHAR'},
-                    auto_detect = false, header = false, delim = '\\t', quote = '', escape = '', hive_partitioning = false)
-                  WHERE true%s GROUP BY key, part)
-                GROUP BY key""".formatted(database.file(file), afterTruncates);
-    }
-
-    private RunException failure(IOException cause) {
-        return RunException.of("write the temporary file " + file + " (TMPDIR names another folder)", cause);
-    }
-
-    @Override
-    public void close() {
-        try {
-            out.close();
-        } catch (IOException e) {
-            throw failure(e);
-        }
+                  FROM %s WHERE true %s GROUP BY key, part)
+                GROUP BY key""".formatted(log, String.join(" ", truncates.values()));
     }
 }

@@ -1,7 +1,6 @@
 package dq.connector.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -48,16 +47,16 @@ public final class TimestampExtractor {
         return field == null ? "the Kafka timestamp" : field.toString();
     }
 
-    /** Returns the record's time in epoch milliseconds. */
+    /** Returns the record's time in epoch milliseconds. A delete has no value, so it has its Kafka timestamp. */
     public long time(long timestamp, byte @Nullable [] value) throws MalformedRecordException {
-        if (field == null) {
+        if (field == null || value == null) {
             if (timestamp < 0) {
                 throw new MalformedRecordException(
                         "it has no Kafka timestamp; the source's time key can name a column instead");
             }
             return timestamp;
         }
-        String text = find(json(requireNonNull(value)), field.column());
+        String text = find(json(value), field.column());
         if (text == null) {
             throw new MalformedRecordException("it has no time: " + field.column() + " is missing");
         }

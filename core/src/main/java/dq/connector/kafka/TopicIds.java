@@ -1,10 +1,11 @@
 package dq.connector.kafka;
 
 import dq.RunException;
+import dq.engine.Table;
 
 /** Packs a Kafka record's partition and offset into one row id, so that positions need no extra column. */
 public final class TopicIds {
-    private static final int OFFSET_BITS = 47;
+    private static final int OFFSET_BITS = Table.OFFSET_BITS;
 
     private TopicIds() {}
 

@@ -4,27 +4,36 @@ import dq.Words;
 import dq.config.ConfigValue;
 import dq.config.Key;
 import dq.config.Section;
+import dq.result.OffsetRange;
 import dq.value.Durations;
 import dq.value.TimeFormat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The keys that select which records count when a topic is read to its current end.
  *
  * @param latestPerKey null if the key is not given
+ * @param offsets the offsets to read, by partition; if it is empty, all partitions are read
  */
 record TopicOptions(
         @Nullable Boolean latestPerKey,
         @Nullable Moment since,
-        @Nullable Moment until) {
+        @Nullable Moment until,
+        Map<Integer, OffsetRange> offsets) {
     static final List<Key> KEYS = List.of(
             Key.flag("latest-per-key", "Whether to keep only each Kafka key's last value."),
             Key.text("since", "Where to start in a topic: an ISO time, or how long ago."),
-            Key.text("until", "Where to end in a topic: an ISO time, or how long ago."));
+            Key.text("until", "Where to end in a topic: an ISO time, or how long ago."),
+            Key.of(
+                    "offsets",
+                    new Key.MapOf(Key.Plain.TEXTS),
+                    "The partitions to read, each with its first offset and the one after its last."));
 
     /** An absolute time or, if {@code time} is null, a duration before now. */
     record Moment(@Nullable Instant time, Duration ago) {
@@ -47,7 +56,33 @@ record TopicOptions(
             keys.problem("since must be before until");
         }
         return new TopicOptions(
-                keys.get("latest-per-key").flatMap(ConfigValue::flag).orElse(null), since, until);
+                keys.get("latest-per-key").flatMap(ConfigValue::flag).orElse(null),
+                since,
+                until,
+                keys.get("offsets").map(TopicOptions::offsets).orElse(Map.of()));
+    }
+
+    private static Map<Integer, OffsetRange> offsets(ConfigValue value) {
+        Map<Integer, OffsetRange> offsets = new TreeMap<>();
+        if (value.isMapping() && value.entries().isEmpty()) {
+            value.problem("offsets is empty; name a partition, as in {0: [100, 200]}");
+        }
+        for (ConfigValue entry : value.entries()) {
+            List<Long> ends = entry.items().stream()
+                    .flatMap(item -> item.text().stream())
+                    .map(text -> text.matches("\\d{1,14}") ? Long.parseLong(text) : -1)
+                    .toList();
+            if (entry.key().matches("0|[1-9]\\d{0,4}")
+                    && ends.size() == 2
+                    && ends.get(0) >= 0
+                    && ends.get(0) < ends.get(1)) {
+                offsets.put(Integer.valueOf(entry.key()), new OffsetRange(ends.get(0), ends.get(1)));
+            } else {
+                entry.problem(
+                        "offsets gives each partition its first offset and the one after its last, as in {0: [100, 200]}");
+            }
+        }
+        return offsets;
     }
 
     private static Moment moment(String text) {
@@ -72,8 +107,8 @@ record TopicOptions(
         return until == null ? Long.MAX_VALUE : until.millis(now);
     }
 
-    /** Returns whether the keys select the latest state or a time range. A stream treats that as reference data. */
+    /** Returns whether the keys select the latest state or a range. A stream treats that as reference data. */
     boolean bounded() {
-        return Boolean.TRUE.equals(latestPerKey) || since != null || until != null;
+        return Boolean.TRUE.equals(latestPerKey) || since != null || until != null || !offsets.isEmpty();
     }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dq.Words;
 import dq.spi.RowWriter;
-import dq.spi.StoredColumn;
+import dq.value.StoredColumn;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.Path;

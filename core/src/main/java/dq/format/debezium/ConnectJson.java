@@ -1,8 +1,10 @@
 package dq.format.debezium;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
@@ -11,6 +13,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dq.Json;
 import dq.value.MalformedRecordException;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
@@ -19,6 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what Kafka Connect's JSON converter writes: a bare value, or {@code {schema, payload}}. */
@@ -35,6 +39,22 @@ public final class ConnectJson {
 
     /** Parses the bytes from {@code start} on into the plain values that {@link dq.value.JsonRowEncoder} writes. */
     public static @Nullable Object read(byte[] bytes, int start) throws MalformedRecordException {
+        JsonNode root = tree(bytes, start);
+        boolean wrapped = root.size() == 2 && root.has("schema") && root.has("payload");
+        return wrapped ? value(root.get("payload"), root.get("schema")) : value(root, MissingNode.getInstance());
+    }
+
+    /** Parses JSON that has no schema, even if its members are called schema and payload. */
+    static @Nullable Object readBare(byte[] bytes) throws MalformedRecordException {
+        return value(tree(bytes, 0), MissingNode.getInstance());
+    }
+
+    /** Returns whether the JSON starts as the converter's does when {@code schemas.enable} is on. */
+    public static boolean hasSchema(byte[] json) {
+        return new String(json, 0, Math.min(json.length, 64), ISO_8859_1).matches("(?s)\\{\\s*\"schema\".*");
+    }
+
+    static JsonNode tree(byte[] bytes, int start) throws MalformedRecordException {
         JsonNode root;
         try {
             root = READER.readTree(UTF_8.newDecoder()
@@ -48,8 +68,7 @@ public final class ConnectJson {
         if (root.isMissingNode()) {
             throw new MalformedRecordException("the value is empty");
         }
-        boolean wrapped = root.size() == 2 && root.has("schema") && root.has("payload");
-        return wrapped ? value(root.get("payload"), root.get("schema")) : value(root, MissingNode.getInstance());
+        return root;
     }
 
     private static @Nullable Object value(JsonNode node, JsonNode schema) {
@@ -88,9 +107,23 @@ public final class ConnectJson {
             return schema.path("type").asText().equals("bytes") ? base64(node.textValue()) : node.textValue();
         }
         if (node.isNumber()) {
-            return node.isIntegralNumber() ? node.numberValue() : Double.valueOf(node.doubleValue());
+            return node.isIntegralNumber() ? node.numberValue() : fraction(node.decimalValue());
         }
         return node.isBoolean() ? Boolean.valueOf(node.booleanValue()) : null;
+    }
+
+    /** Returns a double if the number is how Java prints one, and otherwise keeps every digit. */
+    private static Number fraction(BigDecimal number) {
+        double nearest = number.doubleValue();
+        if (Math.abs(number.scale()) >= MAX_EXPONENT) {
+            return nearest;
+        }
+        // Java 19 changed how many digits are printed, and the writer may be older or newer.
+        boolean isDouble = Double.isFinite(nearest)
+                && Stream.of(true, false)
+                        .anyMatch(
+                                newer -> new BigDecimal(NumberOutput.toString(nearest, newer)).compareTo(number) == 0);
+        return isDouble ? Double.valueOf(nearest) : number;
     }
 
     private static Object base64(String text) {

@@ -30,6 +30,19 @@ public final class LogicalTypes {
     /** The largest scale that is decoded. Writing out the digits of a larger scale would take too much memory. */
     private static final int LARGEST_SCALE = 200_000;
 
+    private static final int LAST_YEAR = 5_874_897;
+
+    /** In every unit, Debezium writes an infinite timestamp as a number this large or larger. */
+    private static final long INFINITE = 9_223_372_036_825_200_000L;
+
+    /** A time that was stored in milliseconds, and may therefore have lost digits. Its text is that of the time. */
+    record Millis(Object time) {
+        @Override
+        public String toString() {
+            return ValueText.of(time);
+        }
+    }
+
     private LogicalTypes() {}
 
     /** Converts a stored value to its logical type. A value that does not fit the type is returned unchanged. */
@@ -75,19 +88,35 @@ public final class LogicalTypes {
     }
 
     private static Object ofNumber(String type, long number) {
+        if ((number >= INFINITE || number <= -INFINITE) && type.endsWith("Timestamp")) {
+            return infinity(number);
+        }
         return switch (type) {
-            case "date", "io.debezium.time.Date", "org.apache.kafka.connect.data.Date" -> LocalDate.ofEpochDay(number);
-            case "time-millis", "io.debezium.time.Time", "org.apache.kafka.connect.data.Time" -> time(number, MILLIS);
+            case "date" -> LocalDate.ofEpochDay(number);
+            case "io.debezium.time.Date", "org.apache.kafka.connect.data.Date" ->
+                orInfinity(LocalDate.ofEpochDay(number));
+            case "time-millis", "io.debezium.time.Time", "org.apache.kafka.connect.data.Time" ->
+                new Millis(time(number, MILLIS));
             case "time-micros", "io.debezium.time.MicroTime" -> time(number, MICROS);
             case "io.debezium.time.NanoTime" -> time(number, NANOS);
-            case "timestamp-millis", "org.apache.kafka.connect.data.Timestamp" -> Instant.ofEpochMilli(number);
+            case "timestamp-millis", "org.apache.kafka.connect.data.Timestamp" ->
+                new Millis(Instant.ofEpochMilli(number));
             case "timestamp-micros" -> Instant.EPOCH.plus(number, MICROS);
             case "timestamp-nanos" -> Instant.EPOCH.plusNanos(number);
-            case "local-timestamp-millis", "io.debezium.time.Timestamp" -> local(number, MILLIS);
+            case "local-timestamp-millis", "io.debezium.time.Timestamp" -> new Millis(local(number, MILLIS));
             case "local-timestamp-micros", "io.debezium.time.MicroTimestamp" -> local(number, MICROS);
             case "local-timestamp-nanos", "io.debezium.time.NanoTimestamp" -> local(number, NANOS);
             default -> number;
         };
+    }
+
+    /** Debezium writes an infinite date as one beyond the years that PostgreSQL has. */
+    private static Object orInfinity(LocalDate date) {
+        return Math.abs(date.getYear()) > LAST_YEAR ? infinity(date.getYear()) : date;
+    }
+
+    private static String infinity(long sign) {
+        return sign < 0 ? "-infinity" : "infinity";
     }
 
     private static Object ofText(String type, String text) {
@@ -95,9 +124,12 @@ public final class LogicalTypes {
             case "io.debezium.time.ZonedTimestamp" -> OffsetDateTime.parse(text);
             case "io.debezium.time.ZonedTime" -> OffsetTime.parse(text);
             // These three end in Z although their columns have no zone.
-            case "io.debezium.time.IsoTimestamp" -> OffsetDateTime.parse(text).toLocalDateTime();
+            case "io.debezium.time.IsoTimestamp" -> {
+                LocalDateTime time = OffsetDateTime.parse(text).toLocalDateTime();
+                yield Math.abs(time.getYear()) > LAST_YEAR ? infinity(time.getYear()) : time;
+            }
             case "io.debezium.time.IsoTime" -> OffsetTime.parse(text).toLocalTime();
-            case "io.debezium.time.IsoDate" -> LocalDate.parse(text, DateTimeFormatter.ISO_DATE);
+            case "io.debezium.time.IsoDate" -> orInfinity(LocalDate.parse(text, DateTimeFormatter.ISO_DATE));
             case "io.debezium.data.Json" -> new JsonText(text);
             default -> text;
         };

@@ -1,2 +1,2 @@
-/** The envelopes and logical types of Debezium and Kafka Connect. Start at {@link dq.format.debezium.Envelope}. */
+/** The events and logical types of Debezium and Kafka Connect. Start at {@link dq.format.debezium.ChangeDecoder}. */
 package dq.format.debezium;

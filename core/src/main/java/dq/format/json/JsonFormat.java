@@ -2,6 +2,7 @@ package dq.format.json;
 
 import dq.config.Key;
 import dq.config.Section;
+import dq.format.debezium.ChangeDecoder;
 import dq.format.debezium.ChangeEvent;
 import dq.format.debezium.ConnectJson;
 import dq.format.debezium.Envelope;
@@ -45,6 +46,7 @@ public final class JsonFormat implements FileFormat {
         @Override
         public Reader open(ScanRequest request, RowWriter rows) {
             JsonRowEncoder json = new JsonRowEncoder();
+            ChangeDecoder changes = envelope == null ? null : new ChangeDecoder(envelope, request.columns());
             return file -> {
                 RecordReader records =
                         file.isPart() ? RecordReader.ofLines(file.stream()) : ElementReader.orLines(file.stream());
@@ -52,25 +54,25 @@ public final class JsonFormat implements FileFormat {
                     String fault = records.fault();
                     if (fault != null) {
                         rows.malformed(records.text(), fault);
-                    } else if (envelope == null) {
+                    } else if (changes == null) {
                         rows.json(records.bytes(), records.start(), records.end());
                     } else {
-                        unwrap(envelope, records, json, request, rows);
+                        unwrap(changes, records, json, request, rows);
                     }
                 }
             };
         }
 
         private static void unwrap(
-                Envelope envelope, RecordReader record, JsonRowEncoder json, ScanRequest request, RowWriter rows) {
+                ChangeDecoder changes, RecordReader record, JsonRowEncoder json, ScanRequest request, RowWriter rows) {
             try {
-                ChangeEvent change = envelope.unwrap(
-                        ConnectJson.read(Arrays.copyOfRange(record.bytes(), record.start(), record.end()), 0), json);
+                ChangeEvent change = changes.decode(
+                        ConnectJson.read(Arrays.copyOfRange(record.bytes(), record.start(), record.end()), 0));
                 if (change.effect() != ChangeEvent.Effect.ADDS) {
                     request.warn(
                             "a file has no keys, so an update is one more row and a delete removes none; read the topic for the table's state");
                 }
-                byte[] row = change.row();
+                byte[] row = change.row() == null ? null : json.object(change.row());
                 if (row == null) {
                     rows.tombstone();
                 } else {

@@ -1,7 +1,7 @@
 package dq.format.orc;
 
 import dq.spi.RowWriter;
-import dq.spi.StoredColumn;
+import dq.value.StoredColumn;
 import dq.value.StoredType;
 import dq.value.ValueText;
 import java.io.IOException;

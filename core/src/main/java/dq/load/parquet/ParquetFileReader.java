@@ -12,7 +12,7 @@ import dq.io.RecordReader;
 import dq.load.schema.Field;
 import dq.load.schema.Fields;
 import dq.load.schema.MetadataColumns;
-import dq.spi.StoredColumn;
+import dq.value.StoredColumn;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

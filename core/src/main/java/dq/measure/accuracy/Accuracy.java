@@ -12,12 +12,15 @@ import dq.engine.Column;
 import dq.engine.Projection;
 import dq.engine.Table;
 import dq.measure.BoundMeasure;
+import dq.measure.Comparison;
 import dq.measure.Grouping;
 import dq.measure.Measure;
 import dq.measure.MeasureContext;
 import dq.measure.MeasureKeys;
 import dq.measure.accuracy.ColumnMapping.Pair;
+import dq.measure.accuracy.ComparedRows.Compared;
 import dq.value.ColumnType;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -30,7 +33,8 @@ import java.util.stream.Stream;
 
 /** Compares a source with a target that should hold the same rows. {@link RowMatcher} pairs the rows. */
 public final class Accuracy implements Measure {
-    public static final List<Key> KEYS = List.of(
+    public static final List<Key> KEYS = Key.join(
+            ChangeOptions.KEYS,
             MeasureKeys.TARGET,
             Key.texts("key", "The columns that identify a row. Without it, whole rows are compared."),
             Key.texts("compare", "The columns to compare. Default: every other column of the source."),
@@ -55,6 +59,7 @@ public final class Accuracy implements Measure {
     private final Map<ColumnRef, Tolerance> tolerances;
     private final RowMatcher.Match match;
     private final NullEquality nulls;
+    private final ChangeOptions changes;
 
     /** Whether every column but the key and the ignored ones is compared. */
     private final boolean compareRest;
@@ -87,6 +92,7 @@ public final class Accuracy implements Measure {
         nulls = section.get("nulls")
                 .flatMap(value -> value.choice(NullEquality.class))
                 .orElse(NullEquality.EQUAL);
+        changes = ChangeOptions.read(keys);
         if (match != RowMatcher.Match.ANY || !key.isEmpty() || !tolerances.isEmpty()) {
             section.refuse("goes with match: any, and with no key or tolerance", "nulls");
         }
@@ -96,8 +102,19 @@ public final class Accuracy implements Measure {
     }
 
     @Override
-    public Optional<String> comparedSource() {
-        return Optional.of(target).filter(same -> renames.isEmpty());
+    public Optional<Comparison> comparison() {
+        return Optional.of(new Comparison(
+                target,
+                renames,
+                column -> Comparison.reaches(key, column)
+                        || (compareRest ? !Comparison.reaches(ignore, column) : Comparison.reaches(compare, column))));
+    }
+
+    @Override
+    public Optional<String> streamProblem(boolean overlapping) {
+        return changes.settle() == null
+                ? Measure.super.streamProblem(overlapping)
+                : Optional.of("settle is for a batch run; a stream waits by grace or wait-for");
     }
 
     @Override
@@ -108,7 +125,7 @@ public final class Accuracy implements Measure {
         if (key.isEmpty() || (!compareRest && compare.isEmpty())) {
             names = names.alwaysZero("a row can be changed only with a key and a column to compare", "changed");
         }
-        return match == RowMatcher.Match.ONE_TO_ONE ? names.alsoFailing("extra > 0") : names;
+        return changes.addTo(match == RowMatcher.Match.ONE_TO_ONE ? names.alsoFailing("extra > 0") : names);
     }
 
     @Override
@@ -117,6 +134,13 @@ public final class Accuracy implements Measure {
                 Stream.of(key, compare, by).flatMap(List::stream).toList();
         ColumnMapping.select(source, others.apply(target), named, renames);
         others.apply(target).add(Projection.Extra.COUNTERPARTS);
+        source.add(Projection.Extra.UNMEASURED);
+        changes.select(source, changes.source(), changes.target(), compare.stream());
+        changes.select(
+                others.apply(target),
+                changes.target(),
+                changes.source(),
+                Stream.concat(compare.stream(), renames.values().stream()));
         source.add(ignore);
         source.add(tolerances.keySet());
         if (compareRest) {
@@ -127,33 +151,87 @@ public final class Accuracy implements Measure {
 
     @Override
     public BoundMeasure bind(Table table, Grouping groups, MeasureContext context) {
-        ColumnMapping columnMapping =
-                new ColumnMapping(table, context.table(target).withCounterparts(), renames);
-        List<Pair> keys = key.stream().map(columnMapping::pair).toList();
-        List<Pair> values = compareRest
-                ? rest(columnMapping, keys)
-                : compare.stream().map(columnMapping::pair).toList();
+        RowMatcher matcher = matcher(table, context.table(target).withCounterparts(), context);
         List<Pair> grouped = by.stream()
-                .flatMap(column -> columnMapping.optionalPair(column).stream())
+                .flatMap(column -> matcher.tables.optionalPair(column).stream())
                 .toList();
+        refuseIdleRenames(
+                table,
+                Stream.of(matcher.identity.stream(), matcher.changeable.stream().map(Compared::pair), grouped.stream())
+                        .flatMap(pairs -> pairs.map(Pair::source))
+                        .toList());
+        return new BoundAccuracy(
+                context,
+                matcher.tables,
+                new BoundAccuracy.Pairing(matcher.identity, matcher.changeable, () -> findings(context, matcher)),
+                groups,
+                grouped.size() == by.size() ? grouped : List.of());
+    }
+
+    private RowMatcher matcher(Table table, Table targets, MeasureContext context) {
+        ColumnMapping tables = new ColumnMapping(table, targets, renames);
+        List<Pair> keys = key.stream().map(tables::pair).toList();
+        List<Pair> values = compareRest
+                ? rest(tables, keys, context)
+                : compare.stream()
+                        .map(column -> pair(tables, table.column(column), column.location(), context))
+                        .toList();
         if (keys.isEmpty() && values.isEmpty() && !ignore.isEmpty() && table.rows() > 0) {
             throw new UsageException(location.says("ignore leaves no column to compare, and there is no key"));
         }
-        refuseIdleRenames(
-                table,
-                Stream.of(keys, values, grouped)
-                        .flatMap(List::stream)
-                        .map(Pair::source)
-                        .toList());
-        List<RowMatcher.Compared> compared = withTolerances(table, values, context);
-        RowMatcher matcher = new RowMatcher(
-                context, columnMapping, keys, compared, new CandidateRows(context, columnMapping, name, match), nulls);
-        return new BoundAccuracy(
+        return new RowMatcher(
                 context,
-                columnMapping,
-                new BoundAccuracy.Comparison(matcher.identity, matcher.changeable, matcher::findings),
-                groups,
-                grouped.size() == by.size() ? grouped : List.of());
+                tables,
+                keys,
+                withTolerances(table, values, context),
+                new CandidateRows(context, tables, name, match),
+                nulls,
+                changes.deletes());
+    }
+
+    private Pair pair(ColumnMapping tables, Column column, Location at, MeasureContext context) {
+        boolean mayBeNewer =
+                changes.target().changeEvents() && !changes.target().prepared() && !key.isEmpty();
+        return mayBeNewer ? tables.pairIfAdded(column, at, context.warnings) : tables.pair(column, at);
+    }
+
+    /**
+     * Drops the extra rows that are copies of late source records, which the source reports as late. They are matched anew,
+     * because the window's own rows may lack some of their columns.
+     */
+    private String withoutLateCopies(String found, ColumnMapping tables, MeasureContext context) {
+        if (!tables.source.isWindow() || !context.any(found, Findings.EXTRA)) {
+            return found;
+        }
+        Table unmeasured = context.table(tables.source.source()).withUnmeasured();
+        String late = Table.TIME + " < " + context.carryover.windowStart;
+        return context.any(unmeasured.relation(), late)
+                ? matcher(unmeasured, tables.target, context).withoutCopiesOf(late, found)
+                : found;
+    }
+
+    private Findings findings(MeasureContext context, RowMatcher matcher) {
+        ColumnMapping tables = matcher.tables;
+        Findings found = new Findings(withoutLateCopies(matcher.findings(), tables, context), Map.of());
+        if (changes.mayBeUnknown()) {
+            found = UnknownValues.apply(found, context, tables, matcher.changeable);
+        }
+        if (changes.ordered()) {
+            found = found.with(
+                    found.bad(),
+                    Findings.REORDERED,
+                    VersionOrder.reordered(context, tables, matcher.rows, matcher.candidates));
+        }
+        Duration settle = changes.settle();
+        return settle == null
+                ? found
+                : Settling.apply(
+                        found,
+                        context,
+                        matcher.rows,
+                        new Settling.Side(context.table(tables.source.source()), changes.source(), Pair::source),
+                        new Settling.Side(tables.target, changes.target(), Pair::target),
+                        settle);
     }
 
     @Override
@@ -175,7 +253,7 @@ public final class Accuracy implements Measure {
         }
     }
 
-    private List<Pair> rest(ColumnMapping columnMapping, List<Pair> keys) {
+    private List<Pair> rest(ColumnMapping columnMapping, List<Pair> keys, MeasureContext context) {
         Table table = columnMapping.source;
         Set<String> left =
                 keys.stream().map(pair -> pair.source().path()).collect(Collectors.toCollection(HashSet::new));
@@ -193,12 +271,12 @@ public final class Accuracy implements Measure {
         }
         return table.columns().stream()
                 .filter(column -> !left.contains(column.path()))
-                .map(column -> columnMapping.pair(column, location))
+                .map(column -> pair(columnMapping, column, location, context))
                 .toList();
     }
 
-    private List<RowMatcher.Compared> withTolerances(Table table, List<Pair> values, MeasureContext context) {
-        Map<String, RowMatcher.Compared> byPath = new HashMap<>();
+    private List<Compared> withTolerances(Table table, List<Pair> values, MeasureContext context) {
+        Map<String, Compared> byPath = new HashMap<>();
         tolerances.forEach((column, tolerance) -> {
             String path = table.column(column).path();
             Optional<Pair> pair = values.stream()
@@ -213,11 +291,11 @@ public final class Accuracy implements Measure {
                 throw new UsageException(column.location()
                         .says("a tolerance is for numbers and times, and " + column.name() + " is a " + type.label()));
             }
-            pair.ifPresent(found -> byPath.put(
-                    path, new RowMatcher.Compared(tolerance.bind(found, column, table, context), tolerance)));
+            pair.ifPresent(
+                    found -> byPath.put(path, new Compared(tolerance.bind(found, column, table, context), tolerance)));
         });
         return values.stream()
-                .map(pair -> byPath.getOrDefault(pair.source().path(), new RowMatcher.Compared(pair, null)))
+                .map(pair -> byPath.getOrDefault(pair.source().path(), new Compared(pair, Tolerance.implied(pair))))
                 .toList();
     }
 }

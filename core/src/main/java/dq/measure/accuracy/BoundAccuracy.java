@@ -3,7 +3,9 @@ package dq.measure.accuracy;
 import static java.util.stream.Collectors.joining;
 
 import dq.Words;
+import dq.config.Thresholds;
 import dq.engine.BadRowsQuery;
+import dq.engine.ChangeColumns;
 import dq.engine.Column;
 import dq.engine.Row;
 import dq.engine.Table;
@@ -15,17 +17,22 @@ import dq.measure.SharedScan;
 import dq.measure.SqlLists;
 import dq.measure.SummaryText;
 import dq.measure.accuracy.ColumnMapping.Pair;
+import dq.measure.accuracy.ComparedRows.Compared;
 import dq.result.BadRecord;
 import dq.result.Metric;
 import dq.result.Metrics;
 import dq.result.Positions;
+import dq.result.Samples;
 import dq.result.Summary;
 import java.nio.channels.Selector;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -38,25 +45,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class BoundAccuracy implements BoundMeasure {
     /** The members of a {@link RowMatcher} that this class needs, under the same names. */
-    record Comparison(List<Pair> identity, List<RowMatcher.Compared> changeable, Supplier<String> findings) {}
+    record Pairing(List<Pair> identity, List<Compared> changeable, Supplier<Findings> findings) {}
 
-    private static final String CHANGED = "sid IS NOT NULL AND tid IS NOT NULL";
-    private static final String MISSING = "tid IS NULL";
-    private static final String EXTRA = "sid IS NULL";
+    private static final String CHANGED = Findings.CHANGED;
+    private static final String MISSING = Findings.MISSING;
+    private static final String EXTRA = Findings.EXTRA;
 
     private final MeasureContext context;
     private final Table source;
     private final Table target;
-    private final Comparison comparison;
+    private final Pairing comparison;
     private final Grouping by;
 
     /** The grouping of target rows. It is empty if the target lacks a column of {@code by}. */
     private final Grouping targetBy;
 
-    private @Nullable String findings;
+    private @Nullable Findings findings;
 
-    BoundAccuracy(
-            MeasureContext context, ColumnMapping tables, Comparison comparison, Grouping by, List<Pair> byPairs) {
+    BoundAccuracy(MeasureContext context, ColumnMapping tables, Pairing comparison, Grouping by, List<Pair> byPairs) {
         this.context = context;
         this.comparison = comparison;
         source = tables.source;
@@ -67,20 +73,26 @@ final class BoundAccuracy implements BoundMeasure {
         targetBy = Grouping.of(byPairs.stream().map(Pair::target).toList(), context.dialect);
     }
 
-    private String findings() {
+    private Findings findings() {
         if (findings == null) {
             findings = comparison.findings().get();
         }
         return findings;
     }
 
-    /** Returns a query for the findings with their grouping columns. */
-    private String grouped() {
+    /** Returns a query for some findings with their grouping columns. */
+    private String grouped(String rows) {
         String found = "SELECT f.*, g.* FROM %s f JOIN (SELECT %s%s FROM %s) g ON g.%2$s = f.%s";
-        String sources = found.formatted(findings(), Table.ID, SqlLists.more(by.select()), source.relation(), "sid");
+        String sources = found.formatted(rows, Table.ID, SqlLists.more(by.select()), source.relation(), "sid");
         String extras = found.formatted(
-                findings(), Table.ID, SqlLists.more(targetBy.select()), target.relation(), "tid WHERE " + EXTRA);
+                rows, Table.ID, SqlLists.more(targetBy.select()), target.relation(), "tid WHERE " + EXTRA);
         return "(" + sources + (targetBy.isWhole() ? "" : " UNION ALL " + extras) + ")";
+    }
+
+    private SharedScan scan(String rows, Grouping grouping) {
+        return grouping.isWhole()
+                ? new SharedScan(context.engine, rows, grouping)
+                : new SharedScan(context.engine, grouped(rows), by.carried());
     }
 
     @Override
@@ -88,9 +100,10 @@ final class BoundAccuracy implements BoundMeasure {
         SharedScan totals = context.scan(source, grouping.isWhole() ? grouping : by);
         int total = totals.count();
         return () -> {
-            SharedScan found = grouping.isWhole()
-                    ? new SharedScan(context.engine, findings(), grouping)
-                    : new SharedScan(context.engine, grouped(), by.carried());
+            SharedScan found = scan(findings().bad(), grouping);
+            Map<String, Tally> others = new LinkedHashMap<>();
+            findings().others().forEach((metric, rows) -> others.put(metric, Tally.of(scan(rows, grouping))));
+            Optional<Tally> inFlight = Optional.ofNullable(others.get(Findings.IN_FLIGHT));
             int changed = found.countIf(CHANGED);
             int missing = found.countIf(MISSING);
             int extra = found.countIf(EXTRA);
@@ -112,21 +125,31 @@ final class BoundAccuracy implements BoundMeasure {
                 Metric extras = grouping.isWhole() || !targetBy.isWhole()
                         ? Metric.of(found.count(group, extra))
                         : Metric.UNDEFINED;
-                metrics.put(
-                        group,
-                        metrics(
-                                        totals.count(group, total),
-                                        found.count(group, changed),
-                                        found.count(group, missing),
-                                        extras)
-                                .put("changedColumns", columns));
+                Metrics counts = metrics(
+                        totals.count(group, total),
+                        inFlight.map(tally -> tally.scan().count(group, tally.sourceRows()))
+                                .orElse(0L),
+                        found.count(group, changed),
+                        found.count(group, missing),
+                        extras);
+                others.forEach(
+                        (metric, tally) -> counts.put(metric, tally.scan().count(group, tally.sum())));
+                metrics.put(group, counts.put("changedColumns", columns));
             }
             return metrics;
         };
     }
 
-    private static Metrics metrics(long total, long changed, long missing, Metric extra) {
-        long matched = total - changed - missing;
+    /** The aggregates of one of {@link Findings#others}. */
+    private record Tally(SharedScan scan, int sum, int sourceRows) {
+        static Tally of(SharedScan scan) {
+            return new Tally(scan, scan.add("sum(n)"), scan.add("count(sid)"));
+        }
+    }
+
+    /** Builds the metrics. A source row that is in flight is neither matched nor bad. */
+    private static Metrics metrics(long total, long inFlight, long changed, long missing, Metric extra) {
+        long matched = total - inFlight - changed - missing;
         return new Metrics()
                 .put("total", total)
                 .put("bad", changed + missing)
@@ -135,40 +158,76 @@ final class BoundAccuracy implements BoundMeasure {
                 .put("missing", missing)
                 .put("miss", changed + missing)
                 .put("extra", extra)
-                .put("matchedFraction", Metric.of(matched / (double) total));
+                .put("matchedFraction", Metric.of(matched / (double) (total - inFlight)));
     }
 
     @Override
     public Summary summary(Metrics metrics) {
+        List<String> details = new ArrayList<>();
+        if (metrics.count("bad") + metrics.count("extra") > 0) {
+            details.add(Words.number(metrics.count("changed")) + " changed"
+                    + SummaryText.worstColumns(metrics.nested("changedColumns")));
+            details.add(Words.number(metrics.count("missing")) + " missing");
+            details.add(Words.number(metrics.count("extra")) + " extra");
+        }
+        findings().others().keySet().stream()
+                .filter(metric -> metrics.count(metric) > 0)
+                .forEach(metric -> details.add(Words.number(metrics.count(metric)) + " " + metric.replace("F", " f")));
+        long judged = metrics.count("matched") + metrics.count("bad");
         return new Summary(
-                metrics.count("total") == 0
-                        ? "no rows"
-                        : Words.percent(metrics.count("matched"), metrics.count("total")) + " matched",
-                badRecordCount(metrics) == 0
-                        ? List.of()
-                        : List.of(
-                                Words.number(metrics.count("changed")) + " changed"
-                                        + SummaryText.worstColumns(metrics.nested("changedColumns")),
-                                Words.number(metrics.count("missing")) + " missing",
-                                Words.number(metrics.count("extra")) + " extra"));
+                judged > 0
+                        ? Words.percent(metrics.count("matched"), judged) + " matched"
+                        : metrics.count("total") == 0 ? "no rows" : "no row settled",
+                details);
     }
 
     @Override
     public long badRecordCount(Metrics metrics) {
-        return metrics.count("bad") + metrics.count("extra");
+        return metrics.count("bad") + metrics.count("extra") + metrics.count(Findings.REORDERED);
     }
 
     @Override
     public void badRecords(Selector pick, Consumer<BadRecord> records) {
-        String chosen = findings();
+        List<String> flags = SqlLists.names("d", comparison.changeable().size());
+        String reordered = findings().others().get(Findings.REORDERED);
+        // A reordered version is listed as a pair of rows in which no column differs.
+        String chosen = reordered == null
+                ? findings().bad()
+                : "(SELECT * FROM %s UNION ALL SELECT sid, tid%s FROM %s)"
+                        .formatted(
+                                findings().bad(), SqlLists.more(Collections.nCopies(flags.size(), "false")), reordered);
         if (pick.sample()) {
             // Fetch a few records of each kind, since any kind may have caused the failure.
-            String from = pick.group() == null ? chosen : grouped();
-            chosen = Stream.of(CHANGED, MISSING, EXTRA)
+            String from = pick.group() == null ? chosen : grouped(chosen);
+            String differs = SqlLists.any(flags);
+            chosen = Stream.of(CHANGED + " AND " + differs, MISSING, EXTRA, CHANGED + " AND NOT " + differs)
+                    .limit(reordered == null ? 3 : 4)
                     .map(kind -> "(SELECT * FROM %s WHERE %s AND %s ORDER BY sid, tid%s)"
                             .formatted(from, kind, pick.filter(by.carried(), context.dialect), pick.limit()))
                     .collect(joining(" UNION ALL ", "(", ")"));
         }
+        list(chosen, records);
+    }
+
+    /** Shows a few unknown values, unless there are bad records to show. */
+    @Override
+    public List<String> preview(Thresholds thresholds) {
+        String unknown = findings().others().get(Findings.UNKNOWN);
+        List<String> lines = new ArrayList<>();
+        if (unknown != null
+                && context.engine.count(findings().bad()) == 0
+                && !findings().others().containsKey(Findings.REORDERED)) {
+            list(
+                    "(SELECT * FROM %s ORDER BY sid LIMIT %s)".formatted(unknown, Samples.SHOWN),
+                    record -> lines.add(record.description()));
+        }
+        if (!lines.isEmpty()) {
+            lines.add("Debezium left such a value out of the event, or the event is older than the column");
+        }
+        return lines;
+    }
+
+    private void list(String chosen, Consumer<BadRecord> records) {
         List<String> shown = new ArrayList<>();
         comparison
                 .identity()
@@ -178,6 +237,8 @@ final class BoundAccuracy implements BoundMeasure {
             Pair pair = comparison.changeable().get(i).pair();
             shown.addAll(List.of("f.d" + i, pair.source().in("s"), pair.target().in("t")));
         }
+        shown.add(
+                "CASE WHEN %s THEN %s ELSE %s END".formatted(EXTRA, deletedKey(target, "t"), deletedKey(source, "s")));
         String sql = """
                 SELECT sid, tid, s.%1$s, t.%1$s%2$s
                 FROM %3$s f LEFT JOIN %4$s s ON s.%6$s = sid LEFT JOIN %5$s t ON t.%6$s = tid
@@ -194,12 +255,19 @@ final class BoundAccuracy implements BoundMeasure {
         new BadRowsQuery(sql, reader).copy(context.engine, records);
     }
 
+    private static String deletedKey(Table table, String alias) {
+        return alias + "." + table.find(ChangeColumns.DELETED).map(Column::sql).orElse(Table.NOTHING);
+    }
+
     private record FindingReader(
             Positions source, Positions target, String targetName, List<Column> naming, List<String> changeable)
             implements BadRowsQuery.Reader {
         @Override
         public BadRecord read(Row row) {
-            String identity = naming.isEmpty() ? "a row" : SummaryText.values(naming, row, 4);
+            String deleted = row.text(4 + naming.size() + 3 * changeable.size());
+            String identity = deleted != null
+                    ? (deleted.isEmpty() ? "a delete" : "the delete of " + Words.bare(deleted))
+                    : naming.isEmpty() ? "a row" : SummaryText.values(naming, row, 4);
             if (row.text(0) == null) {
                 BadRecord.Located extra = located(target, row, 1);
                 return new BadRecord(
@@ -228,12 +296,17 @@ final class BoundAccuracy implements BoundMeasure {
                     changes.add(name + ": " + Words.change(row.text(at + 1), row.text(at + 2)));
                 }
             }
-            return new BadRecord(
-                    "changed",
-                    columns,
-                    subject,
-                    located(target, row, 1),
-                    identity + "  " + SummaryText.few(changes, " · "));
+            BadRecord.Located partner = located(target, row, 1);
+            return columns.isEmpty()
+                    ? new BadRecord(
+                            Findings.REORDERED,
+                            columns,
+                            subject,
+                            partner,
+                            identity + "  arrived after a later version (" + subject.position() + " is "
+                                    + partner.position() + ")")
+                    : new BadRecord(
+                            "changed", columns, subject, partner, identity + "  " + SummaryText.few(changes, " · "));
         }
 
         private static BadRecord.Located located(Positions positions, Row row, int side) {

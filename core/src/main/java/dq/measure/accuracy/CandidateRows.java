@@ -20,6 +20,7 @@ final class CandidateRows {
     private final boolean reference;
     private final PairedRows.Owner owner;
     private final RowMatcher.Match match;
+    private final PairedRows pairedRows;
     private final IdSet claimed;
 
     CandidateRows(MeasureContext context, ColumnMapping tables, String measure, RowMatcher.Match match) {
@@ -29,7 +30,8 @@ final class CandidateRows {
         owner = new PairedRows.Owner(measure, target.source());
         // A row of reference data is never used up, so it can match any number of source rows.
         this.match = reference ? RowMatcher.Match.ANY : match;
-        claimed = context.pairedRows.earlier(owner);
+        pairedRows = context.carryover.pairedRows;
+        claimed = pairedRows.earlier(owner);
     }
 
     RowMatcher.Match match() {
@@ -72,13 +74,13 @@ final class CandidateRows {
     }
 
     /** Claims the candidates that were paired, and returns the findings without extra rows from outside the window. */
-    String settle(String findings, String candidates) {
+    String claim(String findings, String candidates) {
         String paired = "SELECT * FROM %s WHERE sid IS NOT NULL".formatted(findings);
         if (!target.isWindow()) {
             return reference ? "(" + paired + ")" : findings;
         }
         String extra = "(SELECT * FROM %s WHERE sid IS NULL)".formatted(findings);
-        if (target.marginRows() == 0 && claimed.isEmpty() && context.pairedRows.scope == PairedRows.Scope.MARGIN) {
+        if (target.marginRows() == 0 && claimed.isEmpty() && pairedRows.scope == PairedRows.Scope.MARGIN) {
             return findings;
         }
         IdSet ids = new IdSet();
@@ -87,12 +89,9 @@ final class CandidateRows {
                     SELECT min(%1$s), max(%1$s) + 1
                     FROM (SELECT %1$s, %1$s - row_number() OVER (ORDER BY %1$s) AS run FROM %2$s ANTI JOIN %3$s ON %1$s = tid WHERE %4$s)
                     GROUP BY run""".formatted(
-                                Table.ID,
-                                candidates,
-                                extra,
-                                context.pairedRows.scope == PairedRows.Scope.ALL ? "true" : Table.MARGIN),
+                        Table.ID, candidates, extra, pairedRows.scope == PairedRows.Scope.ALL ? "true" : Table.MARGIN),
                 row -> ids.add(row.count(0), row.count(1)));
-        context.pairedRows.make(owner, ids);
+        pairedRows.make(owner, ids);
         String own = unclaimed("(SELECT %s FROM %s WHERE NOT %s)".formatted(Table.ID, target.relation(), Table.MARGIN));
         return "(%s UNION ALL SELECT * FROM %s SEMI JOIN %s ON tid = %s)".formatted(paired, extra, own, Table.ID);
     }

@@ -1,6 +1,7 @@
 package dq.measure.accuracy;
 
 import dq.UsageException;
+import dq.Words;
 import dq.config.ColumnRef;
 import dq.config.Location;
 import dq.config.YamlText;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Maps each source column to the target column of the same name, or to the column that {@code rename} gives. */
@@ -65,6 +67,17 @@ final class ColumnMapping {
             throw new UsageException(e.getMessage() + "\n  (rename: {" + YamlText.key(column.name())
                     + ": NAME} gives its name in " + target.source() + ")");
         }
+    }
+
+    /** Pairs a column that a change topic may lack, since adding a column to a table sends no event. */
+    Pair pairIfAdded(Column column, Location location, Consumer<String> warnings) {
+        ColumnRef name = nameInTarget(column, location);
+        if (target.rows() == 0 || target.find(name).isPresent()) {
+            return pair(column, location);
+        }
+        warnings.accept("no event in " + target.source() + " has " + Words.quoted(name.name())
+                + ", as if the column is newer than all of them; if they call it otherwise, use rename");
+        return new Pair(column, Column.absent(name.name(), null));
     }
 
     /** Pairs a source column with its target column, if the target has that column. */

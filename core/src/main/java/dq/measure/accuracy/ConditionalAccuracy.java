@@ -32,6 +32,7 @@ public final class ConditionalAccuracy implements Measure {
         by = section.columns("by");
         section.refuse(
                 "cannot go with condition; say it in the condition", "key", "compare", "ignore", "rename", "tolerance");
+        section.refuse("needs a key, so it cannot go with condition", "settle", "ordered", "tombstones");
         section.get("match")
                 .filter(value -> value.choice(RowMatcher.Match.class).equals(Optional.of(RowMatcher.Match.ONE_TO_ONE)))
                 .ifPresent(
@@ -82,10 +83,11 @@ public final class ConditionalAccuracy implements Measure {
         return new BoundAccuracy(
                 context,
                 tables,
-                new BoundAccuracy.Comparison(
+                new BoundAccuracy.Pairing(
                         identity,
                         List.of(),
-                        () -> candidates.settle(context.materialize(query), tables.target.relation())),
+                        () -> new Findings(
+                                candidates.claim(context.materialize(query), tables.target.relation()), Map.of())),
                 groups,
                 grouped.size() == by.size() ? grouped : List.of());
     }

@@ -24,11 +24,6 @@ public final class PairedRows {
         this.scope = scope;
     }
 
-    /** Returns an empty instance for a batch run, which has no other windows. */
-    public static PairedRows none() {
-        return new PairedRows(Map.of(), Scope.MARGIN);
-    }
-
     IdSet earlier(Owner owner) {
         return earlier.getOrDefault(owner, new IdSet());
     }

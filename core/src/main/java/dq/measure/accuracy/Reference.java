@@ -9,6 +9,7 @@ import dq.engine.Column;
 import dq.engine.Projection;
 import dq.engine.Table;
 import dq.measure.BoundMeasure;
+import dq.measure.Comparison;
 import dq.measure.Group;
 import dq.measure.Grouping;
 import dq.measure.Measure;
@@ -54,8 +55,8 @@ public final class Reference implements Measure {
     }
 
     @Override
-    public Optional<String> comparedSource() {
-        return Optional.of(target).filter(name -> renames.isEmpty());
+    public Optional<Comparison> comparison() {
+        return Optional.of(new Comparison(target, renames, column -> Comparison.reaches(key, column)));
     }
 
     @Override

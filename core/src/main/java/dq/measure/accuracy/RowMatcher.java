@@ -1,32 +1,24 @@
 package dq.measure.accuracy;
 
 import dq.RunException;
-import dq.config.ColumnRef;
-import dq.config.Location;
 import dq.engine.Column;
 import dq.engine.Table;
 import dq.measure.Grouping;
 import dq.measure.MeasureContext;
 import dq.measure.SqlLists;
 import dq.measure.accuracy.ColumnMapping.Pair;
+import dq.measure.accuracy.ComparedRows.Compared;
 import dq.measure.row.DuplicateKeyFilter;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Pairs source rows with target rows, and produces a relation of findings, which are the rows that do not match. A
- * finding has a source id {@code sid}, a target id {@code tid}, and flags {@code d0, d1, …} that mark the compared
- * columns that differ. A missing row has no {@code tid}, and an extra row has no {@code sid}.
- */
+/** Pairs source rows with target rows, and produces the rows that do not match, in the form of {@link Findings#bad}. */
 final class RowMatcher {
     /** Whether a target row can match at most one source row, or any number of them. */
     enum Match {
@@ -34,18 +26,21 @@ final class RowMatcher {
         ANY
     }
 
-    record Compared(Pair pair, @Nullable Tolerance tolerance) {}
-
     /** The columns that identify a row in samples: the key, or all compared columns if there is no key. */
     final List<Pair> identity;
 
     /** The columns that can be reported as changed, in the order of the flags. It is empty if there is no key. */
     final List<Compared> changeable;
 
+    final ComparedRows rows;
+    final CandidateRows candidates;
+    final ColumnMapping tables;
+
     private final MeasureContext context;
-    private final ColumnMapping tables;
+    private final UnmeasuredRows unmeasured;
+
     private final List<Column> sourceKey;
-    private final CandidateRows candidates;
+
     private final NullEquality nulls;
     private final boolean keyed;
     private final List<Compared> values;
@@ -63,7 +58,8 @@ final class RowMatcher {
             List<Pair> key,
             List<Compared> compared,
             CandidateRows candidates,
-            NullEquality nulls) {
+            NullEquality nulls,
+            boolean deletes) {
         this.context = context;
         this.candidates = candidates;
         this.nulls = nulls;
@@ -80,16 +76,18 @@ final class RowMatcher {
         values = keyed
                 ? compared
                 : compared.stream().filter(column -> column.tolerance() != null).toList();
-        keyNames = SqlLists.names("k", Math.max(1, joined.size()));
-        valueNames = SqlLists.names("v", values.size());
+        rows = new ComparedRows(context.dialect, joined, values, deletes, candidates.precedence());
+        unmeasured = new UnmeasuredRows(context, tables, rows);
+        keyNames = rows.joinNames;
+        valueNames = rows.valueNames;
         this.tables = tables;
         sourceKey = joined.stream().map(Pair::source).toList();
         boolean plain = nulls == NullEquality.EQUAL || joined.isEmpty();
         Function<Table, String> sourceSide =
-                rows -> plain ? side(rows, joined, Pair::source) : sideWith(nulls, rows, sourceKey, 0);
+                table -> plain ? rows.side(table, Pair::source) : sideWith(nulls, table, sourceKey, 0);
         source = sourceSide.apply(tables.source);
         allTargets = plain
-                ? side(tables.target, joined, Pair::target)
+                ? rows.side(tables.target, Pair::target)
                 : sideWith(
                         nulls, tables.target, joined.stream().map(Pair::target).toList(), 1);
         Table whole = context.table(tables.source.source());
@@ -102,8 +100,7 @@ final class RowMatcher {
     /** Returns the source (0) or target (1) side of a whole-row comparison in which nulls have a special meaning. */
     private String sideWith(NullEquality nulls, Table table, List<Column> key, int number) {
         List<Column> own = key.stream()
-                .map(column -> table.find(new ColumnRef(column.name(), new Location(table.source(), 0)))
-                        .orElse(column))
+                .map(column -> table.find(column.name()).orElse(column))
                 .toList();
         List<String> forms = Grouping.of(key, context.dialect).forms();
         List<String> keys = IntStream.range(0, key.size())
@@ -114,18 +111,6 @@ final class RowMatcher {
                         Table.ID,
                         SqlLists.more(SqlLists.concat(candidates.precedence(), SqlLists.aliased(keys, "k"))),
                         number == 0 ? nulls.sought(table, own, context.dialect) : table.relation());
-    }
-
-    private String side(Table table, List<Pair> key, Function<Pair, Column> column) {
-        List<String> keys = key.isEmpty()
-                ? List.of(Table.NOTHING + " AS k0")
-                : ColumnMapping.forms(key, column, "k", context.dialect);
-        return ColumnMapping.side(
-                table,
-                SqlLists.concat(
-                        SqlLists.concat(candidates.precedence(), keys),
-                        ColumnMapping.forms(
-                                values.stream().map(Compared::pair).toList(), column, "v", context.dialect)));
     }
 
     /** Computes the findings, and returns the relation that holds them. */
@@ -143,9 +128,21 @@ final class RowMatcher {
             found = context.materialize(any(target));
         } else {
             BinaryOperator<String> byKey = joinByKey(target);
-            found = ifKeysUnique(target, byKey).orElseGet(() -> context.materialize(oneToOne(target, byKey)));
+            found = unmeasured.repair(
+                    ifKeysUnique(target, byKey).orElseGet(() -> context.materialize(oneToOne(target, byKey))),
+                    source,
+                    target);
         }
-        return candidates.settle(withoutExcused(unpairedWithoutKey(found), target), target);
+        return candidates.claim(withoutExcused(unpairedWithoutKey(found), target), target);
+    }
+
+    /** Drops from another matcher's findings the extra rows that match one of these source rows. */
+    String withoutCopiesOf(String condition, String found) {
+        String extra =
+                ComparedRows.among(allTargets, "(SELECT * FROM %s WHERE %s)".formatted(found, Findings.EXTRA), "tid");
+        return context.materialize("""
+            SELECT * FROM %s s ANTI JOIN (SELECT * FROM %s s SEMI JOIN (SELECT * FROM %s WHERE %s) t ON %s) t
+            ON s.tid = t.%s""".formatted(found, extra, source, condition, rows.match(), Table.ID));
     }
 
     /**
@@ -174,7 +171,7 @@ final class RowMatcher {
 
     /** Returns a function that builds the query comparing the given source and target rows by key. */
     private BinaryOperator<String> joinByKey(String target) {
-        BinaryOperator<String> whole = (sources, targets) -> compare(sources, "FULL", targets, keyNames);
+        BinaryOperator<String> whole = (sources, targets) -> rows.compare(sources, "FULL", targets, keyNames);
         boolean numbered = !sourceKey.isEmpty() && sourceKey.get(0).stats().integers();
         Optional<KeyRanges> ranges =
                 numbered ? KeyRanges.of(context, tables.source.rows(), source, target) : Optional.empty();
@@ -195,6 +192,7 @@ final class RowMatcher {
      */
     private Optional<String> ifKeysUnique(String target, BinaryOperator<String> byKey) {
         if (sourceKey.isEmpty()
+                || rows.deletes
                 || DuplicateKeyFilter.in(
                                 context,
                                 tables.source,
@@ -221,66 +219,35 @@ final class RowMatcher {
         }
         String sources = context.materialize(numbered(duplicateKeyFilter.among(source)));
         String targets = context.materialize(numbered(duplicateKeyFilter.among(target)));
-        return simple + " UNION ALL "
-                + compare(
-                        leftovers(sources, targets),
-                        "FULL",
-                        leftovers(targets, sources),
-                        SqlLists.concat(keyNames, List.of("place")));
+        return simple + " UNION ALL " + rows.compareByPlace(leftovers(sources, targets), leftovers(targets, sources));
     }
 
     /** Numbers the copies of each row, so that equal rows can be paired one to one. */
-    private String numbered(String rows) {
+    private String numbered(String side) {
         return "SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %s) AS nth FROM %s"
                 .formatted(
                         SqlLists.list(SqlLists.concat(keyNames, valueNames)),
                         SqlLists.list(SqlLists.concat(candidates.precedence(), List.of(Table.ID))),
-                        rows);
+                        side);
     }
 
-    /** Returns the rows that have no exact match, each with its rank among the unmatched rows of the same key. */
+    /** Returns the numbered rows that have no exact match. */
     private String leftovers(String own, String other) {
         List<String> exactly = SqlLists.concat(SqlLists.concat(keyNames, valueNames), List.of("nth"));
-        return placed("(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(own, other, SqlLists.same(exactly)));
-    }
-
-    /**
-     * Ranks the rows within each key, so that rows within tolerance of each other get the same rank on both sides. The
-     * columns without a tolerance are sorted first, and numbers are sorted by value.
-     */
-    private String placed(String rows) {
-        List<String> order = IntStream.range(0, values.size())
-                .boxed()
-                .sorted(Comparator.comparing(i -> values.get(i).tolerance() != null))
-                .flatMap(i -> Stream.of(context.dialect.number("v" + i) + " NULLS LAST", "v" + i + " NULLS LAST"))
-                .toList();
-        return "(SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %s) AS place FROM %s)"
-                .formatted(
-                        SqlLists.list(keyNames),
-                        SqlLists.list(Stream.of(
-                                        candidates.precedence().stream()
-                                                .limit(1)
-                                                .toList(),
-                                        order,
-                                        List.of(Table.ID))
-                                .flatMap(List::stream)
-                                .toList()),
-                        rows);
+        return "(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(own, other, SqlLists.same(exactly));
     }
 
     private String any(String target) {
         String unanswered = context.materialize("SELECT * FROM " + unmatched(source, target));
         String partners = keyed
                 ? "(SELECT * FROM %s WHERE place = 1)"
-                        .formatted(placed("(SELECT * FROM %s s SEMI JOIN %s t ON %s)"
-                                .formatted(target, unanswered, SqlLists.same(keyNames))))
+                        .formatted(rows.placed(unmeasured.unreserved("(SELECT * FROM %s s SEMI JOIN %s t ON %s)"
+                                .formatted(target, unanswered, SqlLists.same(keyNames)))))
                 : "(SELECT * FROM %s WHERE false)".formatted(target);
         String extra = keyed
                 ? "(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(target, source, SqlLists.same(keyNames))
                 : unmatched(target, source);
-        return compare(unanswered, "LEFT", partners, keyNames)
-                + " UNION ALL SELECT NULL, %s%s FROM %s"
-                        .formatted(Table.ID, SqlLists.more(Collections.nCopies(values.size(), "false")), extra);
+        return rows.compare(unanswered, "LEFT", partners, keyNames) + " UNION ALL " + rows.extras(extra);
     }
 
     /**
@@ -293,34 +260,6 @@ final class RowMatcher {
         if (values.stream().allMatch(column -> column.tolerance() == null)) {
             return inexact;
         }
-        List<String> alike =
-                IntStream.range(0, values.size()).mapToObj(this::alike).toList();
-        return "(SELECT * FROM %s s ANTI JOIN %s t ON %s AND %s)"
-                .formatted(inexact, other, SqlLists.same(keyNames), SqlLists.all(alike));
-    }
-
-    private String compare(String sources, String join, String targets, List<String> on) {
-        List<String> differs = IntStream.range(0, values.size())
-                .mapToObj(i -> "(s.%1$s IS NOT NULL AND t.%1$s IS NOT NULL AND NOT %2$s)".formatted(Table.ID, alike(i)))
-                .toList();
-        return """
-                SELECT * FROM (SELECT s.%1$s AS sid, t.%1$s AS tid%2$s FROM %3$s s %4$s JOIN %5$s t ON %6$s)
-                WHERE sid IS NULL OR tid IS NULL OR %7$s""".formatted(
-                        Table.ID,
-                        SqlLists.more(SqlLists.aliased(differs, "d")),
-                        sources,
-                        join,
-                        targets,
-                        SqlLists.same(on),
-                        SqlLists.any(SqlLists.names("d", values.size())));
-    }
-
-    private String alike(int value) {
-        String same = SqlLists.same(List.of("v" + value));
-        Tolerance tolerance = values.get(value).tolerance();
-        return tolerance == null
-                ? same
-                : "CASE WHEN %s THEN true ELSE %s END"
-                        .formatted(same, tolerance.holds("s.v" + value, "t.v" + value, context.dialect));
+        return "(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(inexact, other, rows.match());
     }
 }

@@ -10,9 +10,11 @@ import dq.measure.accuracy.ColumnMapping.Pair;
 import dq.value.ColumnType;
 import dq.value.Decimals;
 import dq.value.Durations;
+import dq.value.StoredType;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far two values may differ and still match.
@@ -34,6 +36,14 @@ record Tolerance(BigDecimal amount, boolean ofTimes) {
                                 + Words.quoted(text)));
     }
 
+    /** Returns the tolerance of a column that has none. Debezium's arithmetic can cost an interval one microsecond. */
+    static @Nullable Tolerance implied(Pair pair) {
+        return new ColumnType.Stored(StoredType.Scalar.INTERVAL)
+                        .equals(pair.source().type())
+                ? new Tolerance(BigDecimal.ONE, false)
+                : null;
+    }
+
     /**
      * Returns the column pair with the types under which this tolerance compares it.
      *
@@ -43,9 +53,7 @@ record Tolerance(BigDecimal amount, boolean ofTimes) {
         ColumnType type = pair.source().type();
         ColumnType.Time iso = new ColumnType.Time(TimeFormat.of(TimeFormat.Shape.EITHER));
         String text = pair.source().sql();
-        Predicate<String> any = value -> context.engine.count(
-                        "(SELECT 1 FROM %s WHERE %s IS NOT NULL LIMIT 1)".formatted(source.relation(), value))
-                > 0;
+        Predicate<String> any = value -> context.any(source.relation(), value + " IS NOT NULL");
         boolean numbers = !(type instanceof ColumnType.Time) && any.test(context.dialect.number(text));
         boolean times =
                 type instanceof ColumnType.Time || (!numbers && any.test(context.dialect.instant(text, iso.format())));

@@ -8,6 +8,7 @@ import dq.config.ConfigValue;
 import dq.config.Key;
 import dq.config.Location;
 import dq.config.Section;
+import dq.engine.ChangeColumns;
 import dq.engine.Column;
 import dq.engine.Dialect;
 import dq.measure.SqlLists;
@@ -170,10 +171,12 @@ record Constraints(
                 : type;
     }
 
-    /** Returns a fault for values that do not meet the condition. A null value always conforms. */
+    /** Returns a fault for values that do not meet the condition. Null conforms, as does a value that is left out. */
     private static RowCheck.Fault unless(UnaryOperator<String> holds, String words) {
         return new RowCheck.Fault(
-                text -> "(%s IS NOT NULL AND NOT coalesce(%s, false))".formatted(text, holds.apply(text)), words);
+                text -> "(%1$s IS NOT NULL AND NOT coalesce(%2$s, false) AND %1$s <> '%3$s')"
+                        .formatted(text, holds.apply(text), ChangeColumns.UNAVAILABLE),
+                words);
     }
 
     private static UnaryOperator<String> comparison(

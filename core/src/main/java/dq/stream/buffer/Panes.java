@@ -30,8 +30,9 @@ public final class Panes {
         this.scratch = scratch;
     }
 
-    public void add(long id, long time, byte @Nullable [] value) {
-        memory += segment(time).add(id, time, value);
+    /** Adds a record to the pane that contains {@code filedAt}. That is the record's own time, unless it is late. */
+    public void add(long filedAt, long id, long time, byte @Nullable [] value) {
+        memory += segment(filedAt).add(id, time, value);
         if (memory > MAX_IN_MEMORY) {
             open.values().forEach(Segment::spill);
             memory = 0;
@@ -39,8 +40,8 @@ public final class Panes {
     }
 
     /** Adds only the id of a record, which stays in its topic until workers fetch it. */
-    public void addId(long id, long time) {
-        segment(time).addId(id);
+    public void addId(long filedAt, long id) {
+        segment(filedAt).addId(id);
     }
 
     private Segment segment(long time) {

@@ -11,14 +11,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * One topic's input to one window: its records, the lookback and grace-period records before and after it, and the late
- * or malformed records not yet reported.
+ * One topic's input to one window: its records, the lookback and grace-period records before and after it, the late records
+ * that are still kept, and the late or malformed records not yet reported.
  */
 public record WindowInput(
         SourceConfig source,
         List<Segment> before,
         List<Segment> own,
         List<Segment> after,
+        List<Segment> late,
         Map<String, OffsetRange> offsets,
         UnwindowedRecords unwindowed) {
     public SourceResult result() {

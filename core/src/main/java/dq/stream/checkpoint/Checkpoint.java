@@ -6,6 +6,7 @@ import dq.connector.SourceConfig;
 import dq.connector.kafka.TimestampExtractor;
 import dq.engine.IdSet;
 import dq.io.Address;
+import dq.measure.Carryover;
 import dq.measure.accuracy.PairedRows;
 import dq.result.Status;
 import dq.sql.InferredTypes;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param floor the time given by the {@code start} key; the job ignores earlier records
  * @param waitingSince when the next window began to wait for the pipeline
  * @param types the types that SQL has inferred for undeclared columns
+ * @param sequences where each sequence measure stands
  * @param unsent the last result, which is kept until every sink has received it
  */
 public record Checkpoint(
@@ -34,6 +36,7 @@ public record Checkpoint(
         long waitingSince,
         Map<PairedRows.Owner, IdSet> claims,
         Map<InferredTypes.Key, InferredTypes.Kind> types,
+        Map<Carryover.Sequence, List<Carryover.Highest>> sequences,
         @Nullable Unsent unsent) {
     /**
      * How far the stream's results have been reported.
@@ -48,9 +51,15 @@ public record Checkpoint(
      *
      * @param time where the records' time comes from
      * @param refused the records that were rejected as too far in the future and will be read again
+     * @param late the late records that are still kept, by the start of the last pane that needs them
      */
     public record Topic(
-            String name, String id, String time, Map<Integer, PartitionCheckpoint> partitions, IdSet refused) {}
+            String name,
+            String id,
+            String time,
+            Map<Integer, PartitionCheckpoint> partitions,
+            IdSet refused,
+            Map<Long, IdSet> late) {}
 
     /** A result that may not have reached the sinks, and the names of its bad-record files in the checkpoint folder. */
     record Unsent(long epoch, Status status, String json, String details, List<String> files) {}
@@ -65,19 +74,23 @@ public record Checkpoint(
                 reached.reported() == progress.reported() ? waitingSince : WindowCloser.NEVER,
                 standing,
                 types,
+                sequences,
                 unsent);
     }
 
     public Checkpoint waiting(long since) {
-        return new Checkpoint(job, window, slide, floor, progress, since, claims, types, unsent);
+        return new Checkpoint(job, window, slide, floor, progress, since, claims, types, sequences, unsent);
     }
 
     Checkpoint withUnsent(@Nullable Unsent result) {
-        return new Checkpoint(job, window, slide, floor, progress, waitingSince, claims, types, result);
+        return new Checkpoint(job, window, slide, floor, progress, waitingSince, claims, types, sequences, result);
     }
 
-    public Checkpoint typed(Map<InferredTypes.Key, InferredTypes.Kind> inferred) {
-        return new Checkpoint(job, window, slide, floor, progress, waitingSince, claims, inferred, unsent);
+    /** Returns this checkpoint with what the measures of a window have learned. */
+    public Checkpoint learned(
+            Map<InferredTypes.Key, InferredTypes.Kind> inferred,
+            Map<Carryover.Sequence, List<Carryover.Highest>> reached) {
+        return new Checkpoint(job, window, slide, floor, progress, waitingSince, claims, inferred, reached, unsent);
     }
 
     /** Describes a change to the rule file that invalidates the saved offsets or last window, if there is one. */

@@ -15,6 +15,7 @@ import dq.RunException;
 import dq.Spelling;
 import dq.Words;
 import dq.engine.IdSet;
+import dq.measure.Carryover;
 import dq.measure.accuracy.PairedRows;
 import dq.result.Status;
 import dq.result.StoredResult;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * version number and a reader for the old version.
  */
 final class CheckpointJson {
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
 
     /** A member may be absent only if it is marked as optional. */
     private static final ObjectMapper MAPPER = JsonMapper.builder(Json.FACTORY.copy())
@@ -42,7 +43,7 @@ final class CheckpointJson {
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
 
-    /** The whole file. A time that is not set is omitted, and version 1 has no {@code types}. */
+    /** The whole file. A time that is not set is omitted. Version 2 added {@code types}, and 3 the other lists that may be absent. */
     private record Document(
             int version,
             String job,
@@ -55,15 +56,23 @@ final class CheckpointJson {
             Map<String, Source> sources,
             List<Claim> claims,
             @JsonSetter(nulls = Nulls.AS_EMPTY) List<Type> types,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) List<Sequence> sequences,
             @JsonSetter(nulls = Nulls.SET) @Nullable Unsent unsent) {}
 
-    private record Source(String topic, String topicId, String time, String refused, List<Partition> partitions) {
+    private record Source(
+            String topic,
+            String topicId,
+            String time,
+            String refused,
+            @JsonSetter(nulls = Nulls.AS_EMPTY) List<Late> late,
+            List<Partition> partitions) {
         static Source of(Checkpoint.Topic topic) {
             return new Source(
                     topic.name(),
                     topic.id(),
                     topic.time(),
                     topic.refused().toString(),
+                    list(topic.late(), (pane, ids) -> new Late(pane, ids.toString())),
                     list(
                             topic.partitions(),
                             (number, offsets) -> new Partition(number, offsets.resume(), offsets.seen())));
@@ -78,11 +87,19 @@ final class CheckpointJson {
                             partitions,
                             Partition::partition,
                             saved -> new PartitionCheckpoint(saved.resume(), saved.seen())),
-                    IdSet.parse(refused));
+                    IdSet.parse(refused),
+                    map(late, Late::pane, kept -> IdSet.parse(kept.ids())));
         }
     }
 
     private record Partition(int partition, long resume, long seen) {}
+
+    private record Late(long pane, String ids) {}
+
+    private record Sequence(String measure, List<String> columns, List<Highest> highest) {}
+
+    private record Highest(
+            @JsonSetter(contentNulls = Nulls.SET) List<@Nullable String> per, long number) {}
 
     private record Claim(String measure, String target, String ids) {}
 
@@ -126,6 +143,14 @@ final class CheckpointJson {
                 list(
                         checkpoint.types(),
                         (key, kind) -> new Type(key.source(), key.prepared(), key.column(), Spelling.word(kind))),
+                list(
+                        checkpoint.sequences(),
+                        (sequence, all) -> new Sequence(
+                                sequence.measure(),
+                                sequence.columns(),
+                                all.stream()
+                                        .map(one -> new Highest(one.per(), one.number()))
+                                        .toList())),
                 checkpoint.unsent() == null ? null : Unsent.of(checkpoint.unsent()));
         return MAPPER.valueToTree(document).toPrettyString() + "\n";
     }
@@ -170,6 +195,12 @@ final class CheckpointJson {
                         saved.types(),
                         type -> new InferredTypes.Key(type.source(), type.prepared(), type.column()),
                         type -> Spelling.choice("type", type.type(), InferredTypes.Kind.class)),
+                map(
+                        saved.sequences(),
+                        sequence -> new Carryover.Sequence(sequence.measure(), sequence.columns()),
+                        sequence -> sequence.highest().stream()
+                                .map(one -> new Carryover.Highest(one.per(), one.number()))
+                                .toList()),
                 saved.unsent() == null ? null : saved.unsent().read());
     }
 

@@ -12,10 +12,12 @@ import java.util.TreeMap;
 
 /** The state of one topic source that {@link WindowCloser} needs in order to close windows. */
 public final class TopicState {
-    /** Whether the pipeline that {@code wait-for} names reads the topic or writes it. */
+    /** What a topic is to the pipeline that {@code wait-for} names. */
     public enum Role {
         INPUT,
-        OUTPUT
+        OUTPUT,
+        /** A window needs all that the topic had when the pipeline passed it, so reading never pauses. */
+        READ_WHOLE
     }
 
     final String source;

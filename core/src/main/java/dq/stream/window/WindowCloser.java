@@ -124,7 +124,7 @@ public final class WindowCloser {
                 ? new WindowReadiness.Group(window, lag)
                 : unread(
                                 window,
-                                (topicState, partitionState) -> topicState.roles.contains(TopicState.Role.OUTPUT)
+                                (topicState, partitionState) -> topicState.roles.contains(TopicState.Role.READ_WHOLE)
                                         && afterCommit.unread(topicState, partitionState) > 0)
                         .orElse(new WindowReadiness.Due(window));
     }
@@ -173,7 +173,7 @@ public final class WindowCloser {
     /** Returns the partitions that have supplied all that the next window needs, and can pause for the others. */
     public Set<Integer> ahead(TopicState topicState, long now) {
         OptionalLong start = next();
-        if (start.isEmpty() || topicState.roles.contains(TopicState.Role.OUTPUT)) {
+        if (start.isEmpty() || topicState.roles.contains(TopicState.Role.READ_WHOLE)) {
             return Set.of();
         }
         long deadline = assigner.deadline(assigner.window(start.getAsLong()));

@@ -28,7 +28,8 @@ final class DatabaseServers {
             start("""
                     echo "$PASSWORD" > password
                     initdb -D data -U "$LOGIN" --pwfile password -A scram-sha-256 -E UTF8 --no-locale --no-sync
-                    postgres -D data -h 127.0.0.1 -p "$PORT" -k "$PWD" -F &
+                    postgres -D data -h 127.0.0.1 -p "$PORT" -k "$PWD" -F \\
+                      -c wal_level=logical -c max_replication_slots=20 -c max_wal_senders=20 &
                     """, "INT", port, "jdbc:postgresql://127.0.0.1:" + port + "/postgres");
             postgres = port;
         }
@@ -43,7 +44,7 @@ final class DatabaseServers {
                     echo "grant all on *.* to '$LOGIN'@'127.0.0.1' identified by '$PASSWORD';" > init.sql
                     mariadbd --no-defaults --datadir="$PWD/data" --bind-address=127.0.0.1 --port="$PORT" \\
                         --socket="$PWD/socket" --init-file="$PWD/init.sql" --skip-name-resolve \\
-                        --character-set-server=utf8mb4 &
+                        --character-set-server=utf8mb4 --log-bin=changes --binlog-format=ROW --server-id=1 &
                     """, "TERM", port, "jdbc:mariadb://127.0.0.1:" + port + "/");
             mariaDb = port;
         }

@@ -10,7 +10,9 @@ import dq.ScratchFolder;
 import dq.Workspace;
 import dq.engine.Table;
 import dq.engine.duckdb.DuckDb;
+import dq.measure.Carryover;
 import dq.measure.MeasureContext;
+import dq.measure.Rereader;
 import dq.sql.Catalog;
 import dq.sql.DuckDbTranslator;
 import dq.sql.InferredTypes;
@@ -37,9 +39,11 @@ class KeyRangesTest extends InWorkspace {
     private final DuckDb engine = new DuckDb(scratch, OptionalLong.of(MEMORY));
     private final MeasureContext context = new MeasureContext(
             engine,
-            new Catalog(new DuckDbTranslator(engine, Workspace.NOW, new InferredTypes(Map.of()), warning -> {})),
+            new Catalog(
+                    engine, new DuckDbTranslator(engine, Workspace.NOW, new InferredTypes(Map.of()), warning -> {})),
             Workspace.NOW,
-            PairedRows.none(),
+            Carryover.none(),
+            Rereader.NONE,
             warning -> {});
 
     @AfterEach

@@ -21,6 +21,7 @@ class CheckpointJsonTest {
                 5,
                 Map.of(),
                 Map.of(),
+                Map.of(),
                 unsent);
         // A failed isEqualTo would print the whole text.
         assertThat(CheckpointJson.read("file", CheckpointJson.write(saved), "").equals(saved))

@@ -122,7 +122,7 @@ class WindowCloserTest {
     @Test
     void waitsForTheGroupAndThenForTheTargetsEndAfterThat() {
         source = lane("s", TopicState.Role.INPUT);
-        target = lane("t", TopicState.Role.OUTPUT);
+        target = lane("t", TopicState.Role.OUTPUT, TopicState.Role.READ_WHOLE);
         closer = closer(WindowCloser.NEVER, OptionalLong.empty());
         read(source, 5, 3);
         read(source, 65);

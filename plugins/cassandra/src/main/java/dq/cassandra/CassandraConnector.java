@@ -21,7 +21,7 @@ import dq.io.Address;
 import dq.spi.Connector;
 import dq.spi.DataSource;
 import dq.spi.RowWriter;
-import dq.spi.StoredColumn;
+import dq.value.StoredColumn;
 import dq.value.StoredType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -30,7 +30,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.Options;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code cassandra://HOST:PORT/KEYSPACE.TABLE} in one paged scan. It is public only for the service loader. */

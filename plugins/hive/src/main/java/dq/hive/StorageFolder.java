@@ -12,7 +12,7 @@ import dq.io.Address;
 import dq.io.FileListing;
 import dq.spi.ScanRequest;
 import dq.spi.Split;
-import dq.spi.StoredColumn;
+import dq.value.StoredColumn;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -7,7 +7,7 @@ import dq.Words;
 import dq.spi.FileFormat;
 import dq.spi.RowWriter;
 import dq.spi.ScanRequest;
-import dq.spi.StoredColumn;
+import dq.value.StoredColumn;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;

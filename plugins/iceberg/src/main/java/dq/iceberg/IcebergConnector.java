@@ -8,7 +8,6 @@ import dq.spi.Split;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.fs.Options;
 
 /** Reads {@code iceberg:PATH}, or {@code iceberg:NAME} in a catalog. It is public only for the service loader. */
 public final class IcebergConnector implements Connector {

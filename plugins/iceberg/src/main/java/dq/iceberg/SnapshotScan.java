@@ -6,7 +6,7 @@ import dq.Words;
 import dq.spi.RowWriter;
 import dq.spi.ScanRequest;
 import dq.spi.Split;
-import dq.spi.StoredColumn;
+import dq.value.StoredColumn;
 import dq.value.StoredType;
 import java.io.IOException;
 import java.io.Serializable;

@@ -46,6 +46,8 @@ class BothEnginesTest extends InShell {
             strings = {
                 "type: accuracy, target: t, key: [id], compare: [shop, price], tolerance: {price: 0.005}",
                 "type: reference, target: t, key: [id, shop]",
+                "type: accuracy, target: t, key: [shop], compare: [id], ordered: true",
+                "type: sequence, column: id, per: [shop], by: [name]",
                 "type: completeness, columns: [name, rare, 'items[*].qty'], by: [shop]",
                 "type: duplication, columns: [amount]",
                 "type: profiling, columns: [amount]",

@@ -97,6 +97,33 @@ class SparkSourcesTest extends OnKafka {
     }
 
     @Test
+    void changeTopicsInABatchAndInAStream() throws Exception {
+        create(source, 1);
+        create(target, 1);
+        String event = "{\"op\":\"u\",\"after\":{\"id\":1,\"n\":%s,\"body\":\"%s\"}}";
+        String delete = "{\"op\":\"d\",\"before\":{\"id\":1}}";
+        send(source, 0, OLD, event.formatted(1, "a"), event.formatted(2, "a"));
+        send(source, 0, OLD + 60_000, event.formatted(5, "a"), delete, null);
+        send(target, 0, OLD + 61_000, event.formatted(5, "__debezium_unavailable_value"), event.formatted(1, "a"));
+        String rules = """
+            sources:
+              s: {from: '${S}', envelope: debezium, latest-per-key: false}
+              t: {from: '${T}', envelope: debezium, latest-per-key: false}
+            measures:
+            - {type: accuracy, source: s, target: t, key: [id], ordered: true%s}
+            - {type: sequence, source: s, column: n, per: [id]}
+            """;
+        shell.file("dq.yaml", rules.formatted(", compare: [n], settle: 0s"));
+        assertThat(BothEngines.agree(shell, "measure")
+                        .each("m.missing m.reordered m.inFlight measures.1.metrics.skipped"))
+                .containsExactly("2 1 0 2");
+        shell.file("dq.yaml", rules.formatted(", compare: [n, body]") + "stream: {window: 1m, checkpoint: '${place}'}");
+        assertThat(BothEngines.agree(shell, "measure --once --var place=ENGINE")
+                        .each("m.total measures.1.metrics.skipped"))
+                .containsExactly("2 0", "2 2");
+    }
+
+    @Test
     void fieldTimeIsRefusedByName() throws Exception {
         create(source, 1);
         shell.file(

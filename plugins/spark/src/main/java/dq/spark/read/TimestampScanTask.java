@@ -125,8 +125,7 @@ public final class TimestampScanTask implements DistributedEngine.Task<Timestamp
         found.add(record.offset(), time);
         UnwindowedRecord unwindowed;
         try {
-            byte[] row = decoder.row(record);
-            decoder.withColumns(record, row);
+            byte[] row = decoder.decode(record).row();
             if (time >= 0
                     && (record.offset() < bounds.seen() || (time >= bounds.lateBefore() && time <= bounds.latest()))) {
                 return;

@@ -1,0 +1,20 @@
+package dq.engine;
+
+/**
+ * What a measure can know about a source before it is read.
+ *
+ * @param changeEvents whether it is a topic with an {@code envelope}
+ * @param latestPerKey whether only each Kafka key's last record is a row
+ * @param filtered whether it has a {@code where}
+ * @param prepared whether it has a {@code prepare}
+ */
+public record SourceTraits(
+        boolean topic, boolean changeEvents, boolean latestPerKey, boolean filtered, boolean prepared) {
+    /** The traits of a plain file or table. */
+    public static final SourceTraits PLAIN = new SourceTraits(false, false, false, false, false);
+
+    /** Returns whether each change event is a row of its own. */
+    public boolean isChangeLog() {
+        return changeEvents && !latestPerKey;
+    }
+}

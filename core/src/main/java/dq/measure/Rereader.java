@@ -1,0 +1,40 @@
+package dq.measure;
+
+import dq.engine.Table;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.Set;
+
+/** Reads a batch's sources again, for {@code settle}. */
+public interface Rereader {
+    /** Stands for sources that never change. */
+    Rereader NONE = new Rereader() {
+        @Override
+        public Duration elapsed() {
+            return ChronoUnit.FOREVER.getDuration();
+        }
+
+        @Override
+        public void reread(String source, Map<String, Set<String>> keys, Receiver receiver) {}
+    };
+
+    /** Takes what was read. The table lasts only for the call. */
+    interface Receiver {
+        /** Takes the source's present rows, at least those with the wanted keys. */
+        void rows(Table now);
+
+        /** Takes the records that a topic has gained since its last read, including deletes. */
+        void newRecords(Table added);
+    }
+
+    /** Returns how long ago the first read of all sources ended. */
+    Duration elapsed();
+
+    /**
+     * Reads a source again. The receiver is not called if the source cannot have changed.
+     *
+     * @param keys see {@link dq.engine.Reread#keys}
+     */
+    void reread(String source, Map<String, Set<String>> keys, Receiver receiver);
+}

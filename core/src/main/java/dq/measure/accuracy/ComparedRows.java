@@ -1,0 +1,150 @@
+package dq.measure.accuracy;
+
+import dq.engine.ChangeColumns;
+import dq.engine.Column;
+import dq.engine.Dialect;
+import dq.engine.Table;
+import dq.measure.Grouping;
+import dq.measure.SqlLists;
+import dq.measure.accuracy.ColumnMapping.Pair;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the relations that accuracy compares, and the SQL that compares them. Each side has the row's id, the key's
+ * comparable forms {@code k0, k1, …}, and those of the other columns, {@code v0, v1, …}.
+ */
+final class ComparedRows {
+    record Compared(Pair pair, @Nullable Tolerance tolerance) {}
+
+    /** The column that says whether a row stands for a delete. It exists only if deletes are compared. */
+    static final String DELETE = "is_delete";
+
+    final List<Pair> key;
+    final List<Compared> values;
+    final boolean deletes;
+    final List<String> keyNames;
+    final List<String> valueNames;
+
+    /** The columns in which two rows must agree to be paired. A delete pairs only with a delete. */
+    final List<String> joinNames;
+
+    private final Dialect dialect;
+    private final List<String> precedence;
+
+    /** Creates the builder. For {@code precedence}, see {@link CandidateRows#precedence}. */
+    ComparedRows(Dialect dialect, List<Pair> key, List<Compared> values, boolean deletes, List<String> precedence) {
+        this.dialect = dialect;
+        this.key = key;
+        this.values = values;
+        this.deletes = deletes;
+        this.precedence = precedence;
+        keyNames = SqlLists.names("k", Math.max(1, key.size()));
+        valueNames = SqlLists.names("v", values.size());
+        joinNames = deletes ? SqlLists.concat(keyNames, List.of(DELETE)) : keyNames;
+    }
+
+    /** Returns the side for the table that the pairs were bound to. */
+    String side(Table table, Function<Pair, Column> column) {
+        return side(table, column, precedence);
+    }
+
+    /** Returns the side for another table of the same source, with further select items. */
+    String reboundSide(Table table, Function<Pair, Column> column, List<String> more) {
+        return side(table, column.andThen(table::rebind), more);
+    }
+
+    private String side(Table table, Function<Pair, Column> column, List<String> more) {
+        List<String> keys = key.isEmpty() ? List.of(Table.NOTHING) : forms(key.stream(), column);
+        List<String> others = forms(values.stream().map(Compared::pair), column);
+        List<String> items = new ArrayList<>(more);
+        if (deletes) {
+            // A delete has no values, and its Kafka key stands in for any key column that it lacks.
+            String deleted = table.find(ChangeColumns.DELETED).map(Column::sql).orElse(Table.NOTHING);
+            items.add(deleted + " IS NOT NULL AS " + DELETE);
+            keys = keys.stream()
+                    .map(form -> "coalesce(%s, %s)".formatted(form, deleted))
+                    .toList();
+            others = others.stream()
+                    .map(form -> "CASE WHEN %s IS NULL THEN %s END".formatted(deleted, form))
+                    .toList();
+        }
+        items.addAll(SqlLists.aliased(keys, "k"));
+        items.addAll(SqlLists.aliased(others, "v"));
+        return ColumnMapping.side(table, items);
+    }
+
+    private List<String> forms(Stream<Pair> pairs, Function<Pair, Column> column) {
+        return Grouping.of(pairs.map(column).toList(), dialect).forms();
+    }
+
+    /** Returns the rows of a side whose id is in the given column of the findings. */
+    static String among(String side, String findings, String id) {
+        return "(SELECT * FROM %s s SEMI JOIN %s t ON s.%s = t.%s)".formatted(side, findings, Table.ID, id);
+    }
+
+    /**
+     * Ranks the rows within each key, so that rows within tolerance of each other get the same rank on both sides. The
+     * columns without a tolerance are sorted first, and numbers are sorted by value.
+     */
+    String placed(String rows) {
+        List<String> order = new ArrayList<>(precedence.stream().limit(1).toList());
+        IntStream.range(0, values.size())
+                .boxed()
+                .sorted(Comparator.comparing(i -> values.get(i).tolerance() != null))
+                .forEach(i -> order.addAll(List.of(dialect.number("v" + i) + " NULLS LAST", "v" + i + " NULLS LAST")));
+        order.add(Table.ID);
+        return "(SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %s) AS place FROM %s)"
+                .formatted(SqlLists.list(joinNames), SqlLists.list(order), rows);
+    }
+
+    /** Returns the findings of pairing the rows of each key by their rank. */
+    String compareByPlace(String sources, String targets) {
+        return compare(placed(sources), "FULL", placed(targets), SqlLists.concat(joinNames, List.of("place")));
+    }
+
+    /** Returns the findings of a join, in the form of {@link Findings#bad}. */
+    String compare(String sources, String join, String targets, List<String> on) {
+        List<String> differs = IntStream.range(0, values.size())
+                .mapToObj(i -> "(s.%1$s IS NOT NULL AND t.%1$s IS NOT NULL AND NOT %2$s)".formatted(Table.ID, alike(i)))
+                .toList();
+        return """
+                SELECT * FROM (SELECT s.%1$s AS sid, t.%1$s AS tid%2$s FROM %3$s s %4$s JOIN %5$s t ON %6$s)
+                WHERE sid IS NULL OR tid IS NULL OR %7$s""".formatted(
+                        Table.ID,
+                        SqlLists.more(SqlLists.aliased(differs, "d")),
+                        sources,
+                        join,
+                        targets,
+                        SqlLists.same(on),
+                        SqlLists.any(SqlLists.names("d", values.size())));
+    }
+
+    /** Returns a query that lists target rows as extra, to be added to the findings. */
+    String extras(String targets) {
+        return "SELECT NULL, %s%s FROM %s"
+                .formatted(Table.ID, SqlLists.more(Collections.nCopies(values.size(), "false")), targets);
+    }
+
+    /** Returns a condition that the rows {@code s} and {@code t} match, within the tolerances. */
+    String match() {
+        return SqlLists.same(joinNames) + " AND "
+                + SqlLists.all(
+                        IntStream.range(0, values.size()).mapToObj(this::alike).toList());
+    }
+
+    private String alike(int value) {
+        String same = SqlLists.same(List.of("v" + value));
+        Tolerance tolerance = values.get(value).tolerance();
+        return tolerance == null
+                ? same
+                : "CASE WHEN %s THEN true ELSE %s END"
+                        .formatted(same, tolerance.holds("s.v" + value, "t.v" + value, dialect));
+    }
+}

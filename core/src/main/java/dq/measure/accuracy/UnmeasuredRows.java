@@ -1,0 +1,58 @@
+package dq.measure.accuracy;
+
+import dq.measure.MeasureContext;
+import dq.measure.accuracy.ColumnMapping.Pair;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Corrects a window's findings by the source rows that no window has measured: those of later windows, and late ones. A
+ * target row that matches one of them belongs to it. Outside a stream of two topics, this changes nothing.
+ */
+final class UnmeasuredRows {
+    private final MeasureContext context;
+    private final ComparedRows rows;
+    private final String source;
+    private final boolean streamed;
+    private @Nullable String all;
+
+    UnmeasuredRows(MeasureContext context, ColumnMapping tables, ComparedRows rows) {
+        this.context = context;
+        this.rows = rows;
+        source = tables.source.source();
+        streamed = tables.source.isWindow() && tables.target.isWindow();
+    }
+
+    /** Returns the source side, with the window's own rows and the unmeasured ones. */
+    private String all() {
+        if (all == null) {
+            all = rows.reboundSide(context.table(source).withUnmeasured(), Pair::source, List.of());
+        }
+        return all;
+    }
+
+    /** Returns the target rows that may be a changed row's partner, since they match no source row. */
+    String unreserved(String targets) {
+        return streamed ? matching(targets, "ANTI", all()) : targets;
+    }
+
+    private String matching(String targets, String join, String sources) {
+        return "(SELECT * FROM %s s %s JOIN %s t ON %s)".formatted(targets, join, sources, rows.match());
+    }
+
+    /**
+     * Pairs the unmatched rows again if a changed row's partner belongs to another source row. Otherwise one lost version
+     * of a key would take the copy of the next version, and so would every version after it.
+     */
+    String repair(String found, String sources, String targets) {
+        String changed = "(SELECT * FROM %s WHERE %s)".formatted(found, Findings.CHANGED);
+        if (!streamed
+                || context.engine.count(changed) == 0
+                || context.engine.count(matching(ComparedRows.among(targets, changed, "tid"), "SEMI", all())) == 0) {
+            return found;
+        }
+        String unmatched = context.materialize("SELECT * FROM " + ComparedRows.among(targets, found, "tid"));
+        return context.materialize(rows.compareByPlace(ComparedRows.among(sources, found, "sid"), unreserved(unmatched))
+                + " UNION ALL " + rows.extras(matching(unmatched, "SEMI", all())));
+    }
+}
