@@ -93,6 +93,39 @@
       <artifactId>avro</artifactId>
       <version>1.12.2</version>
     </dependency>
+    <!-- Spark's release. ORC's jar has a relocated copy of its own. -->
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.33.0</version>
+    </dependency>
+    <!-- Only for the files google/type/*.proto, which a registry's schemas import without a reference. -->
+    <dependency>
+      <groupId>com.google.api.grpc</groupId>
+      <artifactId>proto-google-common-protos</artifactId>
+      <version>2.63.1</version>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- Only for its parser of .proto files, which needs neither the code generators nor Guava. -->
+    <dependency>
+      <groupId>com.squareup.wire</groupId>
+      <artifactId>wire-schema-jvm</artifactId>
+      <version>7.2.2</version>
+      <exclusions>
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.palantir.javapoet</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.squareup</groupId>
+          <artifactId>kotlinpoet-jvm</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>

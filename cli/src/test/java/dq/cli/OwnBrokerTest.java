@@ -2,6 +2,7 @@ package dq.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.Certificates;
 import dq.broker.Broker;
 import java.nio.file.Path;
 import java.security.Security;
@@ -119,26 +120,7 @@ class OwnBrokerTest extends InShell {
 
     @Test
     void saslOverTlsWorksAndThePasswordIsWrittenNowhere() throws Exception {
-        Path keys = shell.folder.resolve("keys.p12");
-        assertThat(new ProcessBuilder(
-                                Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                        .toString(),
-                                "-genkeypair",
-                                "-keyalg",
-                                "EC",
-                                "-alias",
-                                "b",
-                                "-dname",
-                                "CN=b",
-                                "-ext",
-                                "san=ip:127.0.0.1",
-                                "-keystore",
-                                keys.toString(),
-                                "-storepass",
-                                PASSWORD)
-                        .start()
-                        .waitFor())
-                .isZero();
+        Path keys = Certificates.create(shell.folder, "broker");
         Map<String, String> settings = Map.of(
                 "listener.security.protocol.map",
                 "CLIENT:SASL_SSL,CONTROLLER:PLAINTEXT",
@@ -151,13 +133,13 @@ class OwnBrokerTest extends InShell {
                 "ssl.keystore.location",
                 keys.toString(),
                 "ssl.keystore.password",
-                PASSWORD,
+                Certificates.PASSWORD,
                 "ssl.truststore.location",
                 keys.toString(),
                 "ssl.truststore.password",
-                PASSWORD);
+                Certificates.PASSWORD);
         String client = "security.protocol=SASL_SSL\nsasl.mechanism=PLAIN\nssl.truststore.location=" + keys
-                + "\nssl.truststore.password=" + PASSWORD + "\nsasl.jaas.config=";
+                + "\nssl.truststore.password=" + Certificates.PASSWORD + "\nsasl.jaas.config=";
         shell.file("good.properties", client + LOGIN.formatted(PASSWORD) + ";")
                 .file("wrong.properties", client + LOGIN.formatted("not-" + PASSWORD) + ";");
         shell.file(

@@ -23,6 +23,7 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Avro, a schema registry's framing and Debezium's envelope. The registry is a stand-in with its REST routes. */
@@ -126,6 +127,30 @@ class PackedTopicTest extends OnKafka {
         assertThat(profile("", "").each(SUMS)).containsExactly("1 2 1");
     }
 
+    @Test
+    void aDeleteRemovesARowWhoseKeyHadAnotherSchema() throws Exception {
+        try (KafkaProducer<byte[], byte[]> producer = clients().producer(null)) {
+            for (int n : List.of(1, 2)) {
+                producer.send(new ProducerRecord<>(source, framed(1, avro(FIRST, n)), framed(1, avro(FIRST, n))));
+            }
+            producer.send(new ProducerRecord<>(source, framed(3, "{\"n\":1}".getBytes(UTF_8)), null));
+        }
+        assertThat(profile("format: avro, registry: '${R}', latest-per-key: true", "")
+                        .each(SUMS))
+                .containsExactly("1 2 0");
+    }
+
+    @Test
+    void protobufIsReadInABatchAndInAStream() throws Exception {
+        values(new byte[] {8, 7}, new byte[0], new byte[] {8});
+        shell.file("r.proto", "syntax = \"proto3\"; message R { int32 n = 1; }");
+        for (String stream : List.of("", "stream: {window: 1m}")) {
+            assertThat(profile("format: protobuf, schema: r.proto", stream).each(SUMS))
+                    .containsExactly("2 7 1");
+        }
+    }
+
+    @Tag("servers") // It waits until the retries end.
     @Test
     void aRegistryThatIsDownIsNotTheRecordsFault() throws Exception {
         values(framed(1, avro(FIRST, 1)));

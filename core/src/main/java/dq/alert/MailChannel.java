@@ -148,7 +148,7 @@ final class MailChannel implements AlertChannel {
                         "connectiontimeout", TIMEOUT.toMillis(),
                         "timeout", TIMEOUT.toMillis())
                 .forEach((name, value) -> settings.put("mail.smtp." + name, value.toString()));
-        credentials.trust().ifPresent(trust -> {
+        credentials.tls().ifPresent(trust -> {
             settings.put("mail.smtp.ssl.socketFactory", trust.getSocketFactory());
             settings.put("mail.smtp.socketFactory.fallback", "false");
         });

@@ -26,6 +26,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** A client for one HTTP server. Calls block, and fail with a {@link RunException}. Not thread-safe. */
@@ -99,7 +100,7 @@ public final class Endpoint {
                 retryTimeout,
                 () -> {
                     if (notBefore - System.nanoTime() > 0 && notBefore - deadline > 0) {
-                        throw failure(whyBusy + ", and asks to be left alone for longer than dq waits" + givingUp);
+                        throw outage(whyBusy + ", and asks to be left alone for longer than dq waits" + givingUp);
                     }
                     TimeUnit.NANOSECONDS.sleep(notBefore - System.nanoTime());
                     Reply reply = exchange(request);
@@ -111,7 +112,13 @@ public final class Endpoint {
                     }
                     return reply;
                 },
-                reason -> failure(reason + givingUp));
+                reason -> outage(reason + givingUp));
+    }
+
+    /** Builds the exception for a server that stayed down or busy. Its cause says that a later call may succeed. */
+    private RunException outage(String reason) {
+        String message = String.valueOf(failure(reason).getMessage());
+        return new RunException(message, new Retries.TransientException(message));
     }
 
     /** Reads {@code Retry-After}, which is a number of seconds or an HTTP date. */
@@ -153,6 +160,11 @@ public final class Endpoint {
                 throw failure(
                         "its certificate is not trusted (" + cause.getMessage() + "); ca-file names a private CA");
             }
+            if (cause instanceof SSLException
+                    && String.valueOf(cause.getMessage()).matches(".*fatal alert: .*(certificate|unknown_ca).*")) {
+                throw failure("it wants a client certificate that it trusts (" + cause.getMessage()
+                        + "); keystore-file names one");
+            }
             if (cause instanceof UnresolvedAddressException) {
                 return "the host name is unknown";
             }
@@ -167,7 +179,7 @@ public final class Endpoint {
         if (http == null) {
             HttpClient.Builder builder =
                     HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
-            credentials.trust().ifPresent(builder::sslContext);
+            credentials.tls().ifPresent(builder::sslContext);
             http = builder.build();
         }
         return http;

@@ -31,6 +31,7 @@ class RuleKeysTest {
                 history | history: {?}
                 sources | sources: {s: {from: folder/, ?}}
                 sources | sources: {s: {from: 'kafka:s', format: avro, ?}}
+                sources | sources: {s: {from: 'kafka:s', format: protobuf, ?}}
                 sources | sources: {s: {from: 'jdbc:postgresql://localhost/d', ?}}
                 sources | sources: {s: {from: 'elasticsearch+https://localhost:1/i', ?}}
                 sources.time | sources: {s: {from: 'kafka:s', time: {?}}}

@@ -7,6 +7,7 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dq.Certificates;
 import dq.InWorkspace;
 import dq.Outcome;
 import dq.RunException;
@@ -15,17 +16,12 @@ import dq.result.Status;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -167,7 +163,8 @@ class ElasticsearchHttpTest extends InWorkspace {
     void trustsAPrivateAuthorityOnlyWhenTold() throws Exception {
         server.stop(0);
         HttpsServer secure = HttpsServer.create(LOOPBACK, 0);
-        secure.setHttpsConfigurator(new HttpsConfigurator(selfSigned("ca.pem")));
+        Path keys = Certificates.create(work.folder(), "ca");
+        secure.setHttpsConfigurator(new HttpsConfigurator(Certificates.context(keys, keys)));
         serve(secure);
         String to = "to: 'elasticsearch+https://${HOST}/results'";
         assertThat(measure("{" + to + "}").failed(RunException.class))
@@ -180,32 +177,6 @@ class ElasticsearchHttpTest extends InWorkspace {
     }
 
     /** A server's identity, with its certificate in a file of that name. */
-    private SSLContext selfSigned(String file) throws Exception {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "keytool").toString()));
-        command.addAll(List.of(
-                "-genkeypair -alias it -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -keystore keys -storepass secret"
-                        .split(" ", -1)));
-        assertThat(new ProcessBuilder(command)
-                        .directory(work.folder().toFile())
-                        .start()
-                        .waitFor())
-                .isZero();
-        char[] password = "secret".toCharArray();
-        KeyStore keys = KeyStore.getInstance(work.folder().resolve("keys").toFile(), password);
-        Files.writeString(
-                work.folder().resolve(file),
-                "-----BEGIN CERTIFICATE-----\n"
-                        + Base64.getMimeEncoder()
-                                .encodeToString(keys.getCertificate("it").getEncoded())
-                        + "\n-----END CERTIFICATE-----\n");
-        KeyManagerFactory managers = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-        managers.init(keys, password);
-        SSLContext context = SSLContext.getInstance("TLS");
-        context.init(managers.getKeyManagers(), null, null);
-        return context;
-    }
-
     @Test
     void aSourceAsksForVectorsAndReleasesItsScrollWhenAShardFails() {
         List<String> requests = new CopyOnWriteArrayList<>();

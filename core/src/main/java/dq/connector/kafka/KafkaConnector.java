@@ -8,9 +8,10 @@ import dq.config.Key;
 import dq.config.Section;
 import dq.format.Encodings;
 import dq.format.avro.AvroFormat;
-import dq.format.avro.SchemaRegistry;
 import dq.format.debezium.Envelope;
 import dq.format.json.JsonValueFormat;
+import dq.format.protobuf.ProtobufFormat;
+import dq.format.registry.SchemaRegistry;
 import dq.format.text.TextValueFormat;
 import dq.io.Address;
 import dq.spi.Connector;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
 public final class KafkaConnector implements Connector {
     /** The formats of values. The first is the default. */
     private static final List<ValueFormat> FORMATS =
-            List.of(new JsonValueFormat(), new AvroFormat(), new TextValueFormat());
+            List.of(new JsonValueFormat(), new AvroFormat(), new ProtobufFormat(), new TextValueFormat());
 
     @Override
     public String name() {
@@ -67,7 +68,7 @@ public final class KafkaConnector implements Connector {
                     return FORMATS.get(0);
                 });
         boolean text = format instanceof TextValueFormat;
-        Supplier<ValueDecoder> decoders = format.configure(keys, options.base());
+        Supplier<ValueDecoder> decoders = format.configure(keys, options.base(), ((Address.Topic) address).name());
         Envelope envelope = text ? null : Envelope.read(keys);
         if (keys.has(SchemaRegistry.KEY.name()) || envelope != null) {
             keys.refuse("does not go with registry or envelope, which are for UTF-8", "encoding");
@@ -88,11 +89,19 @@ public final class KafkaConnector implements Connector {
     @Override
     public Map<String, String> misplacedKeys() {
         return Map.of(
-                "schema", "goes with a topic with format: avro",
-                "registry", "goes with a topic with format: json or avro",
-                "latest-per-key", "goes with a topic",
-                "since", "goes with a topic",
-                "until", "goes with a topic",
-                "time", "goes with a topic; a file has no windows");
+                "schema",
+                "goes with a topic with format: avro or protobuf",
+                "message",
+                "goes with a topic with format: protobuf",
+                "registry",
+                "goes with a topic with format: json, avro or protobuf",
+                "latest-per-key",
+                "goes with a topic",
+                "since",
+                "goes with a topic",
+                "until",
+                "goes with a topic",
+                "time",
+                "goes with a topic; a file has no windows");
     }
 }

@@ -3,6 +3,7 @@ package dq.format.avro;
 import dq.config.ConfigValue;
 import dq.config.Key;
 import dq.config.Section;
+import dq.format.registry.SchemaRegistry;
 import dq.spi.FileFormat;
 import dq.spi.ValueDecoder;
 import dq.spi.ValueFormat;
@@ -35,18 +36,19 @@ public final class AvroFormat implements FileFormat, ValueFormat {
 
     @Override
     public List<Key> valueKeys() {
-        return List.of(SchemaRegistry.KEY, Key.text("schema", "The .avsc file of a topic's plain Avro values."));
+        return List.of(SchemaRegistry.KEY, SCHEMA);
     }
 
     @Override
-    public Supplier<ValueDecoder> configure(Section keys, Path base) {
+    public Supplier<ValueDecoder> configure(Section keys, Path base, String topic) {
         keys.refuse("does not apply to avro", "encoding");
-        Optional<ConfigValue> schema = keys.get("schema");
+        Optional<ConfigValue> schema = keys.get(SCHEMA.name());
         if (schema.isPresent() == keys.get(SchemaRegistry.KEY.name()).isPresent()) {
             keys.problem(
                     "Avro in a topic needs either schema: FILE.avsc, for plain values, or registry: URL, for framed ones");
         }
         Optional<Path> file = schema.flatMap(value -> value.as(base::resolve));
-        return SchemaRegistry.configure(keys, base, name()).orElse(() -> new AvroValueDecoder(file.orElseThrow()));
+        return SchemaRegistry.configure(keys, base, topic, name())
+                .orElse(() -> new AvroValueDecoder(file.orElseThrow()));
     }
 }

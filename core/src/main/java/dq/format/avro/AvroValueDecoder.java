@@ -32,9 +32,9 @@ public final class AvroValueDecoder implements ValueDecoder {
     @Override
     public @Nullable Object decode(byte[] value, Headers headers) throws MalformedRecordException {
         try {
-            return AvroValues.whole(schema, value, 0);
+            return AvroValues.whole(schema, value);
         } catch (MalformedRecordException e) {
-            boolean framed = value.length > SchemaRegistry.FRAME && value[0] == 0 && value[1] == 0;
+            boolean framed = value.length > 1 + Integer.BYTES && value[0] == 0 && value[1] == 0;
             throw framed
                     ? new MalformedRecordException(
                             e.getMessage() + "; if it is framed, give the registry key in place of schema")

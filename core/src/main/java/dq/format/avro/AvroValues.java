@@ -94,10 +94,10 @@ public final class AvroValues {
         return values;
     }
 
-    /** Decodes the bytes from {@code start} on, which must be exactly one value. */
-    static @Nullable Object whole(Schema schema, byte[] bytes, int start) throws MalformedRecordException {
+    /** Decodes the bytes, which must be exactly one value. */
+    public static @Nullable Object whole(Schema schema, byte[] bytes) throws MalformedRecordException {
         try {
-            BinaryDecoder in = DecoderFactory.get().binaryDecoder(bytes, start, bytes.length - start, null);
+            BinaryDecoder in = DecoderFactory.get().binaryDecoder(bytes, null);
             Object value = read(schema, in, 0);
             if (!in.isEnd()) {
                 throw new MalformedRecordException("not Avro of its schema: there is more after the record");
@@ -128,6 +128,11 @@ public final class AvroValues {
             case MAP -> map(schema, in, depth + 1);
             case RECORD -> record(schema, in, depth + 1);
         };
+        return logical(schema, stored);
+    }
+
+    /** Converts a stored value to the logical type of its schema, if that has one. */
+    public static @Nullable Object logical(Schema schema, @Nullable Object stored) {
         String type = logicalType(schema);
         if (stored == null || type == null) {
             return stored;

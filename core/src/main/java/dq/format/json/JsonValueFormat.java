@@ -2,8 +2,8 @@ package dq.format.json;
 
 import dq.config.Key;
 import dq.config.Section;
-import dq.format.avro.SchemaRegistry;
 import dq.format.debezium.ConnectJson;
+import dq.format.registry.SchemaRegistry;
 import dq.spi.ValueDecoder;
 import dq.spi.ValueFormat;
 import dq.value.MalformedRecordException;
@@ -26,8 +26,8 @@ public final class JsonValueFormat implements ValueFormat, ValueDecoder {
     }
 
     @Override
-    public Supplier<ValueDecoder> configure(Section keys, Path base) {
-        return SchemaRegistry.configure(keys, base, name()).orElse(() -> this);
+    public Supplier<ValueDecoder> configure(Section keys, Path base, String topic) {
+        return SchemaRegistry.configure(keys, base, topic, name()).orElse(() -> this);
     }
 
     @Override

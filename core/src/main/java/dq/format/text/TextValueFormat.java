@@ -15,7 +15,7 @@ public final class TextValueFormat implements ValueFormat, ValueDecoder {
     }
 
     @Override
-    public Supplier<ValueDecoder> configure(Section keys, Path base) {
+    public Supplier<ValueDecoder> configure(Section keys, Path base, String topic) {
         return () -> this;
     }
 
