@@ -62,12 +62,32 @@ public final class Plugins {
     }
 
     private static synchronized ClassLoader loader(String name) {
-        return LOADERS.computeIfAbsent(
-                name,
-                key -> new URLClassLoader(
-                        name,
-                        jars(folder(name)).stream().map(Plugins::url).toArray(URL[]::new),
-                        Plugins.class.getClassLoader()));
+        return LOADERS.computeIfAbsent(name, key -> loaderOf(name, jars(folder(name))));
+    }
+
+    /** Returns the folder {@code lib/}, where users put jars such as JDBC drivers and Kafka login modules. */
+    public static Path libFolder() {
+        return home().resolve("lib");
+    }
+
+    /** Returns the jars in the {@link #libFolder}, which need not exist. */
+    public static List<Path> libJars() {
+        return Files.isDirectory(libFolder()) ? jars(libFolder()) : List.of();
+    }
+
+    /** Returns a loader of dq's own classes and those of the {@link #libJars}. */
+    public static ClassLoader libLoader() {
+        return Lib.LOADER;
+    }
+
+    /** Holds the loader apart, so that it is made on first use and never waits for a plugin's build. */
+    private static final class Lib {
+        static final ClassLoader LOADER = loaderOf("lib", libJars());
+    }
+
+    private static ClassLoader loaderOf(String name, List<Path> jars) {
+        return new URLClassLoader(
+                name, jars.stream().map(Plugins::url).toArray(URL[]::new), Plugins.class.getClassLoader());
     }
 
     /** Returns whether the plugin is installed or can be built. */

@@ -1,5 +1,6 @@
 package dq.kafka;
 
+import dq.Plugins;
 import dq.RunException;
 import dq.StopSignal;
 import dq.UsageException;
@@ -147,6 +148,7 @@ public final class KafkaClients {
     }
 
     private Properties config(Map<String, String> tuning) {
+        OAuthAllowList.allow(properties);
         Properties config = new Properties();
         config.put(
                 "client.id",
@@ -162,12 +164,20 @@ public final class KafkaClients {
     }
 
     private <T> T create(Supplier<T> client) {
+        // Kafka loads the classes that the settings name through the thread's loader, which its own threads inherit.
+        ClassLoader before = Thread.currentThread().getContextClassLoader();
+        Thread.currentThread().setContextClassLoader(Plugins.libLoader());
         try {
             return client.get();
         } catch (KafkaException e) {
             Throwable cause = rootOf(e);
             if (String.valueOf(cause.getMessage()).contains("No resolvable bootstrap")) {
                 throw new RunException("Cannot reach Kafka at " + servers + ": the host name is unknown", e);
+            }
+            if (String.valueOf(cause.getMessage())
+                    .matches(".*(No LoginModule found for|Class \\S+ could not be found).*")) {
+                throw new UsageException("The Kafka settings for " + servers + " are wrong: "
+                        + cause.getMessage().replaceFirst("\\.$", "") + "; put its jar into " + Plugins.libFolder());
             }
             if (properties.containsKey("sasl.jaas.config") && cause instanceof IllegalArgumentException) {
                 // The parser's message quotes parts of the setting, which may include the password.
@@ -179,6 +189,8 @@ public final class KafkaClients {
                 throw new UsageException("The Kafka settings for " + servers + " are wrong: " + cause.getMessage());
             }
             throw failure("set up a client", e);
+        } finally {
+            Thread.currentThread().setContextClassLoader(before);
         }
     }
 

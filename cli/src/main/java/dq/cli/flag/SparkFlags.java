@@ -140,7 +140,7 @@ public final class SparkFlags {
 
     /** Returns the jars that executors need to read a source, in addition to the Spark plugin's own. */
     private static Stream<Path> readers(Address source) {
-        Path drivers = Path.of(System.getProperty("dq.home", ""), "lib");
+
         if (source instanceof Address.ConnectorAddress table) {
             // A Hive table may turn out to be an Iceberg table. SLF4J is left out so that only Spark's copy is used.
             return Stream.of(table.plugin(), "iceberg")
@@ -149,8 +149,8 @@ public final class SparkFlags {
                     .flatMap(plugin -> Plugins.jars(Plugins.folder(plugin)).stream())
                     .filter(jar -> !jar.getFileName().toString().startsWith("slf4j-"));
         }
-        return source instanceof Address.Database && Files.isDirectory(drivers)
-                ? Plugins.jars(drivers).stream()
+        return source instanceof Address.Database || source instanceof Address.Topic
+                ? Plugins.libJars().stream()
                 : Stream.empty();
     }
 

@@ -1,14 +1,9 @@
 package dq.connector.jdbc;
 
+import dq.Plugins;
 import dq.Secrets;
 import dq.io.Address;
-import java.io.IOException;
 import java.net.SocketTimeoutException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -92,7 +87,7 @@ public final class JdbcLogin {
         throw new SQLException(
                 url.startsWith("jdbc:postgresql:")
                         ? "the address is jdbc:postgresql://HOST:PORT/DATABASE, with %XX for signs in its parameters"
-                        : "no driver knows this address; put the driver's jar into " + Drivers.FOLDER);
+                        : "no driver knows this address; put the driver's jar into " + Plugins.libFolder());
     }
 
     /**
@@ -139,21 +134,10 @@ public final class JdbcLogin {
          */
         static final Logger POSTGRESQL_LOG = Logger.getLogger("org.postgresql");
 
-        static final Path FOLDER =
-                Path.of(System.getProperty("dq.home", ""), "lib").toAbsolutePath();
         static final List<Driver> ALL = find();
 
         private static List<Driver> find() {
-            List<URL> jars = new ArrayList<>();
-            try (DirectoryStream<Path> files = Files.newDirectoryStream(FOLDER, "*.jar")) {
-                for (Path jar : files) {
-                    jars.add(jar.toUri().toURL());
-                }
-            } catch (IOException noFolder) {
-                // Without the folder, only the bundled drivers are available.
-            }
-            ClassLoader loader = new URLClassLoader(jars.toArray(URL[]::new), JdbcLogin.class.getClassLoader());
-            return ServiceLoader.load(Driver.class, loader).stream()
+            return ServiceLoader.load(Driver.class, Plugins.libLoader()).stream()
                     // DuckDB's driver is not a source, and loading it here would start DuckDB twice.
                     .filter(provider -> !provider.type().getName().startsWith("org.duckdb."))
                     .map(ServiceLoader.Provider::get)
