@@ -12,7 +12,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +54,7 @@ final class ApicurioApi implements RegistryApi {
             if (header != null && header.length == Long.BYTES) {
                 SchemaId id = new SchemaId(
                         part, kind, Long.toString(ByteBuffer.wrap(header).getLong()));
-                return new Frame(id, payload, payload, messageName(part, headers));
+                return new Frame(id, true, payload, payload, messageName(part, headers));
             }
         }
         if (bytes.length <= Integer.BYTES || payload.get() != 0) {
@@ -64,18 +63,13 @@ final class ApicurioApi implements RegistryApi {
         // Ids count up from 1, so 4 zeros are the first half of an id of 8 bytes.
         int id = payload.getInt();
         id = id == 0 && payload.remaining() >= Integer.BYTES ? payload.getInt() : id;
-        return new Frame(new SchemaId(part, prefixKind, Integer.toString(id)), payload, payload, null);
+        return new Frame(new SchemaId(part, prefixKind, Integer.toString(id)), false, payload, payload, null);
     }
 
-    /** A Protobuf key and value each add a header of the same name, and a producer serializes the key first. */
     private static @Nullable String messageName(String part, Headers headers) {
-        String name = null;
-        for (Header header : headers.headers("apicurio.protobuf.type")) {
-            if (header.value() != null && (name == null || part.equals("value"))) {
-                name = new String(header.value(), UTF_8);
-            }
-        }
-        return name;
+        byte[] name = RegistryApi.header(
+                headers, part.equals("key") ? "apicurio.protobuf.type.key" : "apicurio.protobuf.type");
+        return name == null ? null : new String(name, UTF_8);
     }
 
     @Override
@@ -83,7 +77,10 @@ final class ApicurioApi implements RegistryApi {
         String path = "/ids/" + id.kind() + "s/" + id.value();
         return client.find(
                         path,
-                        error -> error.path("name").asText().matches("(Artifact|Content|Version)NotFoundException"))
+                        reply -> RegistryClient.json(reply.body())
+                                .path("name")
+                                .asText()
+                                .matches("(Artifact|Content|Version)NotFoundException"))
                 .map(text -> {
                     Map<String, String> references = new LinkedHashMap<>();
                     addReferences(path, references, new HashSet<>());

@@ -36,10 +36,15 @@ final class ConfluentApi implements RegistryApi {
         ByteBuffer in = header == null ? payload : ByteBuffer.wrap(header);
         int magic = in.hasRemaining() ? in.get() : -1;
         if (magic == 0 && in.remaining() >= Integer.BYTES) {
-            return new Frame(new SchemaId(part, "ids", Integer.toString(in.getInt())), payload, in, null);
+            return new Frame(
+                    new SchemaId(part, "ids", Integer.toString(in.getInt())), header != null, payload, in, null);
         } else if (magic == 1 && in.remaining() >= 2 * Long.BYTES) {
             return new Frame(
-                    new SchemaId(part, "guids", new UUID(in.getLong(), in.getLong()).toString()), payload, in, null);
+                    new SchemaId(part, "guids", new UUID(in.getLong(), in.getLong()).toString()),
+                    header != null,
+                    payload,
+                    in,
+                    null);
         } else if (header != null) {
             throw new MalformedRecordException("its header " + name + " holds no schema id");
         }
@@ -48,21 +53,26 @@ final class ConfluentApi implements RegistryApi {
 
     @Override
     public Optional<Definition> fetch(SchemaId id) {
+        String path = "/schemas/" + id.kind() + "/" + id.value();
         // Each context of a registry has its own ids, and the registry picks the context that has this subject.
-        String query = id.kind().equals("ids") ? "?subject=" + Endpoint.encoded(topic + "-" + id.part()) : "";
-        return client.find(
-                        "/schemas/" + id.kind() + "/" + id.value() + query,
-                        error -> error.path("error_code").asInt() == SCHEMA_NOT_FOUND)
-                .map(this::schema)
-                .map(found -> {
-                    Map<String, String> references = new LinkedHashMap<>();
-                    addReferences(found, references, new HashSet<>());
-                    return new Definition(
-                            found.path("schemaType").asText("AVRO"),
-                            found.path("schema").asText(),
-                            references,
-                            true);
-                });
+        // An older registry has no route for GUIDs, and unframed bytes can look like one.
+        Optional<String> body = id.kind().equals("ids")
+                ? client.find(
+                        path + "?subject=" + Endpoint.encoded(topic + "-" + id.part()),
+                        reply -> RegistryClient.json(reply.body())
+                                        .path("error_code")
+                                        .asInt()
+                                == SCHEMA_NOT_FOUND)
+                : client.find(path, reply -> reply.status() == 404);
+        return body.map(this::schema).map(found -> {
+            Map<String, String> references = new LinkedHashMap<>();
+            addReferences(found, references, new HashSet<>());
+            return new Definition(
+                    found.path("schemaType").asText("AVRO"),
+                    found.path("schema").asText(),
+                    references,
+                    true);
+        });
     }
 
     private void addReferences(JsonNode schema, Map<String, String> references, Set<String> seen) {

@@ -45,11 +45,11 @@ final class FramedDecoder implements ValueDecoder {
      */
     @Override
     public @Nullable Object decodeKey(byte[] key, Headers headers) throws MalformedRecordException {
-        if (Boolean.FALSE.equals(framedKeys) || Boolean.FALSE.equals(detected)) {
+        if (Boolean.FALSE.equals(framedKeys)) {
             return key;
         }
         RegistryApi.Frame frame = framedKeys == null ? api.frame("key", key, headers) : frame("key", key, headers);
-        if (frame == null) {
+        if (frame == null || (Boolean.FALSE.equals(detected) && !frame.idInHeader())) {
             return key;
         }
         try {
@@ -57,7 +57,8 @@ final class FramedDecoder implements ValueDecoder {
             detected = true;
             return decoded;
         } catch (MalformedRecordException e) {
-            if (framedKeys != null) {
+            // A header leaves no doubt that the key is framed.
+            if (framedKeys != null || frame.idInHeader()) {
                 throw e;
             } else if (detected != null) {
                 throw new MalformedRecordException(

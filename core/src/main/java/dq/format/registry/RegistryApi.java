@@ -29,6 +29,7 @@ interface RegistryApi {
     @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole array.
     record Frame(
             SchemaId id,
+            boolean idInHeader,
             ByteBuffer payload,
             ByteBuffer messageType,
             @Nullable String messageName) {

@@ -36,9 +36,9 @@ final class RegistryClient {
     /**
      * Returns the body of the answer, or nothing if the registry says that there is no such thing.
      *
-     * @param notFound tells that answer from other errors by its body. A wrong address gives the status 404 too
+     * @param notFound tells that answer from other errors. A wrong address gives the status 404 too
      */
-    Optional<String> find(String path, Predicate<JsonNode> notFound) {
+    Optional<String> find(String path, Predicate<Endpoint.Reply> notFound) {
         HttpRequest.Builder request = server.request(path).GET();
         headers.forEach(request::header);
         Endpoint.Reply reply;
@@ -53,17 +53,16 @@ final class RegistryClient {
         if (reply.isSuccess()) {
             return Optional.of(reply.body());
         }
-        JsonNode error = json(reply.body());
-        if (notFound.test(error)) {
+        if (notFound.test(reply)) {
             return Optional.empty();
         }
         throw failure("status " + reply.status() + " for " + path + ", "
-                + error.path("message").asText("and no schema in the answer"));
+                + json(reply.body()).path("message").asText("and no schema in the answer"));
     }
 
     /** Returns the body of the answer, which must be a success. */
     String get(String path) {
-        return find(path, error -> false).orElseThrow();
+        return find(path, reply -> false).orElseThrow();
     }
 
     RunException failure(String reason) {

@@ -68,7 +68,7 @@ class ApicurioRegistryTest extends WithRegistry {
         assertThat(value(decoder, "000000000000000008 080a064d6574686f64 0a0161"))
                 .isEqualTo("{name:a}");
         String[] headers = {
-            "apicurio.key.globalId=0000000000000008", "apicurio.protobuf.type=" + hex("Key"),
+            "apicurio.key.globalId=0000000000000008", "apicurio.protobuf.type.key=" + hex("Key"),
             "apicurio.value.globalId=0000000000000008", "apicurio.protobuf.type=" + hex("Method")
         };
         assertThat(key(decoder, "0807", headers)).isEqualTo("{id:7}");

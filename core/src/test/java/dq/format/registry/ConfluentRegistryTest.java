@@ -121,6 +121,15 @@ class ConfluentRegistryTest extends WithRegistry {
     }
 
     @Test
+    void aRegistryWithoutGuidsDoesNotEndTheRun() {
+        otherBody = "{\"error_code\":404,\"message\":\"HTTP 404 Not Found\"}";
+        ValueDecoder decoder = framed("avro", "");
+        assertThat(value(decoder, "01" + GUID)).startsWith("malformed: the registry has no schema");
+        assertThat(key(decoder, "01" + GUID)).isEqualTo("01" + GUID);
+        assertThat(key(decoder, "0e", "__key_schema_id=01" + GUID)).startsWith("malformed: the registry has no schema");
+    }
+
+    @Test
     void aBytesSchemaHasNoLength() {
         answers.put(VALUE, schema("'bytes'", ""));
         assertThat(value(framed("avro", ""), "0000000001" + hex("abc"))).isEqualTo("abc");
