@@ -131,9 +131,11 @@ class PackedTopicTest extends OnKafka {
     void aDeleteRemovesARowWhoseKeyHadAnotherSchema() throws Exception {
         try (KafkaProducer<byte[], byte[]> producer = clients().producer(null)) {
             for (int n : List.of(1, 2)) {
-                producer.send(new ProducerRecord<>(source, framed(1, avro(FIRST, n)), framed(1, avro(FIRST, n))));
+                producer.send(new ProducerRecord<>(source, framed(1, avro(FIRST, n)), framed(1, avro(FIRST, n))))
+                        .get();
             }
-            producer.send(new ProducerRecord<>(source, framed(3, "{\"n\":1}".getBytes(UTF_8)), null));
+            producer.send(new ProducerRecord<>(source, framed(3, "{\"n\":1}".getBytes(UTF_8)), null))
+                    .get();
         }
         assertThat(profile("format: avro, registry: '${R}', latest-per-key: true", "")
                         .each(SUMS))

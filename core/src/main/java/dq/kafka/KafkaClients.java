@@ -177,7 +177,8 @@ public final class KafkaClients {
             if (String.valueOf(cause.getMessage())
                     .matches(".*(No LoginModule found for|Class \\S+ could not be found).*")) {
                 throw new UsageException("The Kafka settings for " + servers + " are wrong: "
-                        + cause.getMessage().replaceFirst("\\.$", "") + "; put its jar into " + Plugins.libFolder());
+                        + String.valueOf(cause.getMessage()).replaceFirst("\\.$", "") + "; put its jar into "
+                        + Plugins.libFolder());
             }
             if (properties.containsKey("sasl.jaas.config") && cause instanceof IllegalArgumentException) {
                 // The parser's message quotes parts of the setting, which may include the password.

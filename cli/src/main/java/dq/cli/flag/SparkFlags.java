@@ -141,17 +141,18 @@ public final class SparkFlags {
     /** Returns the jars that executors need to read a source, in addition to the Spark plugin's own. */
     private static Stream<Path> readers(Address source) {
 
+        Stream<Path> jars = Stream.empty();
         if (source instanceof Address.ConnectorAddress table) {
-            // A Hive table may turn out to be an Iceberg table. SLF4J is left out so that only Spark's copy is used.
-            return Stream.of(table.plugin(), "iceberg")
+            // A Hive table may turn out to be an Iceberg table.
+            jars = Stream.of(table.plugin(), "iceberg")
                     .filter(plugin ->
                             plugin.equals(table.plugin()) || (table.plugin().equals("hive") && Plugins.has(plugin)))
-                    .flatMap(plugin -> Plugins.jars(Plugins.folder(plugin)).stream())
-                    .filter(jar -> !jar.getFileName().toString().startsWith("slf4j-"));
+                    .flatMap(plugin -> Plugins.jars(Plugins.folder(plugin)).stream());
+        } else if (source instanceof Address.Database || source instanceof Address.Topic) {
+            jars = Plugins.libJars().stream();
         }
-        return source instanceof Address.Database || source instanceof Address.Topic
-                ? Plugins.libJars().stream()
-                : Stream.empty();
+        // SLF4J is left out so that only Spark's copy is used.
+        return jars.filter(jar -> !jar.getFileName().toString().startsWith("slf4j-"));
     }
 
     private static String javaOptions(Terminal terminal, ScratchFolder scratch) throws IOException {

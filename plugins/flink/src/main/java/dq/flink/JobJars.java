@@ -17,7 +17,7 @@ final class JobJars {
     /** Writes the jars that the job needs into a folder. Table support is large, so it is included only if used. */
     static List<Path> write(TransformSpec spec, Path folder) {
         Path outer = Plugins.folder("flink").resolve("dq-flink-job.jar");
-        List<Path> jars = new ArrayList<>(Plugins.libJars());
+        List<Path> jars = new ArrayList<>();
         try (FileSystem job = FileSystems.newFileSystem(outer)) {
             for (String part : spec.writesTable() ? List.of("lib", "lib/table") : List.of("lib")) {
                 for (Path jar : Plugins.jars(job.getPath(part))) {
@@ -27,6 +27,8 @@ final class JobJars {
         } catch (IOException e) {
             throw RunException.of("unpack " + outer, e);
         }
+        // The user's jars may hold a Kafka login module. They come last, so that they replace none of dq's classes.
+        jars.addAll(Plugins.libJars());
         return jars;
     }
 }
