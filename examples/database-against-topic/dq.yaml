@@ -1,13 +1,8 @@
-# Did every row of a PostgreSQL table reach its topic? Here one did not, and one has another amount.
-# Load orders.sql into a database, set DATABASE to jdbc:postgresql://HOST/NAME?user=…&password=…, start dq broker, and:
-#
-#   dq transform copy --from examples/database-against-topic/orders.jsonl --to kafka:orders
-#   dq measure --config examples/database-against-topic/dq.yaml
-#
-# For a topic that Debezium fills, add "envelope: debezium" to it.
+# Is the table orders the same in the topic that Debezium fills from it?
+# docs/guides/database-against-topic.md says how to set this up, and what the results mean.
 name: orders
 sources:
-  table: {from: "${DATABASE}", table: orders}
-  topic: {from: "kafka:orders"}
+  table: {from: "${DATABASE}", table: public.orders}
+  topic: {from: "kafka:shop.public.orders", envelope: debezium}
 measures:
-  - {name: published, type: accuracy, source: table, target: topic, key: [id], rename: {total: amount}}
+  - {name: published, type: accuracy, source: table, target: topic, key: [id], settle: 10s}

@@ -3,17 +3,14 @@ package dq.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.connector.jdbc.Database;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What reading a database asks of the process itself: its time zone, its heap, and an example with a topic. */
+/** What reading a database asks of the process itself: its time zone and its heap. */
 @Tag("servers")
-class DatabaseProcessTest extends OnKafka {
+class DatabaseProcessTest extends InShell {
     private static final String TIMES = """
             {"id":1,"day":"1582-10-10","at":"2026-03-29T02:30:00.000001","moment":"2026-03-28T17:30:00Z"}
             {"id":2}
@@ -66,18 +63,5 @@ class DatabaseProcessTest extends OnKafka {
         shell.file("dq.yaml", "{sources: {s: {from: '${DB}', table: t}}, measures: [{type: completeness}]}");
         Shell.Ran ran = Bash.run(shell, "DQ_JAVA_OPTS=-Xmx300m dq measure --format json");
         assertThat(ran.each("m.complete")).as(ran.err()).containsExactly("200000");
-    }
-
-    @Test
-    void theExampleFindsWhatItsTopicLost() throws Exception {
-        Path example = Bash.CHECKOUT.resolve("examples/database-against-topic");
-        Database database = open("postgres").execute(Files.readString(example.resolve("orders.sql")));
-        shell.environment.put("DATABASE", database.address());
-        String script = Files.readAllLines(example.resolve("dq.yaml")).stream()
-                .filter(line -> line.startsWith("#   dq "))
-                .map(line -> line.substring(1))
-                .collect(Collectors.joining("\n"));
-        Shell.Ran ran = Bash.run(shell, "ln -s \"$CHECKOUT/examples\" .\n" + script);
-        assertThat(ran.out()).as(ran.err()).contains("1 changed (total) · 1 missing · 0 extra");
     }
 }

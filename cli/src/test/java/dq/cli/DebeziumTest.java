@@ -119,8 +119,9 @@ class DebeziumTest extends OnKafka {
             assertThat(shell.dq("init " + database.address()
                                     + " --set table=parcels --target kafka:flatrewrite.public.parcels")
                             .out())
-                    .contains("envelope: connect", "latest-per-key: true", "key: [id]", "settle: 30s")
-                    .doesNotContain("fail:");
+                    .contains(
+                            "envelope: connect", "latest-per-key: true", "key: [id]", "settle: 30s\n    # allow-empty")
+                    .endsWith("and so no topic\n");
 
             database.execute("""
                     begin; alter publication dbz_publication set (publish = '');
@@ -172,7 +173,7 @@ class DebeziumTest extends OnKafka {
             database.execute(
                     "set sql_log_bin = 0", "update bins set flags = 0 where id = 4", "delete from bins where id = 5");
             compare(database, "bins", "mybare" + suffix, ", settle: 1s");
-            assertThat(badRecords("reason record.id columns")).containsExactly("changed 4 [\"flags\"]", "extra 5 []");
+            assertThat(badRecords("reason record.id columns")).containsExactly("changed 4 [\"flags\"]", "extra 5 -");
         }
     }
 }

@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dq.broker.Broker;
+import dq.connector.jdbc.Database;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,10 +15,13 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -44,6 +49,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * {@code DQ_BOOTSTRAP_SERVER}. A page must therefore address topics as {@code kafka:TOPIC}.
  */
 class GuidesIT extends InShell {
+    private static final String NEEDS_DEBEZIUM = "docs/guides/database-against-topic.md";
     private static final Pattern BLOCK = Pattern.compile("(?ms)^ *```([^\n]*)\n(.*?)^ *```$");
     private static final Pattern COMMAND = Pattern.compile("(?m)^\\$ (.*)\n");
     private static final Pattern FILE_NAME = Pattern.compile("Save\\s+this\\s+as\\s+`([^`]+)`");
@@ -69,7 +75,7 @@ class GuidesIT extends InShell {
     static List<String> pages() throws IOException {
         try (Stream<Path> guides = Files.list(Bash.CHECKOUT.resolve("docs/guides"))) {
             Stream<String> names = guides.map(guide -> "docs/guides/" + guide.getFileName())
-                    .filter(name -> name.endsWith(".md"))
+                    .filter(name -> name.endsWith(".md") && !name.equals(NEEDS_DEBEZIUM))
                     .sorted();
             return Stream.concat(Stream.of("docs/tutorial.md"), names).toList();
         }
@@ -93,6 +99,28 @@ class GuidesIT extends InShell {
         // JUnit warns about each link that it finds in a temporary folder.
         Files.delete(shell.folder.resolve("bin"));
         Files.delete(shell.folder.resolve("examples"));
+    }
+
+    /** Sets up what the page asks for before its first command. */
+    @Test
+    @Tag("servers")
+    void theDatabaseGuideWorksThroughDebezium() throws Exception {
+        Path example = Bash.CHECKOUT.resolve("examples/database-against-topic");
+        Database database = Database.postgres().execute(Files.readString(example.resolve("orders.sql")));
+        try (Broker broker = Broker.start(0, shell.folder.resolve("kafka"), Map.of());
+                KafkaConnect connect = new KafkaConnect(
+                        shell.folder, broker.servers(), database, Map.of("shop", KafkaConnect.NO_SCHEMAS))) {
+            connect.awaitStreaming(1);
+            shell.environment.putAll(Map.of(
+                    "DQ_BOOTSTRAP_SERVER", broker.servers(),
+                    "DATABASE", database.address(),
+                    "PSQL", database.address().substring("jdbc:".length())));
+            Shell.eventually(
+                    () -> shell.dq("measure kafka:shop.public.orders --check '{type: profiling, fail: total < 4}'")
+                                    .exit()
+                            == 0);
+            everyCommandDoesWhatThePageShows(NEEDS_DEBEZIUM);
+        }
     }
 
     @ParameterizedTest

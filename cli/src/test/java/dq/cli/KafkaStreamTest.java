@@ -1,17 +1,23 @@
 package dq.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dq.kafka.TopicMetadata;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class KafkaStreamTest extends OnKafka {
@@ -43,6 +49,38 @@ class KafkaStreamTest extends OnKafka {
         }
         assertThat(shell.dq("measure --once --format json").each("status m.matched"))
                 .containsExactly("pass 1200", "pass 1200", "pass 600");
+    }
+
+    @Test
+    @Tag("servers")
+    void aLiveStreamOutlastsItsRegistrysOutageAndLosesNothing() throws Exception {
+        AtomicBoolean down = new AtomicBoolean(true);
+        HttpServer registry = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+        registry.createContext("/", exchange -> {
+            byte[] schema = "{\"schemaType\":\"JSON\",\"schema\":\"{}\"}".getBytes(UTF_8);
+            exchange.sendResponseHeaders(
+                    down.get() && exchange.getRequestURI().getPath().endsWith("/2") ? 503 : 200, schema.length);
+            exchange.getResponseBody().write(schema);
+            exchange.close();
+        });
+        registry.start();
+        create(source, 2);
+        for (int partition = 0; partition < 2; partition++) {
+            send(source, partition, OLD, "\0\0\0\0\1{\"n\":1}", "\0\0\0\0\2{\"n\":10}", "\0\0\0\0\1{\"n\":100}");
+        }
+        shell.file(
+                "dq.yaml",
+                "{sources: {s: {from: '${S}', registry: 'http://127.0.0.1:%s'}}, measures: [{type: profiling}], stream: {window: 1h}}"
+                        .formatted(registry.getAddress().getPort()));
+        try (Shell.Running live = shell.start("measure --format json")) {
+            Shell.eventually(() -> live.soFar().err().contains("still trying"));
+            assertThat(live.soFar().out()).isEmpty();
+            down.set(false);
+            Shell.eventually(() -> live.soFar().out().contains("\n"));
+            assertThat(live.stop().each("m.total m.columns.n.sum")).startsWith("6 222");
+        } finally {
+            registry.stop(0);
+        }
     }
 
     @Test

@@ -6,7 +6,7 @@ package dq.engine;
  * @param changeEvents whether it is a topic with an {@code envelope}
  * @param latestPerKey whether only each Kafka key's last record is a row
  * @param filtered whether it has a {@code where}
- * @param prepared whether it has a {@code prepare}
+ * @param prepared whether SQL reshapes its rows before any measure sees them
  */
 public record SourceTraits(
         boolean topic, boolean changeEvents, boolean latestPerKey, boolean filtered, boolean prepared) {

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ public final class ConnectJson {
             .build()
             .reader();
     private static final String DECIMAL = "org.apache.kafka.connect.data.Decimal";
+    private static final Pattern WITH_SCHEMA = Pattern.compile("\\{\\s*\"schema\"");
     private static final int MAX_EXPONENT = 1000;
 
     private ConnectJson() {}
@@ -51,7 +53,9 @@ public final class ConnectJson {
 
     /** Returns whether the JSON starts as the converter's does when {@code schemas.enable} is on. */
     public static boolean hasSchema(byte[] json) {
-        return new String(json, 0, Math.min(json.length, 64), ISO_8859_1).matches("(?s)\\{\\s*\"schema\".*");
+        return WITH_SCHEMA
+                .matcher(new String(json, 0, Math.min(json.length, 64), ISO_8859_1))
+                .lookingAt();
     }
 
     static JsonNode tree(byte[] bytes, int start) throws MalformedRecordException {

@@ -29,6 +29,7 @@ record Encoding(Predicate<Object> telltale, UnaryOperator<Object> decoder) {
     private static final Pattern BASE64 = Pattern.compile("(?:[\\w+/-]{4})*+(?:[\\w+/-]{2}==|[\\w+/-]{3}=)?");
     private static final Pattern HEX = Pattern.compile("(?:[0-9a-f]{2})*+");
     private static final Pattern BINARY_DIGITS = Pattern.compile("[01]+");
+    private static final Pattern SIGNED_YEAR = Pattern.compile("[+-]\\d{9}-.*");
     private static final String DECIMAL = "org.apache.kafka.connect.data.Decimal";
 
     /** The end of the year 9999, in milliseconds. */
@@ -123,8 +124,7 @@ record Encoding(Predicate<Object> telltale, UnaryOperator<Object> decoder) {
         return new Encoding(
                 value -> value instanceof Number count && telltale.test(count.doubleValue()),
                 // An ISO text can stay as it is, except for the signed years that stand for infinity.
-                value -> logical(
-                        value instanceof String text && text.matches("[+-]\\d{9}-.*") ? "IsoTimestamp" : type, value));
+                value -> logical(matches(SIGNED_YEAR, value) ? "IsoTimestamp" : type, value));
     }
 
     private static Object logical(String type, Object value) {

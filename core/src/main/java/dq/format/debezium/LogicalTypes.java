@@ -54,7 +54,8 @@ public final class LogicalTypes {
             if (stored instanceof String text) {
                 return ofText(type, text);
             }
-            if (stored instanceof byte[] bytes && type.matches("decimal|org.apache.kafka.connect.data.Decimal")) {
+            if (stored instanceof byte[] bytes
+                    && (type.equals("decimal") || type.equals("org.apache.kafka.connect.data.Decimal"))) {
                 return decimal(bytes, scale);
             }
             if (stored instanceof byte[] bytes && type.equals("uuid") && bytes.length == 2 * Long.BYTES) {
