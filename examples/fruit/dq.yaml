@@ -3,6 +3,7 @@
 #   dq transform --from kafka:source --to kafka:target --once
 #   dq measure --config examples/fruit/dq.yaml
 name: fruit
+explain: true
 sources:
   source: kafka:source
   target: kafka:target

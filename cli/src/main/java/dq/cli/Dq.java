@@ -55,6 +55,7 @@ public final class Dq {
     private static final List<Class<? extends Subcommand>> SUBCOMMANDS = List.of(
             ProfileCommand.class,
             InitCommand.class,
+            DiffCommand.class,
             MeasureCommand.class,
             ValidateCommand.class,
             HistoryCommand.class,

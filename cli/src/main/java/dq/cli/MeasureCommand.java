@@ -107,6 +107,12 @@ public final class MeasureCommand implements Subcommand {
     private @Nullable Path reportFile;
 
     @Option(
+            names = "--explain",
+            order = 4,
+            description = "Say how and where the bad records differ. --report does so too.")
+    private boolean explain;
+
+    @Option(
             names = "--fail-on",
             paramLabel = "STATUS",
             order = 5,
@@ -175,10 +181,8 @@ public final class MeasureCommand implements Subcommand {
                                     : "--format junit prints at the end")
                     + ", so with a stream it needs --once");
         }
-        if (reportFile != null && !reportFile.toString().matches("(?is).*\\.html?")) {
-            throw new UsageException("--report writes a page, so its name must end in .html; not " + reportFile);
-        }
-        Job watched = reportFile == null ? job : job.with(job.monitoring().reported());
+        Job asked = explain || reportFile != null ? job.explained() : job;
+        Job watched = reportFile == null ? asked : asked.with(job.monitoring().reported());
         HtmlReport htmlReport = reportFile == null ? null : new HtmlReport(reportFile, watched);
         StreamPrinter printer =
                 new StreamPrinter(terminal, output, badRecords, htmlReport == null ? result -> {} : htmlReport::add);
@@ -282,7 +286,7 @@ public final class MeasureCommand implements Subcommand {
         }
     }
 
-    private static void print(Terminal terminal, String text) {
+    static void print(Terminal terminal, String text) {
         try {
             terminal.print(text);
         } catch (ClosedPipeException unread) {

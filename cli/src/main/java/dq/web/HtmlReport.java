@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
+import dq.UsageException;
 import dq.history.HistoryConfig;
 import dq.io.Address;
 import dq.io.FolderStore;
@@ -36,6 +37,9 @@ public final class HtmlReport {
 
     /** Overwrites any earlier report at once, so that a run that dies cannot leave an old verdict behind. */
     public HtmlReport(Path file, Job job) {
+        if (!file.toString().matches("(?is).*\\.html?")) {
+            throw new UsageException("--report writes a page, so its name must end in .html; not " + file);
+        }
         this.file = file.toAbsolutePath();
         this.job = job;
         try {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dq.Words;
 import dq.http.Endpoint;
 import dq.profile.Histogram;
+import dq.result.Cause;
 import dq.result.MeasureResult;
 import dq.result.ReportEntry;
 import dq.result.Result;
@@ -44,9 +45,14 @@ record RunView(
             String status,
             String summary,
             List<String> reasons,
+            List<Cause> causes,
             List<MetricTable.Pair> metrics,
             List<MetricTable> grids,
             @Nullable RecordTable records) {
+
+        boolean hasCauses() {
+            return !causes.isEmpty();
+        }
 
         String link() {
             return "#" + Endpoint.encoded(anchor);
@@ -109,6 +115,7 @@ record RunView(
                 finding.status().label(),
                 finding.summary().line(),
                 finding.verdict().reasons().stream().flatMap(String::lines).toList(),
+                finding.causes(),
                 measure.map(MetricTable::pairs).orElse(List.of()),
                 measure.map(MetricTable::allOf).orElse(List.of()),
                 RecordTable.of(finding.samples()).orElse(null));

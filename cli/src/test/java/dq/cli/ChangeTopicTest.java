@@ -36,7 +36,8 @@ class ChangeTopicTest extends OnKafka {
     }
 
     private static String row(int partition, int id, String columns) {
-        return "%s|{'id':%s}|{'op':'u','after':{'id':%2$s%s}}".formatted(partition, id, columns);
+        return "%s|{'id':%s}|{'op':'u','source':{'table':'orders'},'after':{'id':%2$s%s}}"
+                .formatted(partition, id, columns);
     }
 
     private Shell.Ran measure(String topicKeys, String measure) throws IOException {
@@ -73,6 +74,13 @@ class ChangeTopicTest extends OnKafka {
         assertThat(Shell.pick(shell.read("bad/accuracy.jsonl"), "record.id target.body"))
                 .isEqualTo("2 b");
         assertThat(compare("id,body\n1,a\n2,b\n3,c\n", "").each("status")).containsExactly("warn");
+        assertThat(compare("id,body\n1," + LEFT_OUT + "\n2,b\n3,c\n", "").each("m.changed"))
+                .containsExactly("1");
+        assertThat(compare("id,text\n1,a\n", "").exit())
+                .as("no column is in the topic")
+                .isEqualTo(2);
+        assertThat(compare("id,body,text\n1,a,a\n", ", rename: {text: bdoy}").err())
+                .contains("did you mean \"body\"?");
         assertThat(measure("envelope: debezium", "type: schema, columns: {body: {pattern: '[a-c]'}}")
                         .exit())
                 .isZero();
@@ -123,6 +131,11 @@ class ChangeTopicTest extends OnKafka {
         assertThat(ran.each("m.deletes m.was m.lsn measures.1.metrics.total status"))
                 .as(ran.err())
                 .containsExactly("1 8 8 1 pass");
+        assertThat(measure(
+                                "envelope: debezium, latest-per-key: false, where: \"_op <> 'r'\"",
+                                "type: profiling}, {type: completeness")
+                        .each("m.total measures.1.metrics.total"))
+                .containsExactly("2 1");
     }
 
     @Test
@@ -170,6 +183,8 @@ class ChangeTopicTest extends OnKafka {
     @ParameterizedTest
     @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
             0|{'id':1}|{'op':'u','after':{'id':1,'code':'a','v':%s}} ; 1 0 0 1
+            0||{'op':'t','source':{'table':'other','lsn':%s}} ; 0 1 0 1
+
             0|{'id':2}|{'op':'u','after':{'id':2,'code':'z%s','v':0}} ; 1 1 0 0
             """)
     void aKeyThatTheTopicGoesOnChangingIsInFlight(String event, String counts) throws Exception {

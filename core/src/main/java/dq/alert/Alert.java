@@ -90,6 +90,9 @@ record Alert(Event event, String title, List<String> lines, String result) {
                 .flatMap(String::lines)
                 .limit(MAX_REASONS)
                 .forEach(reason -> lines.add("  " + reason));
+        if (finding.status() != Status.PASS) {
+            finding.causes().stream().limit(MAX_REASONS).forEach(cause -> lines.add("  " + cause.line()));
+        }
         Samples samples = finding.samples();
         for (String sample : finding.status() == Status.PASS ? List.<String>of() : samples.lines()) {
             // The line for a changed record gives its key but not its position, so add the position.

@@ -8,6 +8,7 @@ import dq.config.MetricNames;
 import dq.config.Section;
 import dq.config.Thresholds;
 import dq.connector.kafka.KafkaSource;
+import dq.engine.ChangeColumns;
 import dq.engine.Projection;
 import dq.engine.SourceTraits;
 import dq.io.Address;
@@ -150,12 +151,16 @@ public final class SourceConfig {
     /** Returns what measures can know about this source. In a stream's windows, every record is a row. */
     public SourceTraits traits(boolean streamed) {
         KafkaSource topic = data instanceof KafkaSource kafka ? kafka : null;
+        Projection own = new Projection();
+        transforms.select(own);
         return new SourceTraits(
                 topic != null,
                 topic != null && topic.envelope() != null,
                 topic != null && topic.keepsLatestPerKey() && !(streamed && isWindowed()),
                 transforms.where().isPresent(),
-                transforms.prepares());
+                transforms.prepares(),
+                ChangeColumns.namesOperation(own),
+                streamed && topic != null && topic.time() != null);
     }
 
     /** Returns the typed columns that measures see, if a server can name them without a read. This may block. */

@@ -16,7 +16,11 @@ public final class ChangeColumns {
      */
     public static final String KNOWN = "\uFFFFknown";
 
+    /** A hidden column with a record's headers as a JSON object. See {@link Projection.Extra#HEADERS}. */
+    public static final String HEADERS = "\uFFFFheaders";
+
     public static final String KEY = "_key";
+    public static final String TABLE = "_source.table";
     public static final String OPERATION = "_op";
 
     /** What Debezium writes in place of a large value that an update did not change. */
@@ -29,7 +33,7 @@ public final class ChangeColumns {
         return "\uFFFF" + Spelling.fold(column) + "\uFFFF";
     }
 
-    /** Returns whether a rule names {@code _op}. Such a rule is about changes, so it sees the deletes too. */
+    /** Returns whether a rule names {@code _op}. A measure that counts changes then sees the deletes too. */
     public static boolean namesOperation(Projection projection) {
         return projection.paths().stream().anyMatch(OPERATION::equalsIgnoreCase);
     }

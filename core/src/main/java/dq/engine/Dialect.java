@@ -62,6 +62,9 @@ public interface Dialect {
     /** Tests exactly whether both values are numbers that differ by at most the tolerance. It is never null. */
     String within(String text, String otherText, BigDecimal tolerance);
 
+    /** Calls a Java function, also for nulls. That is slow beside the engine's own functions. */
+    String apply(PairFunction function, String text, String otherText);
+
     /** Computes one 64-bit hash of all the expressions. */
     String hash(List<String> expressions);
 

@@ -35,6 +35,8 @@ public final class Projection implements Serializable {
         DELETES,
         /** The {@link ChangeColumns#KNOWN} column. */
         KNOWN_COLUMNS,
+        /** The {@link ChangeColumns#HEADERS} column. */
+        HEADERS,
         /** The source may be read again, through {@link #forReread}. */
         REREADS,
         /** No rows in place of an error, if a change topic does not exist. */

@@ -39,6 +39,9 @@ public interface Table {
     /** How many of the low bits of a Kafka record's id hold its offset. The others hold its partition. */
     int OFFSET_BITS = 47;
 
+    /** How many of the low bits of the id of a file's row hold its number. The others hold the file's. */
+    int ROW_BITS = 40;
+
     /** Returns the source's name in the rule file. */
     String source();
 

@@ -210,7 +210,8 @@ public final class GriffinJob {
                 griffinSinks.stream()
                         .map(griffinSink -> layout.sink(griffinSink, console))
                         .toList(),
-                job.monitoring());
+                job.monitoring(),
+                job.explain());
     }
 
     /** Returns the rule file as YAML. Its sinks write to the same places, but in dq's own layout. */

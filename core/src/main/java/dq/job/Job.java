@@ -24,14 +24,19 @@ import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The sources to read and the measures to run. It is immutable, and validated as far as possible without data. */
+/**
+ * The sources to read and the measures to run. It is immutable, and validated as far as possible without data.
+ *
+ * @param explain whether to find the causes of bad records
+ */
 public record Job(
         String name,
         List<SourceConfig> sources,
         List<MeasureConfig> checks,
         @Nullable StreamConfig stream,
         List<SinkConfig> sinks,
-        MonitoringConfig monitoring) {
+        MonitoringConfig monitoring,
+        boolean explain) {
     /** Returns what must be loaded from each source, by source name. */
     public Map<String, Projection> projections() {
         Map<String, Projection> projections = new LinkedHashMap<>();
@@ -97,7 +102,22 @@ public record Job(
     }
 
     public Job with(MonitoringConfig other) {
-        return new Job(name, sources, checks, stream, sinks, other);
+        return new Job(name, sources, checks, stream, sinks, other, explain);
+    }
+
+    public Job explained() {
+        return new Job(name, sources, checks, stream, sinks, monitoring, true);
+    }
+
+    /** Adds what the search for causes reads, which is any column of a source. */
+    public void selectForCauses(SourceConfig source, Projection projection) {
+        if (explain) {
+            projection.add(Projection.Extra.ALL_COLUMNS);
+        }
+        if (explain && source.traits(false).topic()) {
+            projection.add(Projection.Extra.TIMES);
+            projection.add(Projection.Extra.HEADERS);
+        }
     }
 
     /** Returns the thresholds of every source and measure. */

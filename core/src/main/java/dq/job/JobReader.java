@@ -153,7 +153,8 @@ public final class JobReader {
                 stream.flatMap(value -> StreamConfig.read(value, base, checkpoint))
                         .orElse(null),
                 sinks,
-                readMonitoring(keys, base, checkpoint, slice));
+                readMonitoring(keys, base, checkpoint, slice),
+                keys.flag("explain"));
         if (keys.get("history").isEmpty()) {
             refuseTrends(job, "add history: history.db");
         }
@@ -210,7 +211,8 @@ public final class JobReader {
                         this::numbered),
                 null,
                 List.of(),
-                MonitoringConfig.NONE);
+                MonitoringConfig.NONE,
+                false);
     }
 
     /** Returns an unused name such as {@code schema-2}, so that checks on the command line need not be named. */

@@ -41,6 +41,7 @@ public final class RuleSchema {
                         "sinks",
                         new Key.ListOf(Key.Mapping.orText(Sinks.keys())),
                         "Where results and bad records are kept."),
+                Key.flag("explain", "Whether to find the causes of bad records."),
                 Key.of("schedule", Key.Mapping.orText(Schedule.KEYS), "When dq serve runs the job."),
                 Key.of("history", Key.Mapping.orText(HistoryConfig.KEYS), "Where past results are kept."),
                 Key.of("alerts", new Key.ListOf(Key.Mapping.orText(AlertConfig.keys())), "Who hears of a result."));

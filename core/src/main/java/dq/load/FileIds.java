@@ -2,6 +2,7 @@ package dq.load;
 
 import dq.RunException;
 import dq.Words;
+import dq.engine.Table;
 import dq.result.Position;
 import dq.result.Positions;
 import java.io.Serializable;
@@ -10,7 +11,7 @@ import java.util.List;
 
 /** Packs a file's number and a record's number into a row id, and turns ids into positions. Not thread-safe. */
 final class FileIds implements Positions {
-    private static final int ROW_BITS = 40;
+    private static final int ROW_BITS = Table.ROW_BITS;
 
     private record File(String address, String label) implements Serializable {}
 

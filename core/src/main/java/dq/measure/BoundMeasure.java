@@ -2,12 +2,14 @@ package dq.measure;
 
 import dq.config.Thresholds;
 import dq.engine.Dialect;
+import dq.measure.cause.BadRows;
 import dq.result.BadRecord;
 import dq.result.Metrics;
 import dq.result.Summary;
 import dq.result.Verdict;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +23,7 @@ public interface BoundMeasure {
      * @param most the most records of each kind to fetch, or 0 for no limit
      */
     record Selector(@Nullable Group group, int most) {
-        static final Selector ALL = new Selector(null, 0);
+        public static final Selector ALL = new Selector(null, 0);
 
         public boolean sample() {
             return most > 0;
@@ -51,6 +53,11 @@ public interface BoundMeasure {
 
     /** Emits the bad records in order of position. It is called after the metrics have been computed. */
     default void badRecords(Selector pick, Consumer<BadRecord> records) {}
+
+    /** Returns the bad rows by their faults, if there are several kinds. Otherwise they are all taken as one cause. */
+    default Optional<List<BadRows>> badRows(Metrics metrics) {
+        return Optional.empty();
+    }
 
     /** Returns a verdict on problems with the rule itself on these tables. It is reported once, not per group. */
     default Verdict caveats() {

@@ -11,8 +11,8 @@ public final class Carryover {
     /** Identifies a sequence by its measure and by the columns that it is made of, so that a changed rule starts anew. */
     public record Sequence(String measure, List<String> columns) {}
 
-    /** The highest number so far among the rows that have these values in the {@code per} columns. */
-    public record Highest(List<@Nullable String> per, long number) {}
+    /** The highest number so far among a partition's rows that have these values in the {@code per} columns. */
+    public record Highest(List<@Nullable String> per, int partition, long number) {}
 
     /** The start of the window that is measured now, in epoch milliseconds. */
     public final long windowStart;

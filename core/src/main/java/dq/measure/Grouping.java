@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * @param labels for each {@code by} column, the expression for its text as the data spells it
  */
 public record Grouping(List<String> forms, List<String> labels) {
-    static final Grouping NONE = new Grouping(List.of(), List.of());
+    public static final Grouping NONE = new Grouping(List.of(), List.of());
 
     public static Grouping of(List<Column> columns, Dialect dialect) {
         return new Grouping(

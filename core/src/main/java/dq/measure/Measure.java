@@ -38,6 +38,11 @@ public interface Measure {
         return false;
     }
 
+    /** Returns whether deletes are rows to the measure if {@code _op} is named. A check of values would fail on them. */
+    default boolean countsDeletes() {
+        return false;
+    }
+
     /** Returns whether the measure only describes the data, so that a rule without a threshold is not a mistake. */
     default boolean describesOnly() {
         return false;

@@ -115,9 +115,12 @@ public final class MeasureConfig {
     /** Returns the sources whose deletes this measure sees as rows. */
     Set<String> withDeletes() {
         return ownProjections().entrySet().stream()
-                .filter(read -> read.getValue().has(Projection.Extra.DELETES)
-                        || (ChangeColumns.namesOperation(read.getValue())
-                                && requireNonNull(traits.get(read.getKey())).isChangeLog()))
+                .filter(read -> {
+                    SourceTraits known = requireNonNull(traits.get(read.getKey()));
+                    boolean aboutChanges = known.namesOperation() || ChangeColumns.namesOperation(read.getValue());
+                    return read.getValue().has(Projection.Extra.DELETES)
+                            || (aboutChanges && known.isChangeLog() && measure.countsDeletes());
+                })
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
     }

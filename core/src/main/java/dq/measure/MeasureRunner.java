@@ -6,8 +6,10 @@ import dq.RunException;
 import dq.UsageException;
 import dq.engine.Engine;
 import dq.engine.Table;
+import dq.measure.cause.Explainer;
 import dq.result.BadRecordExcerpt;
 import dq.result.BadRecordSink;
+import dq.result.Cause;
 import dq.result.MeasureResult;
 import dq.result.Metrics;
 import dq.result.Samples;
@@ -19,6 +21,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param whenEmpty the status of a measure without rows, unless its rule says otherwise
  * @param samples whether to fetch a few bad records of each measure that did not pass
  * @param kept how many bad records of each kind to fetch for every measure
+ * @param explains whether to find the causes of a measure's bad records, given its name and its status
  * @param badRecords the sink for all bad records, or null if they are not wanted
  */
 public record MeasureRunner(
@@ -40,10 +44,13 @@ public record MeasureRunner(
         Rereader rereader,
         boolean samples,
         int kept,
+        BiPredicate<String, Status> explains,
         @Nullable BadRecordSink badRecords,
         Consumer<String> warnings) {
     private record Planned(
             MeasureConfig check,
+            MeasureContext context,
+            Table table,
             BoundMeasure bound,
             Supplier<Map<Group, Metrics>> whole,
             Supplier<Map<Group, Metrics>> groups) {}
@@ -106,8 +113,8 @@ public record MeasureRunner(
                     context);
             Grouping by = Grouping.of(check.by.stream().map(table::column).toList(), context.dialect);
             BoundMeasure bound = check.measure.bind(table, by, context);
-            Planned planned =
-                    new Planned(check, bound, bound.plan(Grouping.NONE), by.isWhole() ? Map::of : bound.plan(by));
+            Planned planned = new Planned(
+                    check, context, table, bound, bound.plan(Grouping.NONE), by.isWhole() ? Map::of : bound.plan(by));
             return () -> planned;
         } catch (RunException | UsageException e) {
             return () -> {
@@ -148,7 +155,21 @@ public record MeasureRunner(
                 whole,
                 evaluator.groups,
                 evaluator.summary(),
-                preview.isEmpty() ? shown : new Samples(preview, 0));
+                preview.isEmpty() ? shown : new Samples(preview, 0),
+                explains.test(check.name(), evaluator.verdict.status()) ? causes(planned, whole) : List.of());
+    }
+
+    /** Finds the causes. If that fails, the measure's own answer still stands. */
+    private List<Cause> causes(Planned planned, Metrics whole) {
+        try {
+            return planned.bound().badRecordCount(whole) == 0
+                            || !planned.bound().yieldsRecords()
+                    ? List.of()
+                    : Explainer.causes(planned.context(), planned.bound(), planned.table(), whole);
+        } catch (RunException | UsageException e) {
+            warnings.accept(planned.check().name() + ": its causes could not be found: " + e.getMessage());
+            return List.of();
+        }
     }
 
     private static Samples sample(

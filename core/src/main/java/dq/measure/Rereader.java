@@ -4,9 +4,10 @@ import dq.engine.Table;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
-/** Reads a batch's sources again, for {@code settle}. */
+/** Reads a batch's sources again, for {@code settle} and to explain bad records. */
 public interface Rereader {
     /** Stands for sources that never change. */
     Rereader NONE = new Rereader() {
@@ -26,6 +27,11 @@ public interface Rereader {
 
         /** Takes the records that a topic has gained since its last read, including deletes. */
         void newRecords(Table added);
+    }
+
+    /** Returns the table's source with all its columns and the same row ids, if only some columns were loaded. */
+    default Optional<Table> withAllColumns(Table table) {
+        return Optional.empty();
     }
 
     /** Returns how long ago the first read of all sources ended. */

@@ -46,7 +46,11 @@ final class CandidateKey {
     }
 
     private static boolean isNamedLikeKey(ColumnRule columnRule) {
-        return ID_NAME.matcher(columnRule.column().name()).matches();
+        return isNamedLikeKey(columnRule.column());
+    }
+
+    static boolean isNamedLikeKey(Column column) {
+        return ID_NAME.matcher(column.name()).matches();
     }
 
     private static Optional<List<Column>> first(List<ColumnRule> columnRules, Predicate<ColumnRule> fits) {

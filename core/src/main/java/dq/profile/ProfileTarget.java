@@ -49,6 +49,12 @@ public record ProfileTarget(String name, String typed, Address address, Map<Stri
                 : lines.stream().collect(joining("\n    ", "  " + name + ":\n    from: " + from + "\n    ", "\n"));
     }
 
+    /** Returns the address to show, without any password, and with the table if there is one. */
+    public String label() {
+        return (variable().isPresent() ? address.toString() : typed)
+                + (keys.containsKey("table") ? " " + keys.get("table") : "");
+    }
+
     /** Returns this source with further keys. A key that it has already stays as it is. */
     ProfileTarget with(Map<String, String> more) {
         Map<String, String> all = new LinkedHashMap<>(keys);

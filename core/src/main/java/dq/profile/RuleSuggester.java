@@ -7,14 +7,10 @@ import dq.Spelling;
 import dq.UsageException;
 import dq.Words;
 import dq.config.YamlText;
-import dq.connector.SourceConfig;
-import dq.connector.kafka.ChangeTopic;
 import dq.engine.Column;
 import dq.engine.Engine;
 import dq.engine.Table;
-import dq.io.Address;
 import dq.job.Job;
-import dq.kafka.KafkaSettings;
 import dq.measure.Carryover;
 import dq.measure.MeasureRunner;
 import dq.measure.Rereader;
@@ -27,7 +23,6 @@ import dq.result.Verdict;
 import dq.run.BatchRun;
 import dq.run.RunOptions;
 import dq.sql.Catalog;
-import dq.value.StoredColumn;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -35,7 +30,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -53,38 +47,16 @@ public final class RuleSuggester {
         }
     }
 
-    private final List<ProfileTarget> subjects = new ArrayList<>();
-
-    /** The primary key, if the target is a change topic that tells it. */
-    private List<String> changeKey = List.of();
-
+    private final List<ProfileTarget> subjects;
+    private final List<String> changeKey;
     private final Function<String, Job> jobs;
     private final List<Rule> rules = new ArrayList<>();
     private String text = "";
 
-    private RuleSuggester(List<ProfileTarget> given, Map<String, String> environment, Path base, KafkaSettings kafka) {
-        subjects.addAll(given);
-        jobs = measures -> ProfileTarget.job(subjects, measures, environment, base);
-        List<SourceConfig> sources = jobs.apply(profiles()).sources();
-        boolean besideTable = given.stream().anyMatch(subject -> subject.address() instanceof Address.Database);
-        for (int i = 0; i < sources.size(); i++) {
-            Optional<ChangeTopic> found = sources.get(i).traits(false).topic()
-                    ? ChangeTopic.recognise(sources.get(i).topic(), kafka, besideTable)
-                    : Optional.empty();
-            subjects.set(i, given.get(i).with(found.map(ChangeTopic::sourceKeys).orElse(Map.of())));
-            if (i > 0 && found.isPresent()) {
-                List<String> columns = sources.get(0).columns().stream()
-                        .map(StoredColumn::name)
-                        .toList();
-                changeKey = found.get().key().stream().filter(columns::contains).toList();
-            }
-        }
-    }
-
-    private String profiles() {
-        return subjects.stream()
-                .map(subject -> "  - {name: %1$s, type: profiling, source: %1$s}\n".formatted(subject.name()))
-                .collect(joining());
+    private RuleSuggester(Subjects known) {
+        subjects = known.all();
+        changeKey = known.changeKey();
+        jobs = known::job;
     }
 
     /** Returns the rule that compares a table with its change topic, whose events may lack the newest columns. */
@@ -112,10 +84,11 @@ public final class RuleSuggester {
             Path base,
             RunOptions options,
             Consumer<Result> read) {
-        RuleSuggester ruleSuggester = new RuleSuggester(
+        Subjects known = Subjects.recognise(
                 subjects, environment, base, options.readContext().kafka());
+        RuleSuggester ruleSuggester = new RuleSuggester(known);
         // The comparison runs with the profiles, since it decodes the topic and may read both sources again.
-        Job profile = ruleSuggester.jobs.apply(ruleSuggester.profiles()
+        Job profile = known.job(known.profiles()
                 + (ruleSuggester.changeKey.isEmpty()
                         ? ""
                         : ruleSuggester.changeRule().text(List.of())));
@@ -166,6 +139,7 @@ public final class RuleSuggester {
                         Rereader.NONE,
                         false,
                         0,
+                        (measure, status) -> false,
                         null,
                         warning -> {})
                 .run(draft.checks(), tables)

@@ -13,7 +13,21 @@ public record MeasureResult(
         Metrics metrics,
         List<Group> groups,
         Summary summary,
-        Samples samples) {
+        Samples samples,
+        List<Cause> causes) {
+
+    /** Creates a result without causes. */
+    public MeasureResult(
+            String name,
+            String type,
+            Verdict verdict,
+            Metrics metrics,
+            List<Group> groups,
+            Summary summary,
+            Samples samples) {
+        this(name, type, verdict, metrics, groups, summary, samples, List.of());
+    }
+
     /** The metrics of the rows that have these values in the {@code by} columns. */
     public record Group(Metrics by, Verdict verdict, Metrics metrics) {
         /** Returns the group's values, as in "color=red size=3". */

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** One entry in a report: either a measure, or a source that did not pass. Reports show both in the same way. */
-public record ReportEntry(String name, Verdict verdict, Summary summary, Samples samples) {
+public record ReportEntry(String name, Verdict verdict, Summary summary, Samples samples, List<Cause> causes) {
     public static List<ReportEntry> of(Result result) {
         return Stream.concat(
                         result.sources().stream()
@@ -15,14 +15,18 @@ public record ReportEntry(String name, Verdict verdict, Summary summary, Samples
                                 .map(ReportEntry::of),
                         result.measures().stream()
                                 .map(measure -> new ReportEntry(
-                                        measure.name(), measure.verdict(), measure.summary(), measure.samples())))
+                                        measure.name(),
+                                        measure.verdict(),
+                                        measure.summary(),
+                                        measure.samples(),
+                                        measure.causes())))
                 .toList();
     }
 
     private static ReportEntry of(SourceResult source) {
         List<String> parts = parts(source.counts());
         Summary summary = Summary.of(String.join(", ", parts.size() > 1 ? parts.subList(1, parts.size()) : parts));
-        return new ReportEntry("source " + source.name(), source.verdict(), summary, source.samples());
+        return new ReportEntry("source " + source.name(), source.verdict(), summary, source.samples(), List.of());
     }
 
     /** Returns the row count as text, followed by each other count that is not zero. */

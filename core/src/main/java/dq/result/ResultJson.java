@@ -74,6 +74,13 @@ public final class ResultJson {
         write(json, measure.verdict());
         json.writeFieldName("metrics");
         write(json, measure.metrics());
+        if (!measure.causes().isEmpty()) {
+            json.writeFieldName("causes");
+            write(
+                    json,
+                    new Metric.Series(
+                            measure.causes().stream().<Metric>map(Cause::json).toList()));
+        }
         if (!measure.groups().isEmpty()) {
             json.writeArrayFieldStart("groups");
             for (MeasureResult.Group group : measure.groups()) {

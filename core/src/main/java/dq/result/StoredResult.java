@@ -109,7 +109,8 @@ public record StoredResult(String json, String details) {
                                 new MeasureResult.Group(group.nested("by"), verdict(group), group.nested("metrics")))
                         .toList(),
                 new Summary(text(more, "headline"), more.texts("details")),
-                samples(more));
+                samples(more),
+                measure.series("causes").stream().map(Cause::read).toList());
     }
 
     private static Verdict verdict(Metrics judged) {

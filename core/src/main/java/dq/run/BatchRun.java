@@ -93,12 +93,18 @@ public final class BatchRun {
 
     /** Runs the job in the same way, and lets the inspector query the tables before the result is reported. */
     public static Result run(Job job, RunOptions options, TableInspector inspector, Consumer<Result> report) {
+        return run(job, options, MeasurePlanner.AS_WRITTEN, inspector, report);
+    }
+
+    /** Runs the job in the same way, with the measures that the planner chooses. */
+    public static Result run(
+            Job job, RunOptions options, MeasurePlanner planner, TableInspector inspector, Consumer<Result> report) {
         options.checkBadRecords(job);
         try (ScratchFolder scratch = ScratchFolder.create();
                 Backend backend = options.backend(scratch);
                 RemoteBadRecords spread = backend.remoteBadRecords(job, options).orElse(null)) {
             BatchRun run = new BatchRun(job, options, scratch, backend, spread);
-            Result result = TrendEvaluator.judge(job, run.run(inspector));
+            Result result = TrendEvaluator.judge(job, run.run(planner, inspector));
             run.deliver(result, report);
             return result;
         }
@@ -119,7 +125,7 @@ public final class BatchRun {
         publisher.finish();
     }
 
-    private Result run(TableInspector inspector) {
+    private Result run(MeasurePlanner planner, TableInspector inspector) {
         warnings.addAll(job.warnings());
         Map<String, Projection> projections = job.projections();
         Engine engine = backend.engine();
@@ -148,9 +154,10 @@ public final class BatchRun {
                         rereader,
                         options.samples(),
                         job.monitoring().records(),
+                        (measure, status) -> job.explain(),
                         badRecords,
                         warnings::add)
-                .run(job.checks(), tables);
+                .run(failures.isEmpty() ? planner.plan(job, engine, tables) : job.checks(), tables);
         outcome.mistakes().forEach(mistake -> failures.add(new UsageException(mistake)));
         Result result = new Result(
                 job.name(),
@@ -218,7 +225,15 @@ public final class BatchRun {
 
     private LoadedSource load(SourceConfig source, Projection projection) {
         job.expectTypes(source, projection);
-        if (projection.has(Projection.Extra.REREADS) && !isPipe(source)) {
+        // A file's rows keep their ids, so its other columns are read only if there is something to explain.
+        boolean widensLater = job.explain()
+                && source.address().isPath()
+                && !isPipe(source)
+                && !source.transforms().prepares();
+        if (!widensLater) {
+            job.selectForCauses(source, projection);
+        }
+        if (widensLater || (projection.has(Projection.Extra.REREADS) && !isPipe(source))) {
             rereader.reading(source, projection);
         }
         if (badRecords == null) {

@@ -2,22 +2,27 @@ package dq.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dq.RunException;
 import dq.ScratchFolder;
 import dq.connector.SourceConfig;
 import dq.engine.ChangeColumns;
 import dq.engine.Projection;
 import dq.engine.Reread;
 import dq.engine.SourceTraits;
+import dq.engine.Table;
 import dq.load.LoadedSource;
 import dq.load.SourceLoader;
 import dq.measure.Rereader;
 import dq.result.OffsetRange;
 import dq.sql.Catalog;
 import dq.sql.InferredTypes;
+import dq.sql.PreparedTable;
+import dq.sql.TableView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -37,6 +42,7 @@ final class SourceRereader implements Rereader {
     private final Loader loader;
     private final Map<String, First> sources = new ConcurrentHashMap<>();
     private final Map<String, Map<String, OffsetRange>> offsets = new HashMap<>();
+    private final Map<String, Table> wide = new HashMap<>();
     private long ended;
 
     SourceRereader(Backend backend, ScratchFolder scratch, Instant now, Loader loader) {
@@ -55,6 +61,28 @@ final class SourceRereader implements Rereader {
     void read(LoadedSource loaded) {
         offsets.put(loaded.name(), loaded.summary().offsets());
         ended = System.nanoTime();
+    }
+
+    @Override
+    public Optional<Table> withAllColumns(Table table) {
+        First first = sources.get(table.source());
+        if (first == null
+                || first.projection().has(Projection.Extra.ALL_COLUMNS)
+                || TableView.underlying(table) instanceof PreparedTable) {
+            return Optional.empty();
+        }
+        if (!wide.containsKey(table.source())) {
+            Projection all = first.projection().forReread(Reread.NONE);
+            all.add(Projection.Extra.ALL_COLUMNS);
+            Table loaded = loader.load(first.source(), all, new SourceLoader.Outputs(scratch, record -> {}))
+                    .binder()
+                    .get();
+            if (!first.version().equals(first.source().version())) {
+                throw new RunException(table.source() + " has changed since it was measured");
+            }
+            wide.put(table.source(), loaded);
+        }
+        return Optional.of(requireNonNull(wide.get(table.source())));
     }
 
     @Override

@@ -166,7 +166,8 @@ public final class TrendEvaluator {
                                 metric.equals("total") || measure.metrics().count("bad") == 0)
                         .map(metric -> measure.summary().under(measure.metrics(), metric))
                         .orElse(measure.summary()),
-                measure.samples());
+                measure.samples(),
+                measure.causes());
     }
 
     private static String key(MeasureResult.Group group) {

@@ -42,6 +42,7 @@ public record StreamContext(
                 projection.add(Projection.Extra.TIMES);
             }
             job.expectTypes(source, projection);
+            job.selectForCauses(source, projection);
             if (options.keepsBadRecords(job)) {
                 projection.add(Projection.Extra.RECORDS);
             }

@@ -41,6 +41,10 @@ final class WindowMeasurer {
     private final Backend backend;
     private final Engine engine;
     private final ReferenceTables referenceTables;
+
+    /** Each measure's status in the last window. Causes are looked for only when it changes. */
+    private final Map<String, Status> statuses = new HashMap<>();
+
     private boolean measuredBefore;
 
     WindowMeasurer(StreamContext context, Backend backend) {
@@ -94,6 +98,8 @@ final class WindowMeasurer {
                 Rereader.NONE,
                 context.options().samples(),
                 context.job().monitoring().records(),
+                (measure, status) ->
+                        statuses.put(measure, status) != status && context.job().explain(),
                 badRecords,
                 warnings::add);
         try (Catalog catalog = new Catalog(engine, backend.translator(now, types, warnings::add))) {

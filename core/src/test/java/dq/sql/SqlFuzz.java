@@ -79,6 +79,7 @@ public final class SqlFuzz {
                             Rereader.NONE,
                             false,
                             0,
+                            (measure, status) -> false,
                             null,
                             warning -> {})
                     .run(job.checks(), catalog);

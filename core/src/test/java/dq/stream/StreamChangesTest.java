@@ -70,11 +70,12 @@ class StreamChangesTest {
         stream.add("s", 0, 30, "{'id':2,'v':1}").add("s", 0, 31, "{'id':3,'v':1}");
         assertThat(stream.run(210, "sources.s.late")).containsExactly("2");
 
-        // The first copy is right. The second is changed, and the third repeats a record that was on time.
+        // One copy is right. The others repeat it, are changed, or repeat a record that was on time.
+        stream.add("t", 0, 211, "{'id':2,'v':1}");
         stream.add("t", 0, 211, "{'id':2,'v':1}")
                 .add("t", 0, 212, "{'id':3,'v':2}")
                 .add("t", 0, 213, "{'id':1}");
-        assertThat(stream.run(400, COUNTS + " sources.s.late")).containsExactly("0 0 0 2 0");
+        assertThat(stream.run(400, COUNTS + " sources.s.late")).containsExactly("0 0 0 3 0");
 
         stream.add("t", 0, 401, "{'id':9}");
         assertThat(stream.run(600, COUNTS)).containsExactly("0 0 0 1");
@@ -120,6 +121,44 @@ class StreamChangesTest {
         stream.add("t", 0, 1, "a", "{'id':1}").add("t", 0, 62, "b", null);
         assertThat(stream.run(400, "m.total m.bad measures.1.metrics.matched measures.1.metrics.missing warnings"))
                 .containsExactly("1 0 1 1 (absent)", "0 0 1 0 (absent)");
+    }
+
+    @Test
+    void aDeleteWithAKeyOfSeveralFieldsPairsWithAPlainTombstone() {
+        job(
+                "s: {from: 'kafka:s', envelope: debezium}, t: 'kafka:t'",
+                "type: accuracy, source: s, target: t, key: [a, b], tombstones: compare",
+                "");
+        stream.add("s", 0, 1, "{'a':1,'b':2}", "{'op':'d'}")
+                .add("s", 0, 1, "{'a':1,'b':3}", "{'op':'d'}")
+                .add("t", 0, 2, "{'b':2,'a':1}", null);
+        assertThat(stream.run(400, COUNTS)).containsExactly("1 0 1 0");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        , time: {column: at, format: epoch-millis} | `` | deletes are not compared
+        `` | , where: at > 0 | where leaves out 1 delete
+        """)
+    void warnsOfDeletesThatAreNotCompared(String sourceKeys, String measureKeys, String warning) {
+        accuracy(
+                "s: {from: 'kafka:s', envelope: debezium%1$s}, t: {from: 'kafka:t', envelope: debezium%1$s}"
+                        .formatted(sourceKeys),
+                measureKeys,
+                "");
+        String create = "{'op':'c','after':{'id':1,'at':" + StreamFixture.T0 + "}}";
+        stream.add("s", 0, 1, "1", create).add("t", 0, 1, "1", create).add("s", 0, 2, "1", "{'op':'d'}");
+        assertThat(stream.run(400, "warnings")).singleElement().asString().contains(warning);
+    }
+
+    @Test
+    void aSequenceIsOutOfOrderOnlyWithinAPartition() {
+        job("s: 'kafka:s'", "type: sequence, column: n", "");
+        stream.add("s", 0, 1, "{'n':1}")
+                .add("s", 0, 2, "{'n':3}")
+                .add("s", 1, 61, "{'n':2}")
+                .add("s", 1, 62, "{'n':4}");
+        assertThat(stream.run(400, "m.gaps m.outOfOrder")).containsExactly("0 0", "0 0");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dq.run.RunOptions;
 import dq.spi.FileFormat;
 import dq.spi.Progress;
 import dq.spi.ReadContext;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -16,9 +17,12 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The flags of {@code dq profile} and {@code dq init}, which read an address without a rule file. */
+/** The flags of {@code dq profile}, {@code dq init} and {@code dq diff}, which read an address without a rule file. */
 public final class AddressFlags {
-    @Parameters(paramLabel = "ADDRESS", description = "A path, - for standard input, a topic or a database.")
+    @Parameters(
+            index = "0",
+            paramLabel = "ADDRESS",
+            description = "A path, - for standard input, a topic or a database.")
     private String address = "";
 
     @Option(
@@ -62,11 +66,15 @@ public final class AddressFlags {
     }
 
     public RunOptions options(Terminal terminal, Progress progress) {
+        return options(terminal, progress, null);
+    }
+
+    public RunOptions options(Terminal terminal, Progress progress, @Nullable Path badRecords) {
         return new RunOptions(
                 new ReadContext(terminal.stdin(), kafka.settings(terminal), progress),
                 terminal.clock(),
                 memory == null ? OptionalLong.empty() : OptionalLong.of(memory.bytes()),
                 true,
-                null);
+                badRecords);
     }
 }

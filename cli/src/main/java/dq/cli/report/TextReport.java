@@ -33,7 +33,7 @@ public record TextReport(
             if (finding.status() != Status.PASS) {
                 lines.add("");
                 lines.addAll(explanation(finding));
-            } else if (finding.samples().isPreview()) {
+            } else if (finding.samples().isPreview() || !finding.causes().isEmpty()) {
                 lines.addAll(List.of("", AnsiStyle.safe(finding.name()) + ":"));
                 lines.addAll(explanation(finding));
             }
@@ -96,6 +96,11 @@ public record TextReport(
         List<String> lines = new ArrayList<>();
         for (String reason : finding.verdict().reasons()) {
             lines.add(style.status(finding.status(), finding.name() + ":") + " " + AnsiStyle.safe(reason));
+        }
+        lines.addAll(new CauseLines(style, width).of(finding.causes()));
+        if (!finding.causes().isEmpty()
+                && finding.causes().stream().noneMatch(cause -> cause.example().isEmpty())) {
+            return lines;
         }
         finding.samples().lines().forEach(line -> lines.add("  " + AnsiStyle.safe(line)));
         long more = finding.samples().total() - finding.samples().lines().size();

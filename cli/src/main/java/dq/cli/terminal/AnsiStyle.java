@@ -23,6 +23,10 @@ public enum AnsiStyle {
         return styled("1", text);
     }
 
+    public String accent(String text) {
+        return styled("36", text);
+    }
+
     public String dim(String text) {
         return styled("2", text);
     }

@@ -15,6 +15,7 @@ import dq.value.ValueText;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -45,6 +46,9 @@ final class KafkaColumns {
         }
         if (projection.has(Projection.Extra.KNOWN_COLUMNS)) {
             names.add(ChangeColumns.KNOWN);
+        }
+        if (projection.has(Projection.Extra.HEADERS)) {
+            names.add(ChangeColumns.HEADERS);
         }
         return names;
     }
@@ -89,10 +93,17 @@ final class KafkaColumns {
         return switch (Spelling.fold(name)) {
             case ChangeColumns.KEY -> record.key() == null ? null : ValueText.of(decoder.canonicalKey(record));
             case TIMESTAMP -> record.timestamp() < 0 ? null : ValueText.of(Instant.ofEpochMilli(record.timestamp()));
+            case ChangeColumns.HEADERS -> headers(record);
             case "_partition" -> Integer.toString(record.partition());
             case "_offset" -> Long.toString(record.offset());
             default -> header(name.strip().substring(HEADER.length()), record);
         };
+    }
+
+    private static @Nullable String headers(ConsumerRecord<byte[], byte[]> record) {
+        Map<String, byte @Nullable []> all = new HashMap<>();
+        record.headers().forEach(header -> all.put(header.key(), header.value()));
+        return all.isEmpty() ? null : new String(new JsonRowEncoder().object(all), UTF_8);
     }
 
     /** Returns the value of the last header with this name, as Kafka's own clients do. */

@@ -19,6 +19,7 @@ import dq.value.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -154,7 +155,7 @@ public final class KafkaRecordDecoder {
         return key instanceof Map<?, ?> fields
                 ? fields.size() == 1
                         ? ValueText.of(fields.values().iterator().next())
-                        : ValueText.of(json.object(fields))
+                        : ValueText.of(json.object(new TreeMap<Object, Object>(fields)))
                 : ValueText.of(requireNonNullElse(key, ""));
     }
 

@@ -7,6 +7,7 @@ import dq.engine.ColumnStats;
 import dq.engine.Dialect;
 import dq.engine.IdSet;
 import dq.engine.NestedSql;
+import dq.engine.PairFunction;
 import dq.value.Canonical;
 import dq.value.ColumnType;
 import dq.value.Decimals;
@@ -214,6 +215,12 @@ final class DuckDbDialect implements Dialect {
                      WHEN abs(abs(%1$s::DOUBLE - %2$s::DOUBLE) - %5$s::DOUBLE) > 1e-12 * (abs(%1$s::DOUBLE) + abs(%2$s::DOUBLE))
                      THEN abs(%1$s::DOUBLE - %2$s::DOUBLE) < %5$s::DOUBLE
                      ELSE dq_within(%1$s, %2$s, %5$s) END""".formatted(text, otherText, number(text), number(otherText), literal(tolerance.toPlainString()));
+    }
+
+    @Override
+    public String apply(PairFunction function, String text, String otherText) {
+        return "dq_apply(coalesce(%s, '%4$s'), coalesce(%s, '%4$s'), %s)"
+                .formatted(text, otherText, functions.numberOf(function), JavaFunctions.NULL);
     }
 
     @Override

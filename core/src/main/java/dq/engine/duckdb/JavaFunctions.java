@@ -1,5 +1,6 @@
 package dq.engine.duckdb;
 
+import dq.engine.PairFunction;
 import dq.value.Canonical;
 import dq.value.Decimals;
 import dq.value.JsonValue;
@@ -29,10 +30,13 @@ import org.jspecify.annotations.Nullable;
  * decimals of any length. They are slower than DuckDB's, so the dialect avoids calling them for common values.
  */
 final class JavaFunctions {
-    /** The time formats and stored types that queries refer to by their index in this list. */
+    /** Stands for null in a call, since DuckDB does not call a function whose argument is null. */
+    static final String NULL = "\uFFFFnull";
+
+    /** The time formats, stored types and functions that queries refer to by their index in this list. */
     private final List<Object> constants = new CopyOnWriteArrayList<>();
 
-    /** Returns the number that stands for a {@link TimeFormat} or a {@link StoredType} in calls of these functions. */
+    /** Returns the number that stands for one of the {@link #constants} in calls of these functions. */
     synchronized int numberOf(Object constant) {
         if (!constants.contains(constant)) {
             constants.add(constant);
@@ -48,6 +52,7 @@ final class JavaFunctions {
         register(connection, "dq_within", JavaFunctions::within, DuckDBColumnType.BOOLEAN, text, text, text);
         register(connection, "dq_plain", JavaFunctions::plain, text, text);
         register(connection, "dq_canonical", this::canonical, text, text, integer);
+        register(connection, "dq_apply", this::apply, text, text, text, integer);
         register(connection, "dq_is_json", JavaFunctions::isJson, DuckDBColumnType.BOOLEAN, text);
     }
 
@@ -128,6 +133,24 @@ final class JavaFunctions {
                         constants.get(in.vector(1).getInt(row))));
             }
         }
+    }
+
+    private void apply(DuckDBDataChunkReader in, DuckDBWritableVector out) {
+        for (long row = 0; row < in.rowCount(); row++) {
+            String result = ((PairFunction) constants.get(in.vector(2).getInt(row)))
+                    .apply(
+                            orNull(in.vector(0).getString(row)),
+                            orNull(in.vector(1).getString(row)));
+            if (result == null) {
+                out.setNull(row);
+            } else {
+                out.setString(row, result);
+            }
+        }
+    }
+
+    private static @Nullable String orNull(String text) {
+        return NULL.equals(text) ? null : text;
     }
 
     private static void isJson(DuckDBDataChunkReader in, DuckDBWritableVector out) {

@@ -74,7 +74,7 @@ record Encoding(Predicate<Object> telltale, UnaryOperator<Object> decoder) {
 
     private static List<Encoding> decimals(int scale) {
         return List.of(
-                new Encoding(value -> isOnly(NUMBER, BASE64, value) || value instanceof Number, Encoding::decimal),
+                new Encoding(value -> matches(NUMBER, value) || value instanceof Number, Encoding::decimal),
                 new Encoding(
                         value -> isOnly(BASE64, NUMBER, value) && !value.equals(""),
                         value -> decimal(LogicalTypes.decode(DECIMAL, scale, base64(value)))));

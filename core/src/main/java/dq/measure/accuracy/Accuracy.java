@@ -28,19 +28,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Compares a source with a target that should hold the same rows. {@link RowMatcher} pairs the rows. */
 public final class Accuracy implements Measure {
     public static final List<Key> KEYS = Key.join(
-            ChangeOptions.KEYS,
+            Stream.concat(Normalization.Rules.KEYS.stream(), ChangeOptions.KEYS.stream())
+                    .toList(),
             MeasureKeys.TARGET,
             Key.texts("key", "The columns that identify a row. Without it, whole rows are compared."),
             Key.texts("compare", "The columns to compare. Default: every other column of the source."),
             Key.texts("ignore", "The columns not to compare."),
             MeasureKeys.RENAME,
-            Key.settings("tolerance", "How far the values of each column may differ: a number or a duration."),
+            Key.settings(
+                    "tolerance", "How far the values of each column may differ: a number, a percentage or a duration."),
             Key.of(
                     "match",
                     Key.Choice.of(RowMatcher.Match.class),
@@ -60,6 +63,7 @@ public final class Accuracy implements Measure {
     private final RowMatcher.Match match;
     private final NullEquality nulls;
     private final ChangeOptions changes;
+    private final Normalization.Rules normalizations;
 
     /** Whether every column but the key and the ignored ones is compared. */
     private final boolean compareRest;
@@ -93,6 +97,7 @@ public final class Accuracy implements Measure {
                 .flatMap(value -> value.choice(NullEquality.class))
                 .orElse(NullEquality.EQUAL);
         changes = ChangeOptions.read(keys);
+        normalizations = Normalization.Rules.read(section);
         if (match != RowMatcher.Match.ANY || !key.isEmpty() || !tolerances.isEmpty()) {
             section.refuse("goes with match: any, and with no key or tolerance", "nulls");
         }
@@ -143,6 +148,7 @@ public final class Accuracy implements Measure {
                 Stream.concat(compare.stream(), renames.values().stream()));
         source.add(ignore);
         source.add(tolerances.keySet());
+        source.add(normalizations.columns());
         if (compareRest) {
             source.add(Projection.Extra.ALL_COLUMNS);
             others.apply(target).add(Projection.Extra.ALL_COLUMNS);
@@ -152,6 +158,7 @@ public final class Accuracy implements Measure {
     @Override
     public BoundMeasure bind(Table table, Grouping groups, MeasureContext context) {
         RowMatcher matcher = matcher(table, context.table(target).withCounterparts(), context);
+        changes.deletesLeftOut(table, context).ifPresent(why -> context.warnings.accept(name + ": " + why));
         List<Pair> grouped = by.stream()
                 .flatMap(column -> matcher.tables.optionalPair(column).stream())
                 .toList();
@@ -176,14 +183,30 @@ public final class Accuracy implements Measure {
                 : compare.stream()
                         .map(column -> pair(tables, table.column(column), column.location(), context))
                         .toList();
+        // A topic that has none of the columns is not the table's, or calls them otherwise.
+        if (!targets.isWindow()
+                && values.stream().noneMatch(pair -> pair.target().present())) {
+            values.forEach(pair -> tables.pair(pair.source(), location));
+        }
         if (keys.isEmpty() && values.isEmpty() && !ignore.isEmpty() && table.rows() > 0) {
             throw new UsageException(location.says("ignore leaves no column to compare, and there is no key"));
         }
+        for (ColumnRef column : normalizations.columns()) {
+            String path = table.column(column).path();
+            if (table.column(column).present()
+                    && Stream.concat(keys.stream(), values.stream())
+                            .noneMatch(pair -> pair.source().path().equals(path))) {
+                throw new UsageException(
+                        column.location().says(Words.quoted(column.name()) + " is neither in the key nor compared"));
+            }
+        }
+        UnaryOperator<List<Pair>> normalized = pairs ->
+                pairs.stream().map(pair -> normalizations.applyTo(pair, table)).toList();
         return new RowMatcher(
                 context,
                 tables,
-                keys,
-                withTolerances(table, values, context),
+                normalized.apply(keys),
+                withTolerances(table, normalized.apply(values), context),
                 new CandidateRows(context, tables, name, match),
                 nulls,
                 changes.deletes());
@@ -214,7 +237,7 @@ public final class Accuracy implements Measure {
         ColumnMapping tables = matcher.tables;
         Findings found = new Findings(withoutLateCopies(matcher.findings(), tables, context), Map.of());
         if (changes.mayBeUnknown()) {
-            found = UnknownValues.apply(found, context, tables, matcher.changeable);
+            found = UnknownValues.apply(found, context, tables, matcher.changeable, changes);
         }
         if (changes.ordered()) {
             found = found.with(
@@ -229,8 +252,8 @@ public final class Accuracy implements Measure {
                         found,
                         context,
                         matcher.rows,
-                        new Settling.Side(context.table(tables.source.source()), changes.source(), Pair::source),
-                        new Settling.Side(tables.target, changes.target(), Pair::target),
+                        new Settling.Watched(context.table(tables.source.source()), changes.source(), Side.SOURCE),
+                        new Settling.Watched(tables.target, changes.target(), Side.TARGET),
                         settle);
     }
 

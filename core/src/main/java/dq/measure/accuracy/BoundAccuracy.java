@@ -18,7 +18,10 @@ import dq.measure.SqlLists;
 import dq.measure.SummaryText;
 import dq.measure.accuracy.ColumnMapping.Pair;
 import dq.measure.accuracy.ComparedRows.Compared;
+import dq.measure.cause.BadRows;
+import dq.measure.cause.ChangedValues;
 import dq.result.BadRecord;
+import dq.result.Cause;
 import dq.result.Metric;
 import dq.result.Metrics;
 import dq.result.Positions;
@@ -253,6 +256,63 @@ final class BoundAccuracy implements BoundMeasure {
                         .map(column -> column.pair().source().name())
                         .toList());
         new BadRowsQuery(sql, reader).copy(context.engine, records);
+    }
+
+    @Override
+    public Optional<List<BadRows>> badRows(Metrics metrics) {
+        String bad = findings().bad();
+        List<ChangedValues.Changed> changed = new ArrayList<>();
+        for (int i = 0; i < comparison.changeable().size(); i++) {
+            Pair pair = comparison.changeable().get(i).pair();
+            long rows = metrics.nested("changedColumns").count(pair.source().name());
+            if (rows > 0) {
+                changed.add(new ChangedValues.Changed(pair.source(), pair.target(), "d" + i, rows));
+            }
+        }
+        List<BadRows.Fault> faults = new ArrayList<>(List.of(unpaired("missing", MISSING, MISSING)));
+        String rows = "(SELECT sid AS %s, tid FROM %s WHERE sid IS NOT NULL)".formatted(Table.ID, bad);
+        if (!changed.isEmpty()) {
+            ChangedValues values = new ChangedValues(context, source, target, bad, changed);
+            faults.addAll(values.faults(MISSING, this::identities));
+            rows = "(SELECT * FROM %s LEFT JOIN %s ON sid = %s)".formatted(rows, values.labelled, Table.ID);
+        }
+        List<BadRows> all = new ArrayList<>(List.of(
+                new BadRows(source, rows, faults),
+                new BadRows(
+                        target,
+                        "(SELECT tid AS %s FROM %s WHERE %s)".formatted(Table.ID, bad, EXTRA),
+                        List.of(unpaired("extra", EXTRA, "true")))));
+        Optional.ofNullable(findings().others().get(Findings.REORDERED))
+                .ifPresent(reordered -> all.add(new BadRows(
+                        source,
+                        "(SELECT sid AS %s FROM %s)".formatted(Table.ID, reordered),
+                        List.of(new BadRows.Fault(Cause.of(Findings.REORDERED, null, ""), "true", Set.of())))));
+        return Optional.of(all);
+    }
+
+    /** Returns the fault of the rows that have no partner, with the first of them as its example. */
+    private BadRows.Fault unpaired(String reason, String kind, String condition) {
+        List<String> example = new ArrayList<>(List.of(""));
+        list(
+                "(SELECT * FROM %s WHERE %s ORDER BY sid, tid LIMIT 1)"
+                        .formatted(findings().bad(), kind),
+                record ->
+                        example.set(0, record.description().replaceFirst("(?s)^(.*)  " + reason + " .* \\(", "$1  (")));
+        return new BadRows.Fault(Cause.of(reason, null, "").shownBy(example.get(0)), condition, Set.of());
+    }
+
+    private Map<Long, String> identities(Set<Long> ids) {
+        List<Column> key = comparison.identity().stream().map(Pair::source).toList();
+        Map<Long, String> identities = new HashMap<>();
+        context.engine.query(
+                "SELECT %s%s FROM %s WHERE %1$s IN (%s)"
+                        .formatted(
+                                Table.ID,
+                                SqlLists.more(key.stream().map(Column::sql).toList()),
+                                source.relation(),
+                                ids.stream().map(String::valueOf).collect(joining(", "))),
+                row -> identities.put(row.count(0), SummaryText.values(key, row, 1)));
+        return identities;
     }
 
     private static String deletedKey(Table table, String alias) {

@@ -1,5 +1,6 @@
 package dq.measure.accuracy;
 
+import dq.Words;
 import dq.config.ColumnRef;
 import dq.config.Key;
 import dq.config.MetricNames;
@@ -7,7 +8,9 @@ import dq.config.Section;
 import dq.engine.ChangeColumns;
 import dq.engine.Projection;
 import dq.engine.SourceTraits;
+import dq.engine.Table;
 import dq.measure.Comparison;
+import dq.measure.MeasureContext;
 import dq.measure.MeasureKeys;
 import dq.value.Durations;
 import java.time.Duration;
@@ -21,9 +24,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settle how long a difference must last to count, or null if it counts at once
  * @param deletes whether a delete is a row that must arrive
+ * @param deletesUndecided whether the sources list their deletes, but these cannot be compared by default
  */
 record ChangeOptions(
-        SourceTraits source, SourceTraits target, @Nullable Duration settle, boolean ordered, boolean deletes) {
+        SourceTraits source,
+        SourceTraits target,
+        @Nullable Duration settle,
+        boolean ordered,
+        boolean deletes,
+        boolean deletesUndecided) {
     static final List<Key> KEYS = List.of(
             Key.duration("settle", "How long a difference must last to count, for sources that are being written to."),
             Key.flag("ordered", "Whether the versions of a key must arrive in order."),
@@ -41,9 +50,11 @@ record ChangeOptions(
         Optional<Boolean> asked = section.get("tombstones")
                 .flatMap(value -> value.choice(Tombstones.class))
                 .map(Tombstones.COMPARE::equals);
-        // A source's where or prepare cannot judge a delete, which has no values.
-        boolean betweenLogs =
-                Stream.of(source, target).allMatch(side -> side.isChangeLog() && !side.filtered() && !side.prepared());
+        boolean betweenLogs = source.isChangeLog() && target.isChangeLog();
+        // A delete has no values for a source's where, prepare or time to read.
+        boolean readsValues = section.has("nulls")
+                || Stream.of(source, target)
+                        .anyMatch(side -> side.filtered() || side.prepared() || side.timedByColumn());
         ChangeOptions options = new ChangeOptions(
                 source,
                 target,
@@ -51,7 +62,8 @@ record ChangeOptions(
                         .flatMap(value -> value.as(Durations::parse))
                         .orElse(null),
                 section.flag("ordered"),
-                asked.orElse(betweenLogs && !section.has("nulls")));
+                asked.orElse(betweenLogs && !readsValues),
+                asked.isEmpty() && betweenLogs && readsValues);
         if (!section.has("key")) {
             section.refuse("needs a key", "settle");
         }
@@ -65,6 +77,24 @@ record ChangeOptions(
             section.refuse("can be compared only between two topics, with no prepare and no nulls key", "tombstones");
         }
         return options;
+    }
+
+    /** Says why some or all deletes are not compared, if the user has not decided that. */
+    Optional<String> deletesLeftOut(Table measured, MeasureContext context) {
+        if (deletesUndecided) {
+            return Optional.of(
+                    "deletes are not compared, since they have no values for a source's where, prepare or time;"
+                            + " tombstones: compare or tombstones: ignore decides it");
+        }
+        Table whole = context.table(measured.source());
+        return whole.find(ChangeColumns.DELETED)
+                .filter(deleted -> deletes && measured.rows() < whole.rows())
+                .map(deleted -> "(SELECT 1 FROM %s WHERE " + deleted.sql() + " IS NOT NULL)")
+                .map(count -> context.engine.count(count.formatted(whole.relation()))
+                        - context.engine.count(count.formatted(measured.relation())))
+                .filter(left -> left > 0)
+                .map(left -> "where leaves out " + Words.count(left, "delete")
+                        + ", since a delete has only its key's values");
     }
 
     /** Returns whether a compared value may be one that a change event does not tell. */
@@ -91,6 +121,7 @@ record ChangeOptions(
         }
         if (settle != null && own.latestPerKey()) {
             projection.add(ChangeColumns.KEY);
+            projection.add(ChangeColumns.TABLE);
         }
         if (own.changeEvents() && !own.prepared()) {
             // Debezium leaves out a whole column, also where a rule compares only a field of it.

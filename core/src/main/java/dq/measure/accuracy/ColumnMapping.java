@@ -17,15 +17,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Maps each source column to the target column of the same name, or to the column that {@code rename} gives. */
 final class ColumnMapping {
     /** A source column and its target column, typed so that their values can be compared. */
-    record Pair(Column source, Column target) {
-        Pair {
-            Column own = source;
-            source = own.against(target);
-            target = target.against(own);
+    record Pair(Column source, Column target, Normalization normalization) {
+        Pair(Column source, Column target) {
+            this(source.against(target), target.against(source), Normalization.NONE);
+        }
+
+        Pair normalized(Normalization other) {
+            return new Pair(source, target, other);
+        }
+
+        /** Returns SQL for one side's comparable form, given that side's column in some table. */
+        String form(Side side, UnaryOperator<Column> bind, Dialect dialect) {
+            return normalization.form(bind.apply(side.of(this)), side, dialect);
         }
     }
 
@@ -72,7 +80,7 @@ final class ColumnMapping {
     /** Pairs a column that a change topic may lack, since adding a column to a table sends no event. */
     Pair pairIfAdded(Column column, Location location, Consumer<String> warnings) {
         ColumnRef name = nameInTarget(column, location);
-        if (target.rows() == 0 || target.find(name).isPresent()) {
+        if (target.rows() == 0 || target.find(name).isPresent() || renamed.containsKey(column.path())) {
             return pair(column, location);
         }
         warnings.accept("no event in " + target.source() + " has " + Words.quoted(name.name())

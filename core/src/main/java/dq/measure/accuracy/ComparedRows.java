@@ -4,7 +4,6 @@ import dq.engine.ChangeColumns;
 import dq.engine.Column;
 import dq.engine.Dialect;
 import dq.engine.Table;
-import dq.measure.Grouping;
 import dq.measure.SqlLists;
 import dq.measure.accuracy.ColumnMapping.Pair;
 import java.util.ArrayList;
@@ -13,7 +12,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,25 +49,34 @@ final class ComparedRows {
     }
 
     /** Returns the side for the table that the pairs were bound to. */
-    String side(Table table, Function<Pair, Column> column) {
-        return side(table, column, precedence);
+    String side(Table table, Side side) {
+        return side(table, pair -> pair.form(side, column -> column, dialect), precedence, false);
     }
 
     /** Returns the side for another table of the same source, with further select items. */
-    String reboundSide(Table table, Function<Pair, Column> column, List<String> more) {
-        return side(table, column.andThen(table::rebind), more);
+    String reboundSide(Table table, Side side, List<String> more) {
+        return side(table, pair -> pair.form(side, table::rebind, dialect), more, false);
     }
 
-    private String side(Table table, Function<Pair, Column> column, List<String> more) {
-        List<String> keys = key.isEmpty() ? List.of(Table.NOTHING) : forms(key.stream(), column);
-        List<String> others = forms(values.stream().map(Compared::pair), column);
+    /** Returns a rebound side in which a delete keeps what it has of the key's columns, and so is one of its versions. */
+    String versions(Table table, Side side, List<String> more) {
+        return side(table, pair -> pair.form(side, table::rebind, dialect), more, true);
+    }
+
+    private String side(Table table, Function<Pair, String> formOf, List<String> more, boolean precise) {
+        List<String> keys = key.isEmpty()
+                ? List.of(Table.NOTHING)
+                : key.stream().map(formOf).toList();
+        List<String> others = values.stream().map(Compared::pair).map(formOf).toList();
         List<String> items = new ArrayList<>(more);
         if (deletes) {
-            // A delete has no values, and its Kafka key stands in for any key column that it lacks.
+            // A delete has no values. One side may know only its Kafka key, so that stands in for the key's columns.
             String deleted = table.find(ChangeColumns.DELETED).map(Column::sql).orElse(Table.NOTHING);
             items.add(deleted + " IS NOT NULL AS " + DELETE);
+            String byKafkaKey = precise ? "false" : keys.size() > 1 ? deleted + " <> ''" : deleted + " LIKE '{%'";
             keys = keys.stream()
-                    .map(form -> "coalesce(%s, %s)".formatted(form, deleted))
+                    .map(form ->
+                            "CASE WHEN %s THEN %s ELSE coalesce(%s, %2$s) END".formatted(byKafkaKey, deleted, form))
                     .toList();
             others = others.stream()
                     .map(form -> "CASE WHEN %s IS NULL THEN %s END".formatted(deleted, form))
@@ -78,10 +85,6 @@ final class ComparedRows {
         items.addAll(SqlLists.aliased(keys, "k"));
         items.addAll(SqlLists.aliased(others, "v"));
         return ColumnMapping.side(table, items);
-    }
-
-    private List<String> forms(Stream<Pair> pairs, Function<Pair, Column> column) {
-        return Grouping.of(pairs.map(column).toList(), dialect).forms();
     }
 
     /** Returns the rows of a side whose id is in the given column of the findings. */
@@ -112,7 +115,8 @@ final class ComparedRows {
     /** Returns the findings of a join, in the form of {@link Findings#bad}. */
     String compare(String sources, String join, String targets, List<String> on) {
         List<String> differs = IntStream.range(0, values.size())
-                .mapToObj(i -> "(s.%1$s IS NOT NULL AND t.%1$s IS NOT NULL AND NOT %2$s)".formatted(Table.ID, alike(i)))
+                .mapToObj(i -> "(s.%1$s IS NOT NULL AND t.%1$s IS NOT NULL AND NOT %2$s)"
+                        .formatted(Table.ID, alike(i, Side.SOURCE)))
                 .toList();
         return """
                 SELECT * FROM (SELECT s.%1$s AS sid, t.%1$s AS tid%2$s FROM %3$s s %4$s JOIN %5$s t ON %6$s)
@@ -132,19 +136,21 @@ final class ComparedRows {
                 .formatted(Table.ID, SqlLists.more(Collections.nCopies(values.size(), "false")), targets);
     }
 
-    /** Returns a condition that the rows {@code s} and {@code t} match, within the tolerances. */
-    String match() {
+    /** Returns a condition that the rows {@code s}, of the given side, and {@code t} match within the tolerances. */
+    String match(Side left) {
         return SqlLists.same(joinNames) + " AND "
-                + SqlLists.all(
-                        IntStream.range(0, values.size()).mapToObj(this::alike).toList());
+                + SqlLists.all(IntStream.range(0, values.size())
+                        .mapToObj(i -> alike(i, left))
+                        .toList());
     }
 
-    private String alike(int value) {
+    private String alike(int value, Side left) {
         String same = SqlLists.same(List.of("v" + value));
         Tolerance tolerance = values.get(value).tolerance();
+        String source = (left == Side.SOURCE ? "s.v" : "t.v") + value;
+        String target = (left == Side.SOURCE ? "t.v" : "s.v") + value;
         return tolerance == null
                 ? same
-                : "CASE WHEN %s THEN true ELSE %s END"
-                        .formatted(same, tolerance.holds("s.v" + value, "t.v" + value, dialect));
+                : "CASE WHEN %s THEN true ELSE %s END".formatted(same, tolerance.holds(source, target, dialect));
     }
 }

@@ -31,7 +31,14 @@ public final class ConditionalAccuracy implements Measure {
         condition = keys.condition("condition");
         by = section.columns("by");
         section.refuse(
-                "cannot go with condition; say it in the condition", "key", "compare", "ignore", "rename", "tolerance");
+                "cannot go with condition; say it in the condition",
+                "key",
+                "compare",
+                "ignore",
+                "rename",
+                "tolerance",
+                "normalize",
+                "map");
         section.refuse("needs a key, so it cannot go with condition", "settle", "ordered", "tombstones");
         section.get("match")
                 .filter(value -> value.choice(RowMatcher.Match.class).equals(Optional.of(RowMatcher.Match.ONE_TO_ONE)))

@@ -24,7 +24,7 @@ enum NullEquality {
      */
     String form(String form, Column own, int side, Dialect dialect) {
         // A Unicode noncharacter keeps the placeholder from matching real data.
-        return "CASE WHEN %s THEN %s ELSE %s END"
+        return "coalesce(CASE WHEN %s THEN %s END, %s)"
                 .formatted(hasValue(own, dialect), form, dialect.literal(this == EMPTY ? "" : "\uFFFF" + side));
     }
 

@@ -3,7 +3,6 @@ package dq.measure.accuracy;
 import dq.RunException;
 import dq.engine.Column;
 import dq.engine.Table;
-import dq.measure.Grouping;
 import dq.measure.MeasureContext;
 import dq.measure.SqlLists;
 import dq.measure.accuracy.ColumnMapping.Pair;
@@ -84,12 +83,9 @@ final class RowMatcher {
         sourceKey = joined.stream().map(Pair::source).toList();
         boolean plain = nulls == NullEquality.EQUAL || joined.isEmpty();
         Function<Table, String> sourceSide =
-                table -> plain ? rows.side(table, Pair::source) : sideWith(nulls, table, sourceKey, 0);
+                table -> plain ? rows.side(table, Side.SOURCE) : sideWith(table, Side.SOURCE);
         source = sourceSide.apply(tables.source);
-        allTargets = plain
-                ? rows.side(tables.target, Pair::target)
-                : sideWith(
-                        nulls, tables.target, joined.stream().map(Pair::target).toList(), 1);
+        allTargets = plain ? rows.side(tables.target, Side.TARGET) : sideWith(tables.target, Side.TARGET);
         Table whole = context.table(tables.source.source());
         leftOut = whole.rows() == tables.source.rows()
                 ? null
@@ -97,20 +93,23 @@ final class RowMatcher {
                         .formatted(sourceSide.apply(whole), source, SqlLists.same(List.of(Table.ID)));
     }
 
-    /** Returns the source (0) or target (1) side of a whole-row comparison in which nulls have a special meaning. */
-    private String sideWith(NullEquality nulls, Table table, List<Column> key, int number) {
-        List<Column> own = key.stream()
+    /** Returns a side of a whole-row comparison in which nulls have a special meaning. */
+    private String sideWith(Table table, Side side) {
+        List<Column> own = rows.key.stream()
+                .map(side::of)
                 .map(column -> table.find(column.name()).orElse(column))
                 .toList();
-        List<String> forms = Grouping.of(key, context.dialect).forms();
-        List<String> keys = IntStream.range(0, key.size())
-                .mapToObj(i -> nulls.form(forms.get(i), own.get(i), number, context.dialect))
+        List<String> forms = rows.key.stream()
+                .map(pair -> pair.form(side, column -> column, context.dialect))
+                .toList();
+        List<String> keys = IntStream.range(0, own.size())
+                .mapToObj(i -> nulls.form(forms.get(i), own.get(i), side.ordinal(), context.dialect))
                 .toList();
         return "(SELECT %s%s FROM %s)"
                 .formatted(
                         Table.ID,
                         SqlLists.more(SqlLists.concat(candidates.precedence(), SqlLists.aliased(keys, "k"))),
-                        number == 0 ? nulls.sought(table, own, context.dialect) : table.relation());
+                        side == Side.SOURCE ? nulls.sought(table, own, context.dialect) : table.relation());
     }
 
     /** Computes the findings, and returns the relation that holds them. */
@@ -136,13 +135,18 @@ final class RowMatcher {
         return candidates.claim(withoutExcused(unpairedWithoutKey(found), target), target);
     }
 
-    /** Drops from another matcher's findings the extra rows that match one of these source rows. */
+    /** Drops from another matcher's findings one extra row for each of these source rows that it matches. */
     String withoutCopiesOf(String condition, String found) {
         String extra =
                 ComparedRows.among(allTargets, "(SELECT * FROM %s WHERE %s)".formatted(found, Findings.EXTRA), "tid");
         return context.materialize("""
-            SELECT * FROM %s s ANTI JOIN (SELECT * FROM %s s SEMI JOIN (SELECT * FROM %s WHERE %s) t ON %s) t
-            ON s.tid = t.%s""".formatted(found, extra, source, condition, rows.match(), Table.ID));
+            SELECT * FROM %s s ANTI JOIN (SELECT * FROM %s s SEMI JOIN (%s) t ON s.nth = t.nth AND %s) t
+            ON s.tid = t.%s""".formatted(
+                        found,
+                        "(" + numbered(extra) + ")",
+                        numbered("(SELECT * FROM %s WHERE %s)".formatted(source, condition)),
+                        rows.match(Side.TARGET),
+                        Table.ID));
     }
 
     /**
@@ -196,7 +200,9 @@ final class RowMatcher {
                 || DuplicateKeyFilter.in(
                                 context,
                                 tables.source,
-                                Grouping.of(sourceKey, context.dialect).forms())
+                                rows.key.stream()
+                                        .map(pair -> pair.form(Side.SOURCE, column -> column, context.dialect))
+                                        .toList())
                         .any()) {
             return Optional.empty();
         }
@@ -238,7 +244,7 @@ final class RowMatcher {
     }
 
     private String any(String target) {
-        String unanswered = context.materialize("SELECT * FROM " + unmatched(source, target));
+        String unanswered = context.materialize("SELECT * FROM " + unmatched(source, target, Side.SOURCE));
         String partners = keyed
                 ? "(SELECT * FROM %s WHERE place = 1)"
                         .formatted(rows.placed(unmeasured.unreserved("(SELECT * FROM %s s SEMI JOIN %s t ON %s)"
@@ -246,7 +252,7 @@ final class RowMatcher {
                 : "(SELECT * FROM %s WHERE false)".formatted(target);
         String extra = keyed
                 ? "(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(target, source, SqlLists.same(keyNames))
-                : unmatched(target, source);
+                : unmatched(target, source, Side.TARGET);
         return rows.compare(unanswered, "LEFT", partners, keyNames) + " UNION ALL " + rows.extras(extra);
     }
 
@@ -254,12 +260,12 @@ final class RowMatcher {
      * Returns the rows that match no row of the other side. Exact matches are removed first, because applying a
      * tolerance compares every pair of rows that share a key.
      */
-    private String unmatched(String own, String other) {
+    private String unmatched(String own, String other, Side side) {
         String inexact = "(SELECT * FROM %s s ANTI JOIN %s t ON %s)"
                 .formatted(own, other, SqlLists.same(SqlLists.concat(keyNames, valueNames)));
         if (values.stream().allMatch(column -> column.tolerance() == null)) {
             return inexact;
         }
-        return "(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(inexact, other, rows.match());
+        return "(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(inexact, other, rows.match(side));
     }
 }

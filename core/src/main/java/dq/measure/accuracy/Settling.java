@@ -10,7 +10,6 @@ import dq.engine.Table;
 import dq.measure.MeasureContext;
 import dq.measure.Rereader;
 import dq.measure.SqlLists;
-import dq.measure.accuracy.ColumnMapping.Pair;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,14 +33,14 @@ final class Settling {
     private static final long MAX_LISTED = 30_000;
 
     /** One of the two sources. */
-    record Side(Table table, SourceTraits traits, Function<Pair, Column> column) {}
+    record Watched(Table table, SourceTraits traits, Side which) {}
 
     private final MeasureContext context;
     private final ComparedRows rows;
     private final String key;
 
     /** Each side's rows with a differing key, as they were first read. */
-    private final Map<Side, String> first = new LinkedHashMap<>();
+    private final Map<Watched, String> first = new LinkedHashMap<>();
 
     /** The differing keys that have not changed so far. */
     private String pending = "";
@@ -57,7 +55,7 @@ final class Settling {
 
     /** Moves the findings whose key changes within the time to the metric {@code inFlight}. */
     static Findings apply(
-            Findings found, MeasureContext context, ComparedRows rows, Side source, Side target, Duration time) {
+            Findings found, MeasureContext context, ComparedRows rows, Watched source, Watched target, Duration time) {
         Settling settling = new Settling(context, rows);
         String keyed = context.materialize("""
                 SELECT f.*%1$s FROM %2$s f JOIN %3$s s ON s.%5$s = sid
@@ -79,7 +77,7 @@ final class Settling {
                 "(SELECT sid, tid, 1 AS n FROM %s)".formatted(settling.join(keyed, "ANTI", settling.pending)));
     }
 
-    private void watch(List<Side> sides, Duration time) {
+    private void watch(List<Watched> sides, Duration time) {
         if (pendingCount == 0) {
             return;
         }
@@ -101,7 +99,7 @@ final class Settling {
         }
     }
 
-    private void reread(Side side) {
+    private void reread(Watched side) {
         if (pendingCount == 0) {
             return;
         }
@@ -120,24 +118,34 @@ final class Settling {
                 drop("SELECT * FROM %s WHERE k0 IS NOT NULL OR deleted IS NULL".formatted(records));
                 if (side.traits().latestPerKey()) {
                     drop("SELECT * FROM %s s SEMI JOIN %s t ON s.kafka_key = t.kafka_key".formatted(before, records));
-                    drop("SELECT * FROM %s s SEMI JOIN %s t ON t.operation = 't'".formatted(before, records));
+                    drop(
+                            "SELECT * FROM %s s SEMI JOIN %s t ON t.operation = 't' AND coalesce(s.origin = t.origin, true)"
+                                    .formatted(before, records));
                 }
             }
         });
     }
 
     /** Returns a table's side, with the key's own texts {@code r0, r1, …} and what a topic says of each record. */
-    private String rowsOf(Table table, Side side) {
+    private String rowsOf(Table table, Watched side) {
         List<String> more = new ArrayList<>(SqlLists.aliased(
                 rows.key.stream()
-                        .map(side.column())
+                        .map(side.which()::of)
                         .map(column -> table.rebind(column).sql())
                         .toList(),
                 "r"));
-        Map.of("kafka_key", ChangeColumns.KEY, "operation", ChangeColumns.OPERATION, "deleted", ChangeColumns.DELETED)
+        Map.of(
+                        "kafka_key",
+                        ChangeColumns.KEY,
+                        "operation",
+                        ChangeColumns.OPERATION,
+                        "origin",
+                        ChangeColumns.TABLE,
+                        "deleted",
+                        ChangeColumns.DELETED)
                 .forEach((alias, name) ->
                         more.add(table.find(name).map(Column::sql).orElse(Table.NOTHING) + " AS " + alias));
-        return rows.reboundSide(table, side.column(), more);
+        return rows.reboundSide(table, side.which(), more);
     }
 
     /** Returns a query for a digest of the rows of each pending key. */
@@ -148,7 +156,7 @@ final class Settling {
     }
 
     /** Returns the texts of the pending keys as either side spells them, by this side's names for the key's columns. */
-    private Map<String, Set<String>> keyTexts(Side side) {
+    private Map<String, Set<String>> keyTexts(Watched side) {
         Map<String, Set<String>> texts = new HashMap<>();
         for (int i = 0;
                 i < rows.key.size()
@@ -162,7 +170,7 @@ final class Settling {
                         row -> values.add(row.text(0)));
             }
             if (!values.contains(null)) {
-                texts.put(side.column().apply(rows.key.get(i)).path(), values);
+                texts.put(side.which().of(rows.key.get(i)).path(), values);
             }
         }
         return texts;

@@ -4,6 +4,7 @@ import dq.UsageException;
 import dq.Words;
 import dq.config.ColumnRef;
 import dq.engine.Dialect;
+import dq.engine.PairFunction;
 import dq.engine.Table;
 import dq.measure.MeasureContext;
 import dq.measure.accuracy.ColumnMapping.Pair;
@@ -13,6 +14,7 @@ import dq.value.Durations;
 import dq.value.StoredType;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,19 +22,21 @@ import org.jspecify.annotations.Nullable;
  * How far two values may differ and still match.
  *
  * @param amount the greatest allowed difference, in nanoseconds if the values are times
+ * @param relative whether the amount is a share of the source's value
  */
-record Tolerance(BigDecimal amount, boolean ofTimes) {
-    /** Reads a number such as 0.01, or a duration such as 5s. */
+record Tolerance(BigDecimal amount, boolean ofTimes, boolean relative) implements PairFunction {
+    /** Reads a number such as 0.01, a percentage, or a duration such as 5s. */
     static Tolerance parse(String text) {
         if (text.matches("\\d.*[smhdw]")) {
             return new Tolerance(
-                    BigDecimal.valueOf(Durations.parse(text).toMillis()).movePointRight(6), true);
+                    BigDecimal.valueOf(Durations.parse(text).toMillis()).movePointRight(6), true, false);
         }
-        return Decimals.parse(text)
+        boolean percent = text.endsWith("%");
+        return Decimals.parse(percent ? text.substring(0, text.length() - 1).strip() : text)
                 .filter(number -> number.signum() >= 0)
-                .map(number -> new Tolerance(number, false))
+                .map(number -> new Tolerance(percent ? number.movePointLeft(2) : number, false, percent))
                 .orElseThrow(() -> new IllegalArgumentException(
-                        "a tolerance is a number from 0 up, such as 0.01, or a duration, such as 5s; not "
+                        "a tolerance is a number from 0 up, such as 0.01, a percentage, or a duration, such as 5s; not "
                                 + Words.quoted(text)));
     }
 
@@ -40,7 +44,7 @@ record Tolerance(BigDecimal amount, boolean ofTimes) {
     static @Nullable Tolerance implied(Pair pair) {
         return new ColumnType.Stored(StoredType.Scalar.INTERVAL)
                         .equals(pair.source().type())
-                ? new Tolerance(BigDecimal.ONE, false)
+                ? new Tolerance(BigDecimal.ONE, false, false)
                 : null;
     }
 
@@ -73,16 +77,31 @@ record Tolerance(BigDecimal amount, boolean ofTimes) {
                                             + " has no effect, since none of its values is a number or a time; a format under types has times read"));
         }
         return ofTimes && !(type instanceof ColumnType.Time)
-                ? new Pair(pair.source().typed(iso), pair.target().typed(iso))
+                ? new Pair(pair.source().typed(iso), pair.target().typed(iso)).normalized(pair.normalization())
                 : pair;
     }
 
     /**
-     * Returns a SQL condition that two comparable forms are within this tolerance. The comparable form of a time is the
+     * Returns a SQL condition that a source's and a target's comparable forms are within this tolerance. The comparable form of a time is the
      * letter "i" followed by its nanoseconds.
      */
     String holds(String form, String otherForm, Dialect dialect) {
         String number = ofTimes ? "(CASE WHEN substr(%1$s, 1, 1) = 'i' THEN substr(%1$s, 2) END)" : "%s";
-        return dialect.within(number.formatted(form), number.formatted(otherForm), amount);
+        return relative
+                ? dialect.apply(this, form, otherForm) + " IS NOT NULL"
+                : dialect.within(number.formatted(form), number.formatted(otherForm), amount);
+    }
+
+    /** Returns a text if both values are numbers within this share of the first, and otherwise null. */
+    @Override
+    public @Nullable String apply(@Nullable String source, @Nullable String target) {
+        return Optional.ofNullable(source)
+                .flatMap(Decimals::parse)
+                .flatMap(one -> Optional.ofNullable(target)
+                        .flatMap(Decimals::parse)
+                        .filter(other ->
+                                one.subtract(other).abs().compareTo(one.abs().multiply(amount)) <= 0))
+                .map(within -> "")
+                .orElse(null);
     }
 }

@@ -24,13 +24,25 @@ final class UnknownValues {
     private UnknownValues() {}
 
     /** Moves those values to the metric {@code unknown}. A row that differs in nothing else then matches. */
-    static Findings apply(Findings found, MeasureContext context, ColumnMapping tables, List<Compared> values) {
+    static Findings apply(
+            Findings found,
+            MeasureContext context,
+            ColumnMapping tables,
+            List<Compared> values,
+            ChangeOptions changes) {
         Dialect dialect = context.dialect;
+        // Any other source that holds the placeholder has stored it in place of the value, which is a fault.
         List<String> unknown = values.stream()
                 .map(value -> "coalesce(%s OR %s, false)"
                         .formatted(
-                                untold(tables.source, "s", value.pair().source(), dialect),
-                                untold(tables.target, "t", value.pair().target(), dialect)))
+                                changes.source().changeEvents()
+                                        ? untold(
+                                                tables.source, "s", value.pair().source(), dialect)
+                                        : "false",
+                                changes.target().changeEvents()
+                                        ? untold(
+                                                tables.target, "t", value.pair().target(), dialect)
+                                        : "false"))
                 .toList();
         List<String> flags = SqlLists.names("d", values.size());
 

@@ -1,7 +1,6 @@
 package dq.measure.accuracy;
 
 import dq.measure.MeasureContext;
-import dq.measure.accuracy.ColumnMapping.Pair;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +25,7 @@ final class UnmeasuredRows {
     /** Returns the source side, with the window's own rows and the unmeasured ones. */
     private String all() {
         if (all == null) {
-            all = rows.reboundSide(context.table(source).withUnmeasured(), Pair::source, List.of());
+            all = rows.reboundSide(context.table(source).withUnmeasured(), Side.SOURCE, List.of());
         }
         return all;
     }
@@ -37,7 +36,7 @@ final class UnmeasuredRows {
     }
 
     private String matching(String targets, String join, String sources) {
-        return "(SELECT * FROM %s s %s JOIN %s t ON %s)".formatted(targets, join, sources, rows.match());
+        return "(SELECT * FROM %s s %s JOIN %s t ON %s)".formatted(targets, join, sources, rows.match(Side.TARGET));
     }
 
     /**

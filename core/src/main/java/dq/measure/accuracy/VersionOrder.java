@@ -1,32 +1,23 @@
 package dq.measure.accuracy;
 
-import dq.engine.Column;
 import dq.engine.Table;
 import dq.measure.MeasureContext;
 import dq.measure.SqlLists;
-import dq.measure.accuracy.ColumnMapping.Pair;
 import dq.measure.row.DuplicateKeyFilter;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /** Finds the keys whose versions are in another order in the target than in the source. */
 final class VersionOrder {
     private final ComparedRows rows;
     private final String key;
 
-    /** The columns that tell the versions of a key apart. A column with a tolerance cannot. */
+    /** The columns that tell the versions of a key apart. */
     private final List<String> version;
 
     private VersionOrder(ComparedRows rows) {
         this.rows = rows;
         key = SqlLists.list(rows.keyNames);
-        version = SqlLists.concat(
-                rows.joinNames,
-                IntStream.range(0, rows.values.size())
-                        .filter(i -> rows.values.get(i).tolerance() == null)
-                        .mapToObj(rows.valueNames::get)
-                        .toList());
+        version = SqlLists.concat(rows.joinNames, rows.valueNames);
     }
 
     /**
@@ -35,14 +26,14 @@ final class VersionOrder {
      */
     static String reordered(MeasureContext context, ColumnMapping tables, ComparedRows rows, CandidateRows candidates) {
         VersionOrder order = new VersionOrder(rows);
-        String sources = order.side(tables.source.withUnmeasured(), Pair::source);
-        String targets = candidates.among(order.side(tables.target, Pair::target), sources, rows.keyNames);
+        String sources = order.side(tables.source.withUnmeasured(), Side.SOURCE);
+        String targets = candidates.among(order.side(tables.target, Side.TARGET), sources, rows.keyNames);
         DuplicateKeyFilter repeated = new DuplicateKeyFilter(context, rows.keyNames, List.of(sources));
         return context.materialize("""
                 SELECT sid, tid, 1 AS n FROM (
-                  SELECT *, row_number() OVER (PARTITION BY %1$s ORDER BY sent) AS overtaken FROM (
+                  SELECT *, row_number() OVER (PARTITION BY %1$s ORDER BY sent, sid) AS overtaken FROM (
                     SELECT *, min(arrived) OVER (
-                      PARTITION BY %1$s ORDER BY sent DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS next_arrived
+                      PARTITION BY %1$s ORDER BY sent DESC RANGE BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS next_arrived
                     FROM (SELECT s.*, s.%2$s AS sid, t.%2$s AS tid, s.turn AS sent, t.turn AS arrived
                           FROM %3$s s JOIN %4$s t ON %5$s))
                   WHERE next_arrived < arrived AND NOT %6$s)
@@ -55,10 +46,10 @@ final class VersionOrder {
                         Table.MARGIN));
     }
 
-    private String side(Table table, Function<Pair, Column> column) {
-        return rows.reboundSide(
+    private String side(Table table, Side side) {
+        return rows.versions(
                 table,
-                column,
+                side,
                 List.of(
                         table.partition() + " AS part",
                         (table.hasTimes() ? "" : "CAST(NULL AS BIGINT) AS ") + Table.TIME,
@@ -71,8 +62,8 @@ final class VersionOrder {
      */
     private String ranked(String side) {
         return """
-                (SELECT *, row_number() OVER (PARTITION BY %2$s ORDER BY turn) AS nth, count(*) OVER (PARTITION BY %2$s) AS copies
-                 FROM (SELECT *, row_number() OVER (PARTITION BY %1$s ORDER BY CASE WHEN spread THEN %4$s END, %5$s) AS turn
+                (SELECT *, row_number() OVER (PARTITION BY %2$s ORDER BY turn, %5$s) AS nth, count(*) OVER (PARTITION BY %2$s) AS copies
+                 FROM (SELECT *, rank() OVER (PARTITION BY %1$s ORDER BY CASE WHEN spread THEN %4$s ELSE %5$s END) AS turn
                        FROM (SELECT *, min(part) OVER (PARTITION BY %1$s) < max(part) OVER (PARTITION BY %1$s) AS spread
                              FROM %3$s)))""".formatted(key, SqlLists.list(version), side, Table.TIME, Table.ID);
     }

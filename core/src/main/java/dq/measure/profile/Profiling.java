@@ -75,6 +75,11 @@ public final class Profiling implements Measure {
     }
 
     @Override
+    public boolean countsDeletes() {
+        return true;
+    }
+
+    @Override
     public void select(Projection source, Function<String, Projection> others) {
         source.addOrAll(columns);
     }

@@ -78,18 +78,19 @@ final class BoundSequence implements BoundMeasure {
                         table.relation());
     }
 
-    /** Returns each sequence's highest number in earlier windows as {@code carried}, with the same key columns. */
+    /** Returns each sequence's highest number in each partition in earlier windows, as {@code carried}. */
     private String earlier() {
         Dialect dialect = context.dialect;
         List<String> texts = SqlLists.names("r", per.size());
         List<String> values = new ArrayList<>();
-        values.add("(CAST(NULL AS BIGINT)%s)"
+        values.add("(CAST(NULL AS BIGINT), 0%s)"
                 .formatted(SqlLists.more(Collections.nCopies(per.size(), dialect.literal(null)))));
         context.carryover
                 .earlier(sequence)
-                .forEach(highest -> values.add("(%s%s)"
+                .forEach(highest -> values.add("(%s, %s%s)"
                         .formatted(
                                 highest.number(),
+                                highest.partition(),
                                 SqlLists.more(highest.per().stream()
                                         .map(dialect::literal)
                                         .toList()))));
@@ -97,7 +98,7 @@ final class BoundSequence implements BoundMeasure {
                 .mapToObj(i -> dialect.comparable(
                         texts.get(i), per.get(i).against(per.get(i)).type()))
                 .toList();
-        return "(SELECT carried%s%s FROM (VALUES %s) AS saved(carried%2$s) WHERE carried IS NOT NULL)"
+        return "(SELECT carried, part%s%s FROM (VALUES %s) AS saved(carried, part%2$s) WHERE carried IS NOT NULL)"
                 .formatted(SqlLists.more(SqlLists.aliased(forms, "k")), SqlLists.more(texts), SqlLists.list(values));
     }
 
@@ -112,15 +113,18 @@ final class BoundSequence implements BoundMeasure {
                           coalesce(carried, min(CASE WHEN own THEN n END) OVER (PARTITION BY %1$s)) AS lowest,
                           max(CASE WHEN own THEN n END) OVER (PARTITION BY %1$s) AS highest,
                           greatest(carried, lag(n) OVER (PARTITION BY %1$s ORDER BY n, NOT own, %2$s)) AS previous,
-                          own AND n < greatest(carried, max(CASE WHEN own THEN n END) OVER (
-                            PARTITION BY %1$s, part ORDER BY %2$s ROWS UNBOUNDED PRECEDING)) AS behind
-                        FROM %3$s s LEFT JOIN %4$s t ON %5$s WHERE n IS NOT NULL))
+                          own AND n < greatest(carried_here, max(CASE WHEN own THEN n END) OVER (
+                            PARTITION BY %1$s, s.part ORDER BY %2$s ROWS UNBOUNDED PRECEDING)) AS behind
+                        FROM (SELECT s.*, carried AS carried_here FROM %3$s s LEFT JOIN %4$s t ON %5$s AND s.part = t.part) s
+                        LEFT JOIN (SELECT %6$s, max(carried) AS carried FROM %4$s GROUP BY %6$s) t ON %5$s
+                        WHERE n IS NOT NULL))
                     WHERE skipped IS NOT NULL OR behind""".formatted(
                             SqlLists.list(keys.stream().map(key -> "s." + key).toList()),
                             Table.ID,
                             rows(),
                             earlier(),
-                            SqlLists.same(keys)));
+                            SqlLists.same(keys),
+                            SqlLists.list(keys)));
             if (table.isWindow()) {
                 carryOn();
             }
@@ -134,8 +138,9 @@ final class BoundSequence implements BoundMeasure {
         List<Carryover.Highest> highest = new ArrayList<>();
         context.engine.query(
                 """
-                SELECT max(n)%s FROM (SELECT n%s FROM %s WHERE own AND n IS NOT NULL UNION ALL SELECT carried%2$s FROM %s)
-                GROUP BY %s ORDER BY %5$s LIMIT %s""".formatted(
+                SELECT max(n), part%s
+                        FROM (SELECT n, part%s FROM %s WHERE own AND n IS NOT NULL UNION ALL SELECT carried, part%2$s FROM %s)
+                        GROUP BY %s, part ORDER BY %5$s, part LIMIT %s""".formatted(
                         SqlLists.more(
                                 texts.stream().map(text -> "min(" + text + ")").toList()),
                         columns,
@@ -143,7 +148,8 @@ final class BoundSequence implements BoundMeasure {
                         earlier(),
                         SqlLists.list(keys),
                         MAX_CARRIED + 1),
-                row -> highest.add(new Carryover.Highest(row.texts(1, 1 + per.size()), row.count(0))));
+                row -> highest.add(
+                        new Carryover.Highest(row.texts(2, 2 + per.size()), (int) row.count(1), row.count(0))));
         if (highest.size() > MAX_CARRIED) {
             throw new RunException("per makes more than " + Words.number(MAX_CARRIED)
                     + " sequences, which is more than a stream carries from window to window");

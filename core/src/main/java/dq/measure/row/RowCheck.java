@@ -1,5 +1,7 @@
 package dq.measure.row;
 
+import static java.util.stream.Collectors.toSet;
+
 import dq.Words;
 import dq.engine.BadRowsQuery;
 import dq.engine.Column;
@@ -12,7 +14,9 @@ import dq.measure.MeasureContext;
 import dq.measure.SharedScan;
 import dq.measure.SqlLists;
 import dq.measure.SummaryText;
+import dq.measure.cause.BadRows;
 import dq.result.BadRecord;
+import dq.result.Cause;
 import dq.result.Metrics;
 import dq.result.Position;
 import dq.result.Positions;
@@ -25,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -165,6 +170,41 @@ final class RowCheck implements BoundMeasure {
                         .toList(),
                 concerned);
         new BadRowsQuery(sql, reader).copy(context.engine, records);
+    }
+
+    @Override
+    public Optional<List<BadRows>> badRows(Metrics metrics) {
+        List<BadRows.Fault> faults = new ArrayList<>();
+        List<String> any = new ArrayList<>(List.of("unmet"));
+        for (int i = 0; i < rules.size(); i++) {
+            Rule rule = rules.get(i);
+            any.add("e" + i + " IS NOT NULL");
+            for (int j = 0; j < rule.faults().size(); j++) {
+                String detail = rule.faults()
+                        .get(j)
+                        .words()
+                        .replaceFirst("^is ", "")
+                        .replaceFirst("^does not match", "no match for")
+                        .replace(NO_ARRAY.words(), "not in an array");
+                faults.add(new BadRows.Fault(
+                        Cause.of(names.bad(), rule.column().name(), detail),
+                        "e" + i + " = " + j,
+                        Set.of(rule.column().path())));
+            }
+        }
+        faults.add(new BadRows.Fault(
+                Cause.of(names.bad(), null, ""),
+                "unmet",
+                concerned.stream().map(Column::path).collect(toSet())));
+        String relation = context.materialize("SELECT * FROM (SELECT %s, %s AS unmet%s FROM %s) WHERE %s"
+                .formatted(
+                        Table.ID,
+                        unmet,
+                        SqlLists.more(SqlLists.aliased(
+                                rules.stream().map(this::faultOf).toList(), "e")),
+                        table.relation(),
+                        SqlLists.any(any)));
+        return Optional.of(List.of(new BadRows(table, relation, faults)));
     }
 
     /** Turns query rows into bad records. {@code faults} holds the fault messages of each checked column. */

@@ -95,6 +95,11 @@ public final class SqlMeasure implements Measure {
     }
 
     @Override
+    public boolean countsDeletes() {
+        return true;
+    }
+
+    @Override
     public void select(Projection source, Function<String, Projection> others) {
         query.orElseThrow().select(source, others);
         bad.ifPresent(condition -> condition.select(source, others));

@@ -99,7 +99,7 @@ final class CheckpointJson {
     private record Sequence(String measure, List<String> columns, List<Highest> highest) {}
 
     private record Highest(
-            @JsonSetter(contentNulls = Nulls.SET) List<@Nullable String> per, long number) {}
+            @JsonSetter(contentNulls = Nulls.SET) List<@Nullable String> per, int partition, long number) {}
 
     private record Claim(String measure, String target, String ids) {}
 
@@ -149,7 +149,7 @@ final class CheckpointJson {
                                 sequence.measure(),
                                 sequence.columns(),
                                 all.stream()
-                                        .map(one -> new Highest(one.per(), one.number()))
+                                        .map(one -> new Highest(one.per(), one.partition(), one.number()))
                                         .toList())),
                 checkpoint.unsent() == null ? null : Unsent.of(checkpoint.unsent()));
         return MAPPER.valueToTree(document).toPrettyString() + "\n";
@@ -199,7 +199,7 @@ final class CheckpointJson {
                         saved.sequences(),
                         sequence -> new Carryover.Sequence(sequence.measure(), sequence.columns()),
                         sequence -> sequence.highest().stream()
-                                .map(one -> new Carryover.Highest(one.per(), one.number()))
+                                .map(one -> new Carryover.Highest(one.per(), one.partition(), one.number()))
                                 .toList()),
                 saved.unsent() == null ? null : saved.unsent().read());
     }

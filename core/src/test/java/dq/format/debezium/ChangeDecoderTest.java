@@ -38,7 +38,7 @@ class ChangeDecoderTest {
             NUMBER | 2 | ["AJY=",null] | [1.50,null]
             NUMBER | 0 | "2026" | "2026"
             NUMBER | 0 | "B+o=" "1234" | "-2658824"
-            NUMBER | 2 | "10.25" "10.50" "none" | "none"
+            NUMBER | 2 | "1200" "3400" "none" | "none"
             NUMBER | 0 | {"scale":1,"value":"Cw=="} | "1.1"
             NUMBER | 2 | 12345678901234567890.12 | "12345678901234567890.12"
             NUMBER | 2 | "NAN" | "NaN"

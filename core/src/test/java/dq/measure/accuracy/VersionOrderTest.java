@@ -32,7 +32,8 @@ class VersionOrderTest extends InWorkspace {
     })
     void countsTheKeysWhoseVersionsAreInAnotherOrder(String source, String target, String reordered) {
         work.file("s.csv", csv(source)).file("t.csv", csv(target));
-        JsonNode measure = work.compare("s.csv", "t.csv", "type: accuracy, key: [id], ordered: true");
+        JsonNode measure =
+                work.compare("s.csv", "t.csv", "type: accuracy, key: [id], ordered: true, tolerance: {v: 0.1}");
         assertThat(Workspace.metrics(measure, "reordered")).isEqualTo(reordered);
         assertThat(work.badRecords("m"))
                 .filteredOn(bad -> bad.get("reason").asText().equals("reordered"))

@@ -8,6 +8,7 @@ import dq.engine.ColumnStats;
 import dq.engine.Dialect;
 import dq.engine.IdSet;
 import dq.engine.NestedSql;
+import dq.engine.PairFunction;
 import dq.value.ColumnType;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
@@ -137,6 +138,11 @@ final class SparkDialect implements Dialect {
     @Override
     public String within(String text, String otherText, BigDecimal tolerance) {
         return udfs.within(text, otherText, tolerance);
+    }
+
+    @Override
+    public String apply(PairFunction function, String text, String otherText) {
+        return udfs.ofPair(function, text, otherText);
     }
 
     @Override

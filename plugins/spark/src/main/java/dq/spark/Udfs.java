@@ -1,5 +1,6 @@
 package dq.spark;
 
+import dq.engine.PairFunction;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -54,6 +55,12 @@ public final class Udfs {
                 List.of("within", tolerance),
                 () -> functions.udf(body, DataTypes.BooleanType),
                 text + ", " + otherText);
+    }
+
+    String ofPair(PairFunction function, String text, String otherText) {
+        UDF2<@Nullable String, @Nullable String, @Nullable String> body = function::apply;
+        return call(
+                List.of("pair", function), () -> functions.udf(body, DataTypes.StringType), text + ", " + otherText);
     }
 
     String ofLongIntegers(String function, String text) {
