@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One kind of fault among a measure's bad records, and where it strikes.
  *
- * @param reason the reason that those bad records have, such as {@code changed} or {@code missing}
- * @param change how the values changed, such as {@code shifted}; "" unless the reason is {@code changed}
+ * @param reason the reason that those bad records have, such as "changed" or "missing"
+ * @param change how the values changed, such as "shifted"; "" unless the reason is "changed"
  * @param detail words that complete "the values are", such as "1h later"; "" if the reason says it all
  * @param accept the rule-file key that would accept the difference, or ""
  * @param example one of the rows, as a line of text, or ""
