@@ -10,6 +10,7 @@ import dq.result.Verdict;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +58,11 @@ public interface BoundMeasure {
     /** Returns the bad rows by their faults, if there are several kinds. Otherwise they are all taken as one cause. */
     default Optional<List<BadRows>> badRows(Metrics metrics) {
         return Optional.empty();
+    }
+
+    /** Returns the fault of the bad rows that are taken as one cause. */
+    default BadRows.Fault fault(String reason) {
+        return BadRows.Fault.ofAll(reason, Set.of());
     }
 
     /** Returns a verdict on problems with the rule itself on these tables. It is reported once, not per group. */

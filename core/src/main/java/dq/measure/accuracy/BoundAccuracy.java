@@ -286,7 +286,7 @@ final class BoundAccuracy implements BoundMeasure {
                 .ifPresent(reordered -> all.add(new BadRows(
                         source,
                         "(SELECT sid AS %s FROM %s)".formatted(Table.ID, reordered),
-                        List.of(new BadRows.Fault(Cause.of(Findings.REORDERED, null, ""), "true", Set.of())))));
+                        List.of(fault(Findings.REORDERED)))));
         return Optional.of(all);
     }
 

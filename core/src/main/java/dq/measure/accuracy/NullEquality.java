@@ -20,9 +20,8 @@ enum NullEquality {
      * Returns a column's comparable form with a placeholder in place of null. It must not be called on {@link #EQUAL}.
      *
      * @param own the column, with the type that its own source declares
-     * @param side a number that differs between the source and the target
      */
-    String form(String form, Column own, int side, Dialect dialect) {
+    String form(String form, Column own, Side side, Dialect dialect) {
         // A Unicode noncharacter keeps the placeholder from matching real data.
         return "coalesce(CASE WHEN %s THEN %s END, %s)"
                 .formatted(hasValue(own, dialect), form, dialect.literal(this == EMPTY ? "" : "\uFFFF" + side));

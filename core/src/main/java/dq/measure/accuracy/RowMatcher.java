@@ -103,7 +103,7 @@ final class RowMatcher {
                 .map(pair -> pair.form(side, column -> column, context.dialect))
                 .toList();
         List<String> keys = IntStream.range(0, own.size())
-                .mapToObj(i -> nulls.form(forms.get(i), own.get(i), side.ordinal(), context.dialect))
+                .mapToObj(i -> nulls.form(forms.get(i), own.get(i), side, context.dialect))
                 .toList();
         return "(SELECT %s%s FROM %s)"
                 .formatted(

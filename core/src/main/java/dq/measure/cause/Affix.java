@@ -58,9 +58,9 @@ record Affix(Edit edit, String text, int length) implements Change {
         return text.codePointCount(0, text.length());
     }
 
-    /** Returns the same edit with any text or length. */
-    Change varying() {
-        return new Affix(edit == Edit.CUT ? Edit.SUFFIX_LOST : edit, "", 0);
+    @Override
+    public boolean narrowlyMisses(ValuePair pair) {
+        return !fits(pair) && difference(edit, pair).isPresent();
     }
 
     @Override

@@ -111,6 +111,18 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
         };
     }
 
+    @Override
+    public boolean narrowlyMisses(ValuePair pair) {
+        BigDecimal a = pair.before();
+        BigDecimal b = pair.after();
+        return (operation == Operation.ROUND || operation == Operation.CUT)
+                && a != null
+                && b != null
+                && pair.times() == times
+                && a.subtract(b).abs().compareTo(amount) < 0
+                && !isWhole(b);
+    }
+
     private boolean isWhole(BigDecimal number) {
         return number.remainder(amount).signum() == 0;
     }

@@ -30,6 +30,14 @@ interface Change extends Serializable {
         return value != null;
     }
 
+    /**
+     * Returns whether a pair is like those that fit, but does not fit. Many such pairs show that the others fit by chance.
+     * For example, one in ten small errors ends on a round number.
+     */
+    default boolean narrowlyMisses(ValuePair pair) {
+        return false;
+    }
+
     /** Returns whether a single pair that fits is good evidence. Any two numbers differ by some amount, for example. */
     default boolean isTelling() {
         return false;

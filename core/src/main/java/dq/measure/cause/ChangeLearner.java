@@ -31,6 +31,9 @@ final class ChangeLearner {
 
     private static final int CANDIDATES_PER_KIND = 3;
     private static final int MAX_CODES = 500;
+    private static final List<Enum<?>> PREFERRED = Stream.<Enum<?>>concat(
+                    Stream.of(Arithmetic.Operation.values()), Stream.of(Affix.Edit.values()))
+            .toList();
 
     private final List<Seen> unexplained;
     private final List<Change> learned = new ArrayList<>();
@@ -94,9 +97,7 @@ final class ChangeLearner {
     /** Breaks a tie. If different values all lost the same text, that says more than their length does. */
     private static int rank(Support found) {
         Enum<?> operation = operation(found.change());
-        return operation instanceof Affix.Edit edit
-                ? (edit == Affix.Edit.SUFFIX_LOST && found.pairs() > 1 ? 100 : 101 + edit.ordinal())
-                : operation.ordinal();
+        return operation == Affix.Edit.CUT && found.pairs() > 1 ? PREFERRED.size() : PREFERRED.indexOf(operation);
     }
 
     private Support support(Change change) {
@@ -109,8 +110,11 @@ final class ChangeLearner {
 
     /** Returns whether a change is more than one of the many that noise would give. */
     private boolean standsOut(Support found, List<Support> rivals) {
-        if (found.change() instanceof Affix affix
-                && 5 * found.rows() < 4 * support(affix.varying()).rows()) {
+        long missed = unexplained.stream()
+                .filter(seen -> found.change().narrowlyMisses(seen.pair()))
+                .mapToLong(Seen::rows)
+                .sum();
+        if (found.rows() < 4 * missed) {
             return false;
         }
         return 5 * found.rows() >= rows()

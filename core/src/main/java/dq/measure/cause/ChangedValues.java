@@ -201,13 +201,13 @@ public final class ChangedValues {
                 acceptable ? change.accept(YamlText.key(name)) : "",
                 identity + "  " + Words.change(shown.source(), shown.target()),
                 null);
-        // In a row that has another change to the same value, this one could not be seen.
         return new BadRows.Fault(
                 cause,
                 condition,
-                path.isEmpty() ? hidden + " OR c" + column + " IS NOT NULL" : hidden,
+                hidden,
                 Set.of(),
-                label < 0 ? value -> true : change::couldStrike);
+                label < 0 ? value -> true : change::couldStrike,
+                BadRows.Fault.USUAL_LIFT);
     }
 
     /** Returns whether some rows have kept a value that others have recoded. A map would make those rows differ. */

@@ -20,10 +20,10 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
@@ -37,9 +37,6 @@ public final class Explainer {
     /** Only this many of a table's faults are placed, the largest first. */
     private static final int MAX_PLACED = 40;
 
-    /** A fault must be this many times more common in a segment than outside it. */
-    private static final int MIN_LIFT = 3;
-
     private final MeasureContext context;
     private final BadRows bad;
 
@@ -50,6 +47,10 @@ public final class Explainer {
 
     /** Returns the causes of a measure's bad records, the largest first. There must be some such records. */
     public static List<Cause> causes(MeasureContext context, BoundMeasure measure, Table subject, Metrics metrics) {
+        // If every row is bad by definition, there are no others to tell them from.
+        if (measure.expectsNoRows()) {
+            return List.of(Cause.of("bad", null, "").found(measure.badRecordCount(metrics), null));
+        }
         return measure.badRows(metrics).orElseGet(() -> listed(context, measure, subject)).stream()
                 .flatMap(bad -> new Explainer(context, bad).causes().stream())
                 .sorted(Comparator.comparingLong(Cause::rows).reversed())
@@ -60,9 +61,7 @@ public final class Explainer {
     private static List<BadRows> listed(MeasureContext context, BoundMeasure measure, Table subject) {
         List<BadRecord> first = new ArrayList<>();
         measure.badRecords(new BoundMeasure.Selector(null, 1), first::add);
-        String reason = first.get(0).reason();
-        // The columns of a condition in SQL would only restate that condition.
-        Set<String> tautologies = reason.equals("bad") ? Set.copyOf(first.get(0).columns()) : Set.of();
+
         List<BadRows> found = new ArrayList<>();
         class Queries implements Consumer<BadRecord>, BadRowsQuery.Delegating {
             @Override
@@ -75,7 +74,7 @@ public final class Explainer {
                 found.add(new BadRows(
                         subject,
                         context.materialize("SELECT %s FROM (%s)".formatted(Table.ID, query.sql())),
-                        List.of(new BadRows.Fault(Cause.of(reason, null, ""), "true", tautologies))));
+                        List.of(measure.fault(first.get(0).reason()))));
             }
         }
         measure.badRecords(BoundMeasure.Selector.ALL, new Queries());
@@ -86,6 +85,8 @@ public final class Explainer {
         SharedScan scan = new SharedScan(context.engine, bad.relation(), Grouping.NONE);
         Map<BadRows.Fault, Integer> places = new LinkedHashMap<>();
         bad.faults().forEach(fault -> places.put(fault, scan.countIf(fault.condition())));
+        Map<String, Integer> hidden = new HashMap<>();
+        bad.faults().forEach(fault -> hidden.computeIfAbsent(fault.hidden(), scan::countIf));
         ToLongFunction<BadRows.Fault> rows = fault -> scan.count(Group.WHOLE, requireNonNull(places.get(fault)));
         List<BadRows.Fault> faults = bad.faults().stream()
                 .filter(fault -> rows.applyAsLong(fault) > 0)
@@ -94,7 +95,10 @@ public final class Explainer {
         List<BadRows.Fault> placed = faults.subList(0, Math.min(MAX_PLACED, faults.size()));
         List<Segment> segments = placed.isEmpty()
                 ? List.of()
-                : place(placed, placed.stream().map(rows::applyAsLong).toList());
+                : place(
+                        placed,
+                        placed.stream().map(rows::applyAsLong).toList(),
+                        fault -> scan.count(Group.WHOLE, requireNonNull(hidden.get(fault.hidden()))));
         return IntStream.range(0, faults.size())
                 .mapToObj(i -> faults.get(i)
                         .cause()
@@ -102,7 +106,7 @@ public final class Explainer {
                 .toList();
     }
 
-    private List<Segment> place(List<BadRows.Fault> faults, List<Long> counts) {
+    private List<Segment> place(List<BadRows.Fault> faults, List<Long> counts, ToLongFunction<BadRows.Fault> hidden) {
         Table measured = bad.table();
         Table table = context.rereader.withAllColumns(measured).orElse(measured);
         String rows = flagged(table, faults);
@@ -112,8 +116,10 @@ public final class Explainer {
         List<Supplier<Segment>> segments = new ArrayList<>();
         for (int i = 0; i < faults.size(); i++) {
             long count = counts.get(i);
-            List<SegmentSearch.Term> terms = search(faults.get(i), sample, i);
-            Segment even = new Segment(List.of(), share(count, total), 0);
+            BadRows.Fault fault = faults.get(i);
+            List<SegmentSearch.Term> terms = search(faults, sample, i);
+            long visible = total - hidden.applyAsLong(fault);
+            Segment even = new Segment(List.of(), share(count, visible), 0);
             if (terms.isEmpty()) {
                 segments.add(() -> even);
                 continue;
@@ -123,7 +129,7 @@ public final class Explainer {
                     SqlLists.all(terms.stream()
                             .map(term -> term.feature().condition(term.term(), context.dialect))
                             .toList()));
-            int size = exact.countIf(inside);
+            int size = exact.countIf(inside + " AND NOT h" + i);
             int struck = exact.countIf(inside + " AND f" + i);
             segments.add(() -> {
                 long there = exact.count(Group.WHOLE, struck);
@@ -132,16 +138,16 @@ public final class Explainer {
                                 .map(term -> term.feature().displayed(term.term()))
                                 .toList(),
                         share(there, exact.count(Group.WHOLE, size)),
-                        share(count - there, total - exact.count(Group.WHOLE, size)));
-                return matters(found, even.rate()) && 3 * there >= count ? found : even;
+                        share(count - there, visible - exact.count(Group.WHOLE, size)));
+                return matters(found, even.rate(), fault.lift()) && 3 * there >= count ? found : even;
             });
         }
         return segments.stream().map(Supplier::get).toList();
     }
 
     /** In a large table, a slight unevenness is significant too. It is a cause only if the rates differ widely. */
-    private static boolean matters(Segment segment, double overall) {
-        return segment.rate() >= MIN_LIFT * segment.rateElsewhere() && segment.rate() >= Math.min(0.95, 1.25 * overall);
+    private static boolean matters(Segment segment, double overall, int lift) {
+        return segment.rate() >= lift * segment.rateElsewhere() && segment.rate() >= Math.min(0.95, 1.25 * overall);
     }
 
     private static double share(long part, long whole) {
@@ -174,13 +180,14 @@ public final class Explainer {
                         table.isWindow() ? "NOT " + Table.MARGIN : "true");
     }
 
-    private static List<SegmentSearch.Term> search(BadRows.Fault fault, RowSample sample, int number) {
+    private static List<SegmentSearch.Term> search(List<BadRows.Fault> faults, RowSample sample, int number) {
+        BadRows.Fault fault = faults.get(number);
         Feature faulty = sample.features.get(fault.cause().column());
         BitSet exposed = new BitSet();
         for (int code = 0; faulty != null && code < faulty.values.size(); code++) {
             exposed.set(code, fault.couldStrike().test(faulty.values.get(code)));
         }
-        int[] controls = sample.controls.get(number).stream()
+        int[] controls = controls(faults, sample, number).stream()
                 .filter(row -> faulty == null || faulty.code(row) == Feature.UNUSABLE || exposed.get(faulty.code(row)))
                 .toArray();
         List<Feature> features = sample.features.values().stream()
@@ -190,6 +197,21 @@ public final class Explainer {
         return new SegmentSearch(
                         features, faulty, sample.cases.get(number).stream().toArray(), controls)
                 .best();
+    }
+
+    /**
+     * Returns the rows to tell a fault's rows from. A value that has another fault cannot show this one, so such rows are
+     * left out, unless hardly any others remain: if all times are either one or two hours off, each needs the other.
+     */
+    private static BitSet controls(List<BadRows.Fault> faults, RowSample sample, int number) {
+        String column = faults.get(number).cause().column();
+        BitSet all = sample.controls.get(number);
+        BitSet sound = (BitSet) all.clone();
+        IntStream.range(0, faults.size())
+                .filter(other -> column != null
+                        && column.equals(faults.get(other).cause().column()))
+                .forEach(other -> sound.andNot(sample.cases.get(other)));
+        return 4 * sound.cardinality() < all.cardinality() ? all : sound;
     }
 
     private static boolean isOrEncloses(String outer, String path) {

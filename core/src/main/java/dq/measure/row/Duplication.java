@@ -18,6 +18,7 @@ import dq.measure.MeasureKeys;
 import dq.measure.SharedScan;
 import dq.measure.SqlLists;
 import dq.measure.SummaryText;
+import dq.measure.cause.BadRows;
 import dq.result.BadRecord;
 import dq.result.Metrics;
 import dq.result.Position;
@@ -29,6 +30,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -181,6 +183,12 @@ public final class Duplication implements Measure {
                 details.add(Words.count(metrics.count("nullKeys"), "row") + " without a key");
             }
             return new Summary(bad == 0 ? "no duplicates" : Words.count(bad, "duplicate"), details);
+        }
+
+        /** Of two copies at random places, the later is the duplicate. That alone makes them four times as common late. */
+        @Override
+        public BadRows.Fault fault(String reason) {
+            return BadRows.Fault.ofAll(reason, Set.of()).withLift(10);
         }
 
         @Override

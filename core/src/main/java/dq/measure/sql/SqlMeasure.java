@@ -1,11 +1,14 @@
 package dq.measure.sql;
 
+import static java.util.stream.Collectors.toSet;
+
 import dq.Words;
 import dq.config.ColumnRef;
 import dq.config.ConfigValue;
 import dq.config.Key;
 import dq.config.MetricNames;
 import dq.config.Section;
+import dq.engine.Column;
 import dq.engine.Projection;
 import dq.engine.Table;
 import dq.measure.BadRowSelector;
@@ -16,6 +19,7 @@ import dq.measure.Measure;
 import dq.measure.MeasureContext;
 import dq.measure.MeasureKeys;
 import dq.measure.SharedScan;
+import dq.measure.cause.BadRows;
 import dq.result.BadRecord;
 import dq.result.Metrics;
 import dq.result.Summary;
@@ -120,12 +124,12 @@ public final class SqlMeasure implements Measure {
     @Override
     public BoundMeasure bind(Table table, Grouping groups, MeasureContext context) {
         return counts
-                ? new Counted(table, groups, context, expectsEmpty)
+                ? new Counted(table, groups, context, bad.orElseThrow(), expectsEmpty)
                 : new BoundQuery(context.translator.answer(
                         table, query.orElseThrow(), BoundQuery.MAX_ROWS + 1, context.sources(table)));
     }
 
-    private record Counted(Table table, Grouping by, MeasureContext context, boolean expectsNoRows)
+    private record Counted(Table table, Grouping by, MeasureContext context, Condition condition, boolean expectsNoRows)
             implements BoundMeasure {
         @Override
         public Supplier<Map<Group, Metrics>> plan(Grouping grouping) {
@@ -142,6 +146,12 @@ public final class SqlMeasure implements Measure {
             return new Summary(
                     bad == 0 ? "no bad rows" : Words.count(bad, "bad row"),
                     expectsNoRows ? List.of() : List.of("of " + Words.number(metrics.count("total"))));
+        }
+
+        @Override
+        public BadRows.Fault fault(String reason) {
+            return BadRows.Fault.ofAll(
+                    reason, condition.columns(table).stream().map(Column::path).collect(toSet()));
         }
 
         @Override
