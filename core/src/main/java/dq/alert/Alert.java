@@ -2,6 +2,7 @@ package dq.alert;
 
 import dq.Spelling;
 import dq.Words;
+import dq.result.Cause;
 import dq.result.ReportEntry;
 import dq.result.Result;
 import dq.result.Samples;
@@ -91,7 +92,10 @@ record Alert(Event event, String title, List<String> lines, String result) {
                 .limit(MAX_REASONS)
                 .forEach(reason -> lines.add("  " + reason));
         if (finding.status() != Status.PASS) {
-            finding.causes().stream().limit(MAX_REASONS).forEach(cause -> lines.add("  " + cause.line()));
+            finding.causes().stream()
+                    .filter(Cause::isInformative)
+                    .limit(MAX_REASONS)
+                    .forEach(cause -> lines.add("  " + cause.line()));
         }
         Samples samples = finding.samples();
         for (String sample : finding.status() == Status.PASS ? List.<String>of() : samples.lines()) {

@@ -62,6 +62,11 @@ public record Cause(
                 : segment.toString();
     }
 
+    /** Returns whether the cause says more than the measure's count of bad records does. */
+    public boolean isInformative() {
+        return !(detail + where() + example).isEmpty();
+    }
+
     /** Returns the cause as one line, without its example. */
     public String line() {
         return Stream.of(subject() + ": " + what(), where(), accept.isEmpty() ? "" : "accept with " + accept)

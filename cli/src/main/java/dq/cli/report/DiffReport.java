@@ -39,6 +39,13 @@ public record DiffReport(
                 + (keyGiven
                         ? ""
                         : style.dim(key.isEmpty() ? "  (--key names one)" : "  (found; --key names another)")));
+        for (String side : List.of("source", "target")) {
+            List<String> only = accuracy.metrics().texts(side + "OnlyColumns");
+            if (!only.isEmpty()) {
+                lines.add(style.dim("skipped") + " " + AnsiStyle.safe(String.join(", ", only))
+                        + style.dim("  (only in the " + side + ")"));
+            }
+        }
         lines.add("");
         String details = accuracy.summary().details().stream()
                 .map(detail -> detail.replaceFirst("(?s) \\(.*", ""))

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dq.Words;
 import dq.cli.terminal.AnsiStyle;
+import dq.result.Cause;
 import dq.result.ReportEntry;
 import dq.result.Result;
 import dq.result.Status;
@@ -97,10 +98,14 @@ public record TextReport(
         for (String reason : finding.verdict().reasons()) {
             lines.add(style.status(finding.status(), finding.name() + ":") + " " + AnsiStyle.safe(reason));
         }
-        lines.addAll(new CauseLines(style, width).of(finding.causes()));
-        if (!finding.causes().isEmpty()
-                && finding.causes().stream().noneMatch(cause -> cause.example().isEmpty())) {
-            return lines;
+        List<Cause> causes =
+                finding.causes().stream().filter(Cause::isInformative).toList();
+        lines.addAll(new CauseLines(style, width).of(causes));
+        if (!causes.isEmpty()) {
+            if (causes.stream().noneMatch(cause -> cause.example().isEmpty())) {
+                return lines;
+            }
+            lines.add("");
         }
         finding.samples().lines().forEach(line -> lines.add("  " + AnsiStyle.safe(line)));
         long more = finding.samples().total() - finding.samples().lines().size();

@@ -195,7 +195,7 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
     }
 
     /** Writes a duration exactly, as in "5h30m". */
-    private static String duration(BigDecimal nanos) {
+    static String duration(BigDecimal nanos) {
         StringBuilder text = new StringBuilder();
         BigDecimal rest = nanos;
         for (ChronoUnit unit : List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS)) {

@@ -25,6 +25,11 @@ interface Change extends Serializable {
         return "";
     }
 
+    /** Returns whether only the distance between the values can tell which tolerance would accept them. */
+    default boolean needsDistance() {
+        return false;
+    }
+
     /** Returns whether this change would alter a value. Rows that it would leave alone say nothing of where it strikes. */
     default boolean couldStrike(@Nullable String value) {
         return value != null;
@@ -58,6 +63,11 @@ interface Change extends Serializable {
         @Override
         public boolean fits(ValuePair pair) {
             return constant == null || constant.equals(pair.target());
+        }
+
+        @Override
+        public boolean needsDistance() {
+            return constant == null;
         }
     }
 
@@ -95,7 +105,7 @@ interface Change extends Serializable {
             return codes.size() > MAX_WRITTEN
                     ? ""
                     : codes.entrySet().stream()
-                            .map(code -> YamlText.key(code.getKey()) + ": " + YamlText.key(code.getValue()))
+                            .map(code -> YamlText.key(code.getKey()) + ": " + YamlText.scalar(code.getValue()))
                             .collect(joining(", ", "map: {" + column + ": {", "}}"));
         }
     }

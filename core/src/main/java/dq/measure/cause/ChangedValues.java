@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -184,21 +185,40 @@ public final class ChangedValues {
         Leaves.Difference shown =
                 Leaves.differences(whole.source(), whole.target()).getOrDefault(path, whole);
         String condition = "instr(c%s, ',%s,') > 0".formatted(column, label);
-        // A rule cannot name a field of an object that it compares whole.
-        boolean acceptable =
-                path.isEmpty() && !(change instanceof Change.Recoding recoding && isPartial(column, recoding));
+        String detail = label < 0
+                ? "swapped with "
+                        + columns.get(requireNonNull(swaps.get(column)))
+                                .source()
+                                .name()
+                : change.detail();
+        String accept = change instanceof Change.Recoding recoding && isPartial(column, recoding)
+                ? ""
+                : change.accept(YamlText.key(name));
+        Optional<Distance.Greatest> distance = label < 0 || !change.needsDistance()
+                ? Optional.empty()
+                : classifier
+                        .distance(label, shown)
+                        .flatMap(each -> each.greatest(
+                                context.engine,
+                                "(SELECT a%1$s AS a, b%1$s AS b FROM %2$s WHERE %3$s)"
+                                        .formatted(column, labelled, condition)));
+        if (distance.isPresent()) {
+            detail += change instanceof Change.Other
+                    ? " by up to " + distance.get().amount()
+                    : "";
+            accept = distance.get().slight()
+                    ? "tolerance: {%s: %s}"
+                            .formatted(YamlText.key(name), distance.get().amount())
+                    : "";
+        }
         Cause cause = new Cause(
                 "changed",
                 name + path,
                 label < 0 ? "swapped" : change.kind(),
-                label < 0
-                        ? "swapped with "
-                                + columns.get(requireNonNull(swaps.get(column)))
-                                        .source()
-                                        .name()
-                        : change.detail(),
+                detail,
                 0,
-                acceptable ? change.accept(YamlText.key(name)) : "",
+                // A rule cannot name a field of an object that it compares whole.
+                path.isEmpty() ? accept : "",
                 identity + "  " + Words.change(shown.source(), shown.target()),
                 null);
         return new BadRows.Fault(

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
@@ -106,6 +107,14 @@ record Classifier(List<String> paths, List<List<Change>> changes, TimeFormat sou
             labels.add(Math.max(0, number) * STRIDE + at);
         });
         return labels.stream().map(String::valueOf).collect(joining(",", ",", ","));
+    }
+
+    /** Returns the distance between values like those of an example, if they are numbers or times. */
+    Optional<Distance> distance(int label, Leaves.Difference example) {
+        ValuePair pair = pair(example);
+        return pair.before() == null
+                ? Optional.empty()
+                : Optional.of(new Distance(path(label), pair.times(), sourceFormat, targetFormat));
     }
 
     String path(int label) {

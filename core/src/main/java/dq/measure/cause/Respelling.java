@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.text.Normalizer;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -21,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes that one pair of values proves by itself. They are tested in this order. */
 enum Respelling implements Change {
-    BLANK_TO_NULL("nulled", "null, and were blank", "blank-as-null"),
+    BLANK_TO_NULL("nulled", "null instead of blank", "blank-as-null"),
     NULLED("nulled", "now null", ""),
-    NULL_TO_BLANK("filled", "blank, and were null", "blank-as-null"),
+    NULL_TO_BLANK("filled", "blank instead of null", "blank-as-null"),
     FILLED("filled", "no longer null", ""),
     TRIMMED("whitespace", "padded or trimmed", "trim"),
     EMPTIED("nulled", "now blank", ""),
@@ -32,8 +33,8 @@ enum Respelling implements Change {
     TRIMMED_CASE("case", "in another case, and padded or trimmed", "trim, case"),
     UNICODE("encoding", "in another Unicode form", "unicode"),
     MISREAD("encoding", "garbled, as UTF-8 is when read as Latin-1", ""),
-    REPLACED("encoding", "stripped of their non-ASCII characters", ""),
-    ZEROS_LOST("affixed", "without their leading zeros", ""),
+    REPLACED("encoding", "stripped of non-ASCII characters", ""),
+    ZEROS_LOST("affixed", "without leading zeros", ""),
     ZEROS_GAINED("affixed", "padded with leading zeros", ""),
     SAME_TIME("reformatted", "the same time, written otherwise", ""),
     SAME_NUMBER("reformatted", "the same number, written otherwise", "");
@@ -71,6 +72,11 @@ enum Respelling implements Change {
     @Override
     public String accept(String column) {
         return normalize.isEmpty() ? "" : "normalize: {" + column + ": [" + normalize + "]}";
+    }
+
+    @Override
+    public boolean needsDistance() {
+        return EnumSet.of(ZEROS_LOST, ZEROS_GAINED, SAME_TIME, SAME_NUMBER).contains(this);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dq.cli.Shell;
 import dq.cli.TypeMatrix;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -94,6 +95,37 @@ class BothEnginesTest extends InShell {
             """)
     void eachKey(String sourceKeys, String measure) throws IOException {
         agree(sourceKeys, measure);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "type: accuracy, target: t, key: [id]",
+                "type: accuracy, target: t, key: [id, shop], tolerance: {price: 1%}, normalize: {'*': [trim, case]}, map: {shop: {north: south}}",
+                "type: completeness, columns: [name, rare]",
+                "type: duplication, columns: [amount]",
+                "type: sql, query: 'SELECT * FROM s', bad: price > 45"
+            })
+    void causesAreAlike(String measure) throws IOException {
+        shell.file(
+                "dq.yaml",
+                "{explain: true, sources: {s: s.jsonl%s}, measures: [{source: s, %s}]}"
+                        .formatted(measure.contains("target") ? ", t: t" : "", measure));
+        assertThat(BothEngines.agree(shell, "measure").out())
+                .contains("\"causes\"")
+                .doesNotContain("could not be found");
+    }
+
+    @Test
+    void theMigrationExampleIsExplainedAlike() throws IOException {
+        shell.file("dq.yaml", """
+        explain: true
+        sources: {s: '%1$s/old.csv', t: '%1$s/new.csv'}
+        measures: [{type: accuracy, source: s, target: t, key: [id], ignore: [fax]}]
+        """.formatted(
+                        Path.of("../../examples/migration").toAbsolutePath().normalize()));
+        assertThat(BothEngines.agree(shell, "measure").out())
+                .contains("1h later", "\"values\":[\"LATAM\"]", "\"from\":\"2026-03-02");
     }
 
     /** Spark's estimate is off by a ten-thousandth of the rows at most. Here a value is its own rank. */
