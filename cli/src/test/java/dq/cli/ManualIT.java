@@ -26,32 +26,33 @@ class ManualIT extends OnKafka {
     @Test
     @Tag("servers")
     void theDemoAgreesAndLeavesNothing() throws Exception {
-        assertThat(blocks("README.md", "sh").get(0).lines().map(line -> line.replaceFirst(" *#.*", "")))
+        assertThat(blocks("README.md", "sh").get(1).lines().map(line -> line.replaceFirst(" *#.*", "")))
                 .containsExactly("bin/dq demo", "mvn verify");
         Shell.Ran ran = Bash.run(shell, "dq demo");
         assertThat(ran.exit()).as(ran.err()).isZero();
         assertThat(ran.out()).containsPattern("changed ([1-9][0-9,]+) records. Accuracy found \\1. They agree.");
-        assertThat(ran.out()).contains("The transform stands still", " 0 reported lost");
+        assertThat(ran.out()).contains("are longer by a suffix", "The transform stands still", " 0 reported lost");
         assertThat(shell.folder.resolve("tmp")).isEmptyDirectory();
     }
 
     @Test
     void theReadmePrintsWhatItShows() throws Exception {
         shell.file("dq.yaml", blocks("README.md", "yaml").get(0));
-        List<String> scripts = blocks("README.md", "sh");
+        List<String> scripts = new ArrayList<>(blocks("README.md", "sh"));
+        scripts.removeIf(script -> script.contains("mvn verify"));
         StringBuilder printed = new StringBuilder();
         List<Integer> exits = new ArrayList<>();
         StringBuilder errors = new StringBuilder();
-        for (String script : scripts.subList(1, scripts.size())) {
+        for (String script : scripts) {
             for (String command : script.lines().toList()) {
-                Shell.Ran ran = Bash.run(shell, "ln -sf \"$CHECKOUT/bin\" .\n" + command);
+                Shell.Ran ran = Bash.run(shell, "ln -sf \"$CHECKOUT/bin\" \"$CHECKOUT/examples\" .\n" + command);
                 exits.add(ran.exit());
                 printed.append(ran.out());
                 errors.append(ran.err());
             }
         }
-        // Making and damaging the records succeeds, and both runs of dq measure find the damage.
-        assertThat(exits).as("%s", errors).containsExactly(0, 0, 1, 1);
+        // Making and damaging the records succeeds, and the commands that check data find its faults.
+        assertThat(exits).as("%s", errors).containsExactly(1, 0, 0, 1, 1);
         assertThat(blocks("README.md", "text"))
                 .isNotEmpty()
                 .allSatisfy(shown -> assertThat(printed).contains(shown.replaceFirst(" in [0-9.]+ s\n", "")));

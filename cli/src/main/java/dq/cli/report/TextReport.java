@@ -101,8 +101,11 @@ public record TextReport(
         List<Cause> causes =
                 finding.causes().stream().filter(Cause::isInformative).toList();
         lines.addAll(new CauseLines(style, width).of(causes));
+        String saved = badRecords == null ? "--bad-records DIR saves them all" : "all are in " + badRecords + "/";
         if (!causes.isEmpty()) {
+            // If each cause has its example, further samples would add nothing.
             if (causes.stream().noneMatch(cause -> cause.example().isEmpty())) {
+                lines.add("  " + style.dim(saved));
                 return lines;
             }
             lines.add("");
@@ -110,11 +113,7 @@ public record TextReport(
         finding.samples().lines().forEach(line -> lines.add("  " + AnsiStyle.safe(line)));
         long more = finding.samples().total() - finding.samples().lines().size();
         if (more > 0) {
-            lines.add("  "
-                    + style.dim("… " + Words.number(more) + " more; "
-                            + (badRecords == null
-                                    ? "--bad-records DIR saves them all"
-                                    : "all are in " + badRecords + "/")));
+            lines.add("  " + style.dim("… " + Words.number(more) + " more; " + saved));
         }
         return lines;
     }
