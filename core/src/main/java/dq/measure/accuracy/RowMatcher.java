@@ -127,10 +127,12 @@ final class RowMatcher {
             found = context.materialize(any(target));
         } else {
             BinaryOperator<String> byKey = joinByKey(target);
+            Optional<String> simple = ifKeysUnique(target, byKey);
             found = unmeasured.repair(
-                    ifKeysUnique(target, byKey).orElseGet(() -> context.materialize(oneToOne(target, byKey))),
+                    simple.orElseGet(() -> context.materialize(oneToOne(target, byKey))),
                     source,
-                    target);
+                    target,
+                    simple.isPresent());
         }
         return candidates.claim(withoutExcused(unpairedWithoutKey(found), target), target);
     }

@@ -1,6 +1,8 @@
 package dq.measure.accuracy;
 
+import dq.engine.Table;
 import dq.measure.MeasureContext;
+import dq.measure.SqlLists;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +27,17 @@ final class UnmeasuredRows {
     /** Returns the source side, with the window's own rows and the unmeasured ones. */
     private String all() {
         if (all == null) {
-            all = rows.reboundSide(context.table(source).withUnmeasured(), Side.SOURCE, List.of());
+            all = rows.reboundSide(context.table(source).withUnmeasured(), Side.SOURCE, List.of(Table.MARGIN));
         }
         return all;
+    }
+
+    /** Returns whether an unmeasured row has the key of one of these. That is quicker to ask than whether it is equal. */
+    private boolean shareKeyWith(String sources) {
+        return context.any(
+                "(SELECT * FROM (SELECT * FROM %s WHERE %s) s SEMI JOIN %s t ON %s)"
+                        .formatted(all(), Table.MARGIN, sources, SqlLists.same(rows.keyNames)),
+                "true");
     }
 
     /** Returns the target rows that may be a changed row's partner, since they match no source row. */
@@ -43,10 +53,11 @@ final class UnmeasuredRows {
      * Pairs the unmatched rows again if a changed row's partner belongs to another source row. Otherwise one lost version
      * of a key would take the copy of the next version, and so would every version after it.
      */
-    String repair(String found, String sources, String targets) {
+    String repair(String found, String sources, String targets, boolean uniqueKeys) {
         String changed = "(SELECT * FROM %s WHERE %s)".formatted(found, Findings.CHANGED);
         if (!streamed
                 || context.engine.count(changed) == 0
+                || (uniqueKeys && !shareKeyWith(sources))
                 || context.engine.count(matching(ComparedRows.among(targets, changed, "tid"), "SEMI", all())) == 0) {
             return found;
         }
