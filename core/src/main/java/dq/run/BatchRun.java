@@ -226,10 +226,12 @@ public final class BatchRun {
     private LoadedSource load(SourceConfig source, Projection projection) {
         job.expectTypes(source, projection);
         // A file's rows keep their ids, so its other columns are read only if there is something to explain.
+        // That needs a version, to show that the file is still the same. One that was only just written has none.
         boolean widensLater = job.explain()
                 && source.address().isPath()
                 && !isPipe(source)
-                && !source.transforms().prepares();
+                && !source.transforms().prepares()
+                && !source.version().isEmpty();
         if (!widensLater) {
             job.selectForCauses(source, projection);
         }

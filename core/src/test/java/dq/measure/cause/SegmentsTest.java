@@ -7,6 +7,9 @@ import static org.assertj.core.api.Assertions.within;
 import com.fasterxml.jackson.databind.JsonNode;
 import dq.InWorkspace;
 import dq.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -98,6 +101,17 @@ class SegmentsTest extends InWorkspace {
         assertThat(causes("type: accuracy, target: t, key: [id]", "reason " + TERMS + " rate rateElsewhere"))
                 .containsExactly(
                         "missing 288 [{'column':'placed','from':'2026-03-02T00:00:00','to':'2026-03-02T23:55:00'}] 1 0");
+    }
+
+    @Test
+    void aFileAtRestIsReadAgainForItsOtherColumns() throws IOException {
+        List<String> fresh = blanked(order -> order.app().equals("tv"), TERMS);
+        Files.setLastModifiedTime(work.path("s.csv"), FileTime.fromMillis(0));
+        assertThat(causes("type: completeness, columns: [v]", TERMS))
+                .isEqualTo(fresh)
+                .singleElement()
+                .asString()
+                .contains("'tv'");
     }
 
     @Test
