@@ -3,6 +3,7 @@ package dq.cli;
 import dq.RunException;
 import dq.Spelling;
 import dq.UsageException;
+import dq.Words;
 import dq.cli.flag.Flags;
 import dq.cli.report.HistoryReport;
 import dq.cli.terminal.Terminal;
@@ -15,6 +16,7 @@ import dq.job.JobReader;
 import dq.result.MetricSeries;
 import dq.result.Result;
 import dq.result.StoredResult;
+import dq.result.TimeText;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -26,7 +28,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -37,6 +41,7 @@ import picocli.CommandLine.Parameters;
         description = "List a job's past results.",
         footer = {
             "  dq history",
+            "  dq history --accept latest",
             "  dq history --config orders.yaml --last 50 --metric columns.price.mean",
             "  dq history jdbc:postgresql://db/quality --name orders --format json"
         })
@@ -88,6 +93,14 @@ final class HistoryCommand implements Subcommand {
     @Option(names = "--var", paramLabel = "NAME=VALUE", order = 6, description = "The value of $${NAME} in the rules.")
     private Map<String, String> variables = new LinkedHashMap<>();
 
+    @Option(
+            names = "--accept",
+            paramLabel = "ID",
+            order = 7,
+            description =
+                    "Take this result as the new normal, for drift and is anomalous. ID is a result's id, or latest.")
+    private @Nullable String accepted;
+
     @Override
     public int run(Terminal terminal) {
         if (last != null && (last < 1 || last > Integer.MAX_VALUE)) {
@@ -112,6 +125,15 @@ final class HistoryCommand implements Subcommand {
         } else {
             HistoryConfig plan = named(address, terminal.folder());
             List<String> jobs = name == null ? plan.open().jobs() : List.of(name);
+            if (accepted != null && name == null && jobs.size() != 1) {
+                String id = accepted;
+                jobs = jobs.stream()
+                        .filter(job -> id.matches(Pattern.quote(job) + "--?\\d+"))
+                        .toList();
+                if (jobs.isEmpty()) {
+                    throw new UsageException("Say which job of " + plan + " with --name, or give a result's whole id");
+                }
+            }
             if (jobs.isEmpty()) {
                 terminal.say(plan + " has no results");
             }
@@ -138,10 +160,28 @@ final class HistoryCommand implements Subcommand {
         }
     }
 
+    private static void accept(Terminal terminal, History history, String job, String id, ZoneId zone) {
+        String epoch = id.startsWith(job + "-") ? id.substring(job.length() + 1) : id;
+        Result result = (id.equals("latest")
+                        ? history.results(job, Long.MAX_VALUE, 1).stream().findFirst()
+                        : Optional.of(epoch)
+                                .filter(text -> text.matches("-?\\d{1,18}"))
+                                .flatMap(text -> history.find(job, Long.parseLong(text))))
+                .orElseThrow(() -> new UsageException(job + " has no result " + Words.quoted(id)
+                        + "; dq history --format json lists each with its id"));
+        if (!result.hasAnswers()) {
+            throw new UsageException(result.id() + " measured nothing, so it cannot say what is normal");
+        }
+        history.accept(job, result.epoch());
+        terminal.say(result.id() + " (" + TimeText.of(result, zone) + ") is now the normal for later runs");
+    }
+
     private void list(
             Terminal terminal, HistoryConfig plan, String job, ZoneId zone, Predicate<MetricSeries> underThreshold) {
         History history = plan.open();
-        if (history.json(job, Long.MAX_VALUE, 1).isEmpty()) {
+        if (accepted != null) {
+            accept(terminal, history, job, accepted, zone);
+        } else if (history.json(job, Long.MAX_VALUE, 1).isEmpty()) {
             List<String> others = history.jobs();
             terminal.say(plan + " has no results of " + job
                     + (others.isEmpty() ? " yet" : ", only of " + Spelling.list(others)));

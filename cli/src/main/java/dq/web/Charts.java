@@ -17,6 +17,8 @@ import dq.result.SourceResult;
 import dq.result.Status;
 import dq.result.TimeText;
 import dq.result.Verdict;
+import dq.stats.Range;
+import dq.stats.Timeline;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -32,8 +34,8 @@ import java.util.stream.Stream;
 
 /** Builds charts of a job's metrics from its results. */
 final class Charts {
-    /** How many results before the first plotted one can affect a trend threshold. */
-    static final int LOOK_BACK = 2 * Trend.MAX_HISTORY;
+    /** How many results before the first plotted one are searched for a previous value. */
+    static final int LOOK_BACK = 60;
 
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
 
@@ -108,13 +110,17 @@ final class Charts {
             });
             trends(track, status).forEach(trend -> {
                 limits.add(new Chart.Limit(status.label(), trend.words()));
+                // An anomaly's band is drawn as each result recorded it.
+                if (trend instanceof Trend.Anomaly) {
+                    return;
+                }
                 if (trend.direction() != Trend.Direction.RISES) {
                     lines.add(line(
-                            status, axis.plot(i -> expected(track, trend, i).map(Trend.Range::low))));
+                            status, axis.plot(i -> expected(track, trend, i).map(Range::low))));
                 }
                 if (trend.direction() != Trend.Direction.FALLS) {
                     lines.add(line(
-                            status, axis.plot(i -> expected(track, trend, i).map(Trend.Range::high))));
+                            status, axis.plot(i -> expected(track, trend, i).map(Range::high))));
                 }
             });
         }
@@ -133,6 +139,10 @@ final class Charts {
                                 Metric.of(TimeText.of(result, job.monitoring().zone()) + ": " + axis.show(result))))
                 .put("links", each(result -> Metric.of(link(track, result))))
                 .put("limits", new Metric.Series(lines));
+        if (drawn().stream().anyMatch(result -> band(track, result).isPresent())) {
+            data.put("low", axis.plot(i -> band(track, results.get(i)).map(Range::low)))
+                    .put("high", axis.plot(i -> band(track, results.get(i)).map(Range::high)));
+        }
         return new Chart(
                 track.owner(),
                 track.metric(),
@@ -156,24 +166,34 @@ final class Charts {
                 : page + "#" + Endpoint.encoded(RunView.anchor(track.owner()));
     }
 
-    private Optional<Trend.Range> expected(MetricSeries track, Trend trend, int index) {
+    private static Optional<Range> band(MetricSeries track, Result result) {
+        return verdict(track, result).map(verdict -> verdict.expected().get(track.metric()));
+    }
+
+    private Optional<Range> expected(MetricSeries track, Trend trend, int index) {
         Result result = results.get(index);
-        List<BigDecimal> earlier = new ArrayList<>();
-        for (int i = index - 1; i >= Math.max(0, index - LOOK_BACK); i--) {
-            if ((results.get(i).window() == null) == (result.window() == null)) {
-                track.in(results.get(i)).ifPresent(earlier::add);
-            }
-        }
-        return track.in(result).flatMap(value -> trend.expected(value, earlier));
+        List<Timeline.Entry<Result>> earlier = IntStream.iterate(
+                        index - 1, i -> i >= Math.max(0, index - LOOK_BACK), i -> i - 1)
+                .mapToObj(results::get)
+                .filter(other -> (other.window() == null) == (result.window() == null))
+                .map(other -> new Timeline.Entry<>(other.epoch(), other, false))
+                .toList();
+        return track.in(result)
+                .flatMap(value -> trend.expected(
+                        value, new Timeline<>(result.epoch(), job.monitoring().zone(), earlier).map(track::in)));
     }
 
     /** Returns the status of the metric's source or measure, or else ERROR for a run in error and PASS otherwise. */
     private static Status status(MetricSeries track, Result result) {
-        return (track.kind() == MetricSeries.Kind.SOURCE
-                        ? result.source(track.owner()).map(SourceResult::verdict)
-                        : result.measure(track.owner()).map(MeasureResult::verdict))
+        return verdict(track, result)
                 .map(Verdict::status)
                 .orElse(result.status() == Status.ERROR ? Status.ERROR : Status.PASS);
+    }
+
+    private static Optional<Verdict> verdict(MetricSeries track, Result result) {
+        return track.kind() == MetricSeries.Kind.SOURCE
+                ? result.source(track.owner()).map(SourceResult::verdict)
+                : result.measure(track.owner()).map(MeasureResult::verdict);
     }
 
     /** Returns the denominator for the metric's percentage. */

@@ -35,7 +35,7 @@ record MetricTable(String caption, List<String> head, List<Row> rows, String mor
     static List<Pair> pairs(MeasureResult measure) {
         Metrics loose = new Metrics();
         measure.metrics().entries().forEach((name, metric) -> {
-            if (rowsOf(metric).isEmpty()) {
+            if (rowsOf(metric).isEmpty() && !isDrawn(measure, name)) {
                 loose.put(name, metric);
             }
         });
@@ -67,11 +67,16 @@ record MetricTable(String caption, List<String> head, List<Row> rows, String mor
         }
         measure.metrics().entries().forEach((name, metric) -> {
             List<Metrics> rows = rowsOf(metric);
-            if (!rows.isEmpty()) {
+            if (!rows.isEmpty() && !isDrawn(measure, name)) {
                 grids.add(of(measure, name, rows, i -> ""));
             }
         });
         return grids;
+    }
+
+    /** Returns whether a {@link FindingView} or the summary already shows the metric. */
+    private static boolean isDrawn(MeasureResult measure, String metric) {
+        return measure.type().equals("drift") && !metric.matches("total|drifted");
     }
 
     private static Metrics row(MeasureResult.Group group) {
@@ -107,7 +112,7 @@ record MetricTable(String caption, List<String> head, List<Row> rows, String mor
                 .flatMap(row -> row.entries().keySet().stream())
                 .distinct()
                 // Put a profile's top values last, because they are wide enough to hide the columns after them.
-                .sorted(Comparator.comparing(name -> measure.type().equals("profiling") && name.equals("top")))
+                .sorted(Comparator.comparing(name -> measure.type().equals("profiling") && name.matches("top|rare")))
                 .toList();
         return new MetricTable(
                 caption,

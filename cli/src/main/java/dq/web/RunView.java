@@ -46,6 +46,7 @@ record RunView(
             String summary,
             List<String> reasons,
             List<Cause> causes,
+            List<FindingView> findings,
             List<MetricTable.Pair> metrics,
             List<MetricTable> grids,
             @Nullable RecordTable records) {
@@ -116,6 +117,7 @@ record RunView(
                 finding.summary().line(),
                 finding.verdict().reasons().stream().flatMap(String::lines).toList(),
                 finding.causes(),
+                measure.map(FindingView::allOf).orElse(List.of()),
                 measure.map(MetricTable::pairs).orElse(List.of()),
                 measure.map(MetricTable::allOf).orElse(List.of()),
                 RecordTable.of(finding.samples()).orElse(null));

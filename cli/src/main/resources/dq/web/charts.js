@@ -46,6 +46,7 @@
     const whole = size === 1 && chart.unit !== "percent" && chart.values.every(value => value % 1 === 0);
     const scaled = values => values.map(value => value === null ? null : value / size);
     const axis = {stroke: colour("quiet"), ticks: {show: false}, font: "11px system-ui, sans-serif"};
+    const band = chart.low ? [chart.high, chart.low] : [];
     const plot = new uPlot({
       width: box.clientWidth,
       height: HEIGHT,
@@ -72,7 +73,9 @@
         ...chart.limits.map(limit => ({
           stroke: colour(limit.status), width: 1.25, dash: [5, 4], spanGaps: true, points: {show: false},
         })),
+        ...band.map(() => ({stroke: "transparent", spanGaps: true, points: {show: false}})),
       ],
+      bands: band.length ? [{series: [2 + chart.limits.length, 3 + chart.limits.length], fill: "#8883"}] : [],
       hooks: {
         draw: [self => drawPoints(self, chart)],
         setCursor: [self => { readout.textContent = chart.labels[self.cursor.idx] ?? ""; }],
@@ -81,6 +84,7 @@
       chart.times.map(time => time + chart.offset),
       scaled(chart.values),
       ...chart.limits.map(limit => scaled(limit.values)),
+      ...band.map(scaled),
     ], box);
 
     if (chart.links[0]) {

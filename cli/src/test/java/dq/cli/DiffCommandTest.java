@@ -95,6 +95,34 @@ class DiffCommandTest extends InShell {
     }
 
     @Test
+    void aKeyWithAFewRepeatsIsCompletedAndAWideTableHasOne() throws IOException {
+        IntFunction<String> line = i -> Math.min(i, 199) + "," + (i / 200 + 1);
+        shell.file("a.csv", csv("order_id,line,state", 200, i -> line.apply(i) + ",A"))
+                .file("b.csv", csv("order_id,line,state", 200, i -> line.apply(201 - i) + ",on"));
+        assertThat(shell.dq("diff a.csv b.csv --format json").each("m.key m.changedColumns"))
+                .containsExactly("[\"order_id\",\"line\"] {\"state\":200}");
+        shell.file(
+                "w.csv",
+                csv(
+                        IntStream.range(0, 400).mapToObj(i -> "c" + i + ",").collect(joining()) + "id",
+                        20,
+                        i -> "x,".repeat(400) + i));
+        assertThat(shell.dq("diff w.csv w.csv --format json").each("m.key status"))
+                .containsExactly("[\"id\"] pass");
+    }
+
+    @Test
+    void warnsIfTheWrongThingsMayHaveBeenCompared() throws IOException {
+        shell.file("a.csv", csv("id,v", 20, i -> "0" + i + ",v" + i * i))
+                .file("bare.csv", csv("id,v", 20, i -> i + ",v" + i * i))
+                .file("renamed.csv", csv("id,w", 20, i -> "0" + i + ",x"))
+                .file("moved.csv", csv("id,v", 20, i -> "0" + i + ",v" + (i + 1) * (i + 1)));
+        assertThat(shell.dq("diff a.csv bare.csv --key id").err()).contains("no key is in both");
+        assertThat(shell.dq("diff a.csv renamed.csv").err()).contains("only the key was compared");
+        assertThat(shell.dq("diff a.csv moved.csv").err()).contains("renumbered");
+    }
+
+    @Test
     void whatCannotBeComparedDoesNotPass() throws IOException {
         shell.file("a.csv", "id\n1\n")
                 .file("other.csv", "no\n1\n")

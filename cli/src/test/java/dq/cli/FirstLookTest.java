@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.cli.terminal.Terminal;
 import java.io.IOException;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -38,6 +41,47 @@ class FirstLookTest extends InShell {
         assertThat(shell.dq("profile s.csv --format json --columns n")
                         .each("measures.0.type m.columns.n.nulls m.columns.word"))
                 .containsExactly("profiling 1 -");
+    }
+
+    @Test
+    void theBinsOfSkewedNumbersShowTheirShape() throws IOException {
+        shell.file(
+                "s.csv",
+                csv(
+                        "cost,height",
+                        1000,
+                        i -> (i <= 950 ? 0 : (long) Math.pow(1.3, i - 950)) + "," + (i == 1 ? 99_999 : 150 + i % 40)));
+        shell.dq("measure s.csv --check '{type: profiling}' --report r.html");
+        assertThat(shell.read("r.html"))
+                .contains("title=\"0: 950\"", "title=\"10 to under 100: 9\"", "title=\"160 to under 165: 125\"");
+    }
+
+    @Test
+    void initNamesNestedFieldsButNotThoseInsideATextAndMentionsRepeats() throws IOException {
+        shell.file(
+                "s.jsonl",
+                csv(
+                        "",
+                        40,
+                        i -> "{\"to\":{\"zip\":%s},\"items\":[{\"qty\":1}],\"raw\":\"{\\\"a\\\":1}\",\"note\":%s}"
+                                .formatted(i / 2, i < 4 ? null : "\"n" + i / 2 + "\"")));
+        assertThat(init("s.jsonl"))
+                .contains(
+                        "to.zip: {type: int}",
+                        "\"items[*].qty\": {type: int}",
+                        "note: {type: string}",
+                        "Repeated rows",
+                        ": 19 (")
+                .doesNotContain("raw.a");
+    }
+
+    @Test
+    void initAddsFreshnessOnlyForRecentTimes() throws IOException {
+        shell.clock = Clock.fixed(Instant.parse("2026-03-02T06:00:00Z"), ZoneOffset.UTC);
+        shell.file("s.csv", "born,placed,due\n1990-01-01,2026-03-01T10:00:00Z,2026-04-01\n");
+        assertThat(init("s.csv")).contains("type: freshness\n    column: placed\n    within: 4d");
+        shell.file("old.csv", "born\n1990-01-01\n");
+        assertThat(init("old.csv")).doesNotContain("freshness");
     }
 
     @Test

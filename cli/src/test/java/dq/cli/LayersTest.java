@@ -25,7 +25,7 @@ class LayersTest {
 
     /** The top-level packages, from the lowest layer to the highest. A package's subpackages are in its layer. */
     private static final List<String> LAYERS = List.of(
-            ("value result config io kafka http engine sql measure spi load format connector sink schedule history"
+            ("value stats result config io kafka http engine sql measure spi load format connector sink schedule history"
                             + " alert job run stream griffin profile pipeline broker serve web cli")
                     .split(" ", -1));
 

@@ -70,6 +70,7 @@ class ManualIT extends OnKafka {
             }
         }
         assertThat(files).isNotEmpty();
+        shell.environment.put("DATABASE", "jdbc:postgresql://127.0.0.1:1/shop");
         for (String file : files) {
             assertThat(shell.file("dq.yaml", file).dq("validate").err()).isEmpty();
         }

@@ -41,7 +41,7 @@ class SourceOptionsTest extends OnKafka {
             encoding: utf-8                | {"n":"é"} {"n":"e"}       | max(n)   | 1 1 0 fail e
             format: avro, schema: r.avsc   | B D                       | sum(n)   | 2 0 0 pass 67
             format: avro, registry: '${R}' | ~~~~~B ~~~~~D B           | sum(n)   | 2 1 0 fail 67
-            envelope: debezium             | {"op":"d"} null {"op":"c","after":{"n":3}} | sum(n) | 1 0 2 pass 3
+            envelope: debezium             | {"op":"d"} null {"op":"c","after":{"n":3}} | sum(n) | 1 0 1 pass 3
             time: t                        | {"n":9,"t":"2020-09-13T12:27:30Z"} | sum(n) | 1 0 0 pass 9
             properties: {max.poll.records: 1} | {"n":9} {"n":10}       | sum(n)   | 2 0 0 pass 19
             latest-per-key: true           | {"n":9} {"n":10}          | sum(n)   | 2 0 0 pass 10

@@ -2,6 +2,7 @@ package dq.config;
 
 import dq.Spelling;
 import dq.Words;
+import dq.value.FieldPaths;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -169,6 +170,7 @@ public record MetricNames(
         String column = Spelling.fold(metric.substring(at, metric.length() - suffix.length()));
         return columns.isEmpty()
                 || columns.stream()
-                        .anyMatch(named -> Spelling.fold(named.name()).equals(column));
+                        .anyMatch(named -> Spelling.fold(named.name()).equals(column)
+                                || (plain.contains("columns.NAME.sum") && FieldPaths.encloses(named.name(), column)));
     }
 }

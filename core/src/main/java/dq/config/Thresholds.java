@@ -7,6 +7,7 @@ import dq.result.Metric;
 import dq.result.Metrics;
 import dq.result.Status;
 import dq.result.Verdict;
+import dq.stats.Timeline;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -176,22 +177,24 @@ public final class Thresholds {
         return verdict(level -> reasons(level.fixed(), metrics, whole));
     }
 
-    /** Checks the metrics against the trend conditions only. The earlier results are ordered latest first. */
-    public Verdict judge(Metrics metrics, List<Metrics> earlier) {
-        return verdict(level -> level.trends().stream()
+    /** Checks the metrics against the trend conditions only. */
+    public Verdict judge(Metrics metrics, Timeline<Metrics> earlier) {
+        Function<Trend, Timeline<BigDecimal>> values = trend -> earlier.map(other -> other.number(trend.metric()));
+        Verdict verdict = verdict(level -> level.trends().stream()
                 .flatMap(trend ->
                         metrics
                                 .number(trend.metric())
-                                .flatMap(value -> trend.check(value, values(trend.metric(), earlier)))
+                                .flatMap(value -> trend.check(value, values.apply(trend)))
                                 .stream())
                 .toList());
-    }
-
-    /** Returns a metric's values in the results, and skips the results in which it has no value. */
-    public static List<BigDecimal> values(String metric, List<Metrics> results) {
-        return results.stream()
-                .flatMap(metrics -> metrics.number(metric).stream())
-                .toList();
+        return trends().stream()
+                .filter(Trend.Anomaly.class::isInstance)
+                .flatMap(trend -> metrics
+                        .number(trend.metric())
+                        .flatMap(value -> trend.expected(value, values.apply(trend)))
+                        .map(range -> Verdict.expecting(trend.metric(), range))
+                        .stream())
+                .reduce(verdict, Verdict::and);
     }
 
     /** Throws a {@link UsageException} if the metric of a trend is missing or is not a number. */

@@ -2,9 +2,10 @@ package dq.config;
 
 import dq.Spelling;
 import dq.Words;
+import dq.stats.Range;
+import dq.stats.Timeline;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -13,11 +14,6 @@ import java.util.stream.Stream;
 
 /** A condition that compares a metric with its earlier values, such as {@code total falls > 20%}. */
 public sealed interface Trend {
-    /** The greatest number of earlier values that a trend uses. */
-    int MAX_HISTORY = 30;
-
-    /** The values at which a condition does not hold, both ends included. */
-    record Range(BigDecimal low, BigDecimal high) {}
 
     String metric();
 
@@ -25,7 +21,7 @@ public sealed interface Trend {
 
     /** Returns how many earlier values the trend uses, if the history has that many. */
     default int valuesNeeded() {
-        return MAX_HISTORY;
+        return Timeline.LENGTH;
     }
 
     /** Returns the direction, which decides which ends of the {@link #expected} range apply. */
@@ -38,13 +34,11 @@ public sealed interface Trend {
 
     /**
      * Returns a message that says why the condition holds, or empty if it does not hold.
-     *
-     * @param earlier the values before this one, the latest first
      */
-    Optional<String> check(BigDecimal value, List<BigDecimal> earlier);
+    Optional<String> check(BigDecimal value, Timeline<BigDecimal> earlier);
 
     /** Returns the values that pass, if they form one range. One end may be open: see {@link #direction}. */
-    Optional<Range> expected(BigDecimal value, List<BigDecimal> earlier);
+    Optional<Range> expected(BigDecimal value, Timeline<BigDecimal> earlier);
 
     /**
      * Reads {@code METRIC is anomalous}, or {@code METRIC changes OP VALUE} and the same with {@code falls} or
@@ -115,11 +109,11 @@ public sealed interface Trend {
         }
 
         @Override
-        public Optional<String> check(BigDecimal value, List<BigDecimal> earlier) {
-            if (earlier.isEmpty()) {
+        public Optional<String> check(BigDecimal value, Timeline<BigDecimal> earlier) {
+            if (earlier.size() == 0) {
                 return Optional.empty();
             }
-            BigDecimal previous = earlier.get(0);
+            BigDecimal previous = earlier.values().get(0);
             BigDecimal move = value.subtract(previous);
             BigDecimal distance = direction.distance(move);
             // From 0 to 0 is 0%, and from 0 to anything else is beyond every percentage.
@@ -135,7 +129,7 @@ public sealed interface Trend {
                     + limit.limitText()
                     + expected(value, earlier)
                             .map(range -> switch (direction) {
-                                case CHANGES -> describe(range, value);
+                                case CHANGES -> "; expected " + range.describe(value);
                                 case FALLS -> "; expected at least " + Words.amount(range.low());
                                 case RISES -> "; expected at most " + Words.amount(range.high());
                             })
@@ -159,26 +153,22 @@ public sealed interface Trend {
         }
 
         @Override
-        public Optional<Range> expected(BigDecimal value, List<BigDecimal> earlier) {
-            return earlier.stream()
+        public Optional<Range> expected(BigDecimal value, Timeline<BigDecimal> earlier) {
+            return earlier.values().stream()
                     .findFirst()
                     .filter(previous ->
                             limit.operator().holds(1) && !limit.operator().holds(-1))
-                    .map(previous -> around(previous, reach(previous), isCount(metric(), value, earlier)));
+                    .map(previous -> new Range(previous.subtract(reach(previous)), previous.add(reach(previous)))
+                            .narrowed(isCount(metric(), value, earlier)));
         }
     }
 
-    /** Holds when a value is far from the median of the earlier values, in median absolute deviations (MADs). */
+    /** Holds when a value is far from its {@link dq.stats.Forecast}. */
     record Anomaly(String metric, Location location) implements Trend {
         public static final int MIN_VALUES = 8;
 
-        /** The limit in MADs. It equals four standard deviations of normal data, each of which is 1.4826 MADs. */
-        private static final BigDecimal DEVIATIONS = new BigDecimal("5.9304");
-
-        /** Tolerances as fractions of the median. Without them, any change in a constant series is an anomaly. */
-        private static final BigDecimal COUNT_TOLERANCE = new BigDecimal("0.05");
-
-        private static final BigDecimal OTHER_TOLERANCE = new BigDecimal("0.001");
+        /** How often a healthy value is meant to be called anomalous. */
+        private static final double CHANCE = 0.0005;
 
         @Override
         public String words() {
@@ -186,57 +176,28 @@ public sealed interface Trend {
         }
 
         @Override
-        public Optional<String> check(BigDecimal value, List<BigDecimal> earlier) {
+        public Optional<String> check(BigDecimal value, Timeline<BigDecimal> earlier) {
             return expected(value, earlier)
-                    .filter(range -> value.compareTo(range.low()) < 0 || value.compareTo(range.high()) > 0)
-                    .map(range ->
-                            metric + " is " + Words.amount(value) + ", which is anomalous" + describe(range, value)
-                                    + " from the last " + Math.min(MAX_HISTORY, earlier.size()) + " results");
+                    .filter(range -> !range.contains(value))
+                    .map(range -> metric + " is " + Words.amount(value) + ", which is anomalous; expected "
+                            + range.describe(value)
+                            + (earlier.isFrequent() && !earlier.comparable().isFrequent()
+                                            ? " from this time on the last %s days"
+                                            : " from the last %s results")
+                                    .formatted(earlier.comparable().size()));
         }
 
         @Override
-        public Optional<Range> expected(BigDecimal value, List<BigDecimal> earlier) {
-            if (earlier.size() < MIN_VALUES) {
-                return Optional.empty();
-            }
-            List<BigDecimal> recent = earlier.subList(0, Math.min(MAX_HISTORY, earlier.size()));
-            BigDecimal median = median(recent.stream());
-            BigDecimal spread = median(
-                            recent.stream().map(one -> one.subtract(median).abs()))
-                    .multiply(DEVIATIONS);
-            boolean count = isCount(metric, value, recent);
-            return Optional.of(around(
-                    median, spread.max(median.abs().multiply(count ? COUNT_TOLERANCE : OTHER_TOLERANCE)), count));
-        }
-
-        private static BigDecimal median(Stream<BigDecimal> values) {
-            List<BigDecimal> sorted = values.sorted().toList();
-            return sorted.get((sorted.size() - 1) / 2)
-                    .add(sorted.get(sorted.size() / 2))
-                    .multiply(new BigDecimal("0.5"));
+        public Optional<Range> expected(BigDecimal value, Timeline<BigDecimal> earlier) {
+            return earlier.size() < MIN_VALUES
+                    ? Optional.empty()
+                    : Optional.of(Range.expected(earlier, isCount(metric, value, earlier), CHANCE));
         }
     }
 
-    private static boolean isCount(String metric, BigDecimal value, List<BigDecimal> earlier) {
+    private static boolean isCount(String metric, BigDecimal value, Timeline<BigDecimal> earlier) {
         return !metric.equals(Thresholds.FRACTION)
-                && Stream.concat(Stream.of(value), earlier.stream())
+                && Stream.concat(Stream.of(value), earlier.values().stream())
                         .allMatch(one -> one.stripTrailingZeros().scale() <= 0);
-    }
-
-    private static Range around(BigDecimal middle, BigDecimal reach, boolean count) {
-        BigDecimal low = middle.subtract(reach);
-        BigDecimal high = middle.add(reach);
-
-        return count
-                ? new Range(low.setScale(0, RoundingMode.CEILING), high.setScale(0, RoundingMode.FLOOR))
-                : new Range(low, high);
-    }
-
-    private static String describe(Range range, BigDecimal value) {
-        // Cut the range off at 0, since its negative part says nothing about a value that is too high.
-        BigDecimal low =
-                value.signum() >= 0 && range.high().signum() >= 0 ? range.low().max(BigDecimal.ZERO) : range.low();
-        return "; expected " + Words.amount(low)
-                + (low.compareTo(range.high()) == 0 ? "" : " to " + Words.amount(range.high()));
     }
 }

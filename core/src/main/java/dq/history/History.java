@@ -1,6 +1,7 @@
 package dq.history;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dq.RunException;
 import dq.Words;
@@ -10,6 +11,7 @@ import dq.result.Result;
 import dq.result.StoredResult;
 import dq.sink.ResultEnvelope;
 import dq.sink.Sink;
+import dq.stats.Timeline;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.JDBC;
 
@@ -35,6 +38,12 @@ import org.sqlite.JDBC;
  */
 public final class History implements Sink {
     private static final Duration IO_TIMEOUT = Duration.ofSeconds(60);
+
+    /** How much of a result to read. */
+    public enum Parts {
+        PUBLIC,
+        DETAILS
+    }
 
     private final HistoryConfig plan;
     private final HistoryTables tables;
@@ -64,9 +73,7 @@ public final class History implements Sink {
             throw RunException.of("write the history " + plan, e);
         }
         try (Connection connection = connect("")) {
-            if (!hasTables(connection)) {
-                tables.create(connection);
-            }
+            migrate(connection);
             update(
                     connection,
                     "INSERT INTO dq_results (job, epoch, status, result, details) VALUES (?, ?, ?, ?, ?) "
@@ -84,11 +91,40 @@ public final class History implements Sink {
             if (retain != null) {
                 // Count from no later than now, so that a mistyped future --at cannot delete the whole history.
                 long from = Math.min(envelope.epoch(), System.currentTimeMillis()) - retain.toMillis();
-                update(connection, "DELETE FROM dq_results WHERE job = ? AND epoch < ?", List.of(envelope.job(), from));
+                for (String table : List.of("dq_results", "dq_accepted")) {
+                    update(
+                            connection,
+                            "DELETE FROM " + table + " WHERE job = ? AND epoch < ?",
+                            List.of(envelope.job(), from));
+                }
             }
         } catch (SQLException e) {
             throw failure("write", e);
         }
+    }
+
+    private void migrate(Connection connection) throws SQLException {
+        if (version(connection) < HistoryTables.VERSION) {
+            tables.create(connection);
+        }
+    }
+
+    /** Marks a result as the new normal. */
+    public void accept(String job, long epoch) {
+        if (accepted(job).contains(epoch)) {
+            return;
+        }
+        try (Connection connection = connect("")) {
+            migrate(connection);
+            update(connection, "INSERT INTO dq_accepted (job, epoch) VALUES (?, ?)", List.of(job, epoch));
+        } catch (SQLException e) {
+            throw failure("write", e);
+        }
+    }
+
+    /** Returns the epochs of the job's results that were accepted. */
+    public Set<Long> accepted(String job) {
+        return Set.copyOf(query(2, "SELECT epoch FROM dq_accepted WHERE job = ?", List.of(job), row -> row.getLong(1)));
     }
 
     /** Returns the sorted names of the jobs that have results. */
@@ -100,8 +136,21 @@ public final class History implements Sink {
 
     /** Returns a job's results up to and including the given epoch, latest first, without their details. */
     public List<Result> results(String job, long until, int most) {
-        return json(job, until, most).stream()
-                .map(json -> read(new StoredResult(json, StoredResult.NO_DETAILS)))
+        return results(job, List.of(new Timeline.Span(Long.MIN_VALUE, until)), most, Parts.PUBLIC);
+    }
+
+    /** Returns a job's results whose epochs lie in any of the spans, latest first. */
+    public List<Result> results(String job, List<Timeline.Span> spans, int most, Parts parts) {
+        String sql = "SELECT result, %s FROM dq_results WHERE job = ? AND (%s) ORDER BY epoch DESC LIMIT ?"
+                .formatted(
+                        parts == Parts.DETAILS ? "details" : "'" + StoredResult.NO_DETAILS + "'",
+                        spans.isEmpty()
+                                ? "1 = 0"
+                                : spans.stream()
+                                        .map(span -> "epoch BETWEEN " + span.from() + " AND " + span.to())
+                                        .collect(joining(" OR ")));
+        return query(sql, List.of(job, most), row -> new StoredResult(row.getString(1), row.getString(2))).stream()
+                .map(this::read)
                 .toList();
     }
 
@@ -123,12 +172,7 @@ public final class History implements Sink {
 
     /** Returns the job's result for the given epoch, including its details. */
     public Optional<Result> find(String job, long epoch) {
-        return query(
-                        "SELECT result, details FROM dq_results WHERE job = ? AND epoch = ?",
-                        List.of(job, epoch),
-                        row -> new StoredResult(row.getString(1), row.getString(2)))
-                .stream()
-                .map(this::read)
+        return results(job, List.of(new Timeline.Span(epoch, epoch)), 1, Parts.DETAILS).stream()
                 .findFirst();
     }
 
@@ -147,14 +191,18 @@ public final class History implements Sink {
         T read(ResultSet row) throws SQLException;
     }
 
-    /** Runs a query. If the file or the tables are missing, returns no rows and does not create them. */
     private <T> List<T> query(String sql, List<Object> parameters, RowReader<T> reader) {
+        return query(1, sql, parameters, reader);
+    }
+
+    /** Runs a query on tables of at least a version. If they are missing, it returns no rows and does not create them. */
+    private <T> List<T> query(int since, String sql, List<Object> parameters, RowReader<T> reader) {
         List<T> found = new ArrayList<>();
         if (plan.to() instanceof Address.File file && Files.notExists(file.path())) {
             return found;
         }
         try (Connection connection = connect(isFrozen() ? "?immutable=1" : "")) {
-            if (hasTables(connection)) {
+            if (version(connection) >= since) {
                 try (PreparedStatement statement = connection.prepareStatement(sql);
                         ResultSet rows = bound(statement, parameters).executeQuery()) {
                     while (rows.next()) {
@@ -181,13 +229,13 @@ public final class History implements Sink {
         return statement;
     }
 
-    private boolean hasTables(Connection connection) throws SQLException {
+    private int version(Connection connection) throws SQLException {
         int version = tables.version(connection);
         if (version > HistoryTables.VERSION) {
             throw new RunException("The history " + plan + " is of version " + version + ", and this dq knows only "
                     + HistoryTables.VERSION + ". Upgrade dq, or name another history.");
         }
-        return version > 0;
+        return version;
     }
 
     /**

@@ -29,8 +29,8 @@ enum HistoryTables {
             "ON DUPLICATE KEY UPDATE status = ?, result = ?, details = ?",
             "information_schema.tables WHERE table_schema = DATABASE() AND table_name = 'dq_schema'");
 
-    /** The schema version. A new version needs migration statements in {@link #create} and a {@code dq_schema} row. */
-    static final int VERSION = 1;
+    /** The schema version. Version 2 added {@code dq_accepted}. The first write migrates, through {@link #create}. */
+    static final int VERSION = 2;
 
     private static final RetryPolicy<Object> ON_COLLISION = RetryPolicy.builder()
             .withMaxAttempts(5)
@@ -71,7 +71,7 @@ enum HistoryTables {
         }
     }
 
-    /** Creates the tables. It retries, because jobs that start together can collide despite IF NOT EXISTS. */
+    /** Creates the tables that are lacking. It retries, because jobs that start together can collide despite IF NOT EXISTS. */
     void create(Connection connection) throws SQLException {
         try {
             Failsafe.with(ON_COLLISION).run(() -> createOnce(connection));
@@ -95,6 +95,9 @@ enum HistoryTables {
                           result %1$s NOT NULL,
                           details %1$s NOT NULL,
                           PRIMARY KEY (job, epoch))%2$s""".formatted(text, options));
+                statement.execute(
+                        "CREATE TABLE IF NOT EXISTS dq_accepted (job VARCHAR(200) NOT NULL, epoch BIGINT NOT NULL, PRIMARY KEY (job, epoch))"
+                                + options);
                 statement.execute("CREATE TABLE IF NOT EXISTS dq_schema (version INTEGER NOT NULL PRIMARY KEY)");
                 statement.execute("INSERT INTO dq_schema VALUES (" + VERSION + ")");
             }

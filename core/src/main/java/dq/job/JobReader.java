@@ -189,6 +189,10 @@ public final class JobReader {
                 .forEach(trend -> problems.add(
                         trend.location(),
                         Words.quoted(trend.metric() + " " + trend.words()) + " needs earlier results; " + remedy));
+        job.checks().stream()
+                .filter(MeasureConfig::needsHistory)
+                .forEach(check -> problems.add(
+                        check.location(), check.name() + " needs a baseline or earlier results; " + remedy));
     }
 
     private Job read(SourceConfig.Given given, List<String> checks, Variables variables) {

@@ -70,6 +70,11 @@ public interface BoundMeasure {
         return Verdict.PASS;
     }
 
+    /** Returns what the history must keep for {@link EarlierRuns}. It is called after the metrics have been computed. */
+    default Metrics snapshot() {
+        return new Metrics();
+    }
+
     /** Returns whether the rule expects a {@code total} of 0. */
     default boolean expectsNoRows() {
         return false;

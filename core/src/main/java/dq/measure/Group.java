@@ -23,7 +23,7 @@ public final class Group implements Comparable<Group> {
     public final List<@Nullable String> forms;
 
     /** The values as the data spells them. */
-    final List<@Nullable String> labels;
+    public final List<@Nullable String> labels;
 
     Group(List<@Nullable String> forms, List<@Nullable String> labels) {
         this.forms = forms;

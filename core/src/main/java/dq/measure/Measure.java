@@ -43,6 +43,11 @@ public interface Measure {
         return false;
     }
 
+    /** Returns whether the measure reads {@link EarlierRuns}, so that its job must have a history. */
+    default boolean needsHistory() {
+        return false;
+    }
+
     /** Returns whether the measure only describes the data, so that a rule without a threshold is not a mistake. */
     default boolean describesOnly() {
         return false;

@@ -164,6 +164,10 @@ public final class MeasureConfig {
                 .map(target -> location.says(name + " compares " + source + " with itself, so every row is found"));
     }
 
+    public boolean needsHistory() {
+        return measure.needsHistory();
+    }
+
     /** Returns whether the measure needs the original Kafka timestamps. */
     public boolean needsArrivalTimes() {
         return measure.needsArrivalTimes();

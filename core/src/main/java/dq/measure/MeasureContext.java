@@ -22,6 +22,7 @@ public final class MeasureContext implements AutoCloseable {
     public final Instant now;
     public final Carryover carryover;
     public final Rereader rereader;
+    public final EarlierRuns earlierRuns;
     public final Consumer<String> warnings;
 
     public record Shared(String relation, long rows) {}
@@ -40,7 +41,9 @@ public final class MeasureContext implements AutoCloseable {
             Instant now,
             Carryover carryover,
             Rereader rereader,
+            EarlierRuns earlierRuns,
             Consumer<String> warnings) {
+        this.earlierRuns = earlierRuns;
         this.carryover = carryover;
         this.rereader = rereader;
         this.engine = engine;
@@ -60,6 +63,7 @@ public final class MeasureContext implements AutoCloseable {
         this.withDeletes = withDeletes;
         carryover = other.carryover;
         rereader = other.rereader;
+        earlierRuns = other.earlierRuns;
         engine = other.engine;
         tables = other.tables;
         now = other.now;

@@ -34,7 +34,7 @@ public record MeasureKeys(Section section, Map<String, SourceTraits> traits, Str
     }
 
     /** Returns the source name that the value holds, or reports a problem if the job has no such source. */
-    Optional<String> sourceIn(ConfigValue value) {
+    public Optional<String> sourceIn(ConfigValue value) {
         return value.as(source -> {
             if (!traits.containsKey(source)) {
                 throw new IllegalArgumentException(
@@ -54,8 +54,19 @@ public record MeasureKeys(Section section, Map<String, SourceTraits> traits, Str
         columns.stream()
                 .filter(ColumnRef::everyElement)
                 .forEach(column -> section.get(key)
-                        .ifPresent(value -> value.problem(
-                                column.name() + " has several values a row; [*] goes with completeness and schema")));
+                        .ifPresent(value ->
+                                value.problem(column.name() + " has several values a row, so it cannot go here")));
+        return columns;
+    }
+
+    /** Reads the columns of a key, of which one may stand for every element of an array. */
+    public List<ColumnRef> elementKey(String key) {
+        List<ColumnRef> columns = section.columns(key);
+        if (columns.stream().filter(ColumnRef::everyElement).count() > 1) {
+            section.get(key)
+                    .ifPresent(value -> value.problem(
+                            "only one column of a key can have [*]; for more, explode the array in a sql measure"));
+        }
         return columns;
     }
 
@@ -75,7 +86,7 @@ public record MeasureKeys(Section section, Map<String, SourceTraits> traits, Str
         return section.get("rename")
                 .map(value -> value.byColumn(renamed -> renamed.column().filter(column -> {
                     if (column.everyElement()) {
-                        renamed.problem("[*] goes with completeness and schema");
+                        renamed.problem(column.name() + " has several values a row, so it cannot go here");
                     }
                     return true;
                 })))

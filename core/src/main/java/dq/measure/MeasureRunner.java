@@ -42,6 +42,7 @@ public record MeasureRunner(
         Status whenEmpty,
         Carryover carryover,
         Rereader rereader,
+        EarlierRuns earlierRuns,
         boolean samples,
         int kept,
         BiPredicate<String, Status> explains,
@@ -65,7 +66,8 @@ public record MeasureRunner(
     /** Runs the measures. A measure that throws or does not fit the tables gets an error status, and the rest go on. */
     public Outcome run(List<MeasureConfig> checks, Catalog tables) {
         Outcome outcome = new Outcome(new ArrayList<>(), new LinkedHashSet<>());
-        try (MeasureContext context = new MeasureContext(engine, tables, now, carryover, rereader, warnings)) {
+        try (MeasureContext context =
+                new MeasureContext(engine, tables, now, carryover, rereader, earlierRuns, warnings)) {
             List<Supplier<Planned>> plans = checks.stream()
                     .map(check -> planOrFailure(check, new MeasureContext(context, check.withDeletes())))
                     .toList();
@@ -156,7 +158,8 @@ public record MeasureRunner(
                 evaluator.groups,
                 evaluator.summary(),
                 preview.isEmpty() ? shown : new Samples(preview, 0),
-                explains.test(check.name(), evaluator.verdict.status()) ? causes(planned, whole) : List.of());
+                explains.test(check.name(), evaluator.verdict.status()) ? causes(planned, whole) : List.of(),
+                bound.snapshot());
     }
 
     /** Finds the causes. If that fails, the measure's own answer still stands. */

@@ -2,13 +2,16 @@ package dq.measure;
 
 import dq.Spelling;
 import dq.Words;
+import dq.config.ColumnRef;
 import dq.config.Key;
 import dq.measure.accuracy.Accuracy;
 import dq.measure.accuracy.ConditionalAccuracy;
 import dq.measure.accuracy.Reference;
+import dq.measure.drift.Drift;
 import dq.measure.profile.Profiling;
 import dq.measure.row.Completeness;
 import dq.measure.row.Duplication;
+import dq.measure.row.ElementDuplication;
 import dq.measure.row.Freshness;
 import dq.measure.row.Schema;
 import dq.measure.row.Sequence;
@@ -28,7 +31,8 @@ public final class MeasureTypes {
     private static final List<Type> ALL = List.of(
             new Type("accuracy", MeasureTypes::accuracy, Accuracy.KEYS),
             new Type("completeness", Completeness::new, Completeness.KEYS),
-            new Type("duplication", Duplication::new, Duplication.KEYS),
+            new Type("drift", Drift::new, Drift.KEYS),
+            new Type("duplication", MeasureTypes::duplication, Duplication.KEYS),
             new Type("freshness", Freshness::new, Freshness.KEYS),
             new Type("profiling", Profiling::new, Profiling.KEYS),
             new Type("reference", Reference::new, Reference.KEYS),
@@ -41,6 +45,12 @@ public final class MeasureTypes {
 
     private static Measure accuracy(MeasureKeys keys) {
         return keys.section().get("condition").isPresent() ? new ConditionalAccuracy(keys) : new Accuracy(keys);
+    }
+
+    private static Measure duplication(MeasureKeys keys) {
+        return keys.section().columns("columns").stream().anyMatch(ColumnRef::everyElement)
+                ? new ElementDuplication(keys)
+                : new Duplication(keys);
     }
 
     /** Returns the named type, or throws {@link IllegalArgumentException} with a message for the user. */

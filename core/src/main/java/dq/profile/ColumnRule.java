@@ -3,13 +3,16 @@ package dq.profile;
 import dq.engine.Column;
 import dq.engine.Engine;
 import dq.engine.Table;
+import dq.measure.profile.NestedFields;
 import dq.result.Metrics;
 import dq.value.ColumnType;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -59,13 +62,16 @@ record ColumnRule(
             ":HH:mm:ss Z");
 
     /** Derives a column's properties from its profile and from further queries. */
-    static ColumnRule of(Engine engine, Table table, Column column, Metrics profile) {
-        long present = table.rows() - profile.count("nulls");
-        boolean complete = present == table.rows()
+    static ColumnRule of(Engine engine, NestedFields.Field field, Metrics profile) {
+        Table table = field.table();
+        Column column = field.column();
+        long present = (field.depth() == 0 ? table.rows() : engine.count(table.relation())) - profile.count("nulls");
+        boolean complete = profile.count("nulls") == 0
+                && present > 0
                 && !ScalarQueries.any(engine, table, column, engine.dialect().blank(column.sql()));
         long distinct = profile.count("distinct");
-        if (present == 0) {
-            return new ColumnRule(column, 0, false, Map.of(), List.of(), "");
+        if (present == 0 || field.shape() != NestedFields.Shape.SCALAR) {
+            return new ColumnRule(column, distinct, complete, Map.of(), List.of(), "");
         }
         String label = profile.text("type").orElse("string");
         List<Histogram.Bar> common = label.equals("string") && distinct <= MAX_VALUES
@@ -138,10 +144,10 @@ record ColumnRule(
 
     /**
      * Returns whether the values look like a fixed set. A value that occurs only once suggests that there are unseen
-     * values, and a value with a run of digits is probably a date or a batch number.
+     * values. A value with a run of digits, or one that all rows have, may be a date or a batch's name.
      */
     private static boolean isFixedSet(List<Histogram.Bar> common, long present) {
-        return !common.isEmpty()
+        return common.size() > 1
                 && present >= 10L * common.size()
                 && common.stream().mapToLong(Histogram.Bar::count).sum() == present
                 && common.stream()
@@ -152,6 +158,21 @@ record ColumnRule(
 
     private static List<String> sorted(List<Histogram.Bar> common) {
         return common.stream().map(Histogram.Bar::from).sorted().toList();
+    }
+
+    /** Returns the newest of the column's times, if it has times. */
+    Optional<Instant> newest(Engine engine, Table table) {
+        if (!isTime() || !type.getOrDefault("format", "").isEmpty()) {
+            return Optional.empty();
+        }
+        TimeFormat format =
+                column.type() instanceof ColumnType.Time time ? time.format() : TimeFormat.of(TimeFormat.Shape.EITHER);
+        return Optional.ofNullable(ScalarQueries.one(
+                                engine,
+                                "SELECT max(%s) FROM %s"
+                                        .formatted(engine.dialect().instant(column.sql(), format), table.relation()))
+                        .decimal(0))
+                .map(nanos -> TimeFormat.ofNanos(nanos.toBigInteger()));
     }
 
     boolean isTime() {

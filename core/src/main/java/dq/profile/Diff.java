@@ -23,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Compares two sources without a rule file. It loads both, works out the key and the columns that they share, and runs
@@ -33,6 +34,7 @@ public final class Diff {
     private final List<String> ignored;
     private final boolean keyGiven;
     private List<String> key;
+    private boolean onlyKey;
     private List<String> sourceOnly = List.of();
     private List<String> targetOnly = List.of();
 
@@ -87,6 +89,7 @@ public final class Diff {
                     + ", and the target " + Spelling.list(target.names()) + ". Write an accuracy measure with rename");
         }
         key = key.isEmpty() ? SharedKey.of(engine, source, target, shared) : key;
+        onlyKey = shared.size() <= key.size();
         return subjects.job(measure()).checks();
     }
 
@@ -130,6 +133,7 @@ public final class Diff {
         }
         List<MeasureResult> measures = new ArrayList<>(result.measures());
         MeasureResult accuracy = measures.get(0);
+        doubt(accuracy).ifPresent(warnings::add);
         measures.set(
                 0,
                 new MeasureResult(
@@ -143,8 +147,38 @@ public final class Diff {
                         accuracy.groups(),
                         accuracy.summary(),
                         accuracy.samples(),
-                        accuracy.causes()));
+                        accuracy.causes(),
+                        accuracy.snapshot()));
         return new Result(result.job(), result.time(), null, result.sources(), measures, warnings);
+    }
+
+    /** Returns a warning if the result suggests that the wrong things were compared. */
+    private Optional<String> doubt(MeasureResult accuracy) {
+        long total = accuracy.metrics().count("total");
+        if (onlyKey && !sourceOnly.isEmpty()) {
+            return Optional.of(
+                    "only the key was compared; if columns were renamed, add rename to the rules that --rules prints");
+        }
+        if (!key.isEmpty()
+                && total > 0
+                && accuracy.metrics().count("missing") == total
+                && accuracy.metrics().count("extra") > 0) {
+            return Optional.of(
+                    "no key is in both; if the two write it differently, add types, normalize or map to the rules that --rules prints");
+        }
+        long scrambled = accuracy.causes().stream()
+                .filter(cause -> cause.change().equals("other") && 2 * cause.rows() > total)
+                .count();
+        return !keyGiven
+                        && total >= 10
+                        && 2 * scrambled
+                                > accuracy.metrics()
+                                        .nested("changedColumns")
+                                        .entries()
+                                        .size()
+                ? Optional.of(
+                        "most columns differ in most rows, as they would if the key was renumbered; --key names another")
+                : Optional.empty();
     }
 
     /** Returns a planner that works out the measure for {@link #rules}, and runs nothing. */

@@ -12,6 +12,7 @@ import dq.engine.Projection;
 import dq.engine.Row;
 import dq.engine.Table;
 import dq.job.Job;
+import dq.measure.profile.NestedFields;
 import dq.result.Metric;
 import dq.sql.Catalog;
 import dq.value.ColumnType;
@@ -32,11 +33,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The distribution of a column's values.
  *
- * @param bars equal-width bins in ascending order, or the most common values in descending order of frequency
+ * @param bars bins in ascending order, or the most common values in descending order of frequency
  * @param others the number of non-null values that are in no bar
  */
 public record Histogram(String source, String column, Scale scale, long rows, long nulls, List<Bar> bars, long others) {
-    private static final int MAX_STEPS = 16;
+    static final int MAX_STEPS = 16;
     private static final int MAX_VALUES = 8;
     private static final long DAY = 86_400;
 
@@ -62,12 +63,17 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
                 Stream<Column> named = projection.paths().stream()
                         .flatMap(path -> table.find(new ColumnRef(path, new Location(source, 0))).stream());
                 Set<String> seen = new HashSet<>();
-                Stream.concat(
+                List<Column> columns = Stream.concat(
                                 projection.has(Projection.Extra.ALL_COLUMNS) ? table.columns().stream() : Stream.of(),
                                 named)
-                        .filter(column -> column.present() && !column.everyElement() && seen.add(column.sql()))
+                        .filter(Column::present)
                         .limit(maxPerSource)
-                        .forEach(column -> all.add(of(engine, table, column)));
+                        .toList();
+                NestedFields.of(engine, table, columns).stream()
+                        .filter(field -> field.shape() == NestedFields.Shape.SCALAR
+                                && seen.add(field.column().path()))
+                        .limit(maxPerSource)
+                        .forEach(field -> all.add(of(engine, field.table(), field.column())));
             } catch (RunException alreadyReported) {
                 // Skip this source. The other sources still get their histograms.
             }
@@ -105,6 +111,15 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
                 bars = bars.stream()
                         .map(bar -> new Bar(bar.from, bar.from, bar.count))
                         .toList();
+            } else {
+                bars = SkewedBins.improving(
+                        bars,
+                        engine,
+                        "(SELECT * FROM (SELECT %s AS x FROM %s) WHERE x IS NOT NULL)"
+                                .formatted(number, table.relation()),
+                        least,
+                        greatest,
+                        tally.count(8) == 0);
             }
         } else if (tally.count(5) >= 0.9 * present && isSpread(tally.decimal(6), tally.decimal(7))) {
             scale = Scale.TIMES;
@@ -125,7 +140,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
     }
 
     /** Returns whether the range can be divided into bins whose edges a double can tell apart. */
-    private static boolean isSpread(@Nullable BigDecimal least, @Nullable BigDecimal greatest) {
+    static boolean isSpread(@Nullable BigDecimal least, @Nullable BigDecimal greatest) {
         if (least == null || greatest == null) {
             return false;
         }
@@ -134,7 +149,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
     }
 
     /** Returns the smallest bin width of 1, 2 or 5 times a power of ten that needs at most {@link #MAX_STEPS} bins. */
-    private static BigDecimal roundWidth(BigDecimal least, BigDecimal greatest, BigDecimal narrowest) {
+    static BigDecimal roundWidth(BigDecimal least, BigDecimal greatest, BigDecimal narrowest) {
         int power = (int) Math.floor(Math.log10(greatest.subtract(least).doubleValue() / MAX_STEPS));
         return IntStream.iterate(power, next -> next + 1)
                 .boxed()
@@ -145,7 +160,7 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
                 .orElseThrow();
     }
 
-    private static BigDecimal floor(BigDecimal value, BigDecimal width) {
+    static BigDecimal floor(BigDecimal value, BigDecimal width) {
         return value.divide(width, 0, RoundingMode.FLOOR);
     }
 

@@ -11,9 +11,13 @@ import dq.engine.Column;
 import dq.engine.Engine;
 import dq.engine.Table;
 import dq.job.Job;
+import dq.job.MonitoringConfig;
 import dq.measure.Carryover;
+import dq.measure.EarlierRuns;
+import dq.measure.MeasureConfig;
 import dq.measure.MeasureRunner;
 import dq.measure.Rereader;
+import dq.measure.profile.NestedFields;
 import dq.result.MeasureResult;
 import dq.result.Metrics;
 import dq.result.Result;
@@ -23,24 +27,44 @@ import dq.result.Verdict;
 import dq.run.BatchRun;
 import dq.run.RunOptions;
 import dq.sql.Catalog;
+import dq.stats.Timeline;
+import dq.value.JsonValue;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Suggests a rule file that passes on the data it was derived from. Each suggested measure is run on that data. A
- * measure that fails gets a threshold just above the count that it found, unless most of the rows are bad.
+ * Suggests a rule file that passes on the data it was derived from, and on more data of the same kind. A measure that
+ * fails on that data gets a threshold just above the count that it found, unless most of the rows are bad.
  */
 public final class RuleSuggester {
-    /** A measure without thresholds, as lines of YAML. */
-    private record Rule(String comment, List<String> lines) {
+    /** What none of n rows had may still occur a few times in n more. Ten times would be a surprise. */
+    private static final int UNSEEN = 10;
+
+    private static final BigDecimal MAX_UNSEEN_PERCENT = BigDecimal.valueOf(5);
+
+    /** A column suits freshness if its newest time is no older than this. */
+    private static final Duration RECENT = Duration.ofDays(7);
+
+    /**
+     * A measure without thresholds, as lines of YAML.
+     *
+     * @param tried whether it must be run to see if it holds. The others say only what the profile has shown
+     * @param guessed whether it may hold only because the rows were few
+     */
+    private record Rule(String comment, List<String> lines, boolean tried, boolean guessed) {
         String text(List<String> more) {
             return Stream.concat(lines.stream(), more.stream())
                     .collect(joining("\n    ", "  # " + comment + "\n  - ", "\n"));
@@ -69,7 +93,9 @@ public final class RuleSuggester {
                         "target: " + subjects.get(1).name(),
                         "key: " + YamlText.list(changeKey),
                         "settle: 30s",
-                        "# allow-empty: true  # for a table that may have no rows, and so no topic"));
+                        "# allow-empty: true  # for a table that may have no rows, and so no topic"),
+                true,
+                false);
     }
 
     /**
@@ -92,7 +118,8 @@ public final class RuleSuggester {
                 + (ruleSuggester.changeKey.isEmpty()
                         ? ""
                         : ruleSuggester.changeRule().text(List.of())));
-        BatchRun.run(profile, options, ruleSuggester::write, read);
+        // Only whole records tell an object from a text that holds JSON.
+        BatchRun.run(profile.with(MonitoringConfig.NONE.reported()), options, ruleSuggester::write, read);
         return ruleSuggester.text;
     }
 
@@ -113,51 +140,136 @@ public final class RuleSuggester {
         }
         Table table = tables.table(subjects.get(0).name());
         Metrics columns = profile.measures().get(0).metrics().nested("columns");
-        List<ColumnRule> columnRules = table.columns().stream()
-                .map(column -> ColumnRule.of(engine, table, column, columns.nested(column.name())))
+        List<NestedFields.Field> fields = NestedFields.of(engine, table, table.columns());
+        Set<String> nested = fields.stream()
+                .filter(field -> field.depth() == 0
+                        && field.shape() != NestedFields.Shape.SCALAR
+                        && isStructured(engine, table, field.column()))
+                .map(field -> field.column().root())
+                .collect(Collectors.toSet());
+        List<ColumnRule> columnRules = fields.stream()
+                .filter(field ->
+                        field.depth() == 0 || nested.contains(field.column().root()))
+                .map(field -> ColumnRule.of(
+                        engine, field, columns.nested(field.column().name())))
+                .toList();
+        List<ColumnRule> topLevel = columnRules.stream()
+                .filter(rule -> table.columns().contains(rule.column()))
                 .toList();
         List<Column> key = changeKey.isEmpty()
-                ? CandidateKey.of(engine, table, columnRules)
+                ? CandidateKey.of(engine, table, topLevel)
                 : changeKey.stream().flatMap(name -> table.find(name).stream()).toList();
         completeness(columnRules);
-        schema(columnRules);
+        schema(
+                columnRules,
+                fields.stream()
+                        .filter(field -> field.shape() != NestedFields.Shape.SCALAR)
+                        .map(field -> field.column().name())
+                        .collect(Collectors.toSet()));
         if (!key.isEmpty()) {
-            add("Looks like the key: no two rows should share it.", "duplication", List.of("columns: " + names(key)));
+            add(
+                    "Looks like the key: no two rows should share it.",
+                    "duplication",
+                    List.of("columns: " + names(key)),
+                    true,
+                    changeKey.isEmpty() && !key.stream().allMatch(CandidateKey::isNamedLikeKey));
         }
+        freshness(engine, table, topLevel, profile.time());
         if (subjects.size() > 1 && changeKey.isEmpty()) {
             accuracy(table, tables.table(subjects.get(1).name()), key);
         }
-        if (rules.isEmpty()) {
-            add("No column shows a pattern, so this only asks for rows.", "profiling", List.of());
-        }
-        Job draft = jobs.apply(rules.stream().map(rule -> rule.text(List.of())).collect(joining()));
+        List<Rule> tried = rules.stream().filter(Rule::tried).toList();
+        List<MeasureConfig> draft = tried.isEmpty()
+                ? List.of()
+                : jobs.apply(tried.stream().map(rule -> rule.text(List.of())).collect(joining()))
+                        .checks();
         List<MeasureResult> trials = new ArrayList<>(new MeasureRunner(
                         engine,
                         profile.time(),
                         Status.FAIL,
                         Carryover.none(),
                         Rereader.NONE,
+                        EarlierRuns.NONE,
                         false,
                         0,
                         (measure, status) -> false,
                         null,
                         warning -> {})
-                .run(draft.checks(), tables)
+                .run(draft, tables)
                 .measures());
         if (!changeKey.isEmpty()) {
             rules.add(changeRule());
             trials.add(profile.measures().get(subjects.size()));
         }
-        text = file(profile, trials);
+        add(
+                "Learns from the first " + Timeline.MIN_LENGTH
+                        + " runs what is usual for every column, and then warns of what is not.",
+                "drift",
+                List.of(),
+                false,
+                false);
+        text = file(profile, trials.iterator(), repeatedRows(engine, table));
     }
 
-    private void add(String comment, String type, List<String> keys) {
+    /** Returns whether a rule can name the fields in a column. It cannot if they are JSON inside a text. */
+    private static boolean isStructured(Engine engine, Table table, Column column) {
+        String record = ScalarQueries.one(
+                        engine,
+                        "SELECT %s FROM %s WHERE %s IS NOT NULL ORDER BY %s LIMIT 1"
+                                .formatted(Table.RECORD, table.relation(), column.sql(), Table.ID))
+                .text(0);
+        return record != null
+                && JsonValue.parse(record).orElse(null) instanceof JsonValue.Members members
+                && members.members().get(column.name()) != null
+                && !(members.members().get(column.name()) instanceof JsonValue.Scalar);
+    }
+
+    /** Returns a comment on the rows that are copies of another in every column, or "" if there are none. */
+    private static String repeatedRows(Engine engine, Table table) {
+        long copies = table.columns().isEmpty()
+                ? 0
+                : table.rows()
+                        - engine.count("(SELECT DISTINCT %s FROM %s)"
+                                .formatted(
+                                        engine.dialect()
+                                                .hash(table.columns().stream()
+                                                        .map(Column::sql)
+                                                        .toList()),
+                                        table.relation()));
+        return copies == 0
+                ? ""
+                : "# Repeated rows, which equal an earlier one in every column: %s (%s). {type: duplication} lists them.\n"
+                        .formatted(Words.number(copies), Words.percent(copies, table.rows()));
+    }
+
+    /** Adds freshness on the column with the newest time, if that is recent. The limit leaves room for a weekend. */
+    private void freshness(Engine engine, Table table, List<ColumnRule> columnRules, Instant now) {
+        columnRules.stream()
+                .flatMap(rule ->
+                        rule
+                                .newest(engine, table)
+                                .map(newest -> Map.entry(rule.column(), Duration.between(newest, now)))
+                                .stream())
+                .filter(age ->
+                        age.getValue().compareTo(RECENT) <= 0 && age.getValue().toHours() > -14)
+                .min(Map.Entry.comparingByValue())
+                .ifPresent(age -> add(
+                        "New rows keep coming. Shorten the limit if they come every day.",
+                        "freshness",
+                        List.of(
+                                "column: " + YamlText.scalar(age.getKey().name()),
+                                "within: " + (age.getValue().toDays() + 4) + "d"),
+                        false,
+                        false));
+    }
+
+    private void add(String comment, String type, List<String> keys, boolean tried, boolean guessed) {
         List<String> lines = new ArrayList<>(List.of("type: " + type));
         if (subjects.size() > 1) {
             lines.add("source: " + subjects.get(0).name());
         }
         lines.addAll(keys);
-        rules.add(new Rule(comment, lines));
+        rules.add(new Rule(comment, lines, tried, guessed));
     }
 
     private static String names(List<Column> columns) {
@@ -170,17 +282,27 @@ public final class RuleSuggester {
                 .map(ColumnRule::column)
                 .toList();
         if (!complete.isEmpty()) {
-            add("Every row has a value in these columns.", "completeness", List.of("columns: " + names(complete)));
+            add(
+                    "Every row has a value in these columns.",
+                    "completeness",
+                    List.of("columns: " + names(complete)),
+                    false,
+                    true);
         }
     }
 
-    private void schema(List<ColumnRule> columnRules) {
+    private void schema(List<ColumnRule> columnRules, Set<String> containers) {
         List<String> lines = new ArrayList<>(List.of("columns:"));
         for (ColumnRule columnRule : columnRules) {
             List<String> keys = new ArrayList<>();
             columnRule.type().forEach((key, value) -> keys.add(key + ": " + YamlText.scalar(value)));
             if (!columnRule.values().isEmpty()) {
                 keys.add("values: " + YamlText.list(columnRule.values()));
+            }
+            if (keys.isEmpty()
+                    && columnRule.distinct() > 0
+                    && !containers.contains(columnRule.column().name())) {
+                keys.add("type: string");
             }
             if (!keys.isEmpty()) {
                 lines.add("  " + YamlText.key(columnRule.column().name()) + ": {" + String.join(", ", keys) + "}"
@@ -191,7 +313,11 @@ public final class RuleSuggester {
             add(
                     "Types and small sets of values. Ranges move, so add min and max where you know them.",
                     "schema",
-                    lines);
+                    lines,
+                    // A declared type may not fit. The rule can be tried only if it has no nested field, as those were
+                    // not loaded.
+                    containers.isEmpty(),
+                    true);
         }
     }
 
@@ -217,15 +343,17 @@ public final class RuleSuggester {
                 "Every row reaches the target once, unchanged."
                         + (keyed ? "" : " With a key, dq can say what changed."),
                 "accuracy",
-                keys);
+                keys,
+                true,
+                false);
     }
 
-    private String file(Result profile, List<MeasureResult> trials) {
+    private String file(Result profile, Iterator<MeasureResult> trials, String remark) {
         StringBuilder file = new StringBuilder("# Suggested from "
                 + Words.count(profile.sources().get(0).counts().rows(), "row")
                 + ". It describes that data, faults and all: keep what should always hold.\n"
                 + "# Relative paths start at this file's folder.\n"
-                + ProfileTarget.title(subjects) + "sources:\n");
+                + remark + ProfileTarget.title(subjects) + "explain: true\nhistory: history.db\nsources:\n");
         for (int i = 0; i < subjects.size(); i++) {
             SourceResult.Counts counts = profile.sources().get(i).counts();
             ProfileTarget subject = subjects.get(i);
@@ -235,15 +363,29 @@ public final class RuleSuggester {
                             : allowance(counts.metrics(), counts.records(), List.of("malformed"))));
         }
         file.append("measures:\n");
-        for (int i = 0; i < rules.size(); i++) {
-            MeasureResult trial = trials.get(i);
-            if (trial.verdict().status() == Status.ERROR) {
-                throw new RunException(String.join("\n", trial.verdict().reasons()));
-            }
-            file.append(rules.get(i)
-                    .text(allowance(trial.metrics(), trial.metrics().count("total"), List.of("bad", "extra"))));
+        for (Rule rule : rules) {
+            List<String> limits = rule.tried ? allowance(trials.next()) : List.of();
+            file.append(rule.text(
+                    limits.isEmpty() && rule.guessed
+                            ? forUnseen(profile.sources().get(0).counts().rows())
+                            : limits));
         }
         return file.toString();
+    }
+
+    private static List<String> forUnseen(long rows) {
+        BigDecimal share = BigDecimal.valueOf(100L * UNSEEN)
+                .divide(BigDecimal.valueOf(rows), new MathContext(1, RoundingMode.CEILING))
+                .min(MAX_UNSEEN_PERCENT);
+        return List.of("fail: bad > " + share.toPlainString()
+                + "%  # room for what is too rare to show in these rows; remove it to fail on any");
+    }
+
+    private static List<String> allowance(MeasureResult trial) {
+        if (trial.verdict().status() == Status.ERROR) {
+            throw new RunException(String.join("\n", trial.verdict().reasons()));
+        }
+        return allowance(trial.metrics(), trial.metrics().count("total"), List.of("bad", "extra"));
     }
 
     /**

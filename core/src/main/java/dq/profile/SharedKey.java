@@ -27,11 +27,15 @@ final class SharedKey {
     private static final int MAX_CANDIDATES = 6;
     private static final int MAX_WIDTH = 4;
 
+    /** Only this many columns are considered: those named like a key, and then the first. */
+    private static final int MAX_COLUMNS = 60;
+
     private final Engine engine;
     private final Table source;
     private final Table target;
     private final String sample;
     private final long rows;
+    private List<Column> usable = List.of();
 
     private SharedKey(Engine engine, Table source, Table target) {
         this.engine = engine;
@@ -58,23 +62,35 @@ final class SharedKey {
                 break;
             }
         }
-        return best.stream().map(Column::name).toList();
+        return search.completed(best, most).stream().map(Column::name).toList();
+    }
+
+    /** Adds to a key that has a few repeats, as an order's id has among its lines, if that pairs no fewer rows. */
+    private List<Column> completed(List<Column> key, double paired) {
+        if (key.size() != 1 || distinct(List.of(), key).get(0) == rows) {
+            return key;
+        }
+        List<Column> wider = widened(key.get(0), usable);
+        return wider.size() == 2 && paired(wider) >= paired ? wider : key;
     }
 
     /** Returns the columns that are unique, the likeliest first, and then combinations of the others. */
     private List<List<Column>> candidates(List<Column> shared) {
+        List<Column> likeliest = shared.stream()
+                .sorted(Comparator.comparing((Column column) -> !column.name().equalsIgnoreCase("id"))
+                        .thenComparing(column -> !CandidateKey.isNamedLikeKey(column)))
+                .limit(MAX_COLUMNS)
+                .toList();
         SharedScan scan = new SharedScan(engine, sample, Grouping.NONE);
         Map<Column, Integer> unfit = new HashMap<>();
-        shared.forEach(column -> unfit.put(
+        likeliest.forEach(column -> unfit.put(
                 column,
                 scan.countIf("%s IS NULL OR %s"
                         .formatted(
                                 column.sql(),
                                 engine.dialect().matches(column.sql(), "(?s)-?[0-9]*\\.[0-9]+|[\\[{].*")))));
-        List<Column> usable = shared.stream()
+        usable = likeliest.stream()
                 .filter(column -> 20 * scan.count(Group.WHOLE, requireNonNull(unfit.get(column))) <= rows)
-                .sorted(Comparator.comparing((Column column) -> !column.name().equalsIgnoreCase("id"))
-                        .thenComparing(column -> !CandidateKey.isNamedLikeKey(column)))
                 .toList();
         List<Long> distinct = distinct(List.of(), usable);
         List<List<Column>> candidates = new ArrayList<>();

@@ -5,7 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dq.Words;
 import java.util.List;
 
-/** One measure's result. Its verdict includes those of its groups. The JSON output omits the summary and samples. */
+/**
+ * One measure's result. Its verdict includes those of its groups. The JSON output omits the summary and samples.
+ *
+ * @param snapshot what the measure keeps in the history for its later runs, which is not in the JSON either
+ */
 public record MeasureResult(
         String name,
         String type,
@@ -14,7 +18,8 @@ public record MeasureResult(
         List<Group> groups,
         Summary summary,
         Samples samples,
-        List<Cause> causes) {
+        List<Cause> causes,
+        Metrics snapshot) {
 
     /** Creates a result without causes. */
     public MeasureResult(
@@ -25,7 +30,7 @@ public record MeasureResult(
             List<Group> groups,
             Summary summary,
             Samples samples) {
-        this(name, type, verdict, metrics, groups, summary, samples, List.of());
+        this(name, type, verdict, metrics, groups, summary, samples, List.of(), new Metrics());
     }
 
     /** The metrics of the rows that have these values in the {@code by} columns. */

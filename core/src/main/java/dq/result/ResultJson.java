@@ -100,6 +100,15 @@ public final class ResultJson {
     private static void write(JsonGenerator json, Verdict verdict) throws IOException {
         json.writeStringField("status", verdict.status().label());
         writeStrings(json, "reasons", verdict.reasons());
+        if (!verdict.expected().isEmpty()) {
+            Metrics ranges = new Metrics();
+            verdict.expected()
+                    .forEach((metric, range) -> ranges.put(
+                            metric,
+                            new Metrics().put("low", Metric.of(range.low())).put("high", Metric.of(range.high()))));
+            json.writeFieldName("expected");
+            write(json, ranges);
+        }
     }
 
     private static void write(JsonGenerator json, Metric metric) throws IOException {

@@ -1,22 +1,25 @@
 package dq.result;
 
 import dq.Spelling;
+import dq.stats.Range;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A result serialized as two JSON texts, from which the whole result can be restored.
  *
  * @param json the public JSON form of the result
- * @param details a JSON object with the parts meant only for people: the summaries and a few bad records
+ * @param details a JSON object with the summaries and a few bad records, and what measures keep for later runs
  */
 public record StoredResult(String json, String details) {
     public static final String NO_DETAILS = "{}";
 
-    private static final int DETAILS_VERSION = 1;
+    /** Version 2 added each measure's {@code snapshot}. */
+    private static final int DETAILS_VERSION = 2;
 
     /** Returns the details JSON of a result, with at most the given number of bad records for each reason. */
     public static String detailsOf(Result result, int maxRecords) {
@@ -30,7 +33,8 @@ public record StoredResult(String json, String details) {
                     measure.name(),
                     write(measure.samples().atMost(maxRecords))
                             .put("headline", Metric.of(measure.summary().headline()))
-                            .put("details", Metric.ofTexts(measure.summary().details())));
+                            .put("details", Metric.ofTexts(measure.summary().details()))
+                            .put("snapshot", measure.snapshot()));
         }
         return MetricJson.text(
                 new Metrics().put("sources", sources).put("measures", measures).put("version", DETAILS_VERSION));
@@ -110,11 +114,22 @@ public record StoredResult(String json, String details) {
                         .toList(),
                 new Summary(text(more, "headline"), more.texts("details")),
                 samples(more),
-                measure.series("causes").stream().map(Cause::read).toList());
+                measure.series("causes").stream().map(Cause::read).toList(),
+                more.nested("snapshot"));
     }
 
     private static Verdict verdict(Metrics judged) {
-        return new Verdict(Spelling.choice("status", text(judged, "status"), Status.class), judged.texts("reasons"));
+        Metrics ranges = judged.nested("expected");
+        Map<String, Range> expected = new TreeMap<>();
+        ranges.entries()
+                .keySet()
+                .forEach(metric -> expected.put(
+                        metric,
+                        new Range(
+                                ranges.nested(metric).amount("low").orElseThrow(),
+                                ranges.nested(metric).amount("high").orElseThrow())));
+        return new Verdict(
+                Spelling.choice("status", text(judged, "status"), Status.class), judged.texts("reasons"), expected);
     }
 
     private static Samples samples(Metrics more) {

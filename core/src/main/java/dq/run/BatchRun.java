@@ -152,6 +152,16 @@ public final class BatchRun {
                         Status.FAIL,
                         Carryover.none(),
                         rereader,
+                        new JobHistory(
+                                job,
+                                new Result(
+                                        job.name(),
+                                        now,
+                                        null,
+                                        job.monitoring().slice(),
+                                        sources,
+                                        List.of(),
+                                        List.of())),
                         options.samples(),
                         job.monitoring().records(),
                         (measure, status) -> job.explain(),

@@ -5,8 +5,6 @@ import dq.Words;
 import dq.config.Thresholds;
 import dq.config.Trend;
 import dq.connector.SourceConfig;
-import dq.history.History;
-import dq.history.HistoryConfig;
 import dq.job.Job;
 import dq.result.MeasureResult;
 import dq.result.MetricJson;
@@ -16,25 +14,27 @@ import dq.result.Result;
 import dq.result.SourceResult;
 import dq.result.Status;
 import dq.result.Verdict;
+import dq.stats.Timeline;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Checks a result against its trend thresholds, which are those that compare it with the job's earlier results. */
 public final class TrendEvaluator {
-    private static final int PAGE = 2 * Trend.MAX_HISTORY;
 
     private static final int GROUP_REASONS = 5;
 
-    private final List<Result> earlier;
+    private final Timeline<Result> earlier;
     private final Set<String> warnings;
 
-    private TrendEvaluator(Result result, List<Result> earlier) {
+    private TrendEvaluator(Result result, Timeline<Result> earlier) {
 
         this.earlier = earlier;
         warnings = new LinkedHashSet<>(result.warnings());
@@ -42,14 +42,13 @@ public final class TrendEvaluator {
 
     /** Returns the result with the trend verdicts added, or with an error added if the history cannot be read. */
     public static Result judge(Job job, Result result) {
-        HistoryConfig history = job.monitoring().history();
-        if (history == null
+        if (job.monitoring().history() == null
                 || job.thresholds().allMatch(thresholds -> thresholds.trends().isEmpty())) {
             return result;
         }
-        List<Result> earlier;
+        Timeline<Result> earlier;
         try {
-            earlier = earlier(job, result, history.open());
+            earlier = new JobHistory(job, result).results(valuesNeeded(job, result));
         } catch (RunException e) {
             return result.with(MeasureResult.error("history", "history", String.valueOf(e.getMessage())));
         }
@@ -77,46 +76,20 @@ public final class TrendEvaluator {
                 List.copyOf(trendEvaluator.warnings));
     }
 
-    /**
-     * Returns the earlier results, latest first. It reads back through the history until each trend has the values that
-     * it needs, however many results with errors lie in between.
-     */
-    private static List<Result> earlier(Job job, Result result, History history) {
-        Map<MetricSeries, Integer> lacking = new HashMap<>();
+    private static Map<MetricSeries, Integer> valuesNeeded(Job job, Result result) {
+        Map<MetricSeries, Integer> needed = new HashMap<>();
         for (MetricSeries series : MetricSeries.allIn(List.of(result))) {
             job.thresholdsOf(series).stream()
                     .flatMap(thresholds -> thresholds.trends().stream())
                     .filter(trend -> trend.metric().equalsIgnoreCase(series.metric()))
-                    .forEach(trend -> lacking.merge(series, trend.valuesNeeded(), Math::max));
+                    .forEach(trend -> needed.merge(series, trend.valuesNeeded(), Math::max));
         }
-        List<Result> earlier = new ArrayList<>();
-        List<Result> page = history.results(job.name(), result.epoch() - 1, PAGE);
-        while (true) {
-            for (Result other : page) {
-                if ((other.window() == null) != (result.window() == null)) {
-                    continue;
-                }
-                List<MetricSeries> given = lacking.keySet().stream()
-                        .filter(series -> series.in(other).isPresent())
-                        .toList();
-                given.forEach(series -> lacking.computeIfPresent(series, (same, left) -> left > 1 ? left - 1 : null));
-                // Keep every recent result, because some groups appear in only a few of them.
-                if (earlier.size() < PAGE || !given.isEmpty()) {
-                    earlier.add(other);
-                }
-            }
-            if (lacking.isEmpty() || page.size() < PAGE) {
-                return earlier;
-            }
-            page = history.results(job.name(), page.get(PAGE - 1).epoch() - 1, PAGE);
-        }
+        return needed;
     }
 
     private SourceResult judge(SourceResult source, Thresholds thresholds) {
-        List<Metrics> past = earlier.stream()
-                .flatMap(other -> other.source(source.name()).stream())
-                .map(other -> other.counts().metrics())
-                .toList();
+        Timeline<Metrics> past = earlier.map(
+                other -> other.source(source.name()).map(read -> read.counts().metrics()));
         noteHoldingOff(source.name(), thresholds, past);
         Verdict verdict = source.verdict().and(thresholds.judge(source.counts().metrics(), past));
         return new SourceResult(source.name(), source.counts(), source.offsets(), verdict, source.samples());
@@ -126,33 +99,33 @@ public final class TrendEvaluator {
         if (thresholds.trends().isEmpty() || measure.verdict().status() == Status.ERROR) {
             return measure;
         }
-        List<MeasureResult> past = earlier.stream()
-                .flatMap(other -> other.measure(measure.name()).stream())
-                .filter(other -> other.verdict().status() != Status.ERROR)
-                .toList();
-        List<Metrics> wholes = past.stream().map(MeasureResult::metrics).toList();
+        Timeline<MeasureResult> past = earlier.map(other ->
+                other.measure(measure.name()).filter(same -> same.verdict().status() != Status.ERROR));
+        Timeline<Metrics> wholes = past.map(other -> Optional.of(other.metrics()));
         noteHoldingOff(measure.name(), thresholds, wholes);
         Verdict verdict = measure.verdict().and(thresholds.judge(measure.metrics(), wholes));
 
-        Map<String, List<Metrics>> byGroup = new HashMap<>();
-        past.forEach(other -> other.groups()
-                .forEach(group -> byGroup.computeIfAbsent(key(group), first -> new ArrayList<>())
-                        .add(group.metrics())));
+        Timeline<Map<String, Metrics>> byGroup = past.map(other -> Optional.of(other.groups().stream()
+                .collect(Collectors.toMap(TrendEvaluator::key, MeasureResult.Group::metrics, (first, same) -> first))));
+        Function<MeasureResult.Group, Timeline<Metrics>> pastOf = group -> {
+            String key = key(group);
+            return byGroup.map(all -> Optional.ofNullable(all.get(key)));
+        };
         List<Verdict> raised = new ArrayList<>();
         List<MeasureResult.Group> groups = new ArrayList<>();
         for (MeasureResult.Group group : measure.groups()) {
-            Verdict own = thresholds.judge(
-                    group.metrics(), Objects.requireNonNullElse(byGroup.remove(key(group)), List.of()));
+            Verdict own = thresholds.judge(group.metrics(), pastOf.apply(group));
             groups.add(new MeasureResult.Group(group.by(), group.verdict().and(own), group.metrics()));
             raised.add(about(group, own));
         }
         // A group that has lost all its rows is absent from this result, so check it with a total of 0.
-        past.stream().limit(1).flatMap(previous -> previous.groups().stream()).forEach(group -> {
-            List<Metrics> vanished = byGroup.get(key(group));
-            if (vanished != null) {
-                raised.add(about(group, thresholds.judge(new Metrics().put("total", 0), vanished)));
-            }
-        });
+        Set<String> present = groups.stream().map(TrendEvaluator::key).collect(Collectors.toSet());
+        past.values().stream()
+                .limit(1)
+                .flatMap(previous -> previous.groups().stream())
+                .filter(group -> !present.contains(key(group)))
+                .forEach(group ->
+                        raised.add(about(group, thresholds.judge(new Metrics().put("total", 0), pastOf.apply(group)))));
         return new MeasureResult(
                 measure.name(),
                 measure.type(),
@@ -167,7 +140,8 @@ public final class TrendEvaluator {
                         .map(metric -> measure.summary().under(measure.metrics(), metric))
                         .orElse(measure.summary()),
                 measure.samples(),
-                measure.causes());
+                measure.causes(),
+                measure.snapshot());
     }
 
     private static String key(MeasureResult.Group group) {
@@ -191,10 +165,10 @@ public final class TrendEvaluator {
                         Status.PASS, List.of("and for " + Words.count(raised.size() - GROUP_REASONS, "more group"))));
     }
 
-    private void noteHoldingOff(String name, Thresholds thresholds, List<Metrics> past) {
+    private void noteHoldingOff(String name, Thresholds thresholds, Timeline<Metrics> past) {
         for (Trend trend : thresholds.trends()) {
             if (trend instanceof Trend.Anomaly
-                    && Thresholds.values(trend.metric(), past).size() < Trend.Anomaly.MIN_VALUES) {
+                    && past.map(other -> other.number(trend.metric())).size() < Trend.Anomaly.MIN_VALUES) {
                 warnings.add(name + ": \"" + trend.metric() + " is anomalous\" holds off until the history has "
                         + Trend.Anomaly.MIN_VALUES + " earlier values");
             }

@@ -17,6 +17,7 @@ import dq.result.SourceResult;
 import dq.result.Status;
 import dq.result.Window;
 import dq.run.Backend;
+import dq.run.JobHistory;
 import dq.run.TrendEvaluator;
 import dq.sink.BadRecordFiles;
 import dq.sql.Catalog;
@@ -96,6 +97,8 @@ final class WindowMeasurer {
                 Status.WARN,
                 carryover,
                 Rereader.NONE,
+                new JobHistory(
+                        context.job(), new Result(context.job().name(), now, window, sources, List.of(), List.of())),
                 context.options().samples(),
                 context.job().monitoring().records(),
                 (measure, status) ->

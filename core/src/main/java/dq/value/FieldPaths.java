@@ -61,6 +61,13 @@ public final class FieldPaths {
         return List.of();
     }
 
+    /** Returns whether a path is the other one or leads to it, as {@code items} leads to {@code items[*].qty}. */
+    public static boolean encloses(String outer, String path) {
+        String start = Spelling.fold(outer);
+        String whole = Spelling.fold(path);
+        return whole.equals(start) || whole.startsWith(start + ".") || whole.startsWith(start + "[");
+    }
+
     /** Returns the number in a subscript such as {@code [2]}, or empty if the subscript is not a number. */
     public static Optional<Integer> index(String subscript) {
         return Optional.of(subscript)

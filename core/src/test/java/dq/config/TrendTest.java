@@ -2,9 +2,13 @@ package dq.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dq.stats.Timeline;
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,14 +36,21 @@ class TrendTest {
             total is anomalous   | 980  | 1000 1000 1000 1000 1000 1000 1000 1000 |
             total is anomalous   | 900  | 1000 1000 1000 1000 1000 1000 1000 9999 | total is 900, which is anomalous; expected 950 to 1,050 from the last 8 results
             total is anomalous   | 150  | 90 110 90 110 90 110 90 110 |
-            total is anomalous   | 160  | 90 110 90 110 90 110 90 110 | total is 160, which is anomalous; expected 41 to 159 from the last 8 results
+            total is anomalous   | 160  | 100 103 98 101 97 100 102 99 | total is 160, which is anomalous; expected 85 to 120 from the last 8 results
             matchedFraction is anomalous | 0.97 | 1 1 1 1 1 1 1 1 | matchedFraction is 0.97, which is anomalous; expected 0.999 to 1.001 from the last 8 results
             """)
     void holdsOnlyOutsideTheExpectedRange(String condition, BigDecimal value, String earlier, String reason) {
         List<BigDecimal> values = earlier == null
                 ? List.of()
                 : Stream.of(earlier.split(" ", -1)).map(BigDecimal::new).toList();
-        assertThat(Trend.parse(condition, new Location("f", 1)).orElseThrow().check(value, values))
+        long day = Duration.ofDays(1).toMillis();
+        Timeline<BigDecimal> daily = new Timeline<>(
+                0,
+                ZoneOffset.UTC,
+                IntStream.range(0, values.size())
+                        .mapToObj(i -> new Timeline.Entry<>(-(i + 1) * day, values.get(i), false))
+                        .toList());
+        assertThat(Trend.parse(condition, new Location("f", 1)).orElseThrow().check(value, daily))
                 .isEqualTo(Optional.ofNullable(reason));
     }
 

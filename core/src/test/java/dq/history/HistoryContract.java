@@ -68,6 +68,17 @@ abstract class HistoryContract extends InWorkspace {
     }
 
     @Test
+    void keepsWhichResultsWereAccepted() throws Exception {
+        History history = config(address()).open();
+        assertThat(history.accepted("j")).isEmpty();
+        history.send(envelope("j", 5, "why"));
+        history.accept("j", 5);
+        history.accept("j", 5);
+        assertThat(history.accepted("j")).containsExactly(5L);
+        assertThat(history.accepted("J")).isEmpty();
+    }
+
+    @Test
     void jobsThatStartTogetherAllWriteWhileOthersRead() throws Exception {
         History history = config(address()).open();
         List<String> jobs = List.of("A", "a", "b", "ä");

@@ -116,15 +116,18 @@ class HistoryTest extends HistoryContract {
                         changed.record().text("name").orElseThrow(),
                         changed.target().text("name").orElseThrow()))
                 .containsExactly("row 2", "Banana", "Banana_7");
+        assertThat(config("h.db").open().accepted("fruit")).isEmpty();
         rules =
                 "{name: fruit, sources: {s: s.csv}, measures: [{name: delivered, type: completeness, fail: total changes > 0}], history: h.db}";
         assertThat(run(9, "r").pick("measures.0.reasons")).contains("total fell from 2 to 1");
         assertThat(each(config("h.db").open(), "fruit", "status")).containsExactly("pass", "fail", "fail");
+        config("h.db").open().accept("fruit", stored.epoch());
+        assertThat(config("h.db").open().accepted("fruit")).containsExactly(stored.epoch());
 
         try (Connection connection = DriverManager.getConnection("jdbc:sqlite:" + file);
                 Statement statement = connection.createStatement()) {
             statement.execute("INSERT INTO dq_schema VALUES (99)");
         }
-        assertThat(run(10, "r").failed(RunException.class)).contains("is of version 99, and this dq knows only 1");
+        assertThat(run(10, "r").failed(RunException.class)).contains("is of version 99, and this dq knows only 2");
     }
 }

@@ -13,6 +13,7 @@ import dq.job.Job;
 import dq.kafka.KafkaSettings;
 import dq.load.SourceLoader;
 import dq.measure.Carryover;
+import dq.measure.EarlierRuns;
 import dq.measure.MeasureRunner;
 import dq.measure.Rereader;
 import dq.result.Status;
@@ -77,6 +78,7 @@ public final class SqlFuzz {
                             Status.FAIL,
                             Carryover.none(),
                             Rereader.NONE,
+                            EarlierRuns.NONE,
                             false,
                             0,
                             (measure, status) -> false,

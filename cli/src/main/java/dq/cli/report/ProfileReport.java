@@ -1,5 +1,7 @@
 package dq.cli.report;
 
+import static java.util.stream.Collectors.joining;
+
 import dq.Words;
 import dq.cli.terminal.AnsiStyle;
 import dq.profile.Histogram;
@@ -9,9 +11,11 @@ import dq.result.ReportEntry;
 import dq.result.Result;
 import dq.result.Status;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Formats a profile as text, with one line per column, or two on a narrow screen. */
 public record ProfileReport(AnsiStyle style, int width) {
@@ -42,6 +46,9 @@ public record ProfileReport(AnsiStyle style, int width) {
     private List<String> table(Metrics columns, long total, List<Histogram> histograms) {
         Map<String, String> sparklines = new HashMap<>();
         histograms.forEach(histogram -> sparklines.put(histogram.column(), sparkline(histogram)));
+        // Below an array, a field has a value for each element and not for each record.
+        Map<String, Long> sizes = new HashMap<>();
+        histograms.forEach(histogram -> sizes.put(histogram.column(), histogram.rows()));
         List<List<String>> rows = new ArrayList<>();
         List<String> values = new ArrayList<>();
         rows.add(List.of("column", "type", "nulls", "distinct", "histogram"));
@@ -51,7 +58,10 @@ public record ProfileReport(AnsiStyle style, int width) {
             rows.add(List.of(
                     width == Integer.MAX_VALUE ? name : AnsiStyle.cut(AnsiStyle.safe(name), MAX_NAME_LENGTH),
                     column.text("type").orElse("-"),
-                    nulls == 0 ? "0" : Words.number(nulls) + " (" + Words.percent(nulls, total) + ")",
+                    nulls == 0
+                            ? "0"
+                            : Words.number(nulls) + " ("
+                                    + Words.percent(nulls, sizes.getOrDefault(name, Math.max(nulls, total))) + ")",
                     Words.number(column.count("distinct")),
                     sparklines.getOrDefault(name, "")));
             values.add(values(column));
@@ -82,8 +92,15 @@ public record ProfileReport(AnsiStyle style, int width) {
                         .mapToDouble(bar -> bar.count() == 0 ? Double.NaN : bar.count() / (double) most));
     }
 
+    private static String counted(Metrics value) {
+        return Words.bare(value.text("value").orElse(null)) + " ×" + Words.number(value.count("count"));
+    }
+
     /** Describes a column's range and repeated values, or gives an example value if it has neither. */
     private static String values(Metrics column) {
+        if (column.text("type").orElse("").matches("object|array")) {
+            return "";
+        }
         List<String> parts = new ArrayList<>();
         boolean text = column.text("type").orElse("string").equals("string");
         if (!text && !Metric.UNDEFINED.equals(column.entries().get("min"))) {
@@ -93,8 +110,18 @@ public record ProfileReport(AnsiStyle style, int width) {
         top.stream()
                 .filter(value -> value.count("count") > 1)
                 .limit(TOP_SHOWN)
-                .forEach(value -> parts.add(
-                        Words.bare(value.text("value").orElse(null)) + " ×" + Words.number(value.count("count"))));
+                .forEach(value -> parts.add(counted(value)));
+        // The rarest values are known if the profile lists them, or if the top values are all that there are.
+        List<Metrics> rest = new ArrayList<>(Stream.concat(top.stream().skip(TOP_SHOWN), column.series("rare").stream())
+                .toList());
+        Collections.reverse(rest);
+        if (!rest.isEmpty()
+                && top.get(0).count("count") > 1
+                && (column.count("distinct") == top.size()
+                        || !column.series("rare").isEmpty())) {
+            parts.add("rarest "
+                    + rest.stream().limit(TOP_SHOWN).map(ProfileReport::counted).collect(joining(", ")));
+        }
         if (parts.isEmpty() && !top.isEmpty()) {
             parts.add(
                     "each once, such as " + Words.bare(top.get(0).text("value").orElse(null)));

@@ -10,6 +10,7 @@ import dq.engine.Projection;
 import dq.engine.Table;
 import dq.measure.BoundMeasure;
 import dq.measure.Comparison;
+import dq.measure.Elements;
 import dq.measure.Group;
 import dq.measure.Grouping;
 import dq.measure.Measure;
@@ -30,6 +31,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Checks a foreign key by finding the rows whose key does not occur in the target. */
 public final class Reference implements Measure {
@@ -45,7 +47,7 @@ public final class Reference implements Measure {
     public Reference(MeasureKeys keys) {
         target = keys.target();
         keys.section().require("key");
-        key = keys.singleColumns("key");
+        key = keys.elementKey("key");
         renames = keys.renames();
     }
 
@@ -69,7 +71,12 @@ public final class Reference implements Measure {
     public BoundMeasure bind(Table table, Grouping by, MeasureContext context) {
         ColumnMapping columnMapping =
                 new ColumnMapping(table, context.table(target).withCounterparts(), renames);
-        List<ColumnMapping.Pair> pairs = key.stream().map(columnMapping::pair).toList();
+        List<Column> named = key.stream().map(table::column).toList();
+        Elements elements = Elements.of(table, named, context.dialect);
+        List<ColumnMapping.Pair> pairs = IntStream.range(0, key.size())
+                .mapToObj(i ->
+                        columnMapping.pair(elements.columns().get(i), key.get(i).location()))
+                .toList();
 
         List<Column> columns = pairs.stream().map(ColumnMapping.Pair::source).toList();
         String nullKey = SqlLists.any(
@@ -77,13 +84,35 @@ public final class Reference implements Measure {
         String orphans = "(SELECT * FROM (SELECT *%s FROM %s WHERE NOT %s) s ANTI JOIN %s t ON %s)"
                 .formatted(
                         SqlLists.more(ColumnMapping.forms(pairs, ColumnMapping.Pair::source, "k", context.dialect)),
-                        table.relation(),
+                        elements.relation(),
                         nullKey,
                         ColumnMapping.side(
                                 columnMapping.target,
                                 ColumnMapping.forms(pairs, ColumnMapping.Pair::target, "k", context.dialect)),
                         SqlLists.same(SqlLists.names("k", pairs.size())));
-        return new Bound(table, by, context, target, columns, nullKey, orphans);
+        Optional<Column> list = named.stream().filter(Column::everyElement).findAny();
+        if (list.isEmpty()) {
+            return new Bound(table, by, context, target, columns, nullKey, orphans);
+        }
+        // A record is one orphan however many of its elements are, and it has no key if none of them has one.
+        return new Bound(
+                table,
+                by,
+                context,
+                target,
+                columns,
+                SqlLists.any(named.stream()
+                        .map(column -> column.everyElement()
+                                ? "NOT coalesce(%s, false)"
+                                        .formatted(context.dialect.anyElement(
+                                                column.sql(), element -> element + " <> " + Table.NO_ARRAY))
+                                : column.sql() + " IS NULL")
+                        .toList()),
+                "(SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY %s ORDER BY %s) AS nth FROM %s) WHERE nth = 1)"
+                        .formatted(
+                                Table.ID,
+                                SqlLists.list(columns.stream().map(Column::sql).toList()),
+                                orphans));
     }
 
     private record Bound(

@@ -2,11 +2,15 @@ package dq.measure.cause;
 
 import dq.Spelling;
 import dq.Words;
+import dq.value.TimeFormat;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -23,6 +27,9 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
     enum Operation {
         ROUND,
         CUT,
+        ROUND_UP,
+        FIRST_OF_MONTH,
+        DAY_FOR_MONTH,
         SINGLE_PRECISION,
         POWER_OF_TEN,
         SHIFT,
@@ -58,18 +65,27 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
                 : IntStream.range(places, places + 4)
                         .mapToObj(BigDecimal.ONE::movePointLeft)
                         .toList();
-        units.forEach(
-                unit -> Stream.of(Operation.ROUND, Operation.CUT).forEach(operation -> add.accept(operation, unit)));
+        units.forEach(unit -> Stream.of(Operation.ROUND, Operation.CUT, Operation.ROUND_UP)
+                .forEach(operation -> add.accept(operation, unit)));
         add.accept(Operation.SHIFT, isNoisy(b) ? b.round(RELIABLE).subtract(a.round(RELIABLE)) : b.subtract(a));
-        if (!pair.times()) {
-            add.accept(Operation.SINGLE_PRECISION, BigDecimal.ZERO);
-        }
-        for (int digits = 1; digits <= 6 && !pair.times() && a.signum() * b.signum() != 0; digits++) {
-            BigDecimal factor = b.divide(a, new MathContext(digits)).stripTrailingZeros();
-            if (factor.compareTo(BigDecimal.ONE) != 0) {
-                add.accept(
-                        factor.unscaledValue().abs().equals(BigInteger.ONE) ? Operation.POWER_OF_TEN : Operation.SCALE,
-                        factor);
+        (pair.times()
+                        ? List.of(Operation.FIRST_OF_MONTH, Operation.DAY_FOR_MONTH)
+                        : List.of(Operation.SINGLE_PRECISION))
+                .forEach(operation -> add.accept(operation, BigDecimal.ZERO));
+        // A factor near 1 would explain any change in the last digit.
+        boolean far = a.subtract(b).abs().compareTo(b.ulp().multiply(TWO)) >= 0;
+        for (int digits = 1; digits <= 6 && far && !pair.times() && a.signum() * b.signum() != 0; digits++) {
+            // A divisor such as 25.4 is short where its factor is not.
+            for (BigDecimal factor : List.of(
+                    b.divide(a, new MathContext(digits)),
+                    BigDecimal.ONE.divide(a.divide(b, new MathContext(digits)), MathContext.DECIMAL64))) {
+                if (factor.compareTo(BigDecimal.ONE) != 0) {
+                    add.accept(
+                            factor.stripTrailingZeros().unscaledValue().abs().equals(BigInteger.ONE)
+                                    ? Operation.POWER_OF_TEN
+                                    : Operation.SCALE,
+                            factor);
+                }
             }
         }
         return all.stream().distinct().filter(change -> change.fits(pair)).map(change -> change);
@@ -97,17 +113,24 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
                 a.subtract(b).abs().compareTo(amount) < 0
                         && (times ? b.compareTo(a) : b.abs().compareTo(a.abs())) < 0
                         && isWhole(b);
+            case ROUND_UP -> b.compareTo(a) > 0 && b.subtract(a).compareTo(amount) < 0 && isWhole(b);
+            case FIRST_OF_MONTH ->
+                time(b).equals(time(a).toLocalDate().withDayOfMonth(1).atStartOfDay());
+            case DAY_FOR_MONTH ->
+                time(a).getDayOfMonth() <= 12
+                        && time(b).equals(time(a).withDayOfMonth(time(a).getMonthValue())
+                                .withMonth(time(a).getDayOfMonth()));
             case SINGLE_PRECISION ->
                 a.floatValue() == b.floatValue() && (b.precision() <= 9 || b.doubleValue() == b.floatValue());
             case SHIFT -> a.add(amount).subtract(b).abs().compareTo(noise) <= 0;
-            // The product may have been rounded to the target's last digit.
+            // The product may have been rounded or cut to the target's last digit.
             case POWER_OF_TEN, SCALE ->
                 b.signum() != 0
                         && a.multiply(amount)
                                         .subtract(b)
                                         .abs()
-                                        .compareTo(b.ulp().divide(TWO).max(noise))
-                                <= 0;
+                                        .compareTo(b.ulp().max(noise))
+                                < 0;
         };
     }
 
@@ -115,12 +138,16 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
     public boolean narrowlyMisses(ValuePair pair) {
         BigDecimal a = pair.before();
         BigDecimal b = pair.after();
-        return (operation == Operation.ROUND || operation == Operation.CUT)
+        return EnumSet.of(Operation.ROUND, Operation.CUT, Operation.ROUND_UP).contains(operation)
                 && a != null
                 && b != null
                 && pair.times() == times
                 && a.subtract(b).abs().compareTo(amount) < 0
                 && !isWhole(b);
+    }
+
+    private static LocalDateTime time(BigDecimal nanos) {
+        return LocalDateTime.ofInstant(TimeFormat.ofNanos(nanos.toBigInteger()), ZoneOffset.UTC);
     }
 
     private boolean isWhole(BigDecimal number) {
@@ -131,12 +158,12 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
     public boolean isTelling() {
         return switch (operation) {
             case ROUND, CUT -> times || amount.scale() >= 0;
-            case SINGLE_PRECISION, POWER_OF_TEN -> true;
+            case SINGLE_PRECISION, POWER_OF_TEN, DAY_FOR_MONTH -> true;
             case SHIFT ->
                 times
                         && amount.abs().compareTo(nanos(ChronoUnit.DAYS)) <= 0
                         && amount.remainder(nanos(ChronoUnit.HOURS)).signum() == 0;
-            case SCALE -> false;
+            case SCALE, ROUND_UP, FIRST_OF_MONTH -> false;
         };
     }
 
@@ -147,7 +174,13 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
             return value != null;
         }
         return switch (operation) {
-            case ROUND, CUT -> !isWhole(number);
+            case ROUND, CUT, ROUND_UP -> !isWhole(number);
+            case FIRST_OF_MONTH ->
+                !time(number)
+                        .equals(time(number).toLocalDate().withDayOfMonth(1).atStartOfDay());
+            case DAY_FOR_MONTH ->
+                time(number).getDayOfMonth() <= 12
+                        && time(number).getDayOfMonth() != time(number).getMonthValue();
             case SINGLE_PRECISION -> number.stripTrailingZeros().precision() > 6;
             case POWER_OF_TEN, SCALE -> number.signum() != 0;
             case SHIFT -> true;
@@ -157,8 +190,9 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
     @Override
     public String kind() {
         return switch (operation) {
-            case ROUND, SINGLE_PRECISION -> "rounded";
-            case CUT -> "truncated";
+            case ROUND, ROUND_UP, SINGLE_PRECISION -> "rounded";
+            case CUT, FIRST_OF_MONTH -> "truncated";
+            case DAY_FOR_MONTH -> "other";
             case POWER_OF_TEN, SCALE -> "scaled";
             case SHIFT -> "shifted";
         };
@@ -180,6 +214,9 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
         return switch (operation) {
             case ROUND -> "rounded to " + unit;
             case CUT -> "cut to " + unit;
+            case ROUND_UP -> "rounded up to " + unit;
+            case FIRST_OF_MONTH -> "cut to the first of the month";
+            case DAY_FOR_MONTH -> "written with day and month swapped";
             case SINGLE_PRECISION -> "rounded to a float's precision";
             case SHIFT ->
                 times
@@ -188,8 +225,11 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
             case POWER_OF_TEN, SCALE ->
                 amount.compareTo(BigDecimal.ONE.negate()) == 0
                         ? "negated"
-                        : operation == Operation.POWER_OF_TEN && amount.scale() > 0
-                                ? "divided by " + Words.amount(BigDecimal.ONE.divide(amount))
+                        : amount.precision() > 6 || (operation == Operation.POWER_OF_TEN && amount.scale() > 0)
+                                ? "divided by "
+                                        + Words.amount(BigDecimal.ONE
+                                                .divide(amount, RELIABLE)
+                                                .stripTrailingZeros())
                                 : "multiplied by " + Words.amount(amount);
         };
     }
@@ -218,7 +258,7 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
         BigDecimal most = operation == Operation.ROUND ? amount.divide(TWO) : amount;
         String tolerance = switch (operation) {
             // A tolerance counts whole milliseconds.
-            case ROUND, CUT -> times ? duration(most.max(nanos(ChronoUnit.MILLIS))) : most.toPlainString();
+            case ROUND, CUT, ROUND_UP -> times ? duration(most.max(nanos(ChronoUnit.MILLIS))) : most.toPlainString();
             case SINGLE_PRECISION -> "0.00002%";
             default -> "";
         };

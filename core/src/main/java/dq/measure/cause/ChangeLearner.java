@@ -29,7 +29,7 @@ final class ChangeLearner {
     /** How many of the unexplained rows, and of their different pairs, a change explains. */
     private record Support(Change change, long rows, long pairs) {}
 
-    private static final int CANDIDATES_PER_KIND = 3;
+    private static final int CANDIDATES_PER_KIND = 8;
     private static final int MAX_CODES = 500;
     private static final List<Enum<?>> PREFERRED = Stream.<Enum<?>>concat(
                     Stream.of(Arithmetic.Operation.values()), Stream.of(Affix.Edit.values()))

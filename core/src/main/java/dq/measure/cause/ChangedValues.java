@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -226,8 +227,21 @@ public final class ChangedValues {
                 condition,
                 hidden,
                 Set.of(),
-                label < 0 ? value -> true : change::couldStrike,
+                label < 0 ? value -> true : couldStrike(column, label),
                 BadRows.Fault.USUAL_LIFT);
+    }
+
+    private Predicate<@Nullable String> couldStrike(int column, int label) {
+        Classifier classifier = classifiers.get(column);
+        Change change = classifier.change(label);
+        Optional<Recasing> way = change != Respelling.CASE
+                ? Optional.empty()
+                : Recasing.of(
+                        sample(column, "instr(%s, ',%s,') > 0".formatted(label(column, classifier), label)).stream()
+                                .flatMap(pair -> Stream.ofNullable(Leaves.differences(pair.source(), pair.target())
+                                        .get(classifier.path(label))))
+                                .toList());
+        return way.isPresent() ? way.get()::alters : change::couldStrike;
     }
 
     /** Returns whether some rows have kept a value that others have recoded. A map would make those rows differ. */

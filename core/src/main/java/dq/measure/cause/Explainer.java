@@ -2,7 +2,6 @@ package dq.measure.cause;
 
 import static java.util.Objects.requireNonNull;
 
-import dq.Spelling;
 import dq.engine.BadRowsQuery;
 import dq.engine.Table;
 import dq.measure.BoundMeasure;
@@ -15,6 +14,7 @@ import dq.result.BadRecord;
 import dq.result.Cause;
 import dq.result.Metrics;
 import dq.result.Segment;
+import dq.value.FieldPaths;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayList;
@@ -192,7 +192,8 @@ public final class Explainer {
                 .toArray();
         List<Feature> features = sample.features.values().stream()
                 .filter(feature -> fault.tautologies().stream()
-                        .noneMatch(path -> isOrEncloses(feature.name, path) || isOrEncloses(path, feature.name)))
+                        .noneMatch(path ->
+                                FieldPaths.encloses(feature.name, path) || FieldPaths.encloses(path, feature.name)))
                 .toList();
         return new SegmentSearch(
                         features, faulty, sample.cases.get(number).stream().toArray(), controls)
@@ -212,10 +213,5 @@ public final class Explainer {
                         && column.equals(faults.get(other).cause().column()))
                 .forEach(other -> sound.andNot(sample.cases.get(other)));
         return 4 * sound.cardinality() < all.cardinality() ? all : sound;
-    }
-
-    private static boolean isOrEncloses(String outer, String path) {
-        String rest = Spelling.fold(path).startsWith(Spelling.fold(outer)) ? path.substring(outer.length()) : "x";
-        return rest.isEmpty() || rest.startsWith(".") || rest.startsWith("[");
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dq.engine.PairFunction;
 import dq.value.JsonValue;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -68,13 +69,31 @@ final class Leaves {
                             found));
         } else if (one instanceof JsonValue.Elements left
                 && other instanceof JsonValue.Elements right
-                && left.elements().size() == right.elements().size()) {
+                && left.elements().size() == right.elements().size()
+                && !isReordered(left, right)) {
             for (int i = 0; i < left.elements().size(); i++) {
                 compare(path + "[*]", left.elements().get(i), right.elements().get(i), found);
             }
         } else if (!Objects.equals(text(one), text(other))) {
             found.putIfAbsent(path, new Difference(text(one), text(other)));
         }
+    }
+
+    /** Returns whether two texts are arrays with the same elements, in another order. */
+    static boolean isReordered(String one, String other) {
+        return nested(one).orElse(null) instanceof JsonValue.Elements left
+                && nested(other).orElse(null) instanceof JsonValue.Elements right
+                && isReordered(left, right);
+    }
+
+    private static boolean isReordered(JsonValue.Elements one, JsonValue.Elements other) {
+        List<String> left = one.elements().stream().map(JsonValue::withNulls).toList();
+        List<String> right = other.elements().stream().map(JsonValue::withNulls).toList();
+        return !left.equals(right)
+                && left.stream()
+                        .sorted()
+                        .toList()
+                        .equals(right.stream().sorted().toList());
     }
 
     /** Returns a value's text, in which 1.0 is 1, as it is when whole objects are compared. */

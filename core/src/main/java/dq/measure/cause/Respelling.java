@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The changes that one pair of values proves by itself. They are tested in this order. */
 enum Respelling implements Change {
+    UNCHANGED("other", "unchanged, though the rule expects another value", ""),
     BLANK_TO_NULL("nulled", "null instead of blank", "blank-as-null"),
     NULLED("nulled", "now null", ""),
     NULL_TO_BLANK("filled", "blank instead of null", "blank-as-null"),
@@ -36,6 +37,7 @@ enum Respelling implements Change {
     REPLACED("encoding", "stripped of non-ASCII characters", ""),
     ZEROS_LOST("affixed", "without leading zeros", ""),
     ZEROS_GAINED("affixed", "padded with leading zeros", ""),
+    REORDERED("other", "the same elements in another order", ""),
     SAME_TIME("reformatted", "the same time, written otherwise", ""),
     SAME_NUMBER("reformatted", "the same number, written otherwise", "");
 
@@ -107,6 +109,8 @@ enum Respelling implements Change {
         }
         return switch (this) {
             case BLANK_TO_NULL, NULLED, NULL_TO_BLANK, FILLED -> false;
+            case UNCHANGED -> a.equals(b);
+            case REORDERED -> Leaves.isReordered(a, b);
             case TRIMMED -> TextForms.trimmed(a).equals(TextForms.trimmed(b));
             case EMPTIED -> TextForms.trimmed(b).isEmpty();
             case RESPACED ->

@@ -22,7 +22,7 @@ import java.util.function.UnaryOperator;
  * A bounded sample of a table's rows, on which the search for segments runs. It has a share of all rows, and a larger
  * share of each fault's rows, so that a rare fault is seen too. The same rows are chosen on every engine.
  */
-final class RowSample {
+public final class RowSample {
     private static final int MAX_ROWS = 30_000;
     private static final int MAX_CELLS = 1_000_000;
     private static final int ROWS_PER_FAULT = 3_000;
@@ -90,6 +90,11 @@ final class RowSample {
     static String scatter(String id) {
         String mixed = "((%s %% %s * 950706376 + 1442695040) %% %2$s)".formatted(id, MODULUS);
         return "(%1$s * %1$s %% %2$s * 742938285 %% %2$s)".formatted(mixed, MODULUS);
+    }
+
+    /** Returns a condition that about {@code wanted} of some number of rows meet, the same ones on every engine. */
+    public static String drawn(String id, long wanted, String rows) {
+        return "%s * CAST(%s AS DOUBLE) < %s".formatted(scatter(id), rows, MODULUS * wanted);
     }
 
     private static long threshold(long wanted, long rows) {

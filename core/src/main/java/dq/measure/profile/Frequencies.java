@@ -22,9 +22,12 @@ import java.util.Map;
 final class Frequencies {
     private static final int TOP = 5;
 
+    /** A column with up to this many values also has its rarest listed, since those are often the dirty ones. */
+    private static final int FEW = 50;
+
     private Frequencies() {}
 
-    /** Puts {@code distinct} and {@code top} into each group's profile of the column. */
+    /** Puts {@code distinct}, {@code top} and {@code rare} into each group's profile of the column. */
     static void add(
             MeasureContext context, Table table, Grouping grouping, Column column, Map<Group, Metrics> profiles) {
         String text = column.sql();
@@ -47,19 +50,25 @@ final class Frequencies {
         int width = grouping.forms().size();
         Map<Group, List<Row>> common = new HashMap<>();
         context.engine.query(
-                context.dialect.commonest(frequencies, grouping.names(), TOP),
+                context.dialect.commonest(frequencies, grouping.names(), FEW),
                 row -> common.computeIfAbsent(Group.at(row, width), group -> new ArrayList<>())
                         .add(row));
-        common.forEach((group, rows) -> requireNonNull(profiles.get(group))
-                .put("distinct", rows.get(0).count(width))
-                .put(
-                        "top",
-                        new Metric.Series(rows.stream()
-                                .sorted(Comparator.<Row>comparingLong(row -> -row.count(width + 2))
-                                        .thenComparing(row -> requireNonNull(row.text(width + 1))))
-                                .<Metric>map(row -> new Metrics()
-                                        .put("value", Metric.of(row.text(width + 1)))
-                                        .put("count", row.count(width + 2)))
-                                .toList())));
+        common.forEach((group, rows) -> {
+            long distinct = rows.get(0).count(width);
+            List<Metric> values = rows.stream()
+                    .sorted(Comparator.<Row>comparingLong(row -> -row.count(width + 2))
+                            .thenComparing(row -> requireNonNull(row.text(width + 1))))
+                    .<Metric>map(row -> new Metrics()
+                            .put("value", Metric.of(row.text(width + 1)))
+                            .put("count", row.count(width + 2)))
+                    .toList();
+            Metrics profile = requireNonNull(profiles.get(group))
+                    .put("distinct", distinct)
+                    .put("top", new Metric.Series(values.subList(0, Math.min(TOP, values.size()))));
+            if (distinct > TOP && distinct <= FEW) {
+                profile.put(
+                        "rare", new Metric.Series(values.subList(Math.max(TOP, values.size() - TOP), values.size())));
+            }
+        });
     }
 }

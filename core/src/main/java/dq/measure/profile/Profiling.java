@@ -2,6 +2,7 @@ package dq.measure.profile;
 
 import static java.util.Objects.requireNonNull;
 
+import dq.Spelling;
 import dq.Words;
 import dq.config.ColumnRef;
 import dq.config.Key;
@@ -21,6 +22,7 @@ import dq.measure.SummaryText;
 import dq.result.Metric;
 import dq.result.Metrics;
 import dq.result.Summary;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -57,7 +59,7 @@ public final class Profiling implements Measure {
     private final boolean exact;
 
     public Profiling(MeasureKeys keys) {
-        columns = keys.singleColumns("columns");
+        columns = keys.section().columns("columns");
         exact = keys.section().flag("exact");
     }
 
@@ -88,34 +90,73 @@ public final class Profiling implements Measure {
     public BoundMeasure bind(Table table, Grouping by, MeasureContext context) {
         Moments.Quantiles quantiles =
                 exact || table.rows() <= MAX_ROWS_EXACT ? Moments.Quantiles.EXACT : Moments.Quantiles.ESTIMATED;
-        return new Bound(table, table.columnsOrAll(columns), quantiles, context);
+        List<Column> named = table.columnsOrAll(columns);
+        return new Bound(table, named, NestedFields.planned(context, table, by, named), quantiles, context);
     }
 
-    private record Bound(Table table, List<Column> columns, Moments.Quantiles quantiles, MeasureContext context)
+    private record Bound(
+            Table table, List<Column> columns, NestedFields fields, Moments.Quantiles quantiles, MeasureContext context)
             implements BoundMeasure {
         @Override
         public Supplier<Map<Group, Metrics>> plan(Grouping grouping) {
             SharedScan scan = context.scan(table, grouping);
             int total = scan.count();
-            List<ColumnProfile> profiles = columns.stream()
-                    .map(column -> new ColumnProfile(column, scan, context.dialect.on(column)))
-                    .toList();
+            Map<Column, ColumnProfile> profiles = new HashMap<>();
+            columns.stream()
+                    .filter(column -> !column.everyElement())
+                    .forEach(column ->
+                            profiles.put(column, new ColumnProfile(column, scan, context.dialect.on(column))));
             return () -> {
                 Map<Group, Metrics> metrics = scan.read((group, row) ->
                         new Metrics().put("total", row.count(total)).put("columns", new Metrics()));
-                for (ColumnProfile profile : profiles) {
-                    Map<Group, Metrics> column = scan.read((group, row) -> profile.metrics(row));
-                    if (grouping.isWhole()) {
-                        profile.warning(requireNonNull(scan.rows().get(Group.WHOLE)))
-                                .ifPresent(warning -> context.warnings.accept(table.source() + ": " + warning));
-                    }
-                    Frequencies.add(context, table, grouping, profile.column, column);
-                    Moments.add(context, table, grouping, profile.numbers, scan.rows(), quantiles, column);
-                    column.forEach((group, own) ->
-                            requireNonNull(metrics.get(group)).nested("columns").put(profile.column.name(), own));
+                // The fields of one object share a scan of their own.
+                Map<Table, SharedScan> scans = new HashMap<>(Map.of(table, scan));
+                fields.all()
+                        .forEach(field -> profiles.computeIfAbsent(
+                                field.column(),
+                                column -> new ColumnProfile(
+                                        column,
+                                        scans.computeIfAbsent(
+                                                field.table(),
+                                                nested -> new SharedScan(
+                                                        context.engine, nested.relation(), field.grouping(grouping))),
+                                        context.dialect)));
+                for (NestedFields.Field field : fields.all()) {
+                    Map<Group, Metrics> column = describe(
+                            field,
+                            field.grouping(grouping),
+                            requireNonNull(profiles.get(field.column())),
+                            requireNonNull(scans.get(field.table())));
+                    metrics.forEach((group, own) -> own.nested("columns")
+                            .put(field.column().name(), column.getOrDefault(group, withoutElements())));
                 }
                 return metrics;
             };
+        }
+
+        private Map<Group, Metrics> describe(
+                NestedFields.Field field, Grouping grouping, ColumnProfile profile, SharedScan scan) {
+            Map<Group, Metrics> column = scan.read((group, row) -> profile.metrics(row));
+            if (grouping.isWhole()) {
+                profile.warning(requireNonNull(scan.rows().get(Group.WHOLE)))
+                        .ifPresent(warning -> context.warnings.accept(table.source() + ": " + warning));
+            }
+            Frequencies.add(context, field.table(), grouping, profile.column, column);
+            Moments.add(context, field.table(), grouping, profile.numbers, scan.rows(), quantiles, column);
+            if (field.shape() != NestedFields.Shape.SCALAR && field.column().type() == null) {
+                column.values()
+                        .forEach(own -> own.put(
+                                "type", Metric.of(Spelling.fold(field.shape().name()))));
+            }
+            return column;
+        }
+
+        /** Returns the profile of an array's elements in a group whose arrays are all empty. */
+        private static Metrics withoutElements() {
+            Metrics none = new Metrics();
+            NUMERIC_METRICS.forEach(
+                    name -> none.put(name, name.matches("nulls|distinct|numbers") ? Metric.of(0) : Metric.UNDEFINED));
+            return none;
         }
 
         @Override

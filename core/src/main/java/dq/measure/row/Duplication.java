@@ -85,6 +85,11 @@ public final class Duplication implements Measure {
                 context);
     }
 
+    /** Of two copies at random places, the later is the duplicate. That alone makes them four times as common late. */
+    static BadRows.Fault duplicates(String reason) {
+        return BadRows.Fault.ofAll(reason, Set.of()).withLift(10);
+    }
+
     private static final class Bound implements BoundMeasure {
         private final Table table;
         private final List<Column> key;
@@ -185,10 +190,9 @@ public final class Duplication implements Measure {
             return new Summary(bad == 0 ? "no duplicates" : Words.count(bad, "duplicate"), details);
         }
 
-        /** Of two copies at random places, the later is the duplicate. That alone makes them four times as common late. */
         @Override
         public BadRows.Fault fault(String reason) {
-            return BadRows.Fault.ofAll(reason, Set.of()).withLift(10);
+            return duplicates(reason);
         }
 
         @Override

@@ -11,6 +11,7 @@ import dq.Workspace;
 import dq.engine.Table;
 import dq.engine.duckdb.DuckDb;
 import dq.measure.Carryover;
+import dq.measure.EarlierRuns;
 import dq.measure.MeasureContext;
 import dq.measure.Rereader;
 import dq.sql.Catalog;
@@ -44,6 +45,7 @@ class KeyRangesTest extends InWorkspace {
             Workspace.NOW,
             Carryover.none(),
             Rereader.NONE,
+            EarlierRuns.NONE,
             warning -> {});
 
     @AfterEach

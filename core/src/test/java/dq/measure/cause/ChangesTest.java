@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dq.InWorkspace;
 import dq.Workspace;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -52,6 +53,12 @@ class ChangesTest extends InWorkspace {
         1.25;2.5;30 | 125;250;3000 | scaled multiplied by 100 | ``
         1250;20;7 | 1.25;0.02;0.007 | scaled divided by 1,000 | ``
         10.00;20.00;35.00 | 11.90;23.80;41.65 | scaled multiplied by 1.19 | ``
+        2540;381;1000;77 | 100.00;15.00;39.37;3.03 | scaled divided by 25.4 | ``
+        1701582385371;1701582399002;1701583000999 | 1701582385;1701582399;1701583000 | scaled divided by 1,000 | ``
+        1.261;2.342;3.991 | 1.27;2.35;4.00 | rounded rounded up to 2 places | tolerance: {v: 0.01}
+        2025-03-07;2025-01-12;2024-11-02 | 2025-07-03;2025-12-01;2024-02-11 | other written with day and month swapped | ``
+        2025-03-07;2025-01-12;2024-11-30 | 2025-03-01;2025-01-01;2024-11-01 | truncated cut to the first of the month | ``
+        [1,2,3];[4,5] | [3,2,1];[5,4] | other the same elements in another order | ``
         3;-4;15 | -3;4;-15 | scaled negated | ``
         1.26;2.34;3.99 | 1.3;2.3;4.0 | rounded rounded to 1 place | tolerance: {v: 0.05}
         0.123456789;7.000000123;3.14159265358 | 0.12345679;7.0;3.1415927 | rounded rounded to a float's precision | tolerance: {v: 0.00002%}
@@ -112,6 +119,36 @@ class ChangesTest extends InWorkspace {
                 i -> BigDecimal.valueOf(values[i] + noise.nextInt(-most, most + 1), places)
                         .toString());
         assertThat(causes(compare(""), "change where")).containsExactly("other []");
+    }
+
+    @Test
+    void roundingToTwoPrecisionsIsNoFactor() {
+        int[] values = new Random(1).ints(2000, 10_000, 999_999).toArray();
+        write("s.csv", values.length, i -> BigDecimal.valueOf(values[i], 4).toString());
+        write(
+                "t.csv",
+                values.length,
+                i -> BigDecimal.valueOf(values[i], 4)
+                        .setScale(1 + i % 2, RoundingMode.HALF_UP)
+                        .toString());
+        assertThat(causes(compare(""), "detail where"))
+                .containsExactlyInAnyOrder("rounded to 1 place []", "rounded to 2 places []");
+    }
+
+    @Test
+    void aValueThatWasNotMappedIsNoMatterOfSpacing() {
+        write("s.csv", "A;A");
+        write("t.csv", "active;A");
+        assertThat(causes(compare("map: {v: {A: active}}"), "change rows accept"))
+                .containsExactly("other 1 (absent)");
+    }
+
+    @Test
+    void valuesThatAChangeOfCaseLeavesAloneSayNothingOfWhereItIs() {
+        Random random = new Random(1);
+        write("s.csv", 3000, i -> i % 3 == 0 ? "Take-off run" : "Climb");
+        write("t.csv", 3000, i -> i % 3 > 0 ? "Climb" : random.nextInt(5) == 0 ? "Take-Off Run" : "Take-off run");
+        assertThat(causes(compare(""), "change where")).containsExactly("case []");
     }
 
     @Test

@@ -71,6 +71,10 @@ class BothEnginesTest extends InShell {
             types: {price: double, at: timestamp} | type: accuracy, target: t, key: [id], compare: [price, at]
             `` | type: reference, target: t, key: [name], by: [shop]
             `` | type: completeness
+            `` | type: drift, baseline: t, by: [shop]
+            `` | type: duplication, columns: ['items[*].sku']
+            `` | type: reference, target: t, key: ['items[*].qty'], rename: {'items[*].qty': id}
+            `` | type: profiling, columns: ['items[*].qty', buyer], by: [shop]
             `` | type: completeness, columns: [id], require: price < 40 AND size(items) > 0, where: shop IS NOT NULL
             `` | type: completeness, require: id IN (SELECT id FROM t)
             `` | type: duplication, by: [name], columns: [shop, at]
