@@ -36,11 +36,16 @@ public final class SqlLists {
     }
 
     public static String all(List<String> conditions) {
-        return conditions.isEmpty() ? "true" : "(" + String.join(" AND ", conditions) + ")";
+        return conditions.isEmpty() ? "true" : grouped(String.join(" AND ", conditions));
     }
 
     public static String any(List<String> conditions) {
-        return conditions.isEmpty() ? "false" : "(" + String.join(" OR ", conditions) + ")";
+        return conditions.isEmpty() ? "false" : grouped(String.join(" OR ", conditions));
+    }
+
+    /** Puts a condition in parentheses, unless it is one name. Spark reads {@code WHERE (name)} as a table's alias. */
+    private static String grouped(String condition) {
+        return condition.matches("\\w+") ? condition : "(" + condition + ")";
     }
 
     /** Returns a condition that relations {@code s} and {@code t} agree in these columns, with null equal to null. */
