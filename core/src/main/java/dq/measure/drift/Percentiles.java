@@ -34,7 +34,16 @@ record Percentiles(List<Double> cuts) {
 
     /** Returns the share of the numbers that meet a bound, such as "at most 5". */
     double share(DoublePredicate bound) {
-        return (cuts.stream().filter(bound::test).count() + 0.5) * STEP;
+        int below = 0;
+        for (int above = cuts.size(); below < above; ) {
+            int middle = (below + above) / 2;
+            if (bound.test(cuts.get(middle))) {
+                below = middle + 1;
+            } else {
+                above = middle;
+            }
+        }
+        return (below + 0.5) * STEP;
     }
 
     Metric json() {

@@ -8,7 +8,7 @@ import java.util.stream.IntStream;
 
 /** Prints the table of false alarms and smallest changes in the manual. {@code bench/drift} runs it. */
 public final class DriftSimulation {
-    private static final int RUNS = 300;
+    private static final int RUNS = 200;
     private static final int TRIALS = 20;
 
     private DriftSimulation() {}
@@ -21,7 +21,7 @@ public final class DriftSimulation {
                         .filter(day -> !feed.deliver(SimulatedFeed.Day.USUAL).isEmpty())
                         .count();
                 // The changes are tried on a Tuesday.
-                IntStream.range(0, 2).forEach(day -> feed.deliver(SimulatedFeed.Day.USUAL));
+                IntStream.range(0, 4).forEach(day -> feed.deliver(SimulatedFeed.Day.USUAL));
                 System.out.printf(
                         Locale.ROOT,
                         "| %,d | %d | %d | %d%% fewer | %d%% | %d%% | %d%% higher |%n",

@@ -103,7 +103,7 @@ class SparkSourcesTest extends OnKafka {
         String event = "{\"op\":\"u\",\"after\":{\"id\":1,\"n\":%s,\"body\":\"%s\"}}";
         String delete = "{\"op\":\"d\",\"before\":{\"id\":1}}";
         send(source, 0, OLD, event.formatted(1, "a"), event.formatted(2, "a"));
-        send(source, 0, OLD + 60_000, event.formatted(5, "a"), delete, null);
+        send(source, 0, OLD + 60_000, event.formatted(5, "a"), delete, null, event.formatted(6, "a"));
         send(target, 0, OLD + 61_000, event.formatted(5, "__debezium_unavailable_value"), event.formatted(1, "a"));
         String rules = """
             sources:
@@ -116,11 +116,11 @@ class SparkSourcesTest extends OnKafka {
         shell.file("dq.yaml", rules.formatted(", compare: [n], settle: 0s"));
         assertThat(BothEngines.agree(shell, "measure")
                         .each("m.missing m.reordered m.inFlight measures.1.metrics.skipped"))
-                .containsExactly("2 1 0 2");
+                .containsExactly("3 1 0 2");
         shell.file("dq.yaml", rules.formatted(", compare: [n, body]") + "stream: {window: 1m, checkpoint: '${place}'}");
         assertThat(BothEngines.agree(shell, "measure --once --var place=ENGINE")
                         .each("m.total measures.1.metrics.skipped"))
-                .containsExactly("2 0", "2 2");
+                .containsExactly("2 0", "3 2");
     }
 
     @Test
