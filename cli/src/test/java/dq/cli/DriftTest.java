@@ -80,6 +80,33 @@ class DriftTest extends OnKafka {
     }
 
     @Test
+    void aWindowIsComparedWithThatTimeOfEarlierDays() throws Exception {
+        // Of twelve windows a day, two are busy and have nulls. On the last day the first of them is not.
+        try (KafkaProducer<byte[], byte[]> producer = clients().producer(null)) {
+            IntStream.range(0, 12 * 9)
+                    .boxed()
+                    .flatMap(window -> IntStream.range(0, window % 12 < 2 && window != 96 ? 200 : 40)
+                            .mapToObj(i -> record(
+                                    source,
+                                    0,
+                                    MONDAY.toEpochMilli() + window * 7_200_000L,
+                                    "{\"id\":%s,\"n\":%s}"
+                                            .formatted(window * 200 + i, window % 12 < 2 && i % 2 == 0 ? null : 1))))
+                    .map(producer::send)
+                    .toList()
+                    .forEach(Tasks::await);
+        }
+        shell.file(
+                "dq.yaml",
+                "{sources: {s: '${S}'}, measures: [{type: drift}, {type: profiling, columns: [id], fail: total is anomalous}], stream: {window: 2h}, history: h.db}");
+        List<String> found = shell.dq("measure --once --format json").each("m.volume m.drifted measures.1.status");
+        assertThat(IntStream.range(24, found.size())
+                        .filter(window -> !found.get(window).equals("0 0 pass")))
+                .containsExactly(96);
+        assertThat(found.get(96)).isEqualTo("1 1 fail");
+    }
+
+    @Test
     void aWindowIsComparedWithTheEarlierOnes() throws Exception {
         try (KafkaProducer<byte[], byte[]> producer = clients().producer(null)) {
             IntStream.range(0, 1200)
