@@ -19,9 +19,13 @@ class DriftTest extends OnKafka {
     private static String orders(int day, int unit, List<String> shops) {
         Random random = new Random(day);
         return IntStream.range(0, 300 * shops.size())
-                .mapToObj(i -> "%s,%s,%s.5"
-                        .formatted(day * 1000 + i, shops.get(i % shops.size()), unit * random.nextInt(10, 40)))
-                .collect(joining("\n", "id,shop,price\n", "\n"));
+                .mapToObj(i -> "batch-%s,%s,%s,%s.5"
+                        .formatted(
+                                (char) ('a' + day),
+                                day * 1000 + i,
+                                shops.get(i % shops.size()),
+                                unit * random.nextInt(10, 40)))
+                .collect(joining("\n", "batch,id,shop,price\n", "\n"));
     }
 
     private Shell.Ran run(int day, String data, String flags) throws IOException {

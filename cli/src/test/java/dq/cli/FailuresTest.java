@@ -151,7 +151,9 @@ class FailuresTest extends InShell {
                 .file("b.csv", "id,v\n1,x\n2,y\n")
                 .dq("init a.csv --target b.csv")
                 .out();
-        assertThat(rules).contains("2 bad (100%). That is too much to allow").doesNotContain("fail:");
+        assertThat(rules.substring(rules.indexOf("type: accuracy")))
+                .contains("2 bad (100%). That is too much to allow")
+                .doesNotContain("fail:");
         assertThat(shell.file("dq.yaml", rules).dq("measure").exit()).isEqualTo(1);
     }
 

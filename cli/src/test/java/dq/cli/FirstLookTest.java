@@ -127,7 +127,7 @@ class FirstLookTest extends InShell {
                         i -> "%s,%02d/03/2026,%s,run-20260301"
                                 .formatted(i % 6, 1 + (i - 1) / 6, 1_770_000_000_000L + i / 2 % 5)));
         assertThat(init("s.csv"))
-                .contains("day: {type: date, format: dd/MM/yyyy}  # the month may come first")
+                .contains("day: {type: string}  # a date such as dd/MM/yyyy, but the month may come first")
                 .contains("seen_at: {type: timestamp, format: epoch-millis}", "columns: [shop, day]")
                 .doesNotContain("run-20260301");
     }

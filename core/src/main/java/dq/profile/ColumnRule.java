@@ -94,8 +94,17 @@ record ColumnRule(
                     formats.stream().anyMatch(time -> time.format().toString().matches("M+[/-].*"))
                             && formats.stream()
                                     .anyMatch(time -> time.format().toString().matches("d+[/-].*"));
-            return new ColumnRule(
-                    column, distinct, complete, type, List.of(), either ? "the month may come first" : "");
+            // A guess would fail every row from the 13th of the month.
+            return either
+                    ? new ColumnRule(
+                            column,
+                            distinct,
+                            complete,
+                            Map.of(),
+                            List.of(),
+                            "a " + formats.get(0).label() + " such as "
+                                    + formats.get(0).format() + ", but the month may come first")
+                    : new ColumnRule(column, distinct, complete, type, List.of(), "");
         }
         if (!label.equals("string")) {
             type.put("type", column.type() == null ? widened(label, profile) : label);

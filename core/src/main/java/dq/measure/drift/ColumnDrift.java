@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -20,7 +19,7 @@ import java.util.stream.Stream;
 /** Compares one column with its earlier summaries. It reports the most telling of the findings that one change causes. */
 final class ColumnDrift {
     /** About how many shares are tested for a column. Chance is divided among them. */
-    static final int TESTS = 25;
+    static final int TESTS = 30;
 
     private static final int MAX_NAMED = 3;
     private static final int MAX_BARS = 10;
@@ -57,7 +56,8 @@ final class ColumnDrift {
                     .findFirst()
                     .orElseThrow();
             if ((before + now.type()).matches(".*(object|array).*")
-                    || trait(Trait.NUMBER).or(() -> trait(Trait.TIME)).isPresent()) {
+                    || traits(Finding.Kind.SCHEMA, List.of(Trait.NUMBER, Trait.TIME, Trait.DATE))
+                            .isPresent()) {
                 return Stream.concat(
                                 nulls.stream(),
                                 Stream.of(finding(
@@ -67,11 +67,27 @@ final class ColumnDrift {
                         .toList();
             }
         }
-        List<Finding> values = now.type().equals("number")
-                ? new NumberDrift(this, ColumnSummary::numbers, now, past, test)
-                        .finding(Finding.Kind.DISTRIBUTION, "", usually).or(this::format).or(this::categories).stream()
-                                .toList()
-                : text();
+        // Most traits of a number or a time follow from its size, which may be moving for good reasons.
+        List<Finding> values = switch (now.type()) {
+            case "number" ->
+                moved(ColumnSummary::numbers, Finding.Kind.DISTRIBUTION, "")
+                        .or(() -> traits(Finding.Kind.DISTRIBUTION, List.of(Trait.ZERO, Trait.NINES, Trait.NEGATIVE)))
+                        .or(() -> traits(Finding.Kind.FORMAT, List.of(Trait.NUMBER, Trait.ZEROS, Trait.DOT)))
+                        .or(this::categories)
+                        .stream()
+                        .toList();
+            case "time" ->
+                traits(Finding.Kind.DISTRIBUTION, List.of(Trait.NO_DATE))
+                        .or(() -> traits(
+                                Finding.Kind.FORMAT,
+                                List.of(Trait.TIME, Trait.DATE, Trait.SLASH, Trait.COLON, Trait.SPACE)))
+                        .stream()
+                        .toList();
+            case "array" ->
+                moved(ColumnSummary::lengths, Finding.Kind.DISTRIBUTION, " elements").stream()
+                        .toList();
+            default -> text();
+        };
         return Stream.of(nulls.stream(), values.stream(), duplicates().stream())
                 .flatMap(found -> found)
                 .toList();
@@ -79,16 +95,15 @@ final class ColumnDrift {
 
     private List<Finding> text() {
         Optional<Finding> categories = categories();
-        Supplier<Optional<Finding>> format =
-                () -> format().or(() -> new NumberDrift(this, ColumnSummary::lengths, now, past, test)
-                        .finding(Finding.Kind.FORMAT, " characters", usually));
+        Supplier<Optional<Finding>> format = () -> traits(Finding.Kind.FORMAT, List.of(Trait.values()))
+                .or(() -> moved(ColumnSummary::lengths, Finding.Kind.FORMAT, " characters"));
         if (now.values().isEmpty()) {
             return format.get().or(this::variety).stream().toList();
         }
         // Among few values, the format follows from the mix. It is news only if several values have been respelt.
         return categories.isPresent()
                         && categories.get().kind() == Finding.Kind.CATEGORY
-                        && novel(now).size() > 1
+                        && novel(now, listed().entries()).size() > 1
                 ? Stream.concat(categories.stream(), format.get().stream()).toList()
                 : categories.stream().toList();
     }
@@ -101,19 +116,19 @@ final class ColumnDrift {
         return test.moved(share.apply(now), past.map(share.andThen(Optional::of)), 0);
     }
 
-    private Optional<ShareTest.Move> trait(Trait trait) {
-        return moved(summary -> ShareTest.Share.of(summary.count(trait), summary.sampled()));
+    private Optional<Finding> moved(Function<ColumnSummary, Percentiles> part, Finding.Kind kind, String unit) {
+        return new NumberDrift(this, part, now, past, test).finding(kind, unit, usually);
     }
 
-    private Optional<Finding> format() {
+    /** Reports the one of these traits whose share has moved most. */
+    private Optional<Finding> traits(Finding.Kind kind, List<Trait> traits) {
         Map<Trait, ShareTest.Move> moves = new EnumMap<>(Trait.class);
-        // The other traits of a number follow from its size, which may be moving for good reasons.
-        (now.type().equals("number") ? Stream.of(Trait.NUMBER, Trait.ZEROS, Trait.DOT) : Stream.of(Trait.values()))
-                .forEach(trait -> trait(trait).ifPresent(move -> moves.put(trait, move)));
+        traits.forEach(trait -> moved(summary -> ShareTest.Share.of(summary.count(trait), summary.sampled()))
+                .ifPresent(move -> moves.put(trait, move)));
         return moves.entrySet().stream()
                 .max(Comparator.comparingDouble(move -> move.getValue().size()))
                 .map(most -> finding(
-                        Finding.Kind.FORMAT,
+                        kind,
                         most.getValue().describe(most.getKey().words, usually),
                         moves.entrySet().stream()
                                 .map(move -> new Finding.Bar(
@@ -160,22 +175,44 @@ final class ColumnDrift {
     }
 
     /** Returns a run's values that are not known from the others: one bad run must not make a value known. */
-    private List<String> novel(ColumnSummary run) {
-        List<Timeline.Entry<ColumnSummary>> others = listed().entries();
-        boolean earlier = others.stream().anyMatch(other -> other.value().equals(run));
+    private static List<String> novel(ColumnSummary run, List<Timeline.Entry<ColumnSummary>> others) {
+        // With nothing else to go by, the values that occur once stand for those that may be unseen.
         return run.values().keySet().stream()
-                .filter(value -> {
-                    // With nothing else to go by, the values that occur once stand for those that may be unseen.
-                    if (others.size() == 1 && earlier) {
-                        return run.values().getOrDefault(value, 0L) == 1;
-                    }
-                    return others.stream()
-                                    .filter(other -> other.value().values().containsKey(value))
-                                    .mapToInt(other -> other.accepted() ? 3 : 1)
-                                    .sum()
-                            < Math.min(2, others.size()) + (earlier ? 1 : 0);
-                })
+                .filter(value -> others.isEmpty()
+                        ? run.values().getOrDefault(value, 0L) == 1
+                        : others.stream()
+                                        .filter(other -> other.value().values().containsKey(value))
+                                        .mapToInt(other -> other.accepted() ? 2 : 1)
+                                        .sum()
+                                < Math.min(2, others.size()))
                 .toList();
+    }
+
+    private static ShareTest.Share share(ColumnSummary run, List<String> values) {
+        return ShareTest.Share.of(
+                values.stream()
+                        .mapToLong(value -> run.values().getOrDefault(value, 0L))
+                        .sum(),
+                run.sampled());
+    }
+
+    /** Returns the share of each earlier run's rows whose value the other runs do not know. */
+    private static Timeline<ShareTest.Share> novelty(Timeline<ColumnSummary> runs) {
+        return new Timeline<>(
+                runs.now(),
+                runs.zone(),
+                runs.entries().stream()
+                        .map(run -> new Timeline.Entry<>(
+                                run.epoch(),
+                                share(
+                                        run.value(),
+                                        novel(
+                                                run.value(),
+                                                runs.entries().stream()
+                                                        .filter(other -> other.epoch() != run.epoch())
+                                                        .toList())),
+                                false))
+                        .toList());
     }
 
     private Optional<Finding> categories() {
@@ -183,23 +220,22 @@ final class ColumnDrift {
         if (now.values().isEmpty() || 2 * listed.size() <= past.size()) {
             return Optional.empty();
         }
-        BiFunction<ColumnSummary, List<String>, ShareTest.Share> share = (run, values) -> ShareTest.Share.of(
-                values.stream()
-                        .mapToLong(value -> run.values().getOrDefault(value, 0L))
-                        .sum(),
-                run.sampled());
-        List<String> novel = novel(now);
-        Optional<ShareTest.Move> appeared = novel.isEmpty()
-                ? Optional.empty()
-                : test.appeared(share.apply(now, novel), listed.map(run -> Optional.of(share.apply(run, novel(run)))));
+        // A batch's name, or the like, is new in every run.
+        Timeline<ShareTest.Share> novelty = novelty(listed);
+        if (NumberDrift.usual(novelty, ShareTest.Share::value) > 0.5
+                || NumberDrift.isSerial(List.of(now, listed.values().get(0)))) {
+            return Optional.empty();
+        }
+        List<String> novel = novel(now, listed.entries());
+        Optional<ShareTest.Move> appeared = test.appeared(share(now, novel), novelty);
         Map<String, Finding.Bar> bars = new TreeMap<>();
         Map<String, ShareTest.Move> moves = new TreeMap<>();
         Stream.concat(Stream.of(now), listed.values().stream())
                 .flatMap(run -> run.values().keySet().stream())
                 .distinct()
                 .forEach(value -> {
-                    Timeline<ShareTest.Share> shares = listed.map(run -> Optional.of(share.apply(run, List.of(value))));
-                    ShareTest.Share own = share.apply(now, List.of(value));
+                    Timeline<ShareTest.Share> shares = listed.map(run -> Optional.of(share(run, List.of(value))));
+                    ShareTest.Share own = share(now, List.of(value));
                     Optional<ShareTest.Move> move =
                             novel.contains(value) ? Optional.empty() : test.moved(own, shares, 0);
                     move.ifPresent(found -> moves.put(value, found));

@@ -4,8 +4,10 @@ import dq.Spelling;
 import dq.measure.profile.NestedFields;
 import dq.result.Metric;
 import dq.result.Metrics;
+import dq.value.JsonValue;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.DoubleStream;
@@ -20,6 +22,8 @@ import java.util.stream.Stream;
  * @param repeats how many values repeat an earlier one
  * @param sampled how many values, nulls aside, were in the sample
  * @param values the count of each value, if there are few that each occur often. So no single row's values are kept
+ * @param numbers those that are not 0, so that a column of mostly zeros shows the others too
+ * @param lengths the characters of a text, or the elements of an array
  */
 record ColumnSummary(
         String type,
@@ -48,19 +52,22 @@ record ColumnSummary(
             for (Trait trait : Trait.values()) {
                 if (scalar && trait.test.test(value)) {
                     traits.merge(trait, count, Long::sum);
-                    if (trait == Trait.NUMBER) {
+                    if (trait == Trait.NUMBER && !Trait.ZERO.test.test(value)) {
                         LongStream.range(0, count).forEach(copy -> numbers.add(Double.parseDouble(value)));
                     }
                 }
             }
-            LongStream.range(0, count).forEach(copy -> lengths.add(value.codePointCount(0, value.length())));
+            OptionalInt length = scalar ? OptionalInt.of(value.codePointCount(0, value.length())) : elements(value);
+            length.ifPresent(size -> LongStream.range(0, count).forEach(copy -> lengths.add(size)));
         });
         Predicate<Trait> most = trait -> 2 * traits.getOrDefault(trait, 0L) > sampled;
         String type = sampled == 0
                 ? ""
                 : !scalar
                         ? Spelling.fold(shape.name())
-                        : most.test(Trait.NUMBER) ? "number" : most.test(Trait.TIME) ? "time" : "text";
+                        : most.test(Trait.NUMBER)
+                                ? "number"
+                                : most.test(Trait.TIME) || most.test(Trait.DATE) ? "time" : "text";
         boolean few = scalar
                 && !type.equals("time")
                 && sample.size() <= MAX_VALUES
@@ -80,7 +87,14 @@ record ColumnSummary(
                         type.equals("number")
                                 ? numbers.build().filter(Double::isFinite).toArray()
                                 : new double[0]),
-                Percentiles.of(type.matches("text|time") ? lengths.build().toArray() : new double[0]));
+                Percentiles.of(type.matches("text|array") ? lengths.build().toArray() : new double[0]));
+    }
+
+    /** Returns an array's length, unless its text was too long to be sampled whole. */
+    private static OptionalInt elements(String text) {
+        return text.startsWith("[") && JsonValue.parse(text).orElse(null) instanceof JsonValue.Elements array
+                ? OptionalInt.of(array.elements().size())
+                : OptionalInt.empty();
     }
 
     ColumnSummary withRepeats(long exact) {

@@ -27,7 +27,11 @@ final class NumberDrift {
     /** A column that keeps moving is out of line if it jumps this many times as far as it usually does. */
     private static final int JUMP = 10;
 
-    private record Sample(Percentiles percentiles, long size) {}
+    private record Sample(Percentiles percentiles, long size) {
+        static Sample of(Function<ColumnSummary, Percentiles> part, ColumnSummary run) {
+            return new Sample(part.apply(run), run.sampled() - (run.numbers().isEmpty() ? 0 : run.count(Trait.ZERO)));
+        }
+    }
 
     private final ColumnDrift column;
     private final List<ColumnSummary> latest;
@@ -44,9 +48,8 @@ final class NumberDrift {
         this.column = column;
         this.test = test;
         latest = List.of(now, past.values().get(0));
-        this.now = new Sample(part.apply(now), now.sampled());
-        this.past = past.map(run -> Optional.of(new Sample(part.apply(run), run.sampled()))
-                .filter(sample -> !sample.percentiles.isEmpty()));
+        this.now = Sample.of(part, now);
+        this.past = past.map(run -> Optional.of(Sample.of(part, run)).filter(sample -> !sample.percentiles.isEmpty()));
     }
 
     /** Returns the median of a figure over the runs that say what is normal now. */
@@ -58,7 +61,7 @@ final class NumberDrift {
     }
 
     Optional<Finding> finding(Finding.Kind kind, String unit, String usually) {
-        if (now.percentiles.isEmpty() || past.size() == 0 || (unit.isEmpty() && isSerial())) {
+        if (now.percentiles.isEmpty() || past.size() == 0 || (unit.isEmpty() && isSerial(latest))) {
             return Optional.empty();
         }
         List<Sample> runs = past.values();
@@ -91,7 +94,14 @@ final class NumberDrift {
                 Function<Sample, ShareTest.Share> share =
                         run -> new ShareTest.Share(run.percentiles.share(bound), run.size);
                 test.moved(share.apply(now), past.map(share.andThen(Optional::of)), Percentiles.STEP)
-                        .ifPresent(move -> moves.add(new Moved(words + amount(cut) + unit, move)));
+                        .ifPresent(move -> moves.add(new Moved(
+                                (unit.isEmpty() && latest.get(0).count(Trait.ZERO) > 0
+                                                ? "of those that are not 0 "
+                                                : "")
+                                        + words
+                                        + amount(cut)
+                                        + unit,
+                                move)));
             };
             compare.accept("are at most ", number -> number <= cut);
             compare.accept("are under ", number -> number < cut);
@@ -105,8 +115,8 @@ final class NumberDrift {
                         kind, shifted ? median(unit, usually) : most.move.describe(most.bound, usually), bars()));
     }
 
-    /** Returns whether the numbers are ids or epoch times. Those differ between two files, and that is no drift. */
-    private boolean isSerial() {
+    /** Returns whether the numbers are ids, epoch times or dates such as 20260131. Those differ between two files, and that is no drift. */
+    static boolean isSerial(List<ColumnSummary> latest) {
         List<ColumnSummary> integers = latest.stream()
                 .filter(run -> run.count(Trait.DOT) == 0 && !run.numbers().isEmpty())
                 .toList();
@@ -114,6 +124,9 @@ final class NumberDrift {
                 && (integers.stream()
                                 .anyMatch(run -> run.repeats() == 0
                                         && run.numbers().at(99) - run.numbers().at(1) <= 10.0 * run.rows())
+                        || integers.stream()
+                                .allMatch(run -> run.numbers().at(1) > 19_900_000
+                                        && run.numbers().at(99) < 21_000_000)
                         || DoubleStream.of(1e9, 1e12)
                                 .anyMatch(scale -> integers.stream()
                                         .allMatch(run -> run.numbers().at(1) >= scale
@@ -136,7 +149,10 @@ final class NumberDrift {
         double ratio = middle / usual;
         double power = Math.pow(10, Math.rint(Math.log10(Math.max(ratio, 1 / ratio))));
         double times = Math.max(ratio, 1 / ratio);
-        return "median " + amount(middle) + unit + ", " + usually + " " + low + (low.equals(high) ? "" : " to " + high)
+        boolean zeros = unit.isEmpty()
+                && 20 * latest.get(0).count(Trait.ZERO) > latest.get(0).sampled();
+        return (zeros ? "median without zeros " : "median ") + amount(middle) + unit + ", " + usually + " " + low
+                + (low.equals(high) ? "" : " to " + high)
                 + (ratio > 0 && Double.isFinite(times) && times >= 2
                         ? " ("
                                 + Words.amount(BigDecimal.valueOf(Math.abs(times / power - 1) < 0.15 ? power : times)

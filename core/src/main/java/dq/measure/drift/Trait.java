@@ -3,6 +3,7 @@ package dq.measure.drift;
 import dq.value.Decimals;
 import dq.value.TimeFormat;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Something that a value has or lacks. The shares of these describe a column's format, even if it is free text. */
 enum Trait {
@@ -13,6 +14,18 @@ enum Trait {
                     && value.length() <= 40
                     && value.charAt(4) == '-'
                     && TimeFormat.of(TimeFormat.Shape.EITHER).read(value) != null),
+    DATE(
+            "look like dates",
+            Pattern.compile(
+                            "(\\d{4}([-/.])\\d\\d?\\2\\d\\d?|\\d\\d?([-/. ])(\\d\\d?|[A-Za-z]{3})\\3\\d{4}|[A-Za-z]{3} \\d\\d?,? \\d{4})([ T_:].{0,30})?")
+                    .asMatchPredicate()),
+    NO_DATE(
+            "are a placeholder such as 1970-01-01",
+            Pattern.compile("(?s)(1970-01-01|1900-01-01|1899-12-3|000[01]-|9999-).*")
+                    .asMatchPredicate()),
+    ZERO("are 0", Pattern.compile("[-+]?0+(\\.0*)?").asMatchPredicate()),
+    NEGATIVE("are negative", Pattern.compile("-[0.]*[1-9][\\d.]*").asMatchPredicate()),
+    NINES("are a placeholder such as 9999", Pattern.compile("-?9{3,}(\\.0*)?").asMatchPredicate()),
     BLANK("are blank", String::isBlank),
     PADDED(
             "start or end with a space",

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -71,11 +72,14 @@ class BaselineTest extends InWorkspace {
                         1,
                         value -> value.replace(".", "").replaceFirst("^0+", ""),
                         "distribution price median 2,\\d+, in the baseline 2[\\d.]+ \\(100 times as large\\)"),
+                fault("price", 0.2, value -> "0", "distribution price [\\d.]+% are 0, in the baseline none"),
+                fault("price", 0.02, value -> "-9999", "distribution price [\\d.]+% are (negative|a placeholder).*"),
                 fault(
-                        "price",
-                        0.2,
-                        value -> "0",
-                        "distribution price [\\d.]+% are (at most|under) [\\d.]+, in the baseline [\\d.]+%"),
+                        "placed",
+                        0.1,
+                        value -> "1970-01-01T00:00:00Z",
+                        "distribution placed [\\d.]+% are a placeholder .*"),
+                fault("placed", 1, value -> "02/01/2026 10:00", "format placed .*"),
                 fault("price", 0.1, value -> "n/a", "format price [\\d.]+% are numbers, in the baseline all"),
                 fault("price", 1, value -> "$" + value, "schema price is of type text, in the baseline number"),
                 fault("note", 0.3, value -> "", "nulls note 3[\\d.]+% are null, in the baseline [\\d.]+%"),
@@ -127,6 +131,27 @@ class BaselineTest extends InWorkspace {
                                 "sensitivity: low")
                         .map(keys -> spoilt("note", blank, keys).get("status").asText()))
                 .containsExactly("fail", "fail", "warn", "pass", "pass", "pass");
+    }
+
+    @Test
+    void findsEmptiedArraysAndCentsAmongZerosButNotANewYear() {
+        IntFunction<String> file = unit -> IntStream.range(0, 2000)
+                .mapToObj(i -> "{\"cost\":%s,\"items\":%s,\"at\":\"%s 08:06\",\"day\":%s}"
+                        .formatted(
+                                i % 25 == 0 ? unit * (100 + i) : 0,
+                                unit > 1 && i % 2 == 0 ? "[]" : "[true,true]",
+                                unit > 1 ? "01/01/2027" : "12/31/2026",
+                                unit > 1 ? 20270101 : 20261231))
+                .collect(joining("\n"));
+        work.file("old.jsonl", file.apply(1)).file("new.jsonl", file.apply(100));
+        assertThat(findings(drift("jsonl", "")))
+                .satisfiesExactly(
+                        cost -> assertThat(cost)
+                                .startsWith("distribution cost median without zeros")
+                                .endsWith("(100 times as large)"),
+                        items -> assertThat(items)
+                                .startsWith("distribution items")
+                                .contains(" elements"));
     }
 
     @Test

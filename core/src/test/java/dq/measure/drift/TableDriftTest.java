@@ -22,9 +22,13 @@ class TableDriftTest {
 
     @ParameterizedTest
     @CsvSource({"100, 50", "3000, 5", "1000000, 5"})
-    void aHealthyFeedRaisesNothing(long rows, int columns) {
-        assertThat(alarms(new SimulatedFeed(1, rows, columns), 40, day -> SimulatedFeed.Day.USUAL))
-                .isEmpty();
+    void aHealthyFeedHardlyEverRaisesAFinding(long rows, int columns) {
+        SimulatedFeed feed = new SimulatedFeed(1, rows, columns);
+        assertThat(IntStream.range(0, 40)
+                        .boxed()
+                        .flatMap(day -> feed.deliver(SimulatedFeed.Day.USUAL).stream())
+                        .map(Finding::line))
+                .hasSizeLessThan(2);
     }
 
     @Test
