@@ -121,7 +121,7 @@ class DebeziumTest extends OnKafka {
                             .out())
                     .contains(
                             "envelope: connect", "latest-per-key: true", "key: [id]", "settle: 30s\n    # allow-empty")
-                    .endsWith("and so no topic\n");
+                    .contains("and so no topic\n  # Learns");
 
             database.execute("""
                     begin; alter publication dbz_publication set (publish = '');
