@@ -53,6 +53,15 @@ public final class Words {
         }
     }
 
+    /** Formats a share from 0 to 1 as "none", "all" or a percentage. */
+    public static String share(double share) {
+        return share == 0
+                ? "none"
+                : share == 1
+                        ? "all"
+                        : percent(BigDecimal.valueOf(share), 1, List.of(BigDecimal.ZERO, BigDecimal.valueOf(100)));
+    }
+
     /** Puts a value in quotes, so that spaces and the empty string are visible. A long value is shortened. */
     public static String quoted(@Nullable String value) {
         return value == null ? "null" : '"' + shortened(value) + '"';

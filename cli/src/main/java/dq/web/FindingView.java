@@ -1,6 +1,5 @@
 package dq.web;
 
-import dq.Spelling;
 import dq.Words;
 import dq.measure.drift.Finding;
 import dq.result.MeasureResult;
@@ -33,7 +32,7 @@ record FindingView(String kind, String line, List<Bar> bars) {
                 .max()
                 .orElse(1);
         return new FindingView(
-                Spelling.fold(finding.kind().name()),
+                finding.kind().label(),
                 group + finding.line(),
                 finding.bars().stream()
                         .map(bar -> new Bar(

@@ -106,7 +106,7 @@ public record MetricNames(
         if (zeros.containsKey(metric) && !threshold.canHoldUpTo(BigDecimal.ZERO)) {
             return Optional.of(zeros.get(metric));
         }
-        boolean profiled = plain.contains("columns.NAME.sum");
+        boolean profiled = isProfile();
         if (equals(ANY)
                 || TIMES.contains(metric)
                 || (profiled && metric.matches(".*\\.(min|max|sum|mean|kurtosis|p\\d+)"))) {
@@ -152,6 +152,10 @@ public record MetricNames(
         }
     }
 
+    private boolean isProfile() {
+        return plain.contains("columns.NAME.sum");
+    }
+
     private boolean isKnown(String metric) {
         return plain.stream().anyMatch(name -> matches(name, metric));
     }
@@ -171,6 +175,6 @@ public record MetricNames(
         return columns.isEmpty()
                 || columns.stream()
                         .anyMatch(named -> Spelling.fold(named.name()).equals(column)
-                                || (plain.contains("columns.NAME.sum") && FieldPaths.encloses(named.name(), column)));
+                                || (isProfile() && FieldPaths.encloses(named.name(), column)));
     }
 }

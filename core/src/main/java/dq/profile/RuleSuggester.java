@@ -140,7 +140,8 @@ public final class RuleSuggester {
         }
         Table table = tables.table(subjects.get(0).name());
         Metrics columns = profile.measures().get(0).metrics().nested("columns");
-        List<NestedFields.Field> fields = NestedFields.of(engine, table, table.columns());
+        List<Column> own = table.columns();
+        List<NestedFields.Field> fields = NestedFields.of(engine, table, own);
         Set<String> nested = fields.stream()
                 .filter(field -> field.depth() == 0
                         && field.shape() != NestedFields.Shape.SCALAR
@@ -153,9 +154,8 @@ public final class RuleSuggester {
                 .map(field -> ColumnRule.of(
                         engine, field, columns.nested(field.column().name())))
                 .toList();
-        List<ColumnRule> topLevel = columnRules.stream()
-                .filter(rule -> table.columns().contains(rule.column()))
-                .toList();
+        List<ColumnRule> topLevel =
+                columnRules.stream().filter(rule -> own.contains(rule.column())).toList();
         List<Column> key = changeKey.isEmpty()
                 ? CandidateKey.of(engine, table, topLevel)
                 : changeKey.stream().flatMap(name -> table.find(name).stream()).toList();

@@ -63,18 +63,10 @@ public record Segment(List<Term> where, double rate, double rateElsewhere) {
     @Override
     public String toString() {
         if (where.isEmpty()) {
-            return rate == 1 ? "in every row" : "spread evenly (" + share(rate) + " of the rows)";
+            return rate == 1 ? "in every row" : "spread evenly (" + Words.share(rate) + " of the rows)";
         }
-        return where.stream().map(Term::toString).collect(joining(" and ", "where ", "")) + " (" + share(rate)
-                + " there, " + share(rateElsewhere) + " elsewhere)";
-    }
-
-    private static String share(double rate) {
-        return rate == 0
-                ? "none"
-                : rate == 1
-                        ? "all"
-                        : Words.percent(BigDecimal.valueOf(rate), 1, List.of(BigDecimal.ZERO, BigDecimal.valueOf(100)));
+        return where.stream().map(Term::toString).collect(joining(" and ", "where ", "")) + " (" + Words.share(rate)
+                + " there, " + Words.share(rateElsewhere) + " elsewhere)";
     }
 
     void addTo(Metrics json) {

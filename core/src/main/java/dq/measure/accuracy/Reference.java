@@ -90,8 +90,7 @@ public final class Reference implements Measure {
                                 columnMapping.target,
                                 ColumnMapping.forms(pairs, ColumnMapping.Pair::target, "k", context.dialect)),
                         SqlLists.same(SqlLists.names("k", pairs.size())));
-        Optional<Column> list = named.stream().filter(Column::everyElement).findAny();
-        if (list.isEmpty()) {
+        if (named.stream().noneMatch(Column::everyElement)) {
             return new Bound(table, by, context, target, columns, nullKey, orphans);
         }
         // A record is one orphan however many of its elements are, and it has no key if none of them has one.

@@ -114,8 +114,7 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
                         && (times ? b.compareTo(a) : b.abs().compareTo(a.abs())) < 0
                         && isWhole(b);
             case ROUND_UP -> b.compareTo(a) > 0 && b.subtract(a).compareTo(amount) < 0 && isWhole(b);
-            case FIRST_OF_MONTH ->
-                time(b).equals(time(a).toLocalDate().withDayOfMonth(1).atStartOfDay());
+            case FIRST_OF_MONTH -> time(b).equals(firstOfMonth(a));
             case DAY_FOR_MONTH ->
                 time(a).getDayOfMonth() <= 12
                         && time(b).equals(time(a).withDayOfMonth(time(a).getMonthValue())
@@ -150,6 +149,10 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
         return LocalDateTime.ofInstant(TimeFormat.ofNanos(nanos.toBigInteger()), ZoneOffset.UTC);
     }
 
+    private static LocalDateTime firstOfMonth(BigDecimal nanos) {
+        return time(nanos).toLocalDate().withDayOfMonth(1).atStartOfDay();
+    }
+
     private boolean isWhole(BigDecimal number) {
         return number.remainder(amount).signum() == 0;
     }
@@ -175,9 +178,7 @@ record Arithmetic(Operation operation, BigDecimal amount, boolean times) impleme
         }
         return switch (operation) {
             case ROUND, CUT, ROUND_UP -> !isWhole(number);
-            case FIRST_OF_MONTH ->
-                !time(number)
-                        .equals(time(number).toLocalDate().withDayOfMonth(1).atStartOfDay());
+            case FIRST_OF_MONTH -> !time(number).equals(firstOfMonth(number));
             case DAY_FOR_MONTH ->
                 time(number).getDayOfMonth() <= 12
                         && time(number).getDayOfMonth() != time(number).getMonthValue();

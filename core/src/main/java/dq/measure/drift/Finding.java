@@ -24,7 +24,7 @@ public record Finding(Kind kind, @Nullable String column, String detail, List<Ba
         FORMAT,
         DUPLICATES;
 
-        String label() {
+        public String label() {
             return Spelling.fold(name());
         }
     }

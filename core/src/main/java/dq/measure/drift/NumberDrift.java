@@ -147,8 +147,8 @@ final class NumberDrift {
         String low = amount(normal.getCount() == 0 ? usual : normal.getMin());
         String high = amount(normal.getCount() == 0 ? usual : normal.getMax());
         double ratio = middle / usual;
-        double power = Math.pow(10, Math.rint(Math.log10(Math.max(ratio, 1 / ratio))));
         double times = Math.max(ratio, 1 / ratio);
+        double power = Math.pow(10, Math.rint(Math.log10(times)));
         boolean zeros = unit.isEmpty()
                 && 20 * latest.get(0).count(Trait.ZERO) > latest.get(0).sampled();
         return (zeros ? "median without zeros " : "median ") + amount(middle) + unit + ", " + usually + " " + low

@@ -3,8 +3,6 @@ package dq.measure.drift;
 import dq.Words;
 import dq.stats.Forecast;
 import dq.stats.Timeline;
-import java.math.BigDecimal;
-import java.util.List;
 import java.util.Optional;
 import org.apache.commons.math3.distribution.NormalDistribution;
 import org.apache.commons.math3.stat.inference.GTest;
@@ -98,12 +96,8 @@ final class ShareTest {
         return 2 * Math.asin(Math.sqrt(Math.max(0, Math.min(1, share))));
     }
 
+    /** Formats a share. One that has been through the arcsine and back may miss 0 or 1 by a rounding error. */
     static String percent(double share) {
-        return share < 1e-7
-                ? "none"
-                : share > 1 - 1e-7
-                        ? "all"
-                        : Words.percent(
-                                BigDecimal.valueOf(share), 1, List.of(BigDecimal.ZERO, BigDecimal.valueOf(100)));
+        return Words.share(share < 1e-7 ? 0 : share > 1 - 1e-7 ? 1 : share);
     }
 }
