@@ -26,6 +26,11 @@ public final class FailureCollector {
         return all.isEmpty();
     }
 
+    /** Returns whether the first failure is the user's mistake. */
+    public boolean isMisuse() {
+        return !all.isEmpty() && all.get(0) instanceof UsageException;
+    }
+
     /** Returns the distinct messages of the failures, one per line. */
     public String describe() {
         return all.stream().map(RunException::describe).distinct().collect(joining("\n"));
@@ -37,9 +42,7 @@ public final class FailureCollector {
             throw only;
         }
         if (!all.isEmpty()) {
-            throw all.get(0) instanceof UsageException
-                    ? new UsageException(describe())
-                    : new RunException(describe(), all.get(0));
+            throw isMisuse() ? new UsageException(describe()) : new RunException(describe(), all.get(0));
         }
     }
 }

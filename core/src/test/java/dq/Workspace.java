@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dq.config.Variables;
 import dq.job.Job;
-import dq.job.JobReader;
+import dq.job.RuleFile;
 import dq.kafka.KafkaSettings;
 import dq.result.Result;
 import dq.result.ResultJson;
@@ -87,8 +87,10 @@ public final class Workspace implements AutoCloseable {
     }
 
     public Job job(String rules) {
-        return JobReader.ofFile(
-                file("dq.yaml", rules).path("dq.yaml"), new Variables(Map.of("given", "a: b"), Map.of()), Map.of());
+        return RuleFile.read(
+                        file("dq.yaml", rules).path("dq.yaml"),
+                        RuleFile.Settings.of(new Variables(Map.of("given", "a: b"), Map.of())))
+                .job(Instant.now());
     }
 
     public JsonNode run(String rules) {

@@ -9,7 +9,7 @@ import dq.cli.terminal.Terminal;
 import dq.config.Variables;
 import dq.io.Address;
 import dq.job.Job;
-import dq.job.JobReader;
+import dq.job.RuleFile;
 import dq.kafka.KafkaSettings;
 import dq.kafka.ReadLimit;
 import dq.pipeline.Framing;
@@ -28,6 +28,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
@@ -83,6 +84,7 @@ record DemoContext(
         } catch (IOException e) {
             throw RunException.of("write " + file, e);
         }
-        return JobReader.ofFile(file, new Variables(Map.of(), Map.of()), Map.of());
+        return RuleFile.read(file, RuleFile.Settings.of(new Variables(Map.of(), Map.of())))
+                .job(Instant.now());
     }
 }

@@ -2,7 +2,8 @@ package dq.cli;
 
 import dq.cli.flag.AddressFlags;
 import dq.cli.report.DiffReport;
-import dq.cli.report.JunitReport;
+import dq.cli.report.OutputFormat;
+import dq.cli.report.OutputOptions;
 import dq.cli.terminal.ProgressBar;
 import dq.cli.terminal.Terminal;
 import dq.job.Job;
@@ -16,6 +17,7 @@ import dq.run.BatchRun;
 import dq.run.RunOptions;
 import dq.run.TableInspector;
 import dq.web.HtmlReport;
+import dq.web.JobReport;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -55,8 +57,12 @@ final class DiffCommand implements Subcommand {
     @Option(names = "--ignore", paramLabel = "NAME", split = ",", order = 2, description = "Columns not to compare.")
     private List<String> ignored = new ArrayList<>();
 
-    @Option(names = "--format", paramLabel = "FORMAT", order = 3, description = "text (default), json or junit.")
-    private MeasureCommand.Output output = MeasureCommand.Output.TEXT;
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            order = 3,
+            description = "text (default), json, junit or markdown.")
+    private OutputFormat output = OutputFormat.TEXT;
 
     @Option(
             names = "--bad-records",
@@ -101,13 +107,12 @@ final class DiffCommand implements Subcommand {
                 return Dq.PASSED;
             }
             Job job = reportFile == null ? diff.job() : diff.job().with(MonitoringConfig.NONE.reported());
-            HtmlReport page = reportFile == null ? null : new HtmlReport(reportFile, job);
+            HtmlReport page = reportFile == null ? null : new HtmlReport(reportFile, job.name());
             Status status = BatchRun.run(job, options, diff.comparing(), TableInspector.NONE, measured -> {
                         progress.finish();
                         Result result = diff.completed(measured);
                         if (page != null) {
-                            page.add(result);
-                            page.write();
+                            page.write(List.of(new JobReport(job, () -> List.of(result))));
                         }
                         print(terminal, result, both, diff.isKeyGiven(), Duration.ofNanos(System.nanoTime() - began));
                     })
@@ -118,11 +123,11 @@ final class DiffCommand implements Subcommand {
 
     private void print(Terminal terminal, Result result, List<ProfileTarget> both, boolean keyGiven, Duration took) {
         result.warnings().forEach(terminal::warn);
-        MeasureCommand.print(
-                terminal,
+        terminal.printIfRead(
                 switch (output) {
                     case JSON -> ResultJson.of(result) + "\n";
-                    case JUNIT -> JunitReport.of(List.of(result), Status.FAIL);
+                    case JUNIT, MARKDOWN ->
+                        new OutputOptions(output, false, Status.FAIL, badRecords).document(List.of(result));
                     // If a source could not be read, the error message is enough.
                     case TEXT ->
                         result.sources().size() < both.size()

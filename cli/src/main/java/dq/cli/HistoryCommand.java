@@ -13,6 +13,7 @@ import dq.history.HistoryConfig;
 import dq.io.Address;
 import dq.job.Job;
 import dq.job.JobReader;
+import dq.job.RuleFile;
 import dq.result.MetricSeries;
 import dq.result.Result;
 import dq.result.StoredResult;
@@ -108,20 +109,7 @@ final class HistoryCommand implements Subcommand {
         }
         if (address == null) {
             Path file = Objects.requireNonNullElse(config, terminal.folder().resolve("dq.yaml"));
-            Job job = JobReader.forHistory(file, new Variables(variables, terminal.environment()));
-            HistoryConfig plan = Objects.requireNonNullElseGet(
-                    job.monitoring().history(), () -> HistoryConfig.byDefault(JobReader.folderOf(file)));
-            if (job.monitoring().history() == null && plan.open().jobs().isEmpty()) {
-                throw new UsageException(file + " keeps no history; add history: history.db");
-            }
-            list(
-                    terminal,
-                    plan,
-                    Objects.requireNonNullElse(name, job.name()),
-                    job.monitoring().zone(),
-                    series -> job.thresholdsOf(series)
-                            .filter(rules -> rules.names(series.metric()))
-                            .isPresent());
+            listJobsOf(terminal, file);
         } else {
             HistoryConfig plan = named(address, terminal.folder());
             List<String> jobs = name == null ? plan.open().jobs() : List.of(name);
@@ -143,6 +131,37 @@ final class HistoryCommand implements Subcommand {
             }
         }
         return Dq.PASSED;
+    }
+
+    private void listJobsOf(Terminal terminal, Path file) {
+        List<RuleFile> all = RuleFile.read(file, RuleFile.Settings.of(new Variables(variables, terminal.environment())))
+                .jobs();
+        List<RuleFile> chosen = name == null
+                ? all
+                : List.of(all.stream()
+                        .filter(rules -> rules.name().equals(name))
+                        .findAny()
+                        .orElse(all.get(0)));
+        if (accepted != null && chosen.size() > 1) {
+            throw new UsageException("Say which job of " + file + " with --name");
+        }
+        for (RuleFile rules : chosen) {
+            Job job = rules.forHistory();
+            HistoryConfig plan = Objects.requireNonNullElseGet(
+                    job.monitoring().history(), () -> HistoryConfig.byDefault(JobReader.folderOf(file)));
+            if (job.monitoring().history() == null && plan.open().jobs().isEmpty()) {
+                throw new UsageException(file + " keeps no history; add history: history.db");
+            }
+            terminal.print(output == Flags.Listing.TEXT && !rules.equals(chosen.get(0)) ? "\n" : "");
+            list(
+                    terminal,
+                    plan,
+                    Objects.requireNonNullElse(name, job.name()),
+                    job.monitoring().zone(),
+                    series -> job.thresholdsOf(series)
+                            .filter(limits -> limits.names(series.metric()))
+                            .isPresent());
+        }
     }
 
     private HistoryConfig named(String text, Path folder) {

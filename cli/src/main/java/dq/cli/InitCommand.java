@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
         description = "Print a rule file that passes on the data.",
         footer = {
             "  dq init orders.csv > dq.yaml",
+            "  dq init orders.csv --odcs > orders.odcs.yaml",
             "  dq init kafka:orders --target export.parquet > dq.yaml",
             "  dq init jdbc:postgresql://db/shop --set table=orders"
         })
@@ -34,12 +35,21 @@ final class InitCommand implements Subcommand {
     @Option(names = "--set-target", paramLabel = "KEY=VALUE", order = 12, description = "Like --set, for the target.")
     private Map<String, String> targetKeys = new LinkedHashMap<>();
 
+    @Option(
+            names = "--odcs",
+            order = 2,
+            description = "Print a data contract of the Open Data Contract Standard instead.")
+    private boolean odcs;
+
     @Mixin
     private AddressFlags look = new AddressFlags();
 
     @Override
     public int run(Terminal terminal) {
         List<ProfileTarget> subjects = new ArrayList<>(List.of(look.source(terminal)));
+        if (odcs && target != null) {
+            throw new UsageException("--odcs describes one source, so it does not go with --target");
+        }
         if (target != null) {
             subjects.add(look.subject(terminal, "target", target, targetKeys));
         } else if (!targetKeys.isEmpty()) {
@@ -47,7 +57,12 @@ final class InitCommand implements Subcommand {
         }
         try (ProgressBar progress = new ProgressBar(terminal)) {
             terminal.print(RuleSuggester.of(
-                    subjects, terminal.environment(), terminal.folder(), look.options(terminal, progress), profile -> {
+                    odcs ? RuleSuggester.Form.DATA_CONTRACT : RuleSuggester.Form.RULE_FILE,
+                    subjects,
+                    terminal.environment(),
+                    terminal.folder(),
+                    look.options(terminal, progress),
+                    profile -> {
                         progress.finish();
                         profile.warnings().forEach(terminal::warn);
                     }));

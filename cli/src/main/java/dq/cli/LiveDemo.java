@@ -3,6 +3,7 @@ package dq.cli;
 import dq.StopSignal;
 import dq.Tasks;
 import dq.Words;
+import dq.cli.report.OutputOptions;
 import dq.io.Address;
 import dq.kafka.ReadLimit;
 import dq.kafka.TopicMetadata;
@@ -41,7 +42,7 @@ final class LiveDemo implements StreamListener {
 
     LiveDemo(DemoContext stage) {
         this.stage = stage;
-        printer = new StreamPrinter(stage.terminal(), MeasureCommand.Output.TEXT, null, result -> {});
+        printer = new StreamPrinter(stage.terminal(), OutputOptions.TEXT, result -> {});
     }
 
     /** Runs the demo, and returns whether the accuracy measure found every changed record and none missing. */

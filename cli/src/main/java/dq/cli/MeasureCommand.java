@@ -1,51 +1,43 @@
 package dq.cli;
 
+
 import static java.util.Objects.requireNonNull;
 
-import dq.ClosedPipeException;
 import dq.FailureCollector;
-import dq.StopSignal;
+import dq.Spelling;
 import dq.UsageException;
 import dq.cli.flag.Flags;
 import dq.cli.flag.KafkaFlags;
+import dq.cli.flag.OutputFlags;
 import dq.cli.flag.RuleFlags;
 import dq.cli.flag.SparkFlags;
-import dq.cli.report.JunitReport;
-import dq.cli.report.TextReport;
+import dq.cli.report.OutputFormat;
+import dq.cli.report.OutputOptions;
 import dq.cli.terminal.AnsiStyle;
-import dq.cli.terminal.ProgressBar;
-import dq.cli.terminal.Signals;
 import dq.cli.terminal.Terminal;
 import dq.connector.SourceConfig;
 import dq.format.FileFormats;
 import dq.io.Address;
 import dq.job.Job;
 import dq.job.JobReader;
-import dq.kafka.ReadLimit;
-import dq.result.Result;
-import dq.result.ResultJson;
-import dq.result.Status;
-import dq.run.MonitoredRun;
+import dq.project.JobDefinition;
+import dq.project.Project;
+import dq.project.Selection;
 import dq.run.RunOptions;
-import dq.run.TableInspector;
-import dq.schedule.JobLock;
 import dq.spi.FileFormat;
 import dq.spi.Progress;
 import dq.spi.ReadContext;
-import dq.stream.StreamRun;
 import dq.web.HtmlReport;
 import java.nio.file.Path;
 import java.time.Clock;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,25 +48,16 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "measure",
-        description = "Run a rule file's measures, or a one-off check.",
+        description = "Run the measures of rule files, or a one-off check.",
         footer = {
             "  dq measure --config dq.yaml --bad-records bad/",
             "  dq measure orders.csv --check '{type: duplication, columns: [id]}'",
             "  dq measure kafka:orders --check '{type: profiling}' --format json",
+            "  dq measure --config rules/ --select tag:core --failures",
             "  dq measure --config dq.json --env env.json",
             "  dq measure --source target=today.jsonl --var limit=5%% --format junit > dq.xml"
         })
 public final class MeasureCommand implements Subcommand {
-    public enum Output {
-        TEXT,
-        JSON,
-        JUNIT
-    }
-
-    public enum FailOn {
-        WARN,
-        FAIL
-    }
 
     @Parameters(
             arity = "0..1",
@@ -89,35 +72,19 @@ public final class MeasureCommand implements Subcommand {
             description = "A measure to run on ADDRESS, with no rule file. It repeats.")
     private List<String> checks = new ArrayList<>();
 
-    @Option(names = "--format", paramLabel = "FORMAT", order = 3, description = "text (default), json or junit.")
-    private Output output = Output.TEXT;
-
     @Option(
-            names = "--bad-records",
-            paramLabel = "DIR",
-            order = 4,
-            description = "Save every bad record there, as JSON lines.")
-    private @Nullable Path badRecords;
-
-    @Option(
-            names = "--report",
-            paramLabel = "FILE.html",
-            order = 4,
-            description = "Also write the result as a page, in one file.")
-    private @Nullable Path reportFile;
+            names = "--select",
+            paramLabel = "WHAT",
+            order = 2,
+            description =
+                    "Run only a job or a measure by its NAME, or tag:TAG, owner:OWNER or source:NAME. It repeats.")
+    private List<String> selectors = new ArrayList<>();
 
     @Option(
             names = "--explain",
             order = 4,
             description = "Say how and where the bad records differ. --report does so too.")
     private boolean explain;
-
-    @Option(
-            names = "--fail-on",
-            paramLabel = "STATUS",
-            order = 5,
-            description = "warn: exit 1 on a warning too. Default: fail.")
-    private FailOn failOn = FailOn.FAIL;
 
     @Option(
             names = "--input-format",
@@ -144,8 +111,18 @@ public final class MeasureCommand implements Subcommand {
             names = "--memory",
             paramLabel = "SIZE",
             order = 25,
-            description = "The most memory for the engine, such as 512MB; the rest spills to disk.")
+            description = "The most memory for the engine, such as 512MB; the rest spills to disk. Jobs share it.")
     private Flags.@Nullable Size memory;
+
+    @Option(
+            names = "--parallel",
+            paramLabel = "N",
+            order = 25,
+            description = "How many jobs may run at once. Default: 4.")
+    private int parallel = 4;
+
+    @Mixin
+    private OutputFlags outputs = new OutputFlags();
 
     @Spec
     private @Nullable CommandSpec spec;
@@ -163,154 +140,118 @@ public final class MeasureCommand implements Subcommand {
     public int run(Terminal terminal) {
         long began = System.nanoTime();
         Instant firing = Objects.requireNonNullElseGet(at, () -> Instant.now().truncatedTo(ChronoUnit.SECONDS));
+        if (parallel < 1) {
+            throw new UsageException("--parallel must be 1 or more");
+        }
+        boolean submits = rules.onSpark() && !Boolean.getBoolean(SparkFlags.IN_DRIVER);
         if (!rules.onSpark()) {
             spark.requireNone();
-        } else if (!Boolean.getBoolean(SparkFlags.IN_DRIVER)) {
-            // Read the rules here to report mistakes before Spark starts. The driver rereads them and prints warnings.
+        }
+        // Before Spark starts, the rules are read only to report mistakes. The driver rereads them and prints warnings.
+        Project project = project(submits ? terminal.muted() : terminal);
+        List<JobDefinition.Loaded> jobs = Selection.apply(
+                        selectors,
+                        project.distinctJobs(clash -> {}).stream()
+                                .map(job -> job.load(firing))
+                                .toList())
+                .stream()
+                .map(job -> prepared(job, project.single()))
+                .toList();
+        if (project.single()) {
+            jobs.get(0).orThrow();
+        }
+        if (submits) {
             return spark.submit(
                     terminal,
-                    job(terminal.muted(), firing),
+                    jobs.stream().flatMap(job -> Stream.ofNullable(job.job())).toList(),
                     requireNonNull(spec).root().commandLine().getParseResult().originalArgs());
         }
-        Job job = job(terminal, firing);
-        if (job.stream() != null && !once && (at != null || output == Output.JUNIT || reportFile != null)) {
-            throw new UsageException((at != null
-                            ? "--at stops the clock"
-                            : reportFile != null
-                                    ? "--report is written at the end"
-                                    : "--format junit prints at the end")
-                    + ", so with a stream it needs --once");
+        return run(terminal, jobs, project.single(), firing, began);
+    }
+
+    private int run(Terminal terminal, List<JobDefinition.Loaded> jobs, boolean single, Instant firing, long began) {
+        // Spark has one session in a process.
+        ProjectRun.Share share = ProjectRun.Share.of(
+                rules.onSpark() ? 1 : Math.min(parallel, jobs.size()),
+                memory == null ? OptionalLong.empty() : OptionalLong.of(memory.bytes()));
+        Path reportFile = outputs.report();
+        HtmlReport page = reportFile == null
+                ? null
+                : new HtmlReport(reportFile, single ? jobs.get(0).name() : "jobs");
+        JobRun.Settings settings = new JobRun.Settings(
+                outputs.options(),
+                (progress, output) -> options(terminal, progress, output, share.memory()),
+                firing,
+                once,
+                page != null,
+                single);
+        List<JobRun> runs = single
+                ? List.of(new JobRun(jobs.get(0), settings, terminal, began))
+                : ProjectRun.run(jobs, settings, share.jobs(), terminal, began);
+        if (single) {
+            runs.get(0).run();
         }
-        Job asked = explain || reportFile != null ? job.explained() : job;
-        Job watched = reportFile == null ? asked : asked.with(job.monitoring().reported());
-        HtmlReport htmlReport = reportFile == null ? null : new HtmlReport(reportFile, watched);
-        StreamPrinter printer =
-                new StreamPrinter(terminal, output, badRecords, htmlReport == null ? result -> {} : htmlReport::add);
-        List<Result> junit = printer.collected();
-        FailureCollector failures = new FailureCollector();
-        int exit = Dq.UNFINISHED;
-        try (printer) {
-            exit = job.stream() != null
-                    ? stream(watched, terminal, printer)
-                    : batch(watched, terminal, firing, htmlReport, result -> {
-                        result.warnings().forEach(terminal::warn);
-                        junit.add(result);
-                        print(terminal, result, Duration.ofNanos(System.nanoTime() - began));
-                    });
-        } catch (RuntimeException | Error e) {
-            failures.add(e);
+        FailureCollector failures = single ? runs.get(0).failures : new FailureCollector();
+        if (page != null) {
+            failures.attempt(
+                    () -> page.write(runs.stream().map(run -> run.report).toList()));
         }
-        if (output == Output.JUNIT) {
-            List<Result> suites = failures.isEmpty() ? junit : withFailure(job, junit, failures.describe());
-            failures.attempt(() -> print(terminal, JunitReport.of(suites, leastFailure())));
-        }
-        if (htmlReport != null) {
-            if (!failures.isEmpty()) {
-                htmlReport.fail(failures.describe());
-            }
-            if (!failures.isEmpty() || job.stream() != null) {
-                failures.attempt(htmlReport::write);
-            }
-        }
+        failures.attempt(() -> terminal.printIfRead(settings.output()
+                .document(runs.stream().flatMap(run -> run.results().stream()).toList())));
         failures.throwIfAny();
-        return exit;
+        return runs.stream().mapToInt(JobRun::exitCode).max().orElseThrow();
     }
 
-    /** Adds the run's failure to the results, so that the JUnit report shows it even if no measure caused it. */
-    private static List<Result> withFailure(Job job, List<Result> results, String cause) {
-        List<Result> all = new ArrayList<>(results);
-        if (all.isEmpty()) {
-            return List.of(Result.unfinished(
-                    job.name(), Instant.now(), job.monitoring().slice(), cause));
+    /** Returns the job with what the flags add to it, or the reason why it cannot run with them. */
+    private JobDefinition.Loaded prepared(JobDefinition.Loaded loaded, boolean single) {
+        Job job = loaded.job();
+        if (job == null) {
+            return loaded;
         }
-        all.add(all.remove(all.size() - 1).failedBy(cause));
-        return all;
-    }
-
-    private int batch(
-            Job job, Terminal terminal, Instant firing, @Nullable HtmlReport htmlReport, Consumer<Result> print) {
-        try (ProgressBar progress = new ProgressBar(terminal)) {
-            MonitoredRun run = new MonitoredRun(job, options(terminal, progress));
-            // In a batch a signal ends the process at once, so this stop is never requested.
-            StopSignal never = new StopSignal();
-            run.awaitFiles(firing, terminal.clock(), never, terminal::say);
-            Optional<JobLock> jobLock = run.awaitLock(never, terminal::say);
-            try {
-                return exitCode(run.run(htmlReport == null ? TableInspector.NONE : htmlReport.inspector(), result -> {
-                            progress.finish();
-                            if (htmlReport != null) {
-                                htmlReport.add(result);
-                            }
-                            print.accept(result);
-                            if (htmlReport != null) {
-                                htmlReport.write();
-                            }
-                        })
-                        .status());
-            } finally {
-                jobLock.ifPresent(JobLock::close);
-            }
+        boolean reported = outputs.report() != null;
+        OutputFormat format = outputs.options().format();
+        String needsEnd = at != null
+                ? "--at stops the clock"
+                : reported
+                        ? "--report is written at the end"
+                        : format.isDocument()
+                                ? "--format " + Spelling.word(format) + " prints at the end"
+                                : single ? "" : "dq serve runs several jobs for ever, and dq measure does not";
+        if (job.stream() != null && !once && !needsEnd.isEmpty()) {
+            return new JobDefinition.Loaded(
+                    job.name(), null, new UsageException(needsEnd + ", so with a stream it needs --once"));
         }
-    }
-
-    private int stream(Job job, Terminal terminal, StreamPrinter printer) {
-        StopSignal stop = terminal.signals().finishFirst(once ? Signals.Work.BOUNDED : Signals.Work.ENDLESS);
-        try {
-            StreamRun.run(
-                    job,
-                    options(terminal, Progress.NONE),
-                    once ? ReadLimit.PRESENT_END : ReadLimit.FOR_EVER,
-                    stop,
-                    printer);
-        } catch (ClosedPipeException unread) {
-            // Some windows were not measured, so a --once run must not pass.
-            return !once ? Dq.PASSED : exitCode(printer.worst()) == Dq.FAILED ? Dq.FAILED : Dq.UNFINISHED;
+        if (!single
+                && job.sources().stream()
+                        .map(SourceConfig::address)
+                        .anyMatch(Address.StandardStream.class::isInstance)) {
+            return new JobDefinition.Loaded(
+                    job.name(),
+                    null,
+                    new UsageException("One of several jobs cannot read standard input; run it alone"));
         }
-        return once ? exitCode(printer.worst()) : Dq.PASSED;
+        Job explained = explain || reported ? job.explained() : job;
+        return JobDefinition.Loaded.of(
+                reported ? explained.with(job.monitoring().reported()) : explained);
     }
 
-    private void print(Terminal terminal, Result result, Duration took) {
-        switch (output) {
-            case TEXT -> {
-                // If no source could be read, the error message is enough and there is nothing to report.
-                if (!result.sources().isEmpty()) {
-                    print(
-                            terminal,
-                            new TextReport(terminal.outStyle(), terminal.outWidth(), badRecords).of(result, took));
-                }
-            }
-            case JSON -> print(terminal, ResultJson.of(result) + "\n");
-            case JUNIT -> {
-                // The JUnit report is printed at the end, so that it includes failures of the sinks.
-            }
-        }
-    }
-
-    static void print(Terminal terminal, String text) {
-        try {
-            terminal.print(text);
-        } catch (ClosedPipeException unread) {
-            // Carry on, because the sinks must still get the result and the exit code must reflect it.
-        }
-    }
-
-    private RunOptions options(Terminal terminal, Progress progress) {
+    private RunOptions options(Terminal terminal, Progress progress, OutputOptions output, OptionalLong share) {
         return new RunOptions(
                 new ReadContext(terminal.stdin(), kafka.settings(terminal), progress),
                 at == null ? terminal.clock() : Clock.fixed(at, ZoneOffset.UTC),
-                memory == null ? OptionalLong.empty() : OptionalLong.of(memory.bytes()),
-                output != Output.JSON,
-                badRecords,
+                share,
+                output.format() != OutputFormat.JSON,
+                output.badRecords(),
                 rules.onSpark() ? "spark" : null);
     }
 
-    private Job job(Terminal terminal, Instant firing) {
+    private Project project(Terminal terminal) {
         if (address == null && checks.isEmpty()) {
             if (format != null && !rules.overridesSources()) {
                 throw new UsageException(
                         "--input-format goes with ADDRESS or --source; in a rule file, give the source a format key");
             }
-            return rules.job(terminal, format, firing, text -> console(terminal, text));
+            return rules.project(terminal, format, text -> console(terminal, text));
         }
         if (address == null) {
             throw new UsageException(
@@ -327,24 +268,21 @@ public final class MeasureCommand implements Subcommand {
             throw new UsageException(
                     "ADDRESS and --check replace the rule file, so they cannot go with --config or --source");
         }
-        return JobReader.ofChecks(
+        Job job = JobReader.ofChecks(
                 new SourceConfig.Given(address, format == null ? null : format.name()),
                 checks,
                 rules.variables(terminal),
                 rules.sql());
+        return new Project(
+                List.of(new JobDefinition(job.name(), terminal.folder(), false, firing -> job, () -> "")), true);
     }
 
-    /** Prints the text of Griffin's console sink. It goes to standard error if the output is JSON or JUnit. */
+    /** Prints the text of Griffin's console sink. It goes to standard error unless the output is text. */
     private void console(Terminal terminal, String text) {
         text.lines()
-                .forEach(output == Output.TEXT ? line -> print(terminal, AnsiStyle.safe(line) + "\n") : terminal::say);
-    }
-
-    private Status leastFailure() {
-        return failOn == FailOn.WARN ? Status.WARN : Status.FAIL;
-    }
-
-    private int exitCode(Status status) {
-        return status == Status.ERROR ? Dq.UNFINISHED : status.compareTo(leastFailure()) >= 0 ? Dq.FAILED : Dq.PASSED;
+                .forEach(
+                        outputs.options().format() == OutputFormat.TEXT
+                                ? line -> terminal.printIfRead(AnsiStyle.safe(line) + "\n")
+                                : terminal::say);
     }
 }

@@ -1,5 +1,8 @@
 package dq.cli;
 
+
+import static java.util.stream.Collectors.joining;
+
 import dq.RunException;
 import dq.StopSignal;
 import dq.UsageException;
@@ -9,7 +12,10 @@ import dq.cli.flag.KafkaFlags;
 import dq.cli.terminal.AnsiStyle;
 import dq.cli.terminal.Signals;
 import dq.cli.terminal.Terminal;
+import dq.config.Problems;
 import dq.config.Variables;
+import dq.job.RuleFile;
+import dq.project.Project;
 import dq.run.RunOptions;
 import dq.serve.JobService;
 import dq.serve.ServedJob;
@@ -24,7 +30,6 @@ import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +54,7 @@ final class ServeCommand implements Subcommand {
 
     @Parameters(
             paramLabel = "RULES",
-            description = "Rule files, or folders with .yaml and .yml files. Default: dq.yaml.")
+            description = "Rule files or data contracts, or folders with .yaml and .yml files. Default: dq.yaml.")
     private List<Path> rules = new ArrayList<>();
 
     @Option(names = "--port", paramLabel = "PORT", order = 1, description = "Default: 8080. With 0, any free one.")
@@ -85,6 +90,13 @@ final class ServeCommand implements Subcommand {
 
     @Option(names = "--var", paramLabel = "NAME=VALUE", order = 6, description = "The value of $${NAME} in the rules.")
     private Map<String, String> variables = new LinkedHashMap<>();
+
+    @Option(
+            names = "--server",
+            paramLabel = "NAME",
+            order = 7,
+            description = "Which of a data contract's servers to read.")
+    private @Nullable String server;
 
     @Mixin
     private KafkaFlags kafka = new KafkaFlags();
@@ -143,57 +155,41 @@ final class ServeCommand implements Subcommand {
 
     /** Reads the rule files. Invalid files are reported, but stop the command only if no file is valid. */
     private List<ServedJob> jobs(Terminal terminal) {
-        Map<String, Path> names = new HashMap<>();
-        List<ServedJob> jobs = new ArrayList<>();
-        for (Path file : files(terminal)) {
-            ServedJob served = ServedJob.read(file, new Variables(variables, terminal.environment()));
-            Path other = names.put(served.name(), file);
-            if (other != null) {
-                throw new UsageException(other + " and " + file + " are both the job " + Words.quoted(served.name())
-                        + "; give one another name");
+        List<Path> paths = rules.isEmpty() ? List.of(terminal.folder().resolve("dq.yaml")) : rules;
+        for (Path path : paths) {
+            if (Files.notExists(path)) {
+                throw new UsageException(
+                        "There is no rule file " + path + "; name one, or a folder, as in dq serve rules/");
             }
-            jobs.add(served);
         }
+        RuleFile.Settings settings = new RuleFile.Settings(
+                new Variables(variables, terminal.environment()), Problems.Sql.EMBEDDED, Map.of(), server);
+        List<ServedJob> jobs = Project.read(
+                        paths.stream().map(Path::normalize).toList(),
+                        settings,
+                        file -> {
+                            throw new UsageException(
+                                    file + " is a Griffin job; serve the rule file that dq convert makes of it");
+                        },
+                        terminal::warn)
+                .distinctJobs(clash -> {
+                    throw clash;
+                })
+                .stream()
+                .map(ServedJob::of)
+                .toList();
         List<String> mistakes = jobs.stream()
                 .flatMap(served -> Stream.ofNullable(served.state().trouble()))
                 .toList();
         if (mistakes.size() == jobs.size()) {
-            throw new UsageException(String.join("\n", mistakes));
+            throw new UsageException(mistakes.stream().distinct().collect(joining("\n")));
         }
-        mistakes.stream().flatMap(String::lines).forEach(terminal::say);
+        mistakes.stream().distinct().flatMap(String::lines).forEach(terminal::say);
         jobs.stream()
                 .flatMap(served -> served.job().stream())
                 .filter(job -> job.stream() == null && job.monitoring().schedule() == null)
                 .forEach(job -> terminal.warn(job.name()
                         + " has no schedule or stream, so it is not run; the dashboard shows what its history holds"));
         return jobs;
-    }
-
-    private List<Path> files(Terminal terminal) {
-        return (rules.isEmpty() ? List.of(terminal.folder().resolve("dq.yaml")) : rules)
-                .stream().flatMap(path -> filesAt(path).stream()).distinct().toList();
-    }
-
-    private static List<Path> filesAt(Path path) {
-        if (Files.notExists(path)) {
-            throw new UsageException(
-                    "There is no rule file " + path + "; name one, or a folder, as in dq serve rules/");
-        }
-        if (!Files.isDirectory(path)) {
-            return List.of(path.normalize());
-        }
-        try (Stream<Path> entries = Files.list(path)) {
-            List<Path> files = entries.filter(
-                            file -> String.valueOf(file.getFileName()).matches("[^.].*\\.ya?ml"))
-                    .map(Path::normalize)
-                    .sorted()
-                    .toList();
-            if (files.isEmpty()) {
-                throw new UsageException(path + " has no .yaml or .yml file");
-            }
-            return files;
-        } catch (IOException e) {
-            throw RunException.of("list " + path, e);
-        }
     }
 }

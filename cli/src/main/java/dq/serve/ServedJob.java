@@ -1,23 +1,20 @@
 package dq.serve;
 
+import dq.RunException;
 import dq.UsageException;
-import dq.config.ConfigValue;
-import dq.config.Problems;
-import dq.config.Variables;
 import dq.connector.SourceConfig;
-import dq.griffin.GriffinJob;
 import dq.history.HistoryConfig;
 import dq.io.Address;
 import dq.job.Job;
 import dq.job.JobReader;
+import dq.project.JobDefinition;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One rule file of {@code dq serve}, and what its job is doing. Thread-safe. */
+/** One job of {@code dq serve}, and what its job is doing. Thread-safe. */
 public final class ServedJob {
     /**
      * What a job is doing at one moment.
@@ -45,16 +42,13 @@ public final class ServedJob {
         this.state = state;
     }
 
-    /** Reads the rule file once. An invalid file gives a job, named after the file, that only reports the error. */
-    public static ServedJob read(Path file, Variables variables) {
+    /** Reads a job. An invalid one only reports its error. */
+    public static ServedJob of(JobDefinition definition) {
+        Path file = definition.file();
         Path base = JobReader.folderOf(file);
         try {
-            ConfigValue rules = ConfigValue.ofFile(file, variables, new Problems());
-            if (GriffinJob.recognises(rules.node())) {
-                throw new UsageException(file + " is a Griffin job; serve the rule file that dq convert makes of it");
-            }
             Function<Instant, Job> firings = firing -> {
-                Job read = JobReader.of(rules, base, Map.of(), firing);
+                Job read = definition.firings().apply(firing);
                 return read.with(read.monitoring().orHistory(HistoryConfig.byDefault(base)));
             };
             Job job = firings.apply(Instant.now());
@@ -62,9 +56,9 @@ public final class ServedJob {
                 throw new UsageException(file + " reads standard input, which a served job cannot");
             }
             return new ServedJob(job.name(), job, firings, new State("", null, null, null));
-        } catch (UsageException e) {
+        } catch (UsageException | RunException e) {
             return new ServedJob(
-                    file.toString(),
+                    definition.repeated() ? definition.name() : file.toString(),
                     null,
                     firing -> {
                         throw e;

@@ -54,7 +54,10 @@ final class Api {
 
     private static Metrics describe(JobStatus standing) {
         Instant next = standing.state().next();
-        return new Metrics()
+        return standing.served()
+                .job()
+                .map(job -> job.labels().json())
+                .orElseGet(Metrics::new)
                 .put("name", Metric.of(standing.served().name()))
                 .put("status", Metric.of(standing.label()))
                 .put("reason", Metric.of(standing.reason()))

@@ -106,7 +106,9 @@ final class Charts {
         for (Status status : List.of(Status.WARN, Status.FAIL)) {
             fixed(track, status).forEach(threshold -> {
                 limits.add(new Chart.Limit(status.label(), threshold.words()));
-                lines.add(line(status, axis.plot(i -> Optional.of(threshold.bound(whole(track, results.get(i)))))));
+                Stream.concat(Stream.of(threshold), Stream.ofNullable(threshold.upper()))
+                        .forEach(end -> lines.add(line(
+                                status, axis.plot(i -> Optional.of(end.bound(whole(track, results.get(i))))))));
             });
             trends(track, status).forEach(trend -> {
                 limits.add(new Chart.Limit(status.label(), trend.words()));

@@ -94,7 +94,7 @@ public final class Dashboard implements AutoCloseable {
                 return new Reply(JSON, "{\"status\":\"up\"}\n");
             }
             authenticator.admit(exchange.getRequestHeaders());
-            return route(path, QueryString.parse(exchange.getRequestURI().getRawQuery()));
+            return route(path, exchange.getRequestURI().getRawQuery());
         } catch (HttpException e) {
             return error(path, e.status, String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
@@ -113,12 +113,14 @@ public final class Dashboard implements AutoCloseable {
                                 .page("error", List.of(new Templates.Link("Jobs", root))));
     }
 
-    private Reply route(String path, QueryString query) {
+    private Reply route(String path, @Nullable String query) {
         return switch (path) {
-            case "/" -> new Reply(HTML, Pages.overview(statuses(JobCard.STRIP), clock.instant()));
+            case "/" ->
+                new Reply(HTML, Pages.overview(statuses(JobCard.STRIP), LabelFilter.parse(query), clock.instant()));
             case "/metrics" -> new Reply(Gauges.TYPE, Gauges.of(statuses(1)));
-            case "/api", "/api/", "/api/jobs" -> new Reply(JSON, Api.jobs(statuses(1)));
-            default -> routeJob(path, query);
+            case "/api", "/api/", "/api/jobs" ->
+                new Reply(JSON, Api.jobs(LabelFilter.parse(query).apply(statuses(1))));
+            default -> routeJob(path, QueryString.parse(query));
         };
     }
 

@@ -25,6 +25,7 @@ final class Gauges {
         NEXT_RUN_TIMESTAMP_SECONDS("The next firing of the schedule."),
         SOURCE_RECORDS("The records that the latest result read, by kind."),
         MEASURE_STATUS("1 for the status of the measure in the latest result."),
+        MEASURE_INFO("Always 1. Its labels give the measure's source, owner and tags, to join on."),
         MEASURE_VALUE("A metric of the latest result. Durations are in milliseconds.");
 
         final String help;
@@ -78,6 +79,15 @@ final class Gauges {
         for (MeasureResult measure : result.measures()) {
             String labels = job + "," + label("measure", measure.name());
             addStatus(Gauge.MEASURE_STATUS, labels, measure.verdict().status().label());
+            add(
+                    Gauge.MEASURE_INFO,
+                    String.join(
+                            ",",
+                            labels,
+                            label("source", measure.source()),
+                            label("owner", measure.labels().owner()),
+                            label("tags", String.join(",", measure.labels().tags()))),
+                    1);
             addAll(Gauge.MEASURE_VALUE, labels, "metric", measure.metrics());
         }
     }

@@ -4,44 +4,37 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
+import dq.Spelling;
 import dq.UsageException;
-import dq.history.HistoryConfig;
+import dq.Words;
 import dq.io.Address;
 import dq.io.FolderStore;
-import dq.job.Job;
-import dq.profile.Histogram;
-import dq.result.Result;
-import dq.run.TableInspector;
+import dq.result.Status;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /** The HTML file that {@code --report} writes. */
 public final class HtmlReport {
-    private static final int MAX_COLUMNS = 24;
-    private static final int TREND = 60;
+    /** The page of several jobs. */
+    private record ProjectView(String tally, List<RunView> runs) {
+        boolean hasCharts() {
+            return runs.stream().anyMatch(RunView::hasCharts);
+        }
+    }
 
     private final Path file;
-    private final Job job;
-    private final List<Histogram> histograms = new ArrayList<>();
-
-    /** The results, newest first. */
-    private final List<Result> results = Collections.synchronizedList(new ArrayList<>());
-
-    private @Nullable String failure;
+    private final String title;
 
     /** Overwrites any earlier report at once, so that a run that dies cannot leave an old verdict behind. */
-    public HtmlReport(Path file, Job job) {
+    public HtmlReport(Path file, String title) {
         if (!file.toString().matches("(?is).*\\.html?")) {
             throw new UsageException("--report writes a page, so its name must end in .html; not " + file);
         }
         this.file = file.toAbsolutePath();
-        this.job = job;
+        this.title = title;
         try {
             write(notice("No result yet", "The run is under way, or it was stopped."));
         } catch (RunException unwritable) {
@@ -50,73 +43,33 @@ public final class HtmlReport {
         }
     }
 
-    /** Returns an inspector that collects histograms of a batch's columns. */
-    public TableInspector inspector() {
-        return (engine, tables, result) -> histograms.addAll(Histogram.ofAll(job, engine, tables, MAX_COLUMNS));
-    }
-
-    /** Adds the result of a batch, or of a stream's next window. */
-    public void add(Result result) {
-        results.add(0, result);
-    }
-
-    /** Records why the run could not finish. */
-    public void fail(String cause) {
-        failure = cause;
-    }
-
-    /** Writes the report. It shows the latest result with the worst status, and trends up to the newest result. */
-    public void write() {
-        if (results.isEmpty() && failure == null) {
+    /** Writes the report. With several jobs, it starts with a list of them in which the worst come first. */
+    public void write(List<JobReport> jobs) {
+        List<RunView> views = IntStream.range(0, jobs.size())
+                .mapToObj(i -> jobs.get(i).view(jobs.size() == 1 ? "" : "job" + (i + 1) + "-"))
+                .flatMap(Optional::stream)
+                .sorted(Comparator.comparing(HtmlReport::status).reversed())
+                .toList();
+        if (views.isEmpty()) {
             write(notice("No window closed", "Nothing was measured in this run."));
-            return;
+        } else if (jobs.size() == 1) {
+            write(Templates.RUN.fill(
+                    new Templates.Frame(
+                            views.get(0).status() + " · " + views.get(0).job(), List.of()),
+                    views.get(0)));
+        } else {
+            String tally = Words.count(views.size(), "job") + ": "
+                    + RunView.tally(views.stream().map(view -> Optional.of(status(view))));
+            write(Templates.PROJECT.fill(new Templates.Frame(tally, List.of()), new ProjectView(tally, views)));
         }
-        List<String> notes = new ArrayList<>();
-        if (results.size() > 1) {
-            notes.add("This is the last of the run's worst results. In all, "
-                    + RunView.tally(results.stream().map(result -> Optional.of(result.status()))) + ".");
-        }
-        List<Chart> charts = List.of();
-        try {
-            charts = charts();
-        } catch (RunException e) {
-            notes.add("There are no trends. " + e.getMessage());
-        }
-        RunView view = RunView.of(shown(), job.monitoring().zone(), String.join(" ", notes), charts, histograms);
-        write(Templates.RUN.fill(new Templates.Frame(view.status() + " · " + job.name(), List.of()), view));
     }
 
-    /** Returns the result to show. A later failure, such as a sink's, is shown together with what was measured. */
-    private Result shown() {
-        Optional<Result> worst = results.stream().max(Comparator.comparing(Result::status));
-        String cause = failure;
-        if (cause == null) {
-            return worst.orElseThrow();
-        }
-        return worst.map(result -> result.failedBy(cause))
-                .orElseGet(() -> Result.unfinished(
-                        job.name(), Instant.now(), job.monitoring().slice(), cause));
-    }
-
-    private List<Chart> charts() {
-        List<Result> all = new ArrayList<>(results);
-        all.sort(Comparator.comparingLong(Result::epoch).reversed());
-        HistoryConfig history = job.monitoring().history();
-        if (history != null && !all.isEmpty()) {
-            all.addAll(history.open()
-                    .results(job.name(), all.get(all.size() - 1).epoch() - 1, TREND + Charts.LOOK_BACK));
-        }
-        Charts charts = new Charts(job, all, Math.max(TREND, results.size()), result -> "");
-        return all.size() < 2
-                ? List.of()
-                : charts.tracks().stream()
-                        .filter(charts::matters)
-                        .map(charts::of)
-                        .toList();
+    private static Status status(RunView view) {
+        return Spelling.choice("status", view.status(), Status.class);
     }
 
     private String notice(String heading, String line) {
-        return new MessagePage(heading, line).page(job.name(), List.of());
+        return new MessagePage(heading, line).page(title, List.of());
     }
 
     private void write(String page) {

@@ -26,6 +26,7 @@ record JobCard(
         String href,
         String status,
         List<String> reasons,
+        String labels,
         String plan,
         String activity,
         String last,
@@ -58,6 +59,7 @@ record JobCard(
                 root + DashboardLinks.job(standing.served().name()),
                 standing.label(),
                 standing.reason().lines().toList(),
+                standing.served().job().map(job -> job.labels().line()).orElse(""),
                 standing.served()
                         .job()
                         .map(JobCard::plan)

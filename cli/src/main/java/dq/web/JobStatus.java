@@ -43,6 +43,10 @@ record JobStatus(ServedJob served, ServedJob.State state, List<Result> results, 
                 .orElse(List.of());
     }
 
+    JobStatus with(List<Result> others) {
+        return new JobStatus(served, state, others, trouble, now);
+    }
+
     Optional<Result> latest() {
         return results.stream().findFirst();
     }

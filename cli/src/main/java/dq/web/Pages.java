@@ -1,5 +1,6 @@
 package dq.web;
 
+import dq.result.Labels;
 import dq.result.MetricSeries;
 import dq.result.Result;
 import dq.result.Status;
@@ -14,12 +15,19 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Renders the dashboard's pages. Their links are relative, so a proxy can serve them under any path. */
 final class Pages {
     private static final List<Integer> RANGES = List.of(50, 200, 1000);
 
-    private record Overview(String tally, String now, List<JobCard> jobs) {}
+    private record Overview(String tally, String now, List<Filter> filters, List<JobCard> jobs) {}
+
+    /** The owners or the tags to choose from. */
+    private record Filter(String name, List<Choice> choices) {}
+
+    private record Choice(String text, String href, boolean chosen) {}
 
     /** A source or measure, with links to those of its metrics that are not charted. */
     private record Owner(String name, List<Templates.Link> metrics) {}
@@ -39,18 +47,53 @@ final class Pages {
     private Pages() {}
 
     /** Renders the overview of all jobs, with the worst status first. */
-    static String overview(List<JobStatus> statuses, Instant now) {
-        String tally = RunView.tally(statuses.stream().map(JobStatus::status));
+    static String overview(List<JobStatus> all, LabelFilter filter, Instant now) {
+        List<JobStatus> statuses = filter.apply(all);
+        String tally = statuses.isEmpty()
+                ? "No job matches"
+                : RunView.tally(statuses.stream().map(JobStatus::status));
+        List<Labels> labels = all.stream().flatMap(LabelFilter::labelsOf).toList();
+        List<Filter> filters = Stream.of(
+                        filter(
+                                "Owner",
+                                labels.stream().map(Labels::owner),
+                                filter.owners(),
+                                owners -> new LabelFilter(owners, filter.tags())),
+                        filter(
+                                "Tag",
+                                labels.stream().flatMap(each -> each.tags().stream()),
+                                filter.tags(),
+                                tags -> new LabelFilter(filter.owners(), tags)))
+                .filter(each -> each.choices().size() > 1)
+                .toList();
         return Templates.OVERVIEW.fill(
                 new Templates.Frame(tally, List.of()),
                 new Overview(
                         tally,
                         TimeText.local(now.toEpochMilli(), ZoneOffset.UTC) + " UTC",
+                        filters,
                         statuses.stream()
                                 .sorted(Comparator.comparing(
                                         standing -> standing.status().orElse(Status.PASS), Comparator.reverseOrder()))
                                 .map(standing -> JobCard.of(standing, ""))
                                 .toList()));
+    }
+
+    private static Filter filter(
+            String name, Stream<String> values, List<String> chosen, Function<List<String>, LabelFilter> choosing) {
+        return new Filter(
+                name,
+                Stream.concat(
+                                Stream.of(new Choice(
+                                        "all", choosing.apply(List.of()).link(), chosen.isEmpty())),
+                                values.filter(value -> !value.isEmpty())
+                                        .distinct()
+                                        .sorted()
+                                        .map(value -> new Choice(
+                                                value,
+                                                choosing.apply(List.of(value)).link(),
+                                                chosen.contains(value))))
+                        .toList());
     }
 
     static String job(ServedJob served, QueryString query, Instant now) {
@@ -114,6 +157,6 @@ final class Pages {
                         List.of(
                                 new Templates.Link("Jobs", root),
                                 new Templates.Link(result.job(), root + DashboardLinks.job(result.job())))),
-                RunView.of(result, zone, "", List.of(), List.of()));
+                RunView.of(result, "", zone, "", List.of(), List.of()));
     }
 }

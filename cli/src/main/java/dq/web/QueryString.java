@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 
 import dq.http.Endpoint;
 import java.net.URLDecoder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -26,24 +25,27 @@ record QueryString(int last, long until, List<String> metrics) {
     static QueryString parse(@Nullable String raw) {
         long last = USUAL;
         long until = Long.MAX_VALUE;
-        List<String> metrics = new ArrayList<>();
-        for (String pair : Objects.requireNonNullElse(raw, "").split("&", -1)) {
-            String value = URLDecoder.decode(pair.substring(pair.indexOf('=') + 1), UTF_8);
-            if (pair.startsWith("last=")) {
-                last = value.matches("\\d{1,9}") ? Long.parseLong(value) : 0;
-            } else if (pair.startsWith("until=")) {
-                if (!value.matches("-?\\d{1,18}")) {
-                    throw new HttpException(400, "until is a time in milliseconds since 1970");
-                }
-                until = Long.parseLong(value);
-            } else if (pair.startsWith("metric=")) {
-                metrics.add(value);
+        for (String value : values(raw, "last")) {
+            last = value.matches("\\d{1,9}") ? Long.parseLong(value) : 0;
+        }
+        for (String value : values(raw, "until")) {
+            if (!value.matches("-?\\d{1,18}")) {
+                throw new HttpException(400, "until is a time in milliseconds since 1970");
             }
+            until = Long.parseLong(value);
         }
         if (last < 1 || last > MOST) {
             throw new HttpException(400, "last is a number from 1 to " + MOST);
         }
-        return new QueryString((int) last, until, metrics);
+        return new QueryString((int) last, until, values(raw, "metric"));
+    }
+
+    /** Returns the decoded values of one parameter of a raw query string. */
+    static List<String> values(@Nullable String raw, String name) {
+        return Stream.of(Objects.requireNonNullElse(raw, "").split("&", -1))
+                .filter(pair -> pair.startsWith(name + "="))
+                .map(pair -> URLDecoder.decode(pair.substring(name.length() + 1), UTF_8))
+                .toList();
     }
 
     QueryString with(String metric) {

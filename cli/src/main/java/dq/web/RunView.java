@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 record RunView(
         String job,
+        String anchor,
+        String labels,
         String status,
         String tally,
         String when,
@@ -42,6 +44,7 @@ record RunView(
             String name,
             String anchor,
             String type,
+            String labels,
             String status,
             String summary,
             List<String> reasons,
@@ -60,12 +63,16 @@ record RunView(
         }
     }
 
-    static RunView of(Result result, ZoneId zone, String note, List<Chart> charts, List<Histogram> histograms) {
+    /** Builds the view. Its anchors start with the prefix, which tells the jobs on one page apart. */
+    static RunView of(
+            Result result, String prefix, ZoneId zone, String note, List<Chart> charts, List<Histogram> histograms) {
         List<ReportEntry> findings = ReportEntry.of(result).stream()
                 .sorted(Comparator.comparing(ReportEntry::status).reversed())
                 .toList();
         return new RunView(
                 result.job(),
+                prefix + "top",
+                result.labels().line(),
                 result.status().label(),
                 tally(findings.stream().map(finding -> Optional.of(finding.status()))),
                 TimeText.of(result, zone)
@@ -78,7 +85,7 @@ record RunView(
                         .toList(),
                 result.warnings(),
                 findings.stream()
-                        .map(finding -> part(finding, result.measure(finding.name())))
+                        .map(finding -> part(finding, prefix, result.measure(finding.name())))
                         .toList(),
                 charts,
                 histograms.stream().map(HistogramView::of).toList());
@@ -106,13 +113,14 @@ record RunView(
         return "measure-" + measure;
     }
 
-    private static Part part(ReportEntry finding, Optional<MeasureResult> measure) {
+    private static Part part(ReportEntry finding, String prefix, Optional<MeasureResult> measure) {
         return new Part(
                 finding.name(),
-                anchor(finding.name()),
+                prefix + anchor(finding.name()),
                 measure.map(MeasureResult::type)
                         .filter(type -> !type.equals(finding.name()))
                         .orElse(""),
+                finding.labels().line(),
                 finding.status().label(),
                 finding.summary().line(),
                 finding.verdict().reasons().stream().flatMap(String::lines).toList(),

@@ -21,6 +21,7 @@ enum Templates {
     OVERVIEW,
     JOB,
     RUN,
+    PROJECT,
     NOTICE;
 
     /** A link, such as one step of a breadcrumb trail. */

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dq.Tasks;
 import dq.connector.jdbc.Database;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -137,6 +139,30 @@ class DebeziumTest extends OnKafka {
             Shell.eventually(() -> compare(database, "parcels", topic, "")
                     .each("status m.matched")
                     .equals(List.of("pass 30")));
+        }
+    }
+
+    @Test
+    void theExampleChecksEveryTableOfASchemaAgainstItsTopic() throws Exception {
+        Database database = Database.postgres().execute("""
+create table buyers (id int primary key, name text); insert into buyers values (1, 'Ann');
+create table lines (shop int, n int, qty int, primary key (shop, n)); insert into lines values (1, 1, 5), (1, 2, 5);
+create table unused (id int primary key); create publication dbz_publication for all tables""");
+        Path example = Bash.CHECKOUT.resolve("examples/many-tables/topics.yaml");
+        shell.environment.put("DATABASE", database.address());
+        try (KafkaConnect connect =
+                new KafkaConnect(shell.folder, clients().servers(), database, Map.of("shop", BARE))) {
+            connect.awaitStreaming(1);
+            Shell.eventually(() -> shell.dq("measure --config " + example).exit() == 0);
+            database.execute(
+                    "begin; alter publication dbz_publication set (publish = ''); update lines set qty = 0 where n = 2; commit");
+
+            assertThat(shell.dq("measure --format json --config " + example).each("job status m.changed"))
+                    .containsExactly(
+                            "published.public.buyers pass 0",
+                            "published.public.lines fail 1",
+                            "published.public.unused pass 0");
+            assertThat(Files.readAllLines(example)).hasSizeLessThan(15);
         }
     }
 

@@ -6,6 +6,7 @@ import dq.alert.Receiver;
 import dq.history.History;
 import dq.history.HistoryConfig;
 import dq.io.Address;
+import dq.result.Labels;
 import dq.result.Result;
 import dq.sink.ResultEnvelope;
 import java.io.IOException;
@@ -138,7 +139,10 @@ class FailuresTest extends InShell {
                 HistoryConfig.at(new Address.File(shell.folder.resolve("h.db"))).open();
         for (int second = 2; second < 130; second++) {
             history.send(ResultEnvelope.of(
-                    Result.unfinished("j", Instant.ofEpochSecond(second), null, "down"), "{}", new TreeMap<>()));
+                    Result.empty("j", Instant.ofEpochSecond(second), null, null, Labels.NONE)
+                            .failedBy("down"),
+                    "{}",
+                    new TreeMap<>()));
         }
         assertThat(shell.file("b.csv", "id\n1\n").dq("measure").out())
                 .contains("FAIL  completeness   1 row   100% complete", "total fell 99% from 100 to 1");

@@ -26,7 +26,7 @@ class LayersTest {
     /** The top-level packages, from the lowest layer to the highest. A package's subpackages are in its layer. */
     private static final List<String> LAYERS = List.of(
             ("value stats result config io kafka http engine sql measure spi load format connector sink schedule history"
-                            + " alert job run stream griffin profile pipeline broker serve web cli")
+                            + " alert odcs job run stream griffin project profile pipeline broker serve web cli")
                     .split(" ", -1));
 
     /** The root package is -1, below all others. */

@@ -1,8 +1,12 @@
 package dq.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 
 import dq.config.Variables;
+import dq.job.RuleFile;
+import dq.project.Project;
+import dq.result.Labels;
 import dq.result.Result;
 import dq.result.Status;
 import dq.serve.ServedJob;
@@ -23,14 +27,21 @@ class JobStatusTest {
         Path rules = Files.writeString(
                 folder.resolve("j.yaml"),
                 "{sources: {s: 'kafka:s'}, measures: {type: profiling}, stream: {window: 1m}}");
-        ServedJob served = ServedJob.read(rules, new Variables(Map.of(), Map.of()));
+        ServedJob served = ServedJob.of(Project.read(
+                        List.of(rules),
+                        RuleFile.Settings.of(new Variables(Map.of(), Map.of())),
+                        file -> fail("not Griffin's"),
+                        warning -> {})
+                .jobs()
+                .get(0));
         ServedJob.State state = new ServedJob.State("still trying", null, null, OVERDUE);
-        List<Result> passed = List.of(new Result("j", Instant.EPOCH, null, List.of(), List.of(), List.of()));
+        List<Result> passed = List.of(Result.empty("j", Instant.EPOCH, null, null, Labels.NONE));
 
         assertThat(new JobStatus(served, state, passed, "", OVERDUE).status()).hasValue(Status.PASS);
 
         JobStatus late = new JobStatus(served, state, passed, "", OVERDUE.plusSeconds(1));
         assertThat(late.status()).hasValue(Status.WARN);
-        assertThat(Pages.overview(List.of(late), late.now())).contains("Its next window is overdue.", "still trying");
+        assertThat(Pages.overview(List.of(late), LabelFilter.parse(""), late.now()))
+                .contains("Its next window is overdue.", "still trying");
     }
 }

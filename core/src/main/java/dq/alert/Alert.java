@@ -87,6 +87,9 @@ record Alert(Event event, String title, List<String> lines, String result) {
     private static List<String> explanation(ReportEntry finding) {
         List<String> lines = new ArrayList<>(List.of(finding.status().name() + " " + finding.name() + ": "
                 + finding.summary().line()));
+        if (!finding.labels().line().isEmpty()) {
+            lines.add("  " + finding.labels().line());
+        }
         finding.verdict().reasons().stream()
                 .flatMap(String::lines)
                 .limit(MAX_REASONS)

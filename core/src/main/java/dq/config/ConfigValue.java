@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.yaml.snakeyaml.reader.UnicodeReader;
@@ -34,8 +33,13 @@ public record ConfigValue(String key, Node node, Problems problems) {
     private static final int LARGEST_FILE = 3_000_000;
     private static final int MAX_NAME_LENGTH = 200;
 
-    /** Reads a rule file as JSON if its name ends in {@code .json}, and otherwise as YAML. */
+    /** Reads one file, and fills in its variables. */
     public static ConfigValue ofFile(Path file, Variables variables, Problems problems) {
+        return new ConfigValue("a rule file", variables.expand(parse(file), problems), problems);
+    }
+
+    /** Parses a file as JSON if its name ends in {@code .json}, and otherwise as YAML. */
+    public static Node parse(Path file) {
         StringWriter text = new StringWriter();
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(LARGEST_FILE + 1);
@@ -50,18 +54,15 @@ public record ConfigValue(String key, Node node, Problems problems) {
                     RunException.of("read the rule file " + file, e).getMessage() + "; --config names another");
         }
         IntFunction<Location> lines = line -> new Location(file.toString(), line);
-        BiFunction<String, Location, Node> scalars = (value, at) -> variables.expand(value, at, problems);
-        Node root = Spelling.fold(file.toString()).endsWith(".json")
-                ? new JsonNodes(lines, scalars).read(text.toString())
-                : new YamlNodes(lines, scalars).read(text.toString());
-        return new ConfigValue("a rule file", root, problems);
+        return Spelling.fold(file.toString()).endsWith(".json")
+                ? new JsonNodes(lines).read(text.toString())
+                : new YamlNodes(lines).read(text.toString());
     }
 
     /** Reads YAML that was given as the value of a command-line flag. */
     public static ConfigValue ofFlag(String flag, String yaml, Variables variables, Problems problems) {
-        Node root = new YamlNodes(line -> new Location(flag, 0), (value, at) -> variables.expand(value, at, problems))
-                .read(yaml);
-        return new ConfigValue("it", root, problems);
+        return new ConfigValue(
+                "it", variables.expand(new YamlNodes(line -> new Location(flag, 0)).read(yaml), problems), problems);
     }
 
     public Location location() {
@@ -150,11 +151,9 @@ public record ConfigValue(String key, Node node, Problems problems) {
 
     /** Returns the items of a list. Any other value counts as a list of one item. */
     public List<ConfigValue> items() {
-        return node instanceof Node.Sequence sequence
-                ? sequence.items().stream()
-                        .map(item -> new ConfigValue(key, item, problems))
-                        .toList()
-                : List.of(this);
+        return node.items().stream()
+                .map(item -> new ConfigValue(key, item, problems))
+                .toList();
     }
 
     /** Returns the items of a list, and records a problem if there are none. */
@@ -163,6 +162,11 @@ public record ConfigValue(String key, Node node, Problems problems) {
             problem(key + " is an empty list; name at least one");
         }
         return items();
+    }
+
+    /** Reads one text or a list of them, and records a problem if there are none. */
+    public List<String> texts() {
+        return someItems().stream().flatMap(item -> item.text().stream()).toList();
     }
 
     public Optional<ColumnRef> column() {

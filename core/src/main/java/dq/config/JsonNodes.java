@@ -9,17 +9,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 
 /** Turns JSON into nodes. YAML's parser would refuse tabs and some escapes that JSON allows. */
 final class JsonNodes {
     private final IntFunction<Location> lines;
-    private final BiFunction<String, Location, Node> scalars;
 
-    JsonNodes(IntFunction<Location> lines, BiFunction<String, Location, Node> scalars) {
+    JsonNodes(IntFunction<Location> lines) {
         this.lines = lines;
-        this.scalars = scalars;
     }
 
     Node read(String text) {
@@ -55,7 +52,9 @@ final class JsonNodes {
             }
             return new Node.Sequence(items, location);
         }
-        return json.hasToken(JsonToken.VALUE_NULL) ? new Node.Empty(location) : scalars.apply(json.getText(), location);
+        return json.hasToken(JsonToken.VALUE_NULL)
+                ? new Node.Empty(location)
+                : new Node.Scalar(json.getText(), location);
     }
 
     private Location at(JsonParser json) {

@@ -19,7 +19,10 @@ public record Key(String name, Shape shape, boolean required, String description
     /** What a key's value may be. */
     public sealed interface Shape {}
 
-    /** The simple shapes. {@code TEXTS} is one text or a list of texts, and {@code SETTINGS} maps names to texts. */
+    /**
+     * The simple shapes. {@code TEXTS} is one text or a list of texts, and {@code SETTINGS} maps names to texts. A
+     * {@code SCHEMA_TYPE} is a {@code TYPE_NAME}, {@code array} or {@code object}.
+     */
     public enum Plain implements Shape {
         TEXT,
         TEXTS,
@@ -28,6 +31,7 @@ public record Key(String name, Shape shape, boolean required, String description
         COUNT,
         DURATION,
         TYPE_NAME,
+        SCHEMA_TYPE,
         ANY
     }
 

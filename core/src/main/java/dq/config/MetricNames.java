@@ -28,6 +28,9 @@ public record MetricNames(
         List<String> warn,
         List<String> fail,
         Map<String, String> zeros) {
+    /** The metric for the rows that do not meet a {@code require} which stands beside columns. */
+    public static final String UNMET = "unmet";
+
     private static final String COLUMN = "NAME";
 
     /** The metrics in milliseconds. */
@@ -81,7 +84,12 @@ public record MetricNames(
     }
 
     String canonical(String metric) {
-        return metric.equals(alias) ? "bad" : metric;
+        return metric.equals(alias) || (partsOfBad() && metric.equals("columns.*")) ? "bad" : metric;
+    }
+
+    /** Returns whether every bad row is counted under a column, so that limits on all columns can replace one on bad. */
+    boolean partsOfBad() {
+        return plain.contains("columns.NAME") && !plain.contains(UNMET);
     }
 
     /** Returns the threshold if it can be checked, or throws {@link IllegalArgumentException} with a user message. */
@@ -134,10 +142,7 @@ public record MetricNames(
     }
 
     void requireKnown(String metric) {
-        if (columns.isEmpty() && !equals(ANY) && metric.matches("(.*\\.)?\\*(\\..*)?")) {
-            throw new IllegalArgumentException(
-                    "* is no wildcard in " + Words.quoted(metric) + "; write a threshold for each column");
-        }
+
         if (!isKnown(metric)) {
             int last = metric.lastIndexOf('.') + 1;
             String word = metric.substring(last);
@@ -173,6 +178,7 @@ public record MetricNames(
         }
         String column = Spelling.fold(metric.substring(at, metric.length() - suffix.length()));
         return columns.isEmpty()
+                || column.equals("*")
                 || columns.stream()
                         .anyMatch(named -> Spelling.fold(named.name()).equals(column)
                                 || (isProfile() && FieldPaths.encloses(named.name(), column)));

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -91,6 +92,11 @@ public final class Problems {
         }
     }
 
+    /** Returns the message of the first mistake, without its location. */
+    public Optional<String> first() {
+        return found.stream().map(Problem::message).findFirst();
+    }
+
     public boolean isEmpty() {
         return found.isEmpty() && unresolved.isEmpty();
     }
@@ -99,9 +105,16 @@ public final class Problems {
         unresolved.keySet().removeAll(overlooked);
         unresolved.forEach((scalar, message) -> add(scalar.location(), message));
         if (!found.isEmpty()) {
+            List<String> files = found.stream()
+                    .map(problem -> problem.location().file())
+                    .distinct()
+                    .toList();
             throw new UsageException(found.stream()
-                    .sorted(Comparator.comparingInt(
-                            problem -> problem.location().line()))
+                    .sorted(Comparator.<Problem>comparingInt(
+                                    problem -> problem.location().line() == 0
+                                            ? -1
+                                            : files.indexOf(problem.location().file()))
+                            .thenComparingInt(problem -> problem.location().line()))
                     .map(problem -> problem.location().says(problem.message()))
                     .collect(joining("\n")));
         }

@@ -12,9 +12,21 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A condition on one metric, such as {@code bad > 1%}. It is compared exactly, never rounded first. */
+/**
+ * A condition on one metric, such as {@code bad > 1%}. It is compared exactly, never rounded first.
+ *
+ * @param upper the second comparison of a range. With {@code between} both must hold, and with {@code not between} either
+ */
 public record Threshold(
-        String metric, Operator operator, BigDecimal limit, Unit unit, String limitText, Location location) {
+        String metric,
+        Operator operator,
+        BigDecimal limit,
+        Unit unit,
+        String limitText,
+        Location location,
+        @Nullable Threshold upper) {
+    private static final Pattern RANGE =
+            Pattern.compile("(?i)(.*?\\S)\\s+(not\\s+)?(strictly\\s+)?between\\s+([^<>!=]+?)\\s+and\\s+([^<>!=]+)");
     private static final Pattern FORM = Pattern.compile("(.*[^<>!=\\s])\\s*(<=|>=|!=|=|<|>)\\s*([^<>!=\\s][^<>!=]*)");
 
     /** The comparison between a metric and its limit. */
@@ -54,15 +66,20 @@ public record Threshold(
     }
 
     /**
-     * Reads {@code METRIC OP VALUE}.
+     * Reads {@code METRIC OP VALUE} or {@code METRIC [not] [strictly] between LOW and HIGH}.
      *
      * @throws IllegalArgumentException with a message for the user
      */
     public static Threshold parse(String text, Location location) {
+        Matcher range = RANGE.matcher(text.strip());
+        if (range.matches()) {
+            return range(range, location);
+        }
         Matcher form = FORM.matcher(text.strip());
         if (!form.matches()) {
             throw new IllegalArgumentException(Words.quoted(text)
                     + " is no threshold; write a metric, one of < <= > >= = != and a value, as in bad > 1%;"
+                    + " a range, as in total not between 10 and 20;"
                     + " or, with a history, total changes > 20%, total falls > 20% or total is anomalous");
         }
         Operator operator = Stream.of(Operator.values())
@@ -76,7 +93,29 @@ public record Threshold(
                 : Decimals.parse(value.replaceFirst("\\s*%$", ""))
                         .orElseThrow(() -> new IllegalArgumentException(Words.quoted(value)
                                 + " is no number, percentage or duration; write 1000, 0.5% or 26h"));
-        return new Threshold(form.group(1), operator, limit, unit, value, location);
+        return new Threshold(form.group(1), operator, limit, unit, value, location, null);
+    }
+
+    private static Threshold range(Matcher range, Location location) {
+        boolean outside = range.group(2) != null;
+        String equal = outside == (range.group(3) != null) ? "= " : " ";
+        Threshold low = parse(range.group(1) + (outside ? " <" : " >") + equal + range.group(4), location);
+        Threshold high = parse(range.group(1) + (outside ? " >" : " <") + equal + range.group(5), location);
+        if (low.unit != high.unit || low.limit.compareTo(high.limit) > 0) {
+            throw new IllegalArgumentException(
+                    "write a range with its lower end first and both ends in one unit, as in between 0% and 5%");
+        }
+        return new Threshold(low.metric, low.operator, low.limit, low.unit, low.limitText, location, high);
+    }
+
+    /** Returns the same condition on another metric. */
+    Threshold on(String other) {
+        return new Threshold(other, operator, limit, unit, limitText, location, upper == null ? null : upper.on(other));
+    }
+
+    /** Returns whether a range's condition holds outside the range, and not inside it. */
+    private boolean isOutside() {
+        return operator.holds(-1);
     }
 
     /**
@@ -88,7 +127,12 @@ public record Threshold(
         if (unit == Unit.PERCENT && whole == 0) {
             return Optional.empty();
         }
-        return operator.holds(value.compareTo(bound(whole)))
+        boolean holds = operator.holds(value.compareTo(bound(whole)));
+        if (upper != null && holds != isOutside()) {
+            return upper.check(value, whole)
+                    .map(reason -> isOutside() ? reason : metric + " is " + show(value, whole) + ", " + words());
+        }
+        return holds
                 ? Optional.of(metric + " is " + show(value, whole) + ", " + operator.words + limitText)
                 : Optional.empty();
     }
@@ -96,9 +140,10 @@ public record Threshold(
     /** Returns whether the condition holds for any value from 0 to a maximum in the limit's unit (null for none). */
     boolean canHoldUpTo(@Nullable BigDecimal greatest) {
         int atGreatest = greatest == null ? 1 : greatest.compareTo(limit);
-        return operator.holds(-limit.signum())
+        boolean can = operator.holds(-limit.signum())
                 || operator.holds(atGreatest)
                 || (limit.signum() >= 0 && atGreatest >= 0 && operator.holds(0));
+        return upper == null || can == isOutside() ? can : upper.canHoldUpTo(greatest);
     }
 
     /** Returns the limit in the metric's own unit, so a percentage becomes an amount. */
@@ -119,7 +164,10 @@ public record Threshold(
 
     /** Returns the condition without its metric, such as "> 1%". */
     public String words() {
-        return operator.symbol + " " + limitText;
+        return upper == null
+                ? operator.symbol + " " + limitText
+                : (isOutside() ? "not " : "") + (isOutside() == operator.holds(0) ? "strictly " : "") + "between "
+                        + limitText + " and " + upper.limitText;
     }
 
     @Override

@@ -11,9 +11,12 @@ import dq.stats.Timeline;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,6 +31,9 @@ public final class Thresholds {
 
     /** The conditions under {@code warn} or under {@code fail}. */
     public record Level(List<Threshold> fixed, List<Trend> trends) {}
+
+    /** A metric in which {@code *} stands for each column that has no condition of its own. */
+    static final Pattern WILDCARD = Pattern.compile("(\\w+)\\.\\*(\\.\\w+)?");
 
     private final MetricNames names;
     private final Level warn;
@@ -62,7 +68,12 @@ public final class Thresholds {
         for (ConfigValue item : section.get(key).map(ConfigValue::items).orElse(List.of())) {
             item.as(text -> {
                 Optional<Trend> trend = Trend.parse(text, item.location());
-                trend.map(Trend::metric).ifPresent(names::requireKnown);
+                trend.map(Trend::metric).ifPresent(metric -> {
+                    if (WILDCARD.matcher(metric).matches()) {
+                        throw new IllegalArgumentException("a trend follows one metric, so write one for each column");
+                    }
+                    names.requireKnown(metric);
+                });
                 return trend.isPresent()
                         ? level.trends().add(trend.get())
                         : level.fixed().add(names.validate(Threshold.parse(text, item.location())));
@@ -104,6 +115,23 @@ public final class Thresholds {
         return stated().anyMatch(metric::equalsIgnoreCase);
     }
 
+    /** Returns the conditions with each wildcard replaced by the columns that it stands for. */
+    private List<Threshold> expanded(List<Threshold> thresholds, Metrics metrics) {
+        return thresholds.stream()
+                .flatMap(threshold -> {
+                    Matcher wildcard = WILDCARD.matcher(threshold.metric());
+                    return !wildcard.matches()
+                            ? Stream.of(threshold)
+                            : metrics.nested(wildcard.group(1)).entries().keySet().stream()
+                                    .map(column ->
+                                            wildcard.group(1) + "." + column + Objects.toString(wildcard.group(2), ""))
+                                    .filter(metric -> !names(metric)
+                                            && metrics.number(metric).isPresent())
+                                    .map(threshold::on);
+                })
+                .toList();
+    }
+
     /** Returns the first stated metric that led to the verdict. Each reason starts with its metric's name. */
     public Optional<String> metricBehind(Verdict verdict) {
         return stated().filter(verdict::isAbout).findFirst();
@@ -120,7 +148,19 @@ public final class Thresholds {
                 .filter(this::fallsBelowZero)
                 .map(trend -> neverHolds(
                         trend.location(), trend.metric() + " " + trend.words(), trend.metric() + " is never below 0"));
-        return Stream.concat(fixed, falls).toList();
+        Stream<String> overruled = given.stream()
+                .filter(threshold -> names.partsOfBad()
+                        && keepsDefaultOn("bad")
+                        && threshold.metric().startsWith("columns.")
+                        && threshold.operator() == Threshold.Operator.ABOVE
+                        && threshold.limit().signum() > 0)
+                .map(
+                        threshold -> threshold
+                                .location()
+                                .says(
+                                        "\"" + threshold
+                                                + "\" allows nothing while the default \"bad > 0\" applies; add \"columns.* > 0\" to limit each column on its own"));
+        return Stream.of(fixed, falls, overruled).flatMap(warnings -> warnings).toList();
     }
 
     private static String neverHolds(Location location, String condition, String reason) {
@@ -174,7 +214,7 @@ public final class Thresholds {
      * @throws UsageException if a condition names a column that the data does not have, or a value that is not a number
      */
     public Verdict judge(Metrics metrics, long whole) {
-        return verdict(level -> reasons(level.fixed(), metrics, whole));
+        return verdict(level -> reasons(expanded(level.fixed(), metrics), metrics, whole));
     }
 
     /** Checks the metrics against the trend conditions only. */

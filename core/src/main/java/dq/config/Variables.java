@@ -1,5 +1,6 @@
 package dq.config;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
@@ -24,7 +25,39 @@ public final class Variables {
         values.putAll(flags);
     }
 
-    Node.Scalar expand(String text, Location location, Problems problems) {
+    public boolean has(String name) {
+        return !values.getOrDefault(name, "").isEmpty();
+    }
+
+    /** Returns the text with the variables that have a value filled in. */
+    public String fill(String text) {
+        return expand(text, new Location("", 0), new Problems()).text();
+    }
+
+    /** Fills in every variable. One without a value is a problem. */
+    public Node expand(Node node, Problems problems) {
+        return node.mapScalars(
+                scalar -> scalar.text().contains("${") ? expand(scalar.text(), scalar.location(), problems) : scalar);
+    }
+
+    /** Fills in only the given variables, and leaves the others for {@link #expand}. */
+    public static Node bind(Node node, Map<String, String> given) {
+        return node.mapScalars(scalar -> new Node.Scalar(
+                REFERENCE
+                        .matcher(scalar.text())
+                        .replaceAll(reference -> Matcher.quoteReplacement(
+                                reference.group(1).isEmpty() && given.containsKey(reference.group(2))
+                                        ? escape(requireNonNull(given.get(reference.group(2))))
+                                        : reference.group())),
+                scalar.location()));
+    }
+
+    /** Returns the text as a rule file must spell it if nothing in it is a variable. */
+    public static String escape(String text) {
+        return REFERENCE.matcher(text).replaceAll("\\$$0");
+    }
+
+    private Node.Scalar expand(String text, Location location, Problems problems) {
         List<String> unset = new ArrayList<>();
         String expanded = REFERENCE.matcher(text).replaceAll(reference -> {
             if (reference.group(2).startsWith("slice.") && !values.containsKey(reference.group(2))) {

@@ -4,7 +4,6 @@ import dq.UsageException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -26,12 +25,11 @@ final class YamlNodes {
     private static final int MAX_DEPTH = 50;
 
     private final IntFunction<Location> lines;
-    private final BiFunction<String, Location, Node> scalars;
+
     private int nodes;
 
-    YamlNodes(IntFunction<Location> lines, BiFunction<String, Location, Node> scalars) {
+    YamlNodes(IntFunction<Location> lines) {
         this.lines = lines;
-        this.scalars = scalars;
     }
 
     Node read(String text) {
@@ -79,7 +77,8 @@ final class YamlNodes {
         if (node instanceof ScalarNode scalar) {
             return scalar.isPlain() && scalar.getValue().isEmpty()
                     ? new Node.Empty(location)
-                    : scalars.apply(scalar.getValue(), location);
+                    : new Node.Scalar(
+                            scalar.getValue(), location, scalar.getTag().equals(org.yaml.snakeyaml.nodes.Tag.NULL));
         }
         if (node instanceof SequenceNode sequence) {
             return new Node.Sequence(

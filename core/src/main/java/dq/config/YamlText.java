@@ -30,6 +30,12 @@ public final class YamlText {
 
     /** Returns the mapping as YAML. The schedule's {@code slice} variables are not escaped, so they stay variables. */
     public static String of(Node.Mapping mapping) {
+        return withVariables((Node.Mapping)
+                mapping.mapScalars(scalar -> new Node.Scalar(literal(scalar.text()), scalar.location())));
+    }
+
+    /** Returns as YAML a mapping whose variables have not been filled in, so that they stay variables. */
+    public static String withVariables(Node.Mapping mapping) {
         return block(mapping, "");
     }
 
@@ -54,6 +60,9 @@ public final class YamlText {
                     .map(item -> indent + "- " + value(item, indent + "  ").stripLeading())
                     .collect(joining("", "\n", ""));
         }
+        if (node instanceof Node.Empty) {
+            return "\n";
+        }
         String text = text(node);
         if (text.contains("\n")
                 && text.equals(text.strip())
@@ -64,7 +73,7 @@ public final class YamlText {
     }
 
     private static String text(Node scalar) {
-        return literal(((Node.Scalar) scalar).text());
+        return ((Node.Scalar) scalar).text();
     }
 
     /** Escapes anything that looks like a variable, except the schedule's, so that it reads back as plain text. */

@@ -168,6 +168,11 @@ public final class SourceConfig {
         return transforms.prepares() ? List.of() : data.columns();
     }
 
+    /** Returns the columns of the table's primary key, or none. This may block. */
+    public List<String> primaryKey() {
+        return data.primaryKey();
+    }
+
     /** Returns the topic. The source must have a Kafka address, as every {@linkplain #isWindowed windowed} one does. */
     public KafkaSource topic() {
         return (KafkaSource) data;

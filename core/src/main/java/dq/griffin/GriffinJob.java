@@ -4,6 +4,7 @@ import dq.Words;
 import dq.config.ConfigValue;
 import dq.config.Node;
 import dq.config.Problems;
+import dq.config.YamlBuilder;
 import dq.config.YamlText;
 import dq.connector.SourceConfig;
 import dq.griffin.config.ConnectorTranslator;
@@ -14,7 +15,6 @@ import dq.griffin.config.GriffinSink;
 import dq.griffin.config.GriffinSource;
 import dq.griffin.config.RuleFileBuilder;
 import dq.griffin.config.StreamTranslator;
-import dq.griffin.config.YamlBuilder;
 import dq.griffin.output.OutputLayout;
 import dq.griffin.rule.MeasureEntry;
 import dq.griffin.rule.RuleTranslator;
@@ -183,6 +183,10 @@ public final class GriffinJob {
                 .putAll("measures", ruleFile.measures);
     }
 
+    public String name() {
+        return ((Node.Scalar) rules.node().at("name").orElseThrow()).text();
+    }
+
     /** Returns the warnings that arose during translation. */
     public List<String> warnings() {
         return List.copyOf(warnings);
@@ -201,17 +205,10 @@ public final class GriffinJob {
      * @throws dq.UsageException if dq cannot read a source, or rejects the SQL
      */
     public Job job(Instant firing, Consumer<String> console) {
-        Job job = JobReader.of(new ConfigValue("a job", rules.node(), problems), folder, overrides, firing);
-        return new Job(
-                job.name(),
-                job.sources(),
-                job.checks(),
-                job.stream(),
-                griffinSinks.stream()
+        return JobReader.of(new ConfigValue("a job", rules.node(), problems), folder, overrides, firing)
+                .withSinks(griffinSinks.stream()
                         .map(griffinSink -> layout.sink(griffinSink, console))
-                        .toList(),
-                job.monitoring(),
-                job.explain());
+                        .toList());
     }
 
     /** Returns the rule file as YAML. Its sinks write to the same places, but in dq's own layout. */

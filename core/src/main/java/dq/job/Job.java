@@ -1,25 +1,31 @@
 package dq.job;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import dq.UsageException;
 import dq.config.Thresholds;
 import dq.connector.SourceConfig;
 import dq.engine.Projection;
 import dq.engine.SourceTraits;
 import dq.measure.MeasureConfig;
 import dq.result.BadRecord;
+import dq.result.Labels;
 import dq.result.MetricSeries;
 import dq.result.Result;
 import dq.result.StoredResult;
+import dq.result.Window;
 import dq.sink.ResultEnvelope;
 import dq.sink.SinkConfig;
 import dq.value.StoredColumn;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +34,8 @@ import org.jspecify.annotations.Nullable;
  * The sources to read and the measures to run. It is immutable, and validated as far as possible without data.
  *
  * @param explain whether to find the causes of bad records
+ * @param notes warnings that every result carries, such as the rules of a data contract that cannot run
+ * @param partial whether {@code --select} has left out some of the measures
  */
 public record Job(
         String name,
@@ -36,7 +44,65 @@ public record Job(
         @Nullable StreamConfig stream,
         List<SinkConfig> sinks,
         MonitoringConfig monitoring,
-        boolean explain) {
+        boolean explain,
+        Labels labels,
+        List<String> notes,
+        boolean partial) {
+    /** Returns a result of this job that has measured nothing yet. */
+    public Result emptyResult(Instant time, @Nullable Window window) {
+        return Result.empty(name, time, window, monitoring.slice(), labels);
+    }
+
+    /** Returns the result of a run that could not finish. It has no sources, and one measure that gives the cause. */
+    public Result unfinished(Instant time, String cause) {
+        return emptyResult(time, null).failedBy(cause);
+    }
+
+    /** Returns this job with only some of its measures, and only the sources that those read. */
+    public Job only(List<MeasureConfig> kept) {
+        Set<String> read =
+                kept.stream().flatMap(check -> check.sources().stream()).collect(toSet());
+        return kept.size() == checks.size()
+                ? this
+                : new Job(
+                        name,
+                        sources.stream()
+                                .filter(source -> read.contains(source.name()))
+                                .toList(),
+                        kept,
+                        stream,
+                        sinks,
+                        monitoring,
+                        explain,
+                        labels,
+                        notes,
+                        true);
+    }
+
+    /** Returns this job with each {@code primary-key} looked up in its database. A run must start with this. */
+    public Job withPrimaryKeys() {
+        List<MeasureConfig> keyed = checks.stream()
+                .map(check -> check.usesPrimaryKey() ? check.withKey(() -> primaryKey(check)) : check)
+                .toList();
+        return new Job(name, sources, keyed, stream, sinks, monitoring, explain, labels, notes, partial);
+    }
+
+    /** Returns the primary key of the measure's source, or else that of its target in the source's names. */
+    private List<String> primaryKey(MeasureConfig check) {
+        List<String> own = source(check.source()).primaryKey();
+        List<String> key = !own.isEmpty()
+                ? own
+                : check.comparison().stream()
+                        .flatMap(other -> source(other.target()).primaryKey().stream()
+                                .map(column -> other.inSource(column).orElse(column)))
+                        .toList();
+        if (key.isEmpty()) {
+            throw new UsageException(check.location()
+                    .says(check.name() + " has primary-key, but " + check.source()
+                            + " is no database table with a primary key; name the key's columns instead"));
+        }
+        return key;
+    }
     /** Returns what must be loaded from each source, by source name. */
     public Map<String, Projection> projections() {
         Map<String, Projection> projections = new LinkedHashMap<>();
@@ -102,11 +168,15 @@ public record Job(
     }
 
     public Job with(MonitoringConfig other) {
-        return new Job(name, sources, checks, stream, sinks, other, explain);
+        return new Job(name, sources, checks, stream, sinks, other, explain, labels, notes, partial);
+    }
+
+    public Job withSinks(List<SinkConfig> others) {
+        return new Job(name, sources, checks, stream, others, monitoring, explain, labels, notes, partial);
     }
 
     public Job explained() {
-        return new Job(name, sources, checks, stream, sinks, monitoring, true);
+        return new Job(name, sources, checks, stream, sinks, monitoring, true, labels, notes, partial);
     }
 
     /** Adds what the search for causes reads, which is any column of a source. */
@@ -141,9 +211,12 @@ public record Job(
 
     /** Returns a warning for each rule that cannot fail, whatever the data. */
     public List<String> warnings() {
-        return Stream.concat(
+        return Stream.of(
+                        notes.stream(),
                         thresholds().flatMap(thresholds -> thresholds.warnings().stream()),
                         checks.stream().flatMap(check -> check.warning().stream()))
+                .flatMap(warnings -> warnings)
+                .distinct()
                 .toList();
     }
 

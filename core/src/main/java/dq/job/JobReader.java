@@ -15,6 +15,7 @@ import dq.history.HistoryConfig;
 import dq.io.Address;
 import dq.measure.MeasureConfig;
 import dq.result.BadRecord;
+import dq.result.Labels;
 import dq.result.Window;
 import dq.schedule.Schedule;
 import dq.schedule.SliceVariables;
@@ -34,6 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -46,31 +48,20 @@ public final class JobReader {
     /** The names already in use. They are held in lower case, because they become file names. */
     private final Set<String> taken = new HashSet<>();
 
-    private JobReader(Problems problems) {
-        this.problems = problems;
-    }
+    /** Gives the folder against which a relative path at a location is resolved. An included file has its own. */
+    private final Function<Location, Path> bases;
 
-    /**
-     * Reads a rule file.
-     *
-     * @param overrides addresses that replace those of the sources with these names
-     */
-    public static Job ofFile(Path file, Variables variables, Map<String, SourceConfig.Given> overrides) {
-        return of(ConfigValue.ofFile(file, variables, new Problems()), folderOf(file), overrides);
+    private final List<String> notes;
+
+    JobReader(Problems problems, Function<Location, Path> bases, List<String> notes) {
+        this.problems = problems;
+        this.bases = bases;
+        this.notes = notes;
     }
 
     /** Returns the folder against which a rule file's relative paths are resolved. */
     public static Path folderOf(Path file) {
         return Objects.requireNonNullElse(file.getParent(), Path.of(""));
-    }
-
-    /** Reads a rule file only to locate its history, so variables in its sources, sinks and alerts may be unset. */
-    public static Job forHistory(Path file, Variables variables) {
-        ConfigValue rules = ConfigValue.ofFile(file, variables, new Problems());
-        Stream.of("sources", "measures", "stream", "sinks", "alerts")
-                .flatMap(key -> rules.node().at(key).stream())
-                .forEach(rules.problems()::ignoreUnresolvedIn);
-        return of(rules, folderOf(file), Map.of());
     }
 
     /** Reads a rule file that has been parsed, or that was translated from another format. */
@@ -80,7 +71,11 @@ public final class JobReader {
 
     /** Reads a parsed rule file for a scheduled run at the given time, which decides the time slice to measure. */
     public static Job of(ConfigValue file, Path base, Map<String, SourceConfig.Given> overrides, Instant firing) {
-        JobReader reader = new JobReader(file.problems());
+        return new JobReader(file.problems(), location -> base, List.of()).read(file, overrides, firing);
+    }
+
+    Job read(ConfigValue file, Map<String, SourceConfig.Given> overrides, Instant firing) {
+        Path base = base(file);
         // The schedule decides the time slice, but may also use the slice's variables. It is therefore read twice, and
         // only the second read reports mistakes.
         Optional<Schedule> schedule = file.node()
@@ -91,9 +86,13 @@ public final class JobReader {
         Node filled = new SliceVariables(slice, schedule.map(Schedule::zone).orElse(ZoneOffset.UTC), file.problems())
                 .expand(file.node());
         Optional<Job> job = new ConfigValue(file.key(), filled, file.problems())
-                .section(keys -> Optional.of(reader.read(keys, base, overrides, slice)));
-        reader.problems.throwIfAny();
+                .section(keys -> Optional.of(read(keys, base, overrides, slice)));
+        problems.throwIfAny();
         return job.orElseThrow();
+    }
+
+    private Path base(ConfigValue value) {
+        return bases.apply(value.location());
     }
 
     /** Creates a job from one source and a list of measures, each given as the YAML of a {@code --check} flag. */
@@ -103,7 +102,7 @@ public final class JobReader {
 
     /** Creates a job from one source and {@code --check} flags, for an engine that accepts the given kind of SQL. */
     public static Job ofChecks(SourceConfig.Given given, List<String> checks, Variables variables, Problems.Sql sql) {
-        JobReader reader = new JobReader(new Problems(sql));
+        JobReader reader = new JobReader(new Problems(sql), location -> Path.of(""), List.of());
         Job job = reader.read(given, checks, variables);
         reader.refuseTrends(job, "it goes in a rule file with a history");
         reader.problems.throwIfAny();
@@ -113,6 +112,10 @@ public final class JobReader {
     private Job read(Section keys, Path base, Map<String, SourceConfig.Given> overrides, @Nullable Window slice) {
         Path file = Path.of(keys.location().file());
         String name = keys.get("name").flatMap(ConfigValue::name).orElse(stem(file));
+        Labels labels = MeasureConfig.labels(keys);
+        // RuleFile has already applied these. Asking for them lets a misspelling be told what was meant.
+        Stream.of("include", "for-each")
+                .forEach(key -> keys.get(key).ifPresent(value -> value.problem(key + " cannot be used here")));
         Optional<ConfigValue> listed = keys.require("sources");
         List<ConfigValue> entries = listed.map(ConfigValue::entries).orElse(List.of());
         listed.filter(value -> value.isMapping() && entries.isEmpty())
@@ -125,7 +128,7 @@ public final class JobReader {
                         file + " has no source " + Words.quoted(given) + Spelling.hint(given, names)));
         List<SourceConfig> sources = new ArrayList<>();
         for (ConfigValue entry : entries) {
-            SourceConfig.read(entry, base, overrides.get(entry.key())).ifPresent(source -> {
+            SourceConfig.read(entry, base(entry), overrides.get(entry.key())).ifPresent(source -> {
                 if (source.address() instanceof Address.StandardStream
                         && sources.stream().anyMatch(other -> other.address() instanceof Address.StandardStream)) {
                     entry.problem("only one source can be standard input");
@@ -136,7 +139,7 @@ public final class JobReader {
             });
         }
         List<SinkConfig> sinks = keys.get("sinks").map(ConfigValue::items).orElse(List.of()).stream()
-                .flatMap(entry -> Sinks.read(entry, base).stream())
+                .flatMap(entry -> Sinks.read(entry, base(entry)).stream())
                 .toList();
         Address checkpoint = new Address.File(base.resolve(".dq").resolve(FileNames.of(name)));
         Optional<ConfigValue> stream = keys.get("stream");
@@ -149,12 +152,16 @@ public final class JobReader {
                 checks(
                         keys.require("measures").map(ConfigValue::someItems).orElse(List.of()),
                         traits,
-                        UnaryOperator.identity()),
-                stream.flatMap(value -> StreamConfig.read(value, base, checkpoint))
+                        UnaryOperator.identity(),
+                        labels),
+                stream.flatMap(value -> StreamConfig.read(value, base(value), checkpoint))
                         .orElse(null),
                 sinks,
-                readMonitoring(keys, base, checkpoint, slice),
-                keys.flag("explain"));
+                readMonitoring(keys, checkpoint, slice),
+                keys.flag("explain"),
+                labels,
+                notes,
+                false);
         if (keys.get("history").isEmpty()) {
             refuseTrends(job, "add history: history.db");
         }
@@ -165,20 +172,20 @@ public final class JobReader {
         return job;
     }
 
-    private static MonitoringConfig readMonitoring(
-            Section keys, Path base, Address checkpoint, @Nullable Window slice) {
+    private MonitoringConfig readMonitoring(Section keys, Address checkpoint, @Nullable Window slice) {
         if (keys.get("stream").isPresent()) {
             keys.refuse("does not go with stream, which runs all the time", "schedule");
         }
-        Optional<Schedule> schedule = keys.get("schedule").flatMap(value -> Schedule.read(value, base, checkpoint));
-        Optional<HistoryConfig> history = keys.get("history").flatMap(value -> HistoryConfig.read(value, base));
+        Optional<Schedule> schedule =
+                keys.get("schedule").flatMap(value -> Schedule.read(value, base(value), checkpoint));
+        Optional<HistoryConfig> history = keys.get("history").flatMap(value -> HistoryConfig.read(value, base(value)));
         ZoneId zone = schedule.map(Schedule::zone).orElse(ZoneOffset.UTC);
         return new MonitoringConfig(
                 schedule.orElse(null),
                 slice,
                 history.orElse(null),
                 keys.get("alerts").map(ConfigValue::items).orElse(List.of()).stream()
-                        .flatMap(entry -> AlertConfig.read(entry, base, zone).stream())
+                        .flatMap(entry -> AlertConfig.read(entry, base(entry), zone).stream())
                         .toList(),
                 history.map(HistoryConfig::badRecords).orElse(0));
     }
@@ -212,10 +219,14 @@ public final class JobReader {
                 checks(
                         entries,
                         Map.of(name, source.map(only -> only.traits(false)).orElse(SourceTraits.PLAIN)),
-                        this::numbered),
+                        this::numbered,
+                        Labels.NONE),
                 null,
                 List.of(),
                 MonitoringConfig.NONE,
+                false,
+                Labels.NONE,
+                notes,
                 false);
     }
 
@@ -229,17 +240,22 @@ public final class JobReader {
     }
 
     private List<MeasureConfig> checks(
-            List<ConfigValue> entries, Map<String, SourceTraits> sources, UnaryOperator<String> defaultName) {
+            List<ConfigValue> entries,
+            Map<String, SourceTraits> sources,
+            UnaryOperator<String> defaultName,
+            Labels job) {
         List<MeasureConfig> checks = new ArrayList<>();
-        for (ConfigValue entry : entries) {
-            MeasureConfig.read(new ConfigValue("a measure", entry.node(), problems), sources, defaultName)
-                    .ifPresent(check -> {
-                        if (!taken.add(Spelling.fold(check.name()))) {
-                            entry.problem("the name " + Words.quoted(check.name())
-                                    + " is taken; give this measure a name of its own");
-                        }
-                        checks.add(check);
-                    });
+        for (Node node : entries.stream()
+                .flatMap(entry -> RepeatedMeasures.expand(entry.node(), sources.keySet()))
+                .toList()) {
+            ConfigValue entry = new ConfigValue("a measure", node, problems);
+            MeasureConfig.read(entry, sources, defaultName, job).ifPresent(check -> {
+                if (!taken.add(Spelling.fold(check.name()))) {
+                    entry.problem("the name " + Words.quoted(check.name())
+                            + " is taken; give this measure a name of its own");
+                }
+                checks.add(check);
+            });
         }
         return checks;
     }
@@ -260,7 +276,8 @@ public final class JobReader {
         return address.toString().replaceFirst("/+$", "").replaceFirst(".*[/:]", "");
     }
 
-    private static String stem(Path file) {
+    /** Returns a file's name without its extension, which is the default name of its job. */
+    public static String stem(Path file) {
         return String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.[^.]*(\\.gz|\\.zst)?$", "");
     }
 }

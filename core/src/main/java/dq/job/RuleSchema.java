@@ -10,6 +10,7 @@ import dq.alert.AlertConfig;
 import dq.config.Key;
 import dq.connector.SourceConfig;
 import dq.history.HistoryConfig;
+import dq.measure.MeasureConfig;
 import dq.measure.MeasureTypes;
 import dq.schedule.Schedule;
 import dq.sink.Sinks;
@@ -17,6 +18,7 @@ import dq.value.ColumnType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Builds the JSON Schema of rule files from the keys that each part of dq declares. */
 public final class RuleSchema {
@@ -27,12 +29,17 @@ public final class RuleSchema {
 
     /** Returns the keys at the top of a rule file. */
     static List<Key> keys() {
-        return List.of(
+        return Key.join(
+                MeasureConfig.LABEL_KEYS,
                 Key.text("name", "The name of the job. Default: that of the file."),
-                Key.of("sources", new Key.MapOf(Key.Mapping.orText(SourceConfig.keys())), "What to read, by name.")
-                        .mandatory(),
-                Key.of("measures", new Key.ListOf(MeasureTypes.shape()), "What to measure.")
-                        .mandatory(),
+                Key.texts("include", "Other rule files, or data contracts, to merge into this one."),
+                Key.of(
+                        "for-each",
+                        new Key.MapOf(new Key.Mapping(ForEach.CATALOGUE_KEYS, Key.Plain.TEXTS)),
+                        "A variable, and the values for each of which the job runs."),
+                // Neither of these is required, because a file may be included by one that has them.
+                Key.of("sources", new Key.MapOf(Key.Mapping.orText(SourceConfig.keys())), "What to read, by name."),
+                Key.of("measures", new Key.ListOf(MeasureTypes.shape()), "What to measure."),
                 Key.of(
                         "stream",
                         new Key.Mapping(StreamConfig.KEYS, null),
@@ -48,11 +55,11 @@ public final class RuleSchema {
     }
 
     public static String json() {
-        return object().put("$schema", "http://json-schema.org/draft-07/schema#")
-                        .put("title", "dq rule file")
-                        .<ObjectNode>setAll(mapping(keys()))
-                        .toPrettyString()
-                + "\n";
+        ObjectNode schema = object().put("$schema", "http://json-schema.org/draft-07/schema#")
+                .put("title", "dq rule file")
+                .setAll(mapping(keys()));
+        schema.putObject("patternProperties").putObject("^x-");
+        return schema.toPrettyString() + "\n";
     }
 
     private static ObjectNode of(Key.Shape shape) {
@@ -76,10 +83,17 @@ public final class RuleSchema {
             case FLAG -> types("boolean", "string").put("pattern", "^(true|false|yes|no|on|off)$|" + VARIABLE);
             case COUNT -> types("integer", "string").put("minimum", 0).put("pattern", "^\\d+$|" + VARIABLE);
             case DURATION -> types("string").put("pattern", "^(\\s*\\d+(\\.\\d+)?\\s*(ms|s|m|h|d|w))+$|" + VARIABLE);
-            case TYPE_NAME ->
-                words(ColumnType.plain().stream().map(ColumnType::label).toList(), "^decimal\\s*\\(|" + VARIABLE);
+            case TYPE_NAME -> typeNames(Stream.empty());
+            case SCHEMA_TYPE -> typeNames(Stream.of("array", "object"));
             case ANY -> object();
         };
+    }
+
+    private static ObjectNode typeNames(Stream<String> more) {
+        return words(
+                Stream.concat(ColumnType.plain().stream().map(ColumnType::label), more)
+                        .toList(),
+                "^decimal\\s*\\(|" + VARIABLE);
     }
 
     private static ObjectNode mapping(List<Key> keys) {

@@ -2,7 +2,9 @@ package dq.measure;
 
 import static java.util.Objects.requireNonNull;
 
+import dq.RunException;
 import dq.Spelling;
+import dq.UsageException;
 import dq.config.ColumnRef;
 import dq.config.ConfigValue;
 import dq.config.Key;
@@ -13,6 +15,7 @@ import dq.engine.ChangeColumns;
 import dq.engine.Projection;
 import dq.engine.SourceTraits;
 import dq.measure.accuracy.PairedRows;
+import dq.result.Labels;
 import dq.sql.Condition;
 import java.util.HashMap;
 import java.util.List;
@@ -20,16 +23,27 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An entry of {@code measures}: a measure on a source, with its name, groups and thresholds. */
 public final class MeasureConfig {
+    /** The keys that label a job or a measure. */
+    public static final List<Key> LABEL_KEYS = List.of(
+            Key.text("description", "What it checks, and why."),
+            Key.text("owner", "Who looks after it. A measure's default is the job's owner."),
+            Key.texts("tags", "Words to select it by. A measure also has the job's tags."));
+
     /** The keys that every type of measure takes. */
     public static final List<Key> KEYS = Key.join(
-            Thresholds.KEYS,
+            Stream.concat(Thresholds.KEYS.stream(), LABEL_KEYS.stream()).toList(),
             Key.text("name", "Its name, which is unique in the job. Default: the type."),
-            Key.text("source", "The source to measure. It may be left out when there is only one."),
+            Key.texts(
+                    "source",
+                    "The source to measure, or several, or \"*\" for all. It may be left out when there is only one."),
             Key.text("where", "Spark SQL that the rows to measure meet."),
             Key.texts("by", "The columns to group by. The thresholds apply to each group."),
             Key.flag("allow-empty", "Whether to lift the default threshold total < 1."));
@@ -41,12 +55,19 @@ public final class MeasureConfig {
     final List<ColumnRef> by;
     final Thresholds thresholds;
     final boolean allowEmpty;
+    final Labels labels;
+    private final ConfigValue entry;
+    private final boolean usesPrimaryKey;
+
+    /** Why the primary key that the rule asks for is unknown. */
+    private @Nullable RuntimeException keyFailure;
 
     private final Map<String, SourceTraits> traits;
     private final String name;
     private final Location location;
 
-    private MeasureConfig(MeasureTypes.Type type, MeasureKeys keys) {
+    private MeasureConfig(ConfigValue entry, MeasureTypes.Type type, MeasureKeys keys, Labels job) {
+        this.entry = entry;
         Section section = keys.section();
         this.type = type.name();
         name = keys.name();
@@ -60,6 +81,19 @@ public final class MeasureConfig {
         by = keys.singleColumns("by");
         thresholds = Thresholds.read(section, measure.metricNames());
         allowEmpty = section.flag("allow-empty");
+        labels = labels(section).within(job);
+        usesPrimaryKey = type.keys().contains(MeasureKeys.PRIMARY_KEY) && section.flag(MeasureKeys.PRIMARY_KEY.name());
+    }
+
+    /** Reads the {@link #LABEL_KEYS} of a job or a measure. */
+    public static Labels labels(Section keys) {
+        return new Labels(
+                keys.get("description").flatMap(ConfigValue::text).orElse("").strip(),
+                keys.get("owner").flatMap(ConfigValue::text).orElse("").strip(),
+                keys.get("tags").map(ConfigValue::items).orElse(List.of()).stream()
+                        .flatMap(tag -> tag.text().stream())
+                        .distinct()
+                        .toList());
     }
 
     /**
@@ -69,7 +103,16 @@ public final class MeasureConfig {
      * @param defaultName turns the type into a name, for a measure that has no name
      */
     public static Optional<MeasureConfig> read(
-            ConfigValue entry, Map<String, SourceTraits> sources, UnaryOperator<String> defaultName) {
+            ConfigValue entry, Map<String, SourceTraits> sources, UnaryOperator<String> defaultName, Labels job) {
+        return read(entry, sources, defaultName, job, List.of("(primary key)"));
+    }
+
+    private static Optional<MeasureConfig> read(
+            ConfigValue entry,
+            Map<String, SourceTraits> sources,
+            UnaryOperator<String> defaultName,
+            Labels job,
+            List<String> primaryKey) {
         return entry.section(section -> {
             Optional<ConfigValue> given = section.require("type");
             Optional<MeasureTypes.Type> type = given.flatMap(value -> value.as(MeasureTypes::named));
@@ -77,14 +120,48 @@ public final class MeasureConfig {
                 section.ignoreRemainingKeys();
             }
             return type.map(known -> new MeasureConfig(
+                    entry,
                     known,
                     new MeasureKeys(
                             section,
                             sources,
                             section.get("name")
                                     .flatMap(ConfigValue::name)
-                                    .orElseGet(() -> defaultName.apply(known.name())))));
+                                    .orElseGet(() -> defaultName.apply(known.name())),
+                            primaryKey),
+                    job));
         });
+    }
+
+    /** Returns whether the rule has {@code primary-key: true}, so that it cannot run before {@link #withKey}. */
+    public boolean usesPrimaryKey() {
+        return usesPrimaryKey;
+    }
+
+    /** Returns this measure with the primary key that the supplier looks up. If that fails, the measure is an error. */
+    public MeasureConfig withKey(Supplier<List<String>> primaryKey) {
+        try {
+            return read(entry, traits, type -> name, labels, primaryKey.get()).orElseThrow();
+        } catch (RunException | UsageException e) {
+            MeasureConfig failed = read(entry, traits, type -> name, labels).orElseThrow();
+            failed.keyFailure = e;
+            return failed;
+        }
+    }
+
+    void requireKey() {
+        if (keyFailure != null) {
+            throw keyFailure;
+        }
+    }
+
+    public Labels labels() {
+        return labels;
+    }
+
+    /** Returns the names of all the sources that the measure reads. */
+    public Set<String> sources() {
+        return ownProjections().keySet();
     }
 
     private static String onlySource(MeasureKeys keys) {

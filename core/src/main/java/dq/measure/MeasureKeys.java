@@ -13,8 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Reads the rule keys that several measure types share. After reporting a mistake, a method returns a placeholder. */
-public record MeasureKeys(Section section, Map<String, SourceTraits> traits, String name) {
+/**
+ * Reads the rule keys that several measure types share. After reporting a mistake, a method returns a placeholder.
+ *
+ * @param primaryKey the columns that {@code primary-key: true} stands for
+ */
+public record MeasureKeys(Section section, Map<String, SourceTraits> traits, String name, List<String> primaryKey) {
+    public static final Key PRIMARY_KEY =
+            Key.flag("primary-key", "Whether the key is the primary key of the database's table.");
     public static final Key RENAME = Key.settings("rename", "The target's name for each column of the source.");
 
     public static final Key TARGET =
@@ -57,6 +63,18 @@ public record MeasureKeys(Section section, Map<String, SourceTraits> traits, Str
                         .ifPresent(value ->
                                 value.problem(column.name() + " has several values a row, so it cannot go here")));
         return columns;
+    }
+
+    /** Reads the columns that identify a row, which are either listed under the key or are the table's primary key. */
+    public List<ColumnRef> rowKey(String key) {
+        List<ColumnRef> listed = singleColumns(key);
+        if (!section.flag(PRIMARY_KEY.name())) {
+            return listed;
+        }
+        section.refuse("cannot go with primary-key; use one of them", key);
+        return primaryKey.stream()
+                .map(column -> new ColumnRef(column, section.location()))
+                .toList();
     }
 
     /** Reads the columns of a key, of which one may stand for every element of an array. */

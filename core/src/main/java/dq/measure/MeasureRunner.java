@@ -97,7 +97,7 @@ public record MeasureRunner(
     private static Outcome error(MeasureConfig check, RuntimeException cause) {
         String message = String.valueOf(cause.getMessage());
         return new Outcome(
-                List.of(MeasureResult.error(check.name(), check.type, message)),
+                List.of(MeasureResult.error(check.name(), check.type, message).labelled(check.source, check.labels)),
                 cause instanceof UsageException ? Set.of(message) : Set.of());
     }
 
@@ -108,6 +108,7 @@ public record MeasureRunner(
     private static Supplier<Planned> planOrFailure(MeasureConfig check, MeasureContext context) {
         try {
             Table whole = context.table(check.source);
+            check.requireKey();
             Table table = check.measure.subject(
                     check.where
                             .map(where -> context.translator.filter(whole, where, context::table))
@@ -159,7 +160,9 @@ public record MeasureRunner(
                 evaluator.summary(),
                 preview.isEmpty() ? shown : new Samples(preview, 0),
                 explains.test(check.name(), evaluator.verdict.status()) ? causes(planned, whole) : List.of(),
-                bound.snapshot());
+                bound.snapshot(),
+                check.source,
+                check.labels);
     }
 
     /** Finds the causes. If that fails, the measure's own answer still stands. */

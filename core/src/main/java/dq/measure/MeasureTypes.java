@@ -16,6 +16,8 @@ import dq.measure.row.Freshness;
 import dq.measure.row.Schema;
 import dq.measure.row.Sequence;
 import dq.measure.row.Timeliness;
+import dq.measure.row.Validity;
+import dq.measure.row.Volume;
 import dq.measure.sql.SqlMeasure;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -39,7 +41,9 @@ public final class MeasureTypes {
             new Type("schema", Schema::new, Schema.KEYS),
             new Type("sequence", Sequence::new, Sequence.KEYS),
             new Type("sql", SqlMeasure::new, SqlMeasure.KEYS),
-            new Type("timeliness", Timeliness::new, Timeliness.KEYS));
+            new Type("timeliness", Timeliness::new, Timeliness.KEYS),
+            new Type("validity", Validity::new, Validity.KEYS),
+            new Type("volume", keys -> new Volume(), List.of()));
 
     private MeasureTypes() {}
 

@@ -134,22 +134,12 @@ public final class Diff {
         List<MeasureResult> measures = new ArrayList<>(result.measures());
         MeasureResult accuracy = measures.get(0);
         doubt(accuracy).ifPresent(warnings::add);
-        measures.set(
-                0,
-                new MeasureResult(
-                        accuracy.name(),
-                        accuracy.type(),
-                        accuracy.verdict().and(verdict),
-                        accuracy.metrics()
-                                .put("key", Metric.ofTexts(key))
-                                .put("sourceOnlyColumns", Metric.ofTexts(sourceOnly))
-                                .put("targetOnlyColumns", Metric.ofTexts(targetOnly)),
-                        accuracy.groups(),
-                        accuracy.summary(),
-                        accuracy.samples(),
-                        accuracy.causes(),
-                        accuracy.snapshot()));
-        return new Result(result.job(), result.time(), null, result.sources(), measures, warnings);
+        accuracy.metrics()
+                .put("key", Metric.ofTexts(key))
+                .put("sourceOnlyColumns", Metric.ofTexts(sourceOnly))
+                .put("targetOnlyColumns", Metric.ofTexts(targetOnly));
+        measures.set(0, accuracy.judged(accuracy.verdict().and(verdict), accuracy.groups(), accuracy.summary()));
+        return result.with(result.sources(), measures, warnings);
     }
 
     /** Returns a warning if the result suggests that the wrong things were compared. */

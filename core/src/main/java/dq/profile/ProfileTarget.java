@@ -41,12 +41,15 @@ public record ProfileTarget(String name, String typed, Address address, Map<Stri
                         "\"${" + variable + "}\"  # set it to " + Words.safe(address.toString()) + ", with the login")
                 .orElseGet(() -> YamlText.scalar(typed));
         List<String> lines = new ArrayList<>();
-        keys.forEach((key, value) ->
-                lines.add(YamlText.key(key) + ": " + (value.matches("(?s)[\\[{].+") ? value : YamlText.scalar(value))));
+        keys.forEach((key, value) -> lines.add(line(key, value)));
         lines.addAll(more);
         return lines.isEmpty()
                 ? "  " + name + ": " + from + "\n"
                 : lines.stream().collect(joining("\n    ", "  " + name + ":\n    from: " + from + "\n    ", "\n"));
+    }
+
+    static String line(String key, String value) {
+        return YamlText.key(key) + ": " + (value.matches("(?s)[\\[{].+") ? value : YamlText.scalar(value));
     }
 
     /** Returns the address to show, without any password, and with the table if there is one. */

@@ -17,6 +17,7 @@ import dq.measure.EarlierRuns;
 import dq.measure.MeasureConfig;
 import dq.measure.MeasureRunner;
 import dq.measure.Rereader;
+import dq.measure.SqlLists;
 import dq.measure.profile.NestedFields;
 import dq.result.MeasureResult;
 import dq.result.Metrics;
@@ -39,6 +40,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -75,9 +77,19 @@ public final class RuleSuggester {
     private final List<String> changeKey;
     private final Function<String, Job> jobs;
     private final List<Rule> rules = new ArrayList<>();
+    private final Form form;
+    private final String kafka;
     private String text = "";
 
-    private RuleSuggester(Subjects known) {
+    /** What to write. */
+    public enum Form {
+        RULE_FILE,
+        DATA_CONTRACT
+    }
+
+    private RuleSuggester(Subjects known, Form form, String kafka) {
+        this.form = form;
+        this.kafka = kafka;
         subjects = known.all();
         changeKey = known.changeKey();
         jobs = known::job;
@@ -105,6 +117,7 @@ public final class RuleSuggester {
      * @param read receives the result of profiling, with its warnings
      */
     public static String of(
+            Form form,
             List<ProfileTarget> subjects,
             Map<String, String> environment,
             Path base,
@@ -112,7 +125,8 @@ public final class RuleSuggester {
             Consumer<Result> read) {
         Subjects known = Subjects.recognise(
                 subjects, environment, base, options.readContext().kafka());
-        RuleSuggester ruleSuggester = new RuleSuggester(known);
+        RuleSuggester ruleSuggester =
+                new RuleSuggester(known, form, options.readContext().kafka().servers());
         // The comparison runs with the profiles, since it decodes the topic and may read both sources again.
         Job profile = known.job(known.profiles()
                 + (ruleSuggester.changeKey.isEmpty()
@@ -159,6 +173,28 @@ public final class RuleSuggester {
         List<Column> key = changeKey.isEmpty()
                 ? CandidateKey.of(engine, table, topLevel)
                 : changeKey.stream().flatMap(name -> table.find(name).stream()).toList();
+        Optional<Map.Entry<String, Long>> freshness = freshness(engine, table, topLevel, profile.time());
+        if (form == Form.DATA_CONTRACT) {
+            text = ContractWriter.of(
+                    subjects.get(0),
+                    columnRules,
+                    fields.stream()
+                            .collect(Collectors.toMap(
+                                    field -> field.column().name(), NestedFields.Field::shape, (first, same) -> first)),
+                    key.isEmpty()
+                                    || table.rows()
+                                            > engine.count("(SELECT DISTINCT %s FROM %s)"
+                                                    .formatted(
+                                                            SqlLists.list(key.stream()
+                                                                    .map(column -> column.comparable(engine.dialect()))
+                                                                    .toList()),
+                                                            table.relation()))
+                            ? List.of()
+                            : key,
+                    freshness,
+                    kafka);
+            return;
+        }
         completeness(columnRules);
         schema(
                 columnRules,
@@ -174,7 +210,12 @@ public final class RuleSuggester {
                     true,
                     changeKey.isEmpty() && !key.stream().allMatch(CandidateKey::isNamedLikeKey));
         }
-        freshness(engine, table, topLevel, profile.time());
+        freshness.ifPresent(found -> add(
+                "New rows keep coming. Shorten the limit if they come every day.",
+                "freshness",
+                List.of("column: " + YamlText.scalar(found.getKey()), "within: " + found.getValue() + "d"),
+                false,
+                false));
         if (subjects.size() > 1 && changeKey.isEmpty()) {
             accuracy(table, tables.table(subjects.get(1).name()), key);
         }
@@ -242,9 +283,10 @@ public final class RuleSuggester {
                         .formatted(Words.number(copies), Words.percent(copies, table.rows()));
     }
 
-    /** Adds freshness on the column with the newest time, if that is recent. The limit leaves room for a weekend. */
-    private void freshness(Engine engine, Table table, List<ColumnRule> columnRules, Instant now) {
-        columnRules.stream()
+    /** Returns the column with the newest time, if that is recent, and a limit in days that leaves room for a weekend. */
+    private static Optional<Map.Entry<String, Long>> freshness(
+            Engine engine, Table table, List<ColumnRule> columnRules, Instant now) {
+        return columnRules.stream()
                 .flatMap(rule ->
                         rule
                                 .newest(engine, table)
@@ -253,14 +295,7 @@ public final class RuleSuggester {
                 .filter(age ->
                         age.getValue().compareTo(RECENT) <= 0 && age.getValue().toHours() > -14)
                 .min(Map.Entry.comparingByValue())
-                .ifPresent(age -> add(
-                        "New rows keep coming. Shorten the limit if they come every day.",
-                        "freshness",
-                        List.of(
-                                "column: " + YamlText.scalar(age.getKey().name()),
-                                "within: " + (age.getValue().toDays() + 4) + "d"),
-                        false,
-                        false));
+                .map(age -> Map.entry(age.getKey().name(), age.getValue().toDays() + 4));
     }
 
     private void add(String comment, String type, List<String> keys, boolean tried, boolean guessed) {

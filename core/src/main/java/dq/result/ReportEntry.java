@@ -7,26 +7,34 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** One entry in a report: either a measure, or a source that did not pass. Reports show both in the same way. */
-public record ReportEntry(String name, Verdict verdict, Summary summary, Samples samples, List<Cause> causes) {
+public record ReportEntry(
+        String name, Verdict verdict, Summary summary, Samples samples, List<Cause> causes, Labels labels) {
     public static List<ReportEntry> of(Result result) {
         return Stream.concat(
                         result.sources().stream()
                                 .filter(source -> source.verdict().status() != Status.PASS)
-                                .map(ReportEntry::of),
+                                .map(source -> of(source, result.labels())),
                         result.measures().stream()
                                 .map(measure -> new ReportEntry(
                                         measure.name(),
                                         measure.verdict(),
                                         measure.summary(),
                                         measure.samples(),
-                                        measure.causes())))
+                                        measure.causes(),
+                                        measure.labels())))
                 .toList();
     }
 
-    private static ReportEntry of(SourceResult source) {
+    private static ReportEntry of(SourceResult source, Labels job) {
         List<String> parts = parts(source.counts());
         Summary summary = Summary.of(String.join(", ", parts.size() > 1 ? parts.subList(1, parts.size()) : parts));
-        return new ReportEntry("source " + source.name(), source.verdict(), summary, source.samples(), List.of());
+        return new ReportEntry(
+                "source " + source.name(),
+                source.verdict(),
+                summary,
+                source.samples(),
+                List.of(),
+                Labels.NONE.within(job));
     }
 
     /** Returns the row count as text, followed by each other count that is not zero. */

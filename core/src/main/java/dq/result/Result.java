@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,27 +24,30 @@ public record Result(
         @Nullable Window slice,
         List<SourceResult> sources,
         List<MeasureResult> measures,
-        List<String> warnings) {
-    public Result(
-            String job,
-            Instant time,
-            @Nullable Window window,
-            List<SourceResult> sources,
-            List<MeasureResult> measures,
-            List<String> warnings) {
-        this(job, time, window, null, sources, measures, warnings);
+        List<String> warnings,
+        Labels labels) {
+
+    /** Returns a result that has measured nothing yet. */
+    public static Result empty(
+            String job, Instant time, @Nullable Window window, @Nullable Window slice, Labels labels) {
+        return new Result(job, time, window, slice, List.of(), List.of(), List.of(), labels);
     }
 
-    /** Returns the result of a run that could not finish. It has no sources, and one measure that gives the cause. */
-    public static Result unfinished(String job, Instant time, @Nullable Window slice, String cause) {
-        return new Result(job, time, null, slice, List.of(), List.of(), List.of()).failedBy(cause);
+    /** Returns this result with other findings. */
+    public Result with(List<SourceResult> read, List<MeasureResult> measured, Collection<String> notes) {
+        return new Result(job, time, window, slice, read, measured, List.copyOf(notes), labels);
     }
 
-    /** Returns this result with one more measure. */
+    /** Returns this result with one more measure, which stands for a failure and belongs to the job's owner. */
     public Result with(MeasureResult more) {
         List<MeasureResult> all = new ArrayList<>(measures);
-        all.add(more);
-        return new Result(job, time, window, slice, sources, all, warnings);
+        all.add(more.labelled(more.source(), Labels.NONE.within(labels)));
+        return with(sources, all, warnings);
+    }
+
+    /** Returns this result with only some of its measures. */
+    public Result only(Predicate<MeasureResult> kept) {
+        return with(sources, measures.stream().filter(kept).toList(), warnings);
     }
 
     /**

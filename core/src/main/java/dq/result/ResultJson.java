@@ -21,6 +21,7 @@ public final class ResultJson {
             json.writeStringField("job", result.job());
             json.writeStringField("time", result.time().toString());
             json.writeStringField("status", result.status().label());
+            writeFields(json, result.labels().json());
             write(json, "window", result.window());
             write(json, "slice", result.slice());
             json.writeObjectFieldStart("sources");
@@ -71,6 +72,10 @@ public final class ResultJson {
         json.writeStartObject();
         json.writeStringField("name", measure.name());
         json.writeStringField("type", measure.type());
+        if (!measure.source().isEmpty()) {
+            json.writeStringField("source", measure.source());
+        }
+        writeFields(json, measure.labels().json());
         write(json, measure.verdict());
         json.writeFieldName("metrics");
         write(json, measure.metrics());

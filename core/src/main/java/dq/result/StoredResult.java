@@ -69,7 +69,8 @@ public record StoredResult(String json, String details) {
                 result.series("measures").stream()
                         .map(measure -> measure(measure, more.nested("measures").nested(text(measure, "name"))))
                         .toList(),
-                result.texts("warnings"));
+                result.texts("warnings"),
+                Labels.in(result));
     }
 
     private static @Nullable Window window(Metrics window) {
@@ -115,7 +116,9 @@ public record StoredResult(String json, String details) {
                 new Summary(text(more, "headline"), more.texts("details")),
                 samples(more),
                 measure.series("causes").stream().map(Cause::read).toList(),
-                more.nested("snapshot"));
+                more.nested("snapshot"),
+                text(measure, "source"),
+                Labels.in(measure));
     }
 
     private static Verdict verdict(Metrics judged) {

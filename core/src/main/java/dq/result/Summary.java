@@ -16,8 +16,11 @@ public record Summary(String headline, List<String> details) {
 
     /** Puts another headline first, so that a failure on {@code total} does not read "100% complete". */
     public Summary under(String first) {
-        return new Summary(
-                first, Stream.concat(Stream.of(headline), details.stream()).toList());
+        return first.equals(headline)
+                ? this
+                : new Summary(
+                        first,
+                        Stream.concat(Stream.of(headline), details.stream()).toList());
     }
 
     /** Puts one metric's value first, unless the measure has no rows or the summary shows that metric already. */

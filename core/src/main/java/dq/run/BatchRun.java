@@ -47,6 +47,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a job once. It reads every source up to its current end, and produces one result. */
 public final class BatchRun {
+    /** How many sources are read at once, so that a job over many tables does not use up a database's connections. */
+    private static final int MAX_READERS = 8;
+
     private final Job job;
     private final RunOptions options;
     private final ScratchFolder scratch;
@@ -103,7 +106,7 @@ public final class BatchRun {
         try (ScratchFolder scratch = ScratchFolder.create();
                 Backend backend = options.backend(scratch);
                 RemoteBadRecords spread = backend.remoteBadRecords(job, options).orElse(null)) {
-            BatchRun run = new BatchRun(job, options, scratch, backend, spread);
+            BatchRun run = new BatchRun(job.withPrimaryKeys(), options, scratch, backend, spread);
             Result result = TrendEvaluator.judge(job, run.run(planner, inspector));
             run.deliver(result, report);
             return result;
@@ -152,16 +155,7 @@ public final class BatchRun {
                         Status.FAIL,
                         Carryover.none(),
                         rereader,
-                        new JobHistory(
-                                job,
-                                new Result(
-                                        job.name(),
-                                        now,
-                                        null,
-                                        job.monitoring().slice(),
-                                        sources,
-                                        List.of(),
-                                        List.of())),
+                        new JobHistory(job, job.emptyResult(now, null).with(sources, List.of(), List.of())),
                         options.samples(),
                         job.monitoring().records(),
                         (measure, status) -> job.explain(),
@@ -169,14 +163,8 @@ public final class BatchRun {
                         warnings::add)
                 .run(failures.isEmpty() ? planner.plan(job, engine, tables) : job.checks(), tables);
         outcome.mistakes().forEach(mistake -> failures.add(new UsageException(mistake)));
-        Result result = new Result(
-                job.name(),
-                now,
-                null,
-                job.monitoring().slice(),
-                sources,
-                withSourceErrors(outcome.measures(), unread),
-                List.copyOf(warnings));
+        Result result =
+                withSourceErrors(job.emptyResult(now, null).with(sources, outcome.measures(), warnings), unread);
         if (failures.isEmpty()) {
             inspector.inspect(engine, tables, result);
         }
@@ -184,16 +172,15 @@ public final class BatchRun {
     }
 
     /** Adds an error for each unread source whose failure no measure has reported. */
-    private static List<MeasureResult> withSourceErrors(
-            List<MeasureResult> measures, Map<String, RuntimeException> unread) {
-        List<MeasureResult> all = new ArrayList<>(measures);
-        unread.forEach((source, failure) -> {
-            String cause = RunException.describe(failure);
-            if (measures.stream()
+    private static Result withSourceErrors(Result measured, Map<String, RuntimeException> unread) {
+        Result all = measured;
+        for (Map.Entry<String, RuntimeException> source : unread.entrySet()) {
+            String cause = RunException.describe(source.getValue());
+            if (measured.measures().stream()
                     .noneMatch(measure -> measure.verdict().reasons().contains(cause))) {
-                all.add(MeasureResult.error("source " + source, "source", cause));
+                all = all.with(MeasureResult.error("source " + source.getKey(), "source", cause));
             }
-        });
+        }
         return all;
     }
 
@@ -204,7 +191,8 @@ public final class BatchRun {
      */
     private Map<String, Future<LoadedSource>> loadAll(Map<String, Projection> projections) {
         Map<String, Future<LoadedSource>> loads = new HashMap<>();
-        ExecutorService readers = Tasks.pool("read", job.sources().size());
+        ExecutorService readers = Tasks.pool("read", (int) Math.max(
+                MAX_READERS, job.sources().stream().filter(BatchRun::isPipe).count()));
         try {
             Map<Boolean, List<SourceConfig>> turns =
                     job.sources().stream().collect(Collectors.partitioningBy(BatchRun::isPipe));

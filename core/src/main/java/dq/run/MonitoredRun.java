@@ -56,8 +56,7 @@ public final class MonitoredRun {
                 FailureCollector causes = new FailureCollector();
                 causes.add(e);
                 Instant now = options.clock().instant().truncatedTo(ChronoUnit.MILLIS);
-                Result unfinished =
-                        Result.unfinished(job.name(), now, job.monitoring().slice(), causes.describe());
+                Result unfinished = job.unfinished(now, causes.describe());
                 new ResultPublisher(job, options, unfinished, causes).finish();
             }
             throw e;

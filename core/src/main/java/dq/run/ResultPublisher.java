@@ -40,7 +40,7 @@ final class ResultPublisher {
     }
 
     void send(List<SinkConfig> sinks, SortedMap<String, Path> badRecords) {
-        if (!sinks.isEmpty()) {
+        if (!sinks.isEmpty() && isStored()) {
             ResultEnvelope envelope = job.envelope(result, badRecords);
             sinks.forEach(sink -> write(() -> sink.sendOnce(envelope, kafka)));
         }
@@ -49,7 +49,7 @@ final class ResultPublisher {
     /** Sends the result to the history and the alerts, and then throws one exception for all failures, if any. */
     void finish() {
         HistoryConfig history = job.monitoring().history();
-        if (history != null) {
+        if (history != null && isStored()) {
             write(() -> store(history.open()));
         }
         if (!job.alertSinks().isEmpty()) {
@@ -58,6 +58,11 @@ final class ResultPublisher {
         }
         causes.attempt(outputs::throwIfAny);
         causes.throwIfAny();
+    }
+
+    /** A slice has one result, which a run of only some measures must not replace. */
+    private boolean isStored() {
+        return !job.partial() || result.slice() == null;
     }
 
     /** Stores the result, unless it measured nothing and would replace a result that did measure the same slice. */

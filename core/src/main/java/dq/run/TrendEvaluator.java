@@ -66,14 +66,7 @@ public final class TrendEvaluator {
                         .map(check -> trendEvaluator.judge(measure, check.thresholds()))
                         .orElse(measure))
                 .toList();
-        return new Result(
-                result.job(),
-                result.time(),
-                result.window(),
-                result.slice(),
-                sources,
-                measures,
-                List.copyOf(trendEvaluator.warnings));
+        return result.with(sources, measures, trendEvaluator.warnings);
     }
 
     private static Map<MetricSeries, Integer> valuesNeeded(Job job, Result result) {
@@ -126,11 +119,8 @@ public final class TrendEvaluator {
                 .filter(group -> !present.contains(key(group)))
                 .forEach(group ->
                         raised.add(about(group, thresholds.judge(new Metrics().put("total", 0), pastOf.apply(group)))));
-        return new MeasureResult(
-                measure.name(),
-                measure.type(),
+        return measure.judged(
                 verdict.and(worstOf(raised)),
-                measure.metrics(),
                 groups,
                 thresholds
                         .metricBehind(verdict)
@@ -138,10 +128,7 @@ public final class TrendEvaluator {
                         .filter(metric ->
                                 metric.equals("total") || measure.metrics().count("bad") == 0)
                         .map(metric -> measure.summary().under(measure.metrics(), metric))
-                        .orElse(measure.summary()),
-                measure.samples(),
-                measure.causes(),
-                measure.snapshot());
+                        .orElse(measure.summary()));
     }
 
     private static String key(MeasureResult.Group group) {

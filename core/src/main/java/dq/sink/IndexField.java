@@ -30,7 +30,7 @@ record IndexField(String name, Type type, List<IndexField> children) {
     }
 
     private static final String COUNTS = "total bad matched changed missing miss extra orphans nullKeys complete"
-            + " incomplete distinct unique nonUnique duplicate conforming nonConforming slow age";
+            + " incomplete distinct unique nonUnique duplicate conforming nonConforming slow age valid invalid";
 
     /** Returns the top-level fields of a result, given its JSON. */
     static List<IndexField> of(String result) {
@@ -45,9 +45,10 @@ record IndexField(String name, Type type, List<IndexField> children) {
                 .toList();
         IndexField metrics = new IndexField(
                 "metrics", Type.OBJECT, join(leaves(Type.COUNT, COUNTS), leaves(Type.FRACTION, "matchedFraction")));
-        List<IndexField> measure = join(join(leaves(Type.KEYWORD, "name type"), verdict), List.of(metrics));
+        List<IndexField> measure =
+                join(join(leaves(Type.KEYWORD, "name type source owner tags"), verdict), List.of(metrics));
         return join(
-                leaves(Type.KEYWORD, "id job status"),
+                leaves(Type.KEYWORD, "id job status owner tags"),
                 List.of(
                         new IndexField("time", Type.DATE, List.of()),
                         new IndexField("window", Type.OBJECT, leaves(Type.DATE, "start end")),

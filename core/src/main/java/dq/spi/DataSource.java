@@ -33,6 +33,11 @@ public interface DataSource {
         return List.of();
     }
 
+    /** Asks the server for the columns of the table's primary key. The list is empty if the source has none. */
+    default List<String> primaryKey() {
+        return List.of();
+    }
+
     /** Returns the column names if the configuration fixes them. An empty window has no other way to know them. */
     default List<String> fixedHeader() {
         return List.of();

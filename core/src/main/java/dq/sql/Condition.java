@@ -83,6 +83,14 @@ public final class Condition {
         return value.as(text -> new Condition(text, value, sources));
     }
 
+    /** Parses a condition that also holds where its value is null, as a {@code CHECK} constraint does. */
+    public static Optional<Condition> readAsCheck(ConfigValue value, Set<String> sources) {
+        // The text is parsed alone first, so that a mistake is reported in the user's own words.
+        return read(value, sources)
+                .flatMap(alone ->
+                        value.as(text -> new Condition("(" + alone.text + "\n) IS NOT FALSE", value, sources)));
+    }
+
     /** Returns the condition as the rule wrote it. */
     public String text() {
         return text;

@@ -16,7 +16,6 @@ import dq.io.FolderStore;
 import dq.job.Job;
 import dq.job.StreamConfig;
 import dq.kafka.ReadLimit;
-import dq.result.Result;
 import dq.run.Backend;
 import dq.run.RunOptions;
 import dq.sink.Sink;
@@ -72,7 +71,7 @@ public final class StreamRun {
      */
     public static void run(Job job, RunOptions options, ReadLimit readLimit, StopSignal stop, StreamListener listener) {
         try (ScratchFolder scratch = ScratchFolder.create()) {
-            StreamContext context = StreamContext.of(job, options, scratch);
+            StreamContext context = StreamContext.of(job.withPrimaryKeys(), options, scratch);
             try (FolderStore store = FolderStore.open(context.plan().checkpoint())) {
                 run(context, store, readLimit, stop, listener, source -> {
                     Address.Topic topic = (Address.Topic) source.address();
@@ -116,8 +115,7 @@ public final class StreamRun {
     private void alert(Throwable failure) {
         Job job = context.job();
         Instant now = context.options().clock().instant();
-        alerter.send(job.envelope(
-                Result.unfinished(job.name(), now, null, RunException.describe(failure)), new TreeMap<>()));
+        alerter.send(job.envelope(job.unfinished(now, RunException.describe(failure)), new TreeMap<>()));
     }
 
     private void run(

@@ -98,7 +98,7 @@ final class WindowMeasurer {
                 carryover,
                 Rereader.NONE,
                 new JobHistory(
-                        context.job(), new Result(context.job().name(), now, window, sources, List.of(), List.of())),
+                        context.job(), context.job().emptyResult(now, window).with(sources, List.of(), List.of())),
                 context.options().samples(),
                 context.job().monitoring().records(),
                 (measure, status) ->
@@ -113,8 +113,7 @@ final class WindowMeasurer {
             List<MeasureResult> measures = evaluate(runner, catalog);
             measuredBefore = true;
             return TrendEvaluator.judge(
-                    context.job(),
-                    new Result(context.job().name(), now, window, sources, measures, List.copyOf(warnings)));
+                    context.job(), context.job().emptyResult(now, window).with(sources, measures, warnings));
         }
     }
 

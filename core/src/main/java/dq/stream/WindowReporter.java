@@ -127,13 +127,15 @@ final class WindowReporter implements AutoCloseable {
     void reportWithoutWindow(List<WindowInput> windowInputs, Checkpoint.Progress progress, List<MeasureResult> errors) {
         inTurn(() -> report(
                 windowInputs,
-                badRecords -> new Result(
-                        context.job().name(),
-                        Instant.ofEpochMilli(progress.lastAside()),
-                        null,
-                        windowInputs.stream().map(WindowInput::result).toList(),
-                        errors,
-                        List.of()),
+                badRecords -> {
+                    Result result = context.job()
+                            .emptyResult(Instant.ofEpochMilli(progress.lastAside()), null)
+                            .with(windowInputs.stream().map(WindowInput::result).toList(), List.of(), List.of());
+                    for (MeasureResult error : errors) {
+                        result = result.with(error);
+                    }
+                    return result;
+                },
                 () -> checkpointStore
                         .current()
                         .advanced(progress, checkpointStore.current().claims())));

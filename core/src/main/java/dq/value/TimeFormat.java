@@ -75,11 +75,15 @@ public final class TimeFormat implements Serializable {
     }
 
     /**
-     * Returns a copy that reads a {@code java.time} pattern or an epoch unit instead of ISO 8601.
+     * Returns a copy that reads a {@code java.time} pattern or an epoch unit instead of ISO 8601. The
+     * word {@code iso-8601} accepts both dates and timestamps.
      *
      * @throws IllegalArgumentException with a message for the user
      */
     public TimeFormat withPattern(String text) {
+        if (text.equals("iso-8601")) {
+            return new TimeFormat(Shape.EITHER, null, null, zone, true);
+        }
         if (EPOCH_UNITS.containsKey(text)) {
             return new TimeFormat(shape, text, null, zone, false);
         }

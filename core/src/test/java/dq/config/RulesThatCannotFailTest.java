@@ -34,7 +34,7 @@ class RulesThatCannotFailTest extends InWorkspace {
             type: completeness, fail: total changes < -30%          | write total falls > 30%
             type: completeness, fail: total changes > -30%          | write total falls > 30%
             type: completeness, fail: total rises < 0               | never below 0
-            type: profiling, fail: columns.*.nulls > 0              | * is no wildcard
+            type: profiling, fail: columns.*.nulls rises > 0        | write one for each column
             type: completeness, require: id > 0, fail: columns.id > 0 | unknown metric
             type: profiling, fail: columns.id.median > 5            | did you mean "columns.id.p50"?
             type: timeliness, start: id, fail: median > 5s          | did you mean "p50"?

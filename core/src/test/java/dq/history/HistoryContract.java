@@ -7,6 +7,7 @@ import dq.Outcome;
 import dq.Tasks;
 import dq.Workspace;
 import dq.connector.jdbc.Database;
+import dq.result.Labels;
 import dq.result.Result;
 import dq.result.StoredResult;
 import dq.sink.ResultEnvelope;
@@ -34,7 +35,8 @@ abstract class HistoryContract extends InWorkspace {
     }
 
     private static ResultEnvelope envelope(String job, long epoch, String reason) {
-        Result result = Result.unfinished(job, Instant.ofEpochMilli(epoch), null, reason);
+        Result result = Result.empty(job, Instant.ofEpochMilli(epoch), null, null, Labels.NONE)
+                .failedBy(reason);
         return ResultEnvelope.of(result, StoredResult.NO_DETAILS, new TreeMap<>());
     }
 

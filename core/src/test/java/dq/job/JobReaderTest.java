@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dq.InWorkspace;
 import dq.UsageException;
+import dq.Workspace;
 import dq.config.Variables;
 import dq.io.Address;
 import java.util.Map;
@@ -72,7 +73,8 @@ class JobReaderTest extends InWorkspace {
     void readsJsonWithTabs() {
         work.file(
                 "r.json", "{\n\t\"sources\": {\"s\": \"a\\/s.csv\"},\n\t\"measures\": [{\"type\": \"profiling\"}]\n}");
-        Job job = JobReader.ofFile(work.path("r.json"), new Variables(Map.of(), Map.of()), Map.of());
+        Job job = RuleFile.read(work.path("r.json"), RuleFile.Settings.of(new Variables(Map.of(), Map.of())))
+                .job(Workspace.NOW);
         assertThat(job.name()).isEqualTo("r");
         assertThat(job.sources().get(0).address()).isEqualTo(new Address.File(work.path("a/s.csv")));
     }

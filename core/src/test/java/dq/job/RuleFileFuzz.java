@@ -8,6 +8,7 @@ import dq.config.Variables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
 
 /** For {@code bench/fuzz}: any rule file is read, or refused with a message. */
@@ -19,7 +20,8 @@ public final class RuleFileFuzz {
     public static void fuzzerTestOneInput(byte[] rules) throws IOException {
         Files.write(FILE, rules);
         try {
-            JobReader.ofFile(FILE, new Variables(Map.of("A", "1"), Map.of()), Map.of())
+            RuleFile.read(FILE, RuleFile.Settings.of(new Variables(Map.of("A", "1"), Map.of())))
+                    .job(Instant.now())
                     .projections();
         } catch (UsageException refused) {
             assertThat(refused.getMessage()).isNotBlank();

@@ -29,6 +29,7 @@ class RuleKeysTest {
                 schedule | schedule: {wait-for-files: f, ?}
                 schedule.slice | schedule: {slice: {?}}
                 history | history: {?}
+                for-each | for-each: {t: {?}}
                 sources | sources: {s: {from: folder/, ?}}
                 sources | sources: {s: {from: 'kafka:s', format: avro, ?}}
                 sources | sources: {s: {from: 'kafka:s', format: protobuf, ?}}
@@ -54,7 +55,13 @@ class RuleKeysTest {
         Problems problems = new Problems();
         ConfigValue file = ConfigValue.ofFlag(
                 "dq.yaml", rules.replace("?", UNKNOWN + ": 1"), new Variables(Map.of(), Map.of()), problems);
-        assertThatThrownBy(() -> JobReader.of(file, Path.of(""), Map.of())).isInstanceOf(UsageException.class);
+        assertThatThrownBy(() -> {
+                    file.node()
+                            .at("for-each")
+                            .ifPresent(node -> ForEach.read(new ConfigValue("for-each", node, problems)));
+                    JobReader.of(file, Path.of(""), Map.of());
+                })
+                .isInstanceOf(UsageException.class);
         return problems.validKeysFor(UNKNOWN);
     }
 

@@ -2,8 +2,8 @@ package dq.cli.flag;
 
 import dq.Spelling;
 import dq.Words;
-import dq.cli.MeasureCommand;
 import dq.cli.TransformCommand;
+import dq.cli.report.OutputFormat;
 import dq.format.FileFormats;
 import dq.io.Address;
 import dq.pipeline.Framing;
@@ -55,8 +55,8 @@ public final class Flags {
         register(command, FileFormat.class, FileFormats::named);
         registerChoice(command, Framing.class);
         registerChoice(command, Listing.class);
-        registerChoice(command, MeasureCommand.Output.class);
-        registerChoice(command, MeasureCommand.FailOn.class);
+        registerChoice(command, OutputFormat.class);
+        registerChoice(command, OutputFlags.FailOn.class);
         registerChoice(command, RuleFlags.EngineName.class);
         registerChoice(command, FlinkFlags.Engine.class);
         registerChoice(command, GeneratorType.class);

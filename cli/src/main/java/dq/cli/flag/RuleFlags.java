@@ -9,15 +9,16 @@ import dq.config.Variables;
 import dq.connector.SourceConfig;
 import dq.griffin.GriffinJob;
 import dq.io.Address;
-import dq.job.Job;
-import dq.job.JobReader;
+import dq.job.RuleFile;
+import dq.project.JobDefinition;
+import dq.project.Project;
 import dq.spi.FileFormat;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -33,8 +34,16 @@ public final class RuleFlags {
             names = {"-c", "--config"},
             paramLabel = "FILE",
             order = 1,
-            description = "The rule file or Griffin job, in YAML or JSON. Default: dq.yaml.")
-    private @Nullable Path config;
+            description =
+                    "A rule file, data contract or Griffin job, or a folder of them. It repeats. Default: dq.yaml.")
+    private List<Path> configs = new ArrayList<>();
+
+    @Option(
+            names = "--server",
+            paramLabel = "NAME",
+            order = 19,
+            description = "Which of a data contract's servers to read.")
+    private @Nullable String server;
 
     @Option(names = "--env", paramLabel = "FILE", order = 19, description = "The environment file of a Griffin job.")
     private @Nullable Path environment;
@@ -71,8 +80,16 @@ public final class RuleFlags {
         return onSpark() ? Problems.Sql.SPARK : Problems.Sql.EMBEDDED;
     }
 
+    private List<Path> paths(Terminal terminal) {
+        return configs.isEmpty() ? List.of(terminal.folder().resolve("dq.yaml")) : configs;
+    }
+
+    /** Returns the one file that the flags name. */
     public Path file(Terminal terminal) {
-        return Objects.requireNonNullElse(config, terminal.folder().resolve("dq.yaml"));
+        if (configs.size() > 1) {
+            throw new UsageException("--config is given twice, but this takes one file");
+        }
+        return paths(terminal).get(0);
     }
 
     public Variables variables(Terminal terminal) {
@@ -80,7 +97,7 @@ public final class RuleFlags {
     }
 
     public boolean namesFile() {
-        return config != null || environment != null || service != null;
+        return !configs.isEmpty() || server != null || environment != null || service != null;
     }
 
     public boolean overridesSources() {
@@ -88,37 +105,31 @@ public final class RuleFlags {
     }
 
     /**
-     * Reads the rule file, or translates the Griffin job.
+     * Finds the jobs in the rule files, data contracts and Griffin jobs.
      *
      * @param format the format of the addresses given with {@code --source}
-     * @param firing the scheduled time, which determines the time range that a scheduled job reads
      * @param console receives what a Griffin job's console sink prints
      */
-    public Job job(Terminal terminal, @Nullable FileFormat format, Instant firing, Consumer<String> console) {
-        ConfigValue file = ConfigValue.ofFile(file(terminal), variables(terminal), new Problems(sql()));
-        if (GriffinJob.recognises(file.node())) {
-            return griffin(terminal, file, format).job(firing, console);
-        }
-        if (environment != null || service != null) {
+    public Project project(Terminal terminal, @Nullable FileFormat format, Consumer<String> console) {
+        if ((environment != null || service != null) && !GriffinJob.recognises(ConfigValue.parse(file(terminal)))) {
             throw new UsageException((service == null ? "--env" : "--job") + " goes with a Griffin job, and "
                     + file(terminal) + " is none");
         }
-        return JobReader.of(file, JobReader.folderOf(file(terminal)), given(format), firing);
-    }
-
-    /** Reads the file as a Griffin job. */
-    public GriffinJob griffin(Terminal terminal) {
-        ConfigValue file = ConfigValue.ofFile(file(terminal), variables(terminal), new Problems(sql()));
-        if (!GriffinJob.recognises(file.node())) {
-            throw new UsageException(file(terminal) + " is no Griffin job: it has no \"data.sources\"");
-        }
-        return griffin(terminal, file, null);
+        return Project.read(
+                paths(terminal),
+                new RuleFile.Settings(variables(terminal), sql(), given(format), server),
+                file -> {
+                    GriffinJob job = griffin(terminal, file, format);
+                    return new JobDefinition(
+                            job.name(), file, false, firing -> job.job(firing, console), job::ruleFile);
+                },
+                terminal::warn);
     }
 
     /** Translates a Griffin job. Undefined variables stay as text, because Griffin itself uses {@code ${this}}. */
-    private GriffinJob griffin(Terminal terminal, ConfigValue file, @Nullable FileFormat format) {
+    private GriffinJob griffin(Terminal terminal, Path file, @Nullable FileFormat format) {
         GriffinJob job = new GriffinJob(
-                file.node(),
+                ConfigValue.ofFile(file, variables(terminal), new Problems()).node(),
                 companion(terminal, environment, "environment file"),
                 companion(terminal, service, "job"),
                 terminal.folder(),

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dq.Plugins;
 import dq.RunException;
 import dq.ScratchFolder;
+import dq.Spelling;
 import dq.StopSignal;
 import dq.Tasks;
 import dq.UsageException;
@@ -77,11 +78,11 @@ public final class SparkFlags {
     }
 
     /**
-     * Runs the job in a Spark driver on the local host, and returns its exit code.
+     * Runs the jobs in a Spark driver on the local host, and returns its exit code.
      *
      * @param arguments dq's own command line
      */
-    public int submit(Terminal terminal, Job job, List<String> arguments) {
+    public int submit(Terminal terminal, List<Job> jobs, List<String> arguments) {
         String home = terminal.environment().getOrDefault("SPARK_HOME", "");
         Path submit = Path.of(home, "bin", "spark-submit");
         if (home.isEmpty() || !Files.isExecutable(submit)) {
@@ -89,7 +90,7 @@ public final class SparkFlags {
                     + (home.isEmpty() ? "" : ", but there is no " + submit));
         }
         try (ScratchFolder scratch = ScratchFolder.create()) {
-            ProcessBuilder builder = new ProcessBuilder(command(submit, job))
+            ProcessBuilder builder = new ProcessBuilder(command(submit, jobs))
                     .directory(terminal.folder().toAbsolutePath().toFile())
                     .redirectOutput(ProcessBuilder.Redirect.INHERIT)
                     .redirectError(ProcessBuilder.Redirect.INHERIT);
@@ -109,13 +110,14 @@ public final class SparkFlags {
         }
     }
 
-    private List<String> command(Path submit, Job job) {
+    private List<String> command(Path submit, List<Job> jobs) {
 
         // With a local master the driver reads the sources, using other versions of classes that Spark also has.
         List<String> command = new ArrayList<>(List.of(
                 submit.toString(), "--deploy-mode", "client", "--conf", "spark.driver.userClassPathFirst=true"));
         if (!settings.containsKey("spark.app.name")) {
-            command.addAll(List.of("--name", "dq " + job.name()));
+            command.addAll(List.of(
+                    "--name", "dq " + Spelling.list(jobs.stream().map(Job::name).toList())));
         }
         if (master != null) {
             command.addAll(List.of("--master", master));
@@ -125,7 +127,8 @@ public final class SparkFlags {
                 .forEach(setting -> command.addAll(List.of("--conf", setting.getKey() + "=" + setting.getValue())));
         String jars = Stream.concat(
                         Stream.ofNullable(settings.get("spark.jars")),
-                        job.sources().stream()
+                        jobs.stream()
+                                .flatMap(job -> job.sources().stream())
                                 .flatMap(source -> readers(source.address()))
                                 .distinct()
                                 .map(jar -> jar.toUri().toString()))

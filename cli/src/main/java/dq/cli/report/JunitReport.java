@@ -1,6 +1,7 @@
 package dq.cli.report;
 
 import dq.cli.terminal.AnsiStyle;
+import dq.result.Labels;
 import dq.result.ReportEntry;
 import dq.result.Result;
 import dq.result.Status;
@@ -14,20 +15,20 @@ import javax.xml.stream.XMLStreamWriter;
 /** Formats results as JUnit XML, with a suite per result and a test case per measure or source that has a problem. */
 public final class JunitReport {
     private final XMLStreamWriter xml;
-    private final Status leastFailure;
+    private final OutputOptions options;
 
-    private JunitReport(XMLStreamWriter xml, Status leastFailure) {
+    private JunitReport(XMLStreamWriter xml, OutputOptions options) {
         this.xml = xml;
-        this.leastFailure = leastFailure;
+        this.options = options;
     }
 
-    /** Returns the XML. A status of {@code leastFailure} or worse is a failure; a milder one is only test output. */
-    public static String of(List<Result> results, Status leastFailure) {
+    /** Returns the XML. A status that does not fail the run is only test output. */
+    static String of(List<Result> results, OutputOptions options) {
         StringWriter text = new StringWriter();
         try {
             XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
             xml.writeStartDocument("UTF-8", "1.0");
-            JunitReport report = new JunitReport(xml, leastFailure);
+            JunitReport report = new JunitReport(xml, options);
             report.open("testsuites", 0);
             for (Result result : results) {
                 report.suite(result);
@@ -56,20 +57,44 @@ public final class JunitReport {
                         .filter(finding -> element(finding).equals("error"))
                         .count());
         attribute("timestamp", result.time());
+        properties(result.labels(), 2);
         for (ReportEntry finding : findings) {
             open("testcase", 2);
             attribute("name", finding.name());
             attribute("classname", result.job());
+            properties(finding.labels(), 3);
             body(finding);
             close(2);
         }
         close(1);
     }
 
+    private void properties(Labels labels, int depth) throws XMLStreamException {
+        if (labels.equals(Labels.NONE)) {
+            return;
+        }
+        open("properties", depth);
+        property("description", labels.description(), depth + 1);
+        property("owner", labels.owner(), depth + 1);
+        for (String tag : labels.tags()) {
+            property("tag", tag, depth + 1);
+        }
+        close(depth);
+    }
+
+    private void property(String name, String value, int depth) throws XMLStreamException {
+        if (!value.isEmpty()) {
+            open("property", depth);
+            attribute("name", name);
+            attribute("value", value);
+            xml.writeEndElement();
+        }
+    }
+
     private String element(ReportEntry finding) {
         return finding.status() == Status.ERROR
                 ? "error"
-                : finding.status().compareTo(leastFailure) >= 0 ? "failure" : "system-out";
+                : finding.status().compareTo(options.leastFailure()) >= 0 ? "failure" : "system-out";
     }
 
     private void body(ReportEntry finding) throws XMLStreamException {
@@ -81,7 +106,7 @@ public final class JunitReport {
         List<String> lines =
                 new ArrayList<>(List.of(AnsiStyle.safe(finding.summary().line())));
         if (finding.status() != Status.PASS) {
-            lines.addAll(new TextReport(AnsiStyle.PLAIN, Integer.MAX_VALUE, null).explanation(finding));
+            lines.addAll(new TextReport(AnsiStyle.PLAIN, Integer.MAX_VALUE, options.badRecords()).explanation(finding));
         }
         xml.writeCharacters(String.join("\n", lines));
         xml.writeEndElement();

@@ -24,11 +24,21 @@ import org.jspecify.annotations.Nullable;
 public record TextReport(
         AnsiStyle style, int width, @Nullable Path badRecords) {
     public String of(Result result, Duration took) {
+        return section(result) + "\n" + closing(style, List.of(result), took);
+    }
+
+    /** Returns the lines about one result, without the closing count. */
+    public String section(Result result) {
         List<ReportEntry> findings = ReportEntry.of(result);
-        List<String> lines = new ArrayList<>(List.of(
-                style.bold(result.job()) + "  " + AnsiStyle.safe(sources(result))
-                        + (result.slice() == null ? "" : " · " + result.slice()),
-                ""));
+        List<String> lines = new ArrayList<>(List.of((style.bold(result.job()) + "  " + AnsiStyle.safe(sources(result))
+                        + (result.slice() == null ? "" : " · " + result.slice()))
+                .strip()));
+        if (!result.labels().line().isEmpty()) {
+            lines.add(style.dim(result.labels().line()));
+        }
+        if (!findings.isEmpty()) {
+            lines.add("");
+        }
         lines.addAll(table(findings));
         for (ReportEntry finding : findings) {
             if (finding.status() != Status.PASS) {
@@ -39,9 +49,15 @@ public record TextReport(
                 lines.addAll(explanation(finding));
             }
         }
-        lines.add("");
-        lines.add(closing(findings) + String.format(Locale.ROOT, " in %.1f s", took.toMillis() / 1000.0));
         return String.join("\n", lines) + "\n";
+    }
+
+    /** Returns the last line, as in "3 jobs: 1 failed, 8 passed in 0.9 s". */
+    public static String closing(AnsiStyle style, List<Result> results, Duration took) {
+        long jobs = results.stream().map(Result::job).distinct().count();
+        return (jobs > 1 ? Words.count(jobs, "job") + ": " : "")
+                + tally(style, results)
+                + String.format(Locale.ROOT, " in %.1f s\n", took.toMillis() / 1000.0);
     }
 
     /** Describes each source's counts. It omits the name of a sole source that has the same name as the job. */
@@ -98,6 +114,9 @@ public record TextReport(
         for (String reason : finding.verdict().reasons()) {
             lines.add(style.status(finding.status(), finding.name() + ":") + " " + AnsiStyle.safe(reason));
         }
+        if (finding.status() != Status.PASS && !finding.labels().line().isEmpty()) {
+            lines.add("  " + style.dim(finding.labels().line()));
+        }
         List<Cause> causes =
                 finding.causes().stream().filter(Cause::isInformative).toList();
         lines.addAll(new CauseLines(style, width).of(causes));
@@ -118,7 +137,10 @@ public record TextReport(
         return lines;
     }
 
-    private String closing(List<ReportEntry> findings) {
+    static String tally(AnsiStyle style, List<Result> results) {
+        List<ReportEntry> findings = results.stream()
+                .flatMap(result -> ReportEntry.of(result).stream())
+                .toList();
         List<String> parts = new ArrayList<>();
         for (Status status : List.of(Status.ERROR, Status.FAIL, Status.WARN, Status.PASS)) {
             long count = findings.stream()
@@ -135,6 +157,6 @@ public record TextReport(
                         }));
             }
         }
-        return String.join(", ", parts);
+        return parts.isEmpty() ? "nothing measured" : String.join(", ", parts);
     }
 }

@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** The process's standard streams, environment and working folder. All messages pass through here. Thread-safe. */
 public final class Terminal {
@@ -31,7 +32,8 @@ public final class Terminal {
     private final Path folder;
     private final Screen screen;
     private final Clock clock;
-    private final Signals signals = new Signals();
+    private Signals signals = new Signals();
+    private Consumer<String> messages = this::write;
     private String status = "";
 
     public Terminal(
@@ -77,6 +79,15 @@ public final class Terminal {
                 folder,
                 Screen.NONE,
                 clock);
+    }
+
+    /** Returns a terminal for one of several jobs. Its results go to a buffer, and its messages start with its name. */
+    public Terminal forJob(String name, OutputStream buffer) {
+        Terminal own = new Terminal(
+                stdin, buffer, stderr, environment, folder, new Screen(screen.out(), false, screen.width()), clock);
+        own.signals = signals;
+        own.messages = line -> say(name + ": " + line);
+        return own;
     }
 
     public InputStream stdin() {
@@ -138,8 +149,21 @@ public final class Terminal {
         }
     }
 
+    /** Prints like {@link #print}, but carries on if the reader has left, since sinks and the exit code still matter. */
+    public void printIfRead(String text) {
+        try {
+            print(text);
+        } catch (ClosedPipeException unread) {
+            // Nobody is left to read it.
+        }
+    }
+
     /** Writes a line to standard error. It may quote data, so control characters are made visible. */
-    public synchronized void say(String line) {
+    public void say(String line) {
+        messages.accept(line);
+    }
+
+    private synchronized void write(String line) {
         writeError((status.isEmpty() ? "" : "\r\033[K") + AnsiStyle.safe(line) + "\n" + status);
     }
 

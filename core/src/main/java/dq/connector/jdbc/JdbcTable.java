@@ -22,7 +22,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +95,15 @@ final class JdbcTable implements DataSource.Unsplit {
             ResultSetMetaData answer = connection.prepareStatement(query).getMetaData();
             return answer == null ? List.of() : cells.columns(answer);
         });
+    }
+
+    @Override
+    public List<String> primaryKey() {
+        String name = table;
+        return name == null
+                ? List.of()
+                : inTransaction((connection, cells) -> JdbcCatalogue.primaryKey(
+                        connection, find(name, connection, cells).from()));
     }
 
     @Override
@@ -176,15 +184,22 @@ final class JdbcTable implements DataSource.Unsplit {
     private static String quoted(String table, DatabaseMetaData database, UnaryOperator<String> bare)
             throws SQLException {
         List<String> parts = new ArrayList<>();
-        for (MatchResult part : PART.matcher(table).results().toList()) {
-            String name = part.group(1) != null
-                    ? part.group(1).replace("\"\"", "\"")
-                    : part.group(2) != null
-                            ? part.group(2).replace("``", "`")
-                            : bare.apply(part.group(3).strip());
+        for (String name : parts(table, bare)) {
             parts.add(identifier(name, database));
         }
         return String.join(".", parts);
+    }
+
+    /** Splits a table's name at its dots and removes its quotes. The function is applied to each part without quotes. */
+    static List<String> parts(String table, UnaryOperator<String> bare) {
+        return PART.matcher(table)
+                .results()
+                .map(part -> part.group(1) != null
+                        ? part.group(1).replace("\"\"", "\"")
+                        : part.group(2) != null
+                                ? part.group(2).replace("``", "`")
+                                : bare.apply(part.group(3).strip()))
+                .toList();
     }
 
     private static String identifier(String name, DatabaseMetaData database) throws SQLException {

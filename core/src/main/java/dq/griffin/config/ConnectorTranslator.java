@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dq.Spelling;
 import dq.Words;
 import dq.config.ConfigValue;
+import dq.config.YamlBuilder;
 import dq.griffin.dsl.Token;
 import java.net.URLEncoder;
 import java.util.List;

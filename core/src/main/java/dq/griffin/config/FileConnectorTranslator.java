@@ -3,6 +3,7 @@ package dq.griffin.config;
 import dq.Spelling;
 import dq.Words;
 import dq.config.ConfigValue;
+import dq.config.YamlBuilder;
 import dq.griffin.dsl.SparkSql;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

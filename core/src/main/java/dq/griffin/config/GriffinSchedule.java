@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dq.Spelling;
 import dq.Words;
 import dq.config.ConfigValue;
+import dq.config.YamlBuilder;
 import dq.result.TimeText;
 import dq.schedule.Schedule;
 import java.time.ZoneId;

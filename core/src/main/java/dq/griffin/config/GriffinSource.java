@@ -1,6 +1,7 @@
 package dq.griffin.config;
 
 import dq.Spelling;
+import dq.config.YamlBuilder;
 import dq.griffin.dsl.SparkSql;
 import dq.griffin.dsl.UdfRewriter;
 import dq.result.Metric;

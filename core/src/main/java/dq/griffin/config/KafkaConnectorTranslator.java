@@ -2,6 +2,7 @@ package dq.griffin.config;
 
 import dq.Spelling;
 import dq.Words;
+import dq.config.YamlBuilder;
 import java.util.List;
 import java.util.regex.Pattern;
 

@@ -2,6 +2,7 @@ package dq.griffin.config;
 
 import dq.Spelling;
 import dq.config.Location;
+import dq.config.YamlBuilder;
 import dq.griffin.dsl.SparkSql;
 import dq.griffin.dsl.Token;
 import dq.griffin.rule.NamedTables;

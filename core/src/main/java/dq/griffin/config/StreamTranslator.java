@@ -1,6 +1,7 @@
 package dq.griffin.config;
 
 import dq.config.ConfigValue;
+import dq.config.YamlBuilder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;

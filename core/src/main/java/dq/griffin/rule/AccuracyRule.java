@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dq.config.Location;
+import dq.config.YamlBuilder;
 import dq.griffin.config.GriffinSource;
 import dq.griffin.config.RuleFileBuilder;
-import dq.griffin.config.YamlBuilder;
 import dq.griffin.dsl.DslExpression;
 import dq.griffin.dsl.SparkSql;
 import dq.result.Metric;

@@ -38,6 +38,7 @@ public final class Accuracy implements Measure {
             Stream.concat(Normalization.Rules.KEYS.stream(), ChangeOptions.KEYS.stream())
                     .toList(),
             MeasureKeys.TARGET,
+            MeasureKeys.PRIMARY_KEY,
             Key.texts("key", "The columns that identify a row. Without it, whole rows are compared."),
             Key.texts("compare", "The columns to compare. Default: every other column of the source."),
             Key.texts("ignore", "The columns not to compare."),
@@ -73,7 +74,7 @@ public final class Accuracy implements Measure {
         location = section.location();
         name = keys.name();
         target = keys.target();
-        key = keys.singleColumns("key");
+        key = keys.rowKey("key");
         compareRest = section.get("compare").isEmpty();
         // With a key, an empty compare list checks only that each key reached the target.
         boolean keysOnly = !key.isEmpty()

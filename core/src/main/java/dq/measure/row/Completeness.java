@@ -1,6 +1,7 @@
 package dq.measure.row;
 
 import dq.config.ColumnRef;
+import dq.config.ConfigValue;
 import dq.config.Key;
 import dq.config.MetricNames;
 import dq.engine.Column;
@@ -12,6 +13,7 @@ import dq.measure.Grouping;
 import dq.measure.Measure;
 import dq.measure.MeasureContext;
 import dq.measure.MeasureKeys;
+import dq.measure.SqlLists;
 import dq.result.Verdict;
 import dq.sql.Condition;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ public final class Completeness implements Measure {
     public static final List<Key> KEYS = List.of(
             Key.texts("columns", "The columns that must have a value. Default: all."),
             Key.text("require", "Spark SQL that a complete row meets."),
+            Key.texts("missing-values", "More texts that count as missing, such as N/A."),
             Key.of("blank", Key.Choice.of(Blank.class), "What an empty or white-space string is. Default: missing."));
 
     /** What an empty or white-space string counts as. */
@@ -34,11 +37,17 @@ public final class Completeness implements Measure {
 
     private final List<ColumnRef> columns;
     private final Blank blank;
+    private final List<String> missingValues;
     private final Optional<Condition> require;
 
     public Completeness(MeasureKeys keys) {
         columns = keys.section().columns("columns");
         require = keys.condition("require");
+        missingValues =
+                keys.section().get("missing-values").map(ConfigValue::texts).orElse(List.of());
+        if (!hasColumns()) {
+            keys.section().refuse("needs columns", "missing-values");
+        }
         blank = keys.section()
                 .get("blank")
                 .flatMap(value -> value.choice(Blank.class))
@@ -47,9 +56,12 @@ public final class Completeness implements Measure {
 
     @Override
     public MetricNames metricNames() {
-        return hasColumns()
-                ? MetricNames.counting("incomplete", "complete", "columns.NAME").over(columns)
-                : MetricNames.counting("incomplete", "complete");
+        if (!hasColumns()) {
+            return MetricNames.counting("incomplete", "complete");
+        }
+        MetricNames names =
+                MetricNames.counting("incomplete", "complete", "columns.NAME").over(columns);
+        return require.isPresent() ? names.also(MetricNames.UNMET) : names;
     }
 
     @Override
@@ -92,6 +104,11 @@ public final class Completeness implements Measure {
         faults.add(RowCheck.MISSING);
         if (blank == Blank.MISSING) {
             faults.add(new RowCheck.Fault(dialect.on(column)::blank, "is blank"));
+        }
+        if (!missingValues.isEmpty()) {
+            String listed =
+                    SqlLists.list(missingValues.stream().map(dialect::literal).toList());
+            faults.add(new RowCheck.Fault(text -> text + " IN (" + listed + ")", "is a placeholder"));
         }
         return faults;
     }

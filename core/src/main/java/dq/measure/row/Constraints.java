@@ -1,6 +1,7 @@
 package dq.measure.row;
 
 import com.google.re2j.PatternSyntaxException;
+import dq.Spelling;
 import dq.UsageException;
 import dq.Words;
 import dq.config.ColumnTypes;
@@ -23,64 +24,94 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The type and constraints that a schema measure requires of one column. */
 record Constraints(
         @Nullable ColumnType type,
         boolean required,
-        @Nullable Bound min,
-        @Nullable Bound max,
+        boolean unique,
+        List<Bound> bounds,
         @Nullable String pattern,
-        List<String> values) {
+        List<String> values,
+        List<SizeAndShape.Test> tests) {
     static final List<Key> KEYS = Key.join(
-            ColumnTypes.TIME_KEYS,
-            ColumnTypes.TYPE,
+            Stream.concat(ColumnTypes.TIME_KEYS.stream(), SizeAndShape.KEYS.stream())
+                    .toList(),
+            Key.of("type", Key.Plain.SCHEMA_TYPE, "The type of the values."),
+            Key.flag("unique", "Whether a value that an earlier row has fails to conform."),
             Key.flag("required", "Whether null fails to conform."),
             Key.text("min", "The least number or time that conforms."),
             Key.text("max", "The greatest number or time that conforms."),
+            Key.text("exclusive-min", "The number or time that every value is above."),
+            Key.text("exclusive-max", "The number or time that every value is below."),
             Key.text("pattern", "An RE2 pattern that must match the whole value."),
             Key.texts("values", "The values that conform."));
 
     private static final TimeFormat ISO = TimeFormat.of(TimeFormat.Shape.EITHER);
 
     /** A minimum or maximum. It is kept as text, because the source's {@code types} may say how to parse it. */
-    record Bound(String text, Location location) {}
+    record Bound(Side side, String text, Location location) {}
+
+    /** The kinds of bound, each named like its key. */
+    enum Side {
+        MIN(">=", "at least"),
+        EXCLUSIVE_MIN(">", "above"),
+        MAX("<=", "at most"),
+        EXCLUSIVE_MAX("<", "below");
+
+        final String operator;
+        final String words;
+
+        Side(String operator, String words) {
+            this.operator = operator;
+            this.words = words;
+        }
+
+        boolean isLower() {
+            return operator.startsWith(">");
+        }
+    }
 
     static Optional<Constraints> read(ConfigValue value) {
         return value.asSectionWith("type").section(keys -> {
-            ColumnType type = ColumnTypes.read(keys).orElse(null);
-            Constraints read = new Constraints(
+            ColumnType type = SizeAndShape.container(keys).isPresent()
+                    ? null
+                    : ColumnTypes.read(keys).orElse(null);
+            List<Bound> bounds = Stream.of(Side.values())
+                    .flatMap(side -> bound(keys, side, type).stream())
+                    .toList();
+            if (bounds.stream()
+                    .anyMatch(low -> low.side.isLower()
+                            && bounds.stream()
+                                    .anyMatch(high -> !high.side.isLower()
+                                            && limit(low.text, type).compareTo(limit(high.text, type)) > 0))) {
+                keys.problem("min is above max, so no value could conform");
+            }
+            return Optional.of(new Constraints(
                     type,
                     keys.flag("required"),
-                    bound(keys, "min", type),
-                    bound(keys, "max", type),
+                    keys.flag("unique"),
+                    bounds,
                     keys.get("pattern")
                             .flatMap(pattern -> pattern.as(Constraints::checked))
                             .orElse(null),
-                    keys.get("values").map(ConfigValue::someItems).orElse(List.of()).stream()
-                            .flatMap(item -> item.text().stream())
-                            .toList());
-            if (read.min != null
-                    && read.max != null
-                    && limit(read.min.text(), type).compareTo(limit(read.max.text(), type)) > 0) {
-                keys.problem("min is above max, so no value could conform");
-            }
-            return Optional.of(read);
+                    keys.get("values").map(ConfigValue::texts).orElse(List.of()),
+                    SizeAndShape.read(keys)));
         });
     }
 
-    private static @Nullable Bound bound(Section keys, String key, @Nullable ColumnType type) {
-        return keys.get(key)
+    private static Optional<Bound> bound(Section keys, Side side, @Nullable ColumnType type) {
+        return keys.get(Spelling.word(side))
                 .flatMap(value -> value.as(text -> {
                     if (type != null && !type.numeric() && type.kind() != ColumnType.Kind.TIME) {
-                        throw new IllegalArgumentException(
-                                key + " limits numbers and times; limit a " + type.label() + " by pattern or values");
+                        throw new IllegalArgumentException(value.key() + " limits numbers and times; limit a "
+                                + type.label() + " by pattern, values or a length");
                     }
                     limit(text, type);
-                    return new Bound(text, value.location());
-                }))
-                .orElse(null);
+                    return new Bound(side, text, value.location());
+                }));
     }
 
     /** Parses a bound as a number, or as a time in nanoseconds since the epoch. */
@@ -132,12 +163,10 @@ record Constraints(
                     text -> dialect.on(column).fits(text, meant),
                     "is not " + (meant == ColumnType.Simple.INT ? "an " : "a ") + meant.label() + format));
         }
-        if (min != null) {
-            faults.add(unless(comparison(min, ">=", meant, dialect), "is not at least " + min.text()));
-        }
-        if (max != null) {
-            faults.add(unless(comparison(max, "<=", meant, dialect), "is not at most " + max.text()));
-        }
+        bounds.forEach(bound -> faults.add(unless(
+                comparison(bound, bound.side.operator, meant, dialect),
+                "is not " + bound.side.words + " " + bound.text)));
+        tests.forEach(test -> faults.add(unless(text -> test.holds().apply(dialect, text), test.words())));
         if (pattern != null) {
             String regex = pattern;
             faults.add(unless(text -> dialect.matches(text, regex), "does not match " + Words.shortened(regex)));
@@ -161,7 +190,8 @@ record Constraints(
      * Returns the type to check the column against: the rule's type, or else the source's. If the rule gives a time
      * type without a format, the format that the source declares is used.
      */
-    private @Nullable ColumnType typeOf(Column column) {
+    @Nullable
+    ColumnType typeOf(Column column) {
         boolean bare = type instanceof ColumnType.Time time && time.format().isDefault();
         return type == null
                         || (bare

@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class Duplication implements Measure {
     public static final List<Key> KEYS = List.of(
             Key.texts("columns", "The columns that must not repeat. Default: the whole row."),
+            MeasureKeys.PRIMARY_KEY,
             Key.duration("lookback", "In a stream, how far to reach into earlier windows."));
 
     private final List<ColumnRef> columns;
@@ -48,7 +49,7 @@ public final class Duplication implements Measure {
     private final Duration lookback;
 
     public Duplication(MeasureKeys keys) {
-        columns = keys.singleColumns("columns");
+        columns = keys.rowKey("columns");
         location = keys.section().location();
         groups = keys.section().columns("by");
         lookback = keys.section()

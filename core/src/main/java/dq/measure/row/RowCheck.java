@@ -3,6 +3,7 @@ package dq.measure.row;
 import static java.util.stream.Collectors.toSet;
 
 import dq.Words;
+import dq.config.MetricNames;
 import dq.engine.BadRowsQuery;
 import dq.engine.Column;
 import dq.engine.Row;
@@ -35,7 +36,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A bound measure that checks each row on its own, column by column. Completeness and schema both use it. */
+/** A bound measure that checks each row on its own, column by column. Completeness, schema and validity use it. */
 final class RowCheck implements BoundMeasure {
     /**
      * One way in which a value can be wrong.
@@ -108,17 +109,21 @@ final class RowCheck implements BoundMeasure {
         List<Integer> byColumn = faulty.stream().map(scan::countIf).toList();
         int total = scan.count();
         int bad = scan.countIf(unmet + " OR " + SqlLists.any(faulty));
+        int unmetRows = scan.countIf(unmet);
         return () -> scan.read((group, row) -> {
             Metrics columns = new Metrics();
             for (int i = 0; i < rules.size(); i++) {
                 columns.put(rules.get(i).column().name(), row.count(byColumn.get(i)));
             }
-            return new Metrics()
+            Metrics metrics = new Metrics()
                     .put("total", row.count(total))
                     .put("bad", row.count(bad))
                     .put(names.good(), row.count(total) - row.count(bad))
-                    .put(names.bad(), row.count(bad))
-                    .put("columns", columns);
+                    .put(names.bad(), row.count(bad));
+            if (!rules.isEmpty() && !unmet.equals("false")) {
+                metrics.put(MetricNames.UNMET, row.count(unmetRows));
+            }
+            return names.equals(Validity.NAMES) ? metrics : metrics.put("columns", columns);
         });
     }
 

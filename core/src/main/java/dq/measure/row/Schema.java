@@ -30,7 +30,7 @@ public final class Schema implements Measure {
     public static final List<Key> KEYS = List.of(
             Key.of(
                             "columns",
-                            new Key.MapOf(new Key.Mapping(Constraints.KEYS, Key.Plain.TYPE_NAME)),
+                            new Key.MapOf(new Key.Mapping(Constraints.KEYS, Key.Plain.SCHEMA_TYPE)),
                             "The type or the constraints of each column.")
                     .mandatory(),
             Key.flag("closed", "Whether other top-level fields are forbidden."));
@@ -51,6 +51,16 @@ public final class Schema implements Measure {
                 .ifPresent(
                         empty -> empty.problem("columns is empty; give at least one column its type, as in {id: int}"));
         closed = keys.section().flag("closed");
+        columns.forEach((name, constraints) -> {
+            if (constraints.unique() && name.everyElement()) {
+                value.orElseThrow()
+                        .problems()
+                        .add(
+                                name.location(),
+                                name.name()
+                                        + " has several values a row; check it with a duplication measure, or its array with unique-items");
+            }
+        });
     }
 
     @Override
@@ -94,7 +104,15 @@ public final class Schema implements Measure {
                 }
             }
             if (column.present()) {
-                rules.add(new RowCheck.Rule(column, constraints.faults(column, context.dialect)));
+                List<RowCheck.Fault> faults = new ArrayList<>(constraints.faults(column, context.dialect));
+                if (constraints.unique()) {
+                    repeated(
+                                    table,
+                                    constraints.type() == null ? column : column.typed(constraints.typeOf(column)),
+                                    context)
+                            .ifPresent(faults::add);
+                }
+                rules.add(new RowCheck.Rule(column, faults));
             } else if (table.hasSchema()) {
                 rules.add(new RowCheck.Rule(
                         column, List.of(new RowCheck.Fault(text -> "true", "is not among the columns"))));
@@ -117,6 +135,20 @@ public final class Schema implements Measure {
                 rules,
                 Optional.empty(),
                 unchecked.isEmpty() ? Verdict.PASS : new Verdict(Status.WARN, unchecked));
+    }
+
+    /** Returns the fault of the rows whose value an earlier row has, unless no value repeats. Null repeats nothing. */
+    private static Optional<RowCheck.Fault> repeated(Table table, Column column, MeasureContext context) {
+        String form = column.comparable(context.dialect);
+        DuplicateKeyFilter filter = DuplicateKeyFilter.in(context, table, List.of(form));
+        String later = """
+%1$s IN (SELECT %1$s FROM (SELECT %1$s, row_number() OVER (PARTITION BY %2$s ORDER BY %3$s) AS nth FROM %4$s)
+WHERE nth > 1)""".formatted(
+                Table.ID,
+                form,
+                (table.isWindow() ? Table.TIME + ", " : "") + Table.ID,
+                filter.among("(SELECT * FROM %s WHERE %s IS NOT NULL)".formatted(table.relation(), column.sql())));
+        return filter.any() ? Optional.of(new RowCheck.Fault(text -> later, "is repeated")) : Optional.empty();
     }
 
     /** Returns the innermost array ({@code [*]}) on the path to a field that no element has, named as that field. */

@@ -73,6 +73,9 @@ class BothEnginesTest extends InShell {
             `` | type: completeness
             `` | type: drift, baseline: t, by: [shop]
             `` | type: duplication, columns: ['items[*].sku']
+            `` | type: validity, require: price < 40 AND shop <> 'north', by: [shop]
+            `` | type: volume, by: [shop]
+            `` | type: schema, by: [name], columns: {amount: {unique: true}, name: {max-length: 4}, price: {multiple-of: 0.5}, items: {type: array, min-items: 1}, 'items[*]': {required-fields: [qty]}}
             `` | type: reference, target: t, key: ['items[*].qty'], rename: {'items[*].qty': id}
             `` | type: profiling, columns: ['items[*].qty', buyer], by: [shop]
             `` | type: completeness, columns: [id], require: price < 40 AND size(items) > 0, where: shop IS NOT NULL
@@ -182,5 +185,14 @@ class BothEnginesTest extends InShell {
                                 .each(
                                         "m.matched m.extra measures.1.metrics.future measures.2.metrics.bad measures.3.metrics.bad"))
                 .containsExactly("1 1 1 1 2");
+    }
+
+    @Test
+    void severalJobsRunInOneDriver() throws IOException {
+        shell.file(
+                "dq.yaml",
+                "{for-each: {t: [s.jsonl, t]}, sources: {s: '${t}'}, measures: [{type: duplication, columns: [id]}]}");
+
+        assertThat(BothEngines.agree(shell, "measure").each("job")).containsExactly("dq.s.jsonl", "dq.t");
     }
 }

@@ -1,14 +1,12 @@
-package dq.griffin.config;
+package dq.config;
 
-import dq.config.Location;
-import dq.config.Node;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Builds a YAML mapping of the rule file, and remembers which line of the Griffin file the mapping came from. */
+/** Builds a mapping of a rule file from another format, and remembers which line of that file it came from. */
 public final class YamlBuilder {
     private final Location location;
     private final Map<String, Supplier<Node>> entries = new LinkedHashMap<>();
@@ -21,7 +19,12 @@ public final class YamlBuilder {
         return put(key, text, location);
     }
 
-    YamlBuilder put(String key, String text, Location origin) {
+    public YamlBuilder put(String key, Node value) {
+        entries.put(key, () -> value);
+        return this;
+    }
+
+    public YamlBuilder put(String key, String text, Location origin) {
         entries.put(key, () -> new Node.Scalar(text, origin));
         return this;
     }
