@@ -38,7 +38,7 @@ final class ConvertCommand implements Subcommand {
         JobDefinition job = rules.project(terminal, null, terminal::say).jobs().get(0);
         // Print before validating: a rule file that dq rejects is still the best starting point for a fix.
         terminal.print(job.text().get());
-        job.firings().apply(Instant.now());
+        job.load(Instant.now()).orThrow();
         return Dq.PASSED;
     }
 }

@@ -6,6 +6,7 @@ import dq.ClosedPipeException;
 import dq.RunException;
 import dq.Spelling;
 import dq.UsageException;
+import dq.cli.demo.DemoCommand;
 import dq.cli.flag.Flags;
 import dq.cli.terminal.AnsiStyle;
 import dq.cli.terminal.Logs;
@@ -48,7 +49,7 @@ import picocli.CommandLine.Option;
         })
 public final class Dq {
     public static final int PASSED = 0;
-    static final int FAILED = 1;
+    public static final int FAILED = 1;
     static final int MISUSED = 2;
     public static final int UNFINISHED = 3;
 
@@ -57,6 +58,8 @@ public final class Dq {
             InitCommand.class,
             DiffCommand.class,
             MeasureCommand.class,
+            FilterCommand.class,
+            ReplayCommand.class,
             ValidateCommand.class,
             HistoryCommand.class,
             ServeCommand.class,

@@ -48,7 +48,7 @@ final class ProfileCommand implements Subcommand {
         TableInspector inspector = output == Flags.Listing.JSON
                 ? TableInspector.NONE
                 : (engine, tables, result) ->
-                        histograms.addAll(Histogram.ofAll(job, engine, tables, Integer.MAX_VALUE));
+                        histograms.addAll(Histogram.ofAll(job, engine, tables, Integer.MAX_VALUE, terminal::warn));
         Result result;
         try (ProgressBar progress = new ProgressBar(terminal)) {
             result = BatchRun.run(job, look.options(terminal, progress), inspector, read -> progress.finish());

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Prints a stream's results as they come, and keeps their worst status. */
-final class StreamPrinter implements StreamListener, AutoCloseable {
+public final class StreamPrinter implements StreamListener, AutoCloseable {
     private final Terminal terminal;
     private final OutputOptions output;
     private final WindowLines lines;
@@ -28,7 +28,7 @@ final class StreamPrinter implements StreamListener, AutoCloseable {
     private List<String> lastWarnings = List.of();
     private volatile Status worst = Status.PASS;
 
-    StreamPrinter(Terminal terminal, OutputOptions output, Consumer<Result> report) {
+    public StreamPrinter(Terminal terminal, OutputOptions output, Consumer<Result> report) {
         this.report = report;
         this.terminal = terminal;
         this.output = output;

@@ -100,7 +100,10 @@ final class ScheduledJobRunner implements Runnable {
     private void measure(Job job, MonitoredRun run) {
         served.doing("running");
         try {
-            run.run(TableInspector.NONE, result -> service.log.result(job, result));
+            run.run(TableInspector.NONE, result -> {
+                served.counters().add(result);
+                service.log.result(job, result);
+            });
             served.trouble(null);
         } catch (RuntimeException | Error e) {
             service.fail(served, e);

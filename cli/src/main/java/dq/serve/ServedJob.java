@@ -8,6 +8,7 @@ import dq.io.Address;
 import dq.job.Job;
 import dq.job.JobReader;
 import dq.project.JobDefinition;
+import dq.stream.StreamListener;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
@@ -33,13 +34,16 @@ public final class ServedJob {
     private final String name;
     private final @Nullable Job job;
     private final Function<Instant, Job> firings;
+    private final JobCounters counters = new JobCounters();
     private volatile State state;
+    private volatile StreamListener.@Nullable Lag lag;
 
     private ServedJob(String name, @Nullable Job job, Function<Instant, Job> firings, State state) {
         this.name = name;
         this.job = job;
         this.firings = firings;
         this.state = state;
+        job().ifPresent(counters::start);
     }
 
     /** Reads a job. An invalid one only reports its error. */
@@ -78,6 +82,19 @@ public final class ServedJob {
 
     public State state() {
         return state;
+    }
+
+    public JobCounters counters() {
+        return counters;
+    }
+
+    /** Returns how far a running stream is behind. */
+    public Optional<StreamListener.Lag> lag() {
+        return Optional.ofNullable(lag);
+    }
+
+    void lag(StreamListener.@Nullable Lag latest) {
+        lag = latest;
     }
 
     Job firedAt(Instant firing) {

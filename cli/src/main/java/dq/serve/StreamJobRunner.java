@@ -22,6 +22,7 @@ final class StreamJobRunner implements Runnable, StreamListener {
     private final Job job;
     private final StreamConfig plan;
     private volatile Instant began = Instant.EPOCH;
+    private volatile boolean blind;
 
     StreamJobRunner(JobService service, ServedJob served, Job job, StreamConfig plan) {
         this.service = service;
@@ -33,6 +34,7 @@ final class StreamJobRunner implements Runnable, StreamListener {
     @Override
     public void run() {
         began = service.options.clock().instant();
+        blind = false;
         served.doing("starting");
         // A new job's first complete window may start up to one slide from now.
         served.overdue(began.plus(plan.window()).plus(maxResultGap()));
@@ -45,9 +47,36 @@ final class StreamJobRunner implements Runnable, StreamListener {
 
     @Override
     public void result(Result result) {
-        served.trouble(null);
+        recover();
         served.overdue(service.options.clock().instant().plus(maxResultGap()));
+        served.counters().add(result);
         service.log.result(job, result);
+    }
+
+    private synchronized void recover() {
+        if (!blind) {
+            served.trouble(null);
+        }
+    }
+
+    @Override
+    public synchronized void outage(Result error) {
+        blind = true;
+        served.trouble(String.join("\n", error.measures().get(0).verdict().reasons()));
+        served.lag(null);
+        served.counters().add(error);
+        service.log.result(job, error);
+    }
+
+    @Override
+    public synchronized void outageOver() {
+        blind = false;
+        recover();
+    }
+
+    @Override
+    public void lag(Lag lag) {
+        served.lag(blind ? null : lag);
     }
 
     @Override
@@ -59,7 +88,7 @@ final class StreamJobRunner implements Runnable, StreamListener {
     public void status(String line) {
         served.doing(line);
         if (service.options.clock().instant().isAfter(began.plus(SETTLED))) {
-            served.trouble(null);
+            recover();
         }
     }
 

@@ -1,7 +1,6 @@
 package dq.web;
 
 import dq.result.BadRecordExcerpt;
-import dq.result.MeasureResult;
 import dq.result.Metric;
 import dq.result.MetricJson;
 import dq.result.Metrics;
@@ -38,13 +37,12 @@ final class Api {
 
     static String run(Result result) {
         Metrics badRecords = new Metrics();
-        for (MeasureResult measure : result.measures()) {
-            badRecords.put(
-                    measure.name(),
-                    new Metric.Series(measure.samples().excerpts().stream()
-                            .<Metric>map(BadRecordExcerpt::json)
-                            .toList()));
-        }
+        RecordDownload.allIn(result)
+                .forEach((name, records) -> badRecords.put(
+                        name,
+                        new Metric.Series(records.stream()
+                                .<Metric>map(BadRecordExcerpt::json)
+                                .toList())));
         return text(new Metrics().put("result", json(result)).put("badRecords", badRecords));
     }
 
@@ -61,6 +59,7 @@ final class Api {
                 .put("name", Metric.of(standing.served().name()))
                 .put("status", Metric.of(standing.label()))
                 .put("reason", Metric.of(standing.reason()))
+                .put("stale", new Metric.Flag(standing.isStale()))
                 .put("activity", Metric.of(standing.state().activity()))
                 .put("next", Metric.of(next == null ? null : next.toString()))
                 .put(

@@ -6,14 +6,15 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dq.RunException;
+import dq.Spelling;
 import dq.Tasks;
 import dq.Words;
+import dq.io.Address;
 import dq.result.Result;
 import dq.serve.ServedJob;
 import dq.sink.FileNames;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.net.URLDecoder;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -27,8 +28,10 @@ public final class Dashboard implements AutoCloseable {
     private static final int THREADS = 16;
     private static final String HTML = "text/html";
     private static final String JSON = "application/json";
-    private static final Pattern JOB = Pattern.compile("(?:/api)?/jobs/([^/]+)(/runs(?:/(-?\\d{1,18}))?)?");
+    private static final Pattern JOB =
+            Pattern.compile("(?:/api)?/jobs/([^/]+)(/runs(?:/(-?\\d{1,18})(?:/([^/]+)\\.(csv|jsonl))?)?)?");
 
+    /** An answer. The body of a redirect is its address. */
     private record Reply(int status, String type, String body) {
         Reply(String type, String body) {
             this(200, type, body);
@@ -73,6 +76,9 @@ public final class Dashboard implements AutoCloseable {
             headers.set("Cache-Control", "no-store");
             headers.set("X-Content-Type-Options", "nosniff");
             headers.set("Allow", "GET, HEAD");
+            if (reply.status() == 308) {
+                headers.set("Location", reply.body());
+            }
             if (reply.status() == 401) {
                 headers.set("WWW-Authenticate", "Basic realm=\"dq\"");
             }
@@ -119,8 +125,20 @@ public final class Dashboard implements AutoCloseable {
                 new Reply(HTML, Pages.overview(statuses(JobCard.STRIP), LabelFilter.parse(query), clock.instant()));
             case "/metrics" -> new Reply(Gauges.TYPE, Gauges.of(statuses(1)));
             case "/api", "/api/", "/api/jobs" ->
-                new Reply(JSON, Api.jobs(LabelFilter.parse(query).apply(statuses(1))));
-            default -> routeJob(path, QueryString.parse(query));
+                new Reply(JSON, Api.jobs(LabelFilter.parse(query).apply(statuses(JobCard.STRIP))));
+            // The pages' links are relative, so they need the address without its last slash.
+            default ->
+                path.matches("(/api)?/jobs(/.*[^/])?/") || path.equals("/jobs")
+                        ? new Reply(
+                                308,
+                                "text/plain",
+                                (path.equals("/jobs")
+                                                ? "./"
+                                                : path.equals("/jobs/")
+                                                        ? "../"
+                                                        : "../" + path.replaceFirst(".*/(.+)/", "$1"))
+                                        + (query == null ? "" : "?" + query))
+                        : routeJob(path, QueryString.parse(query));
         };
     }
 
@@ -130,14 +148,14 @@ public final class Dashboard implements AutoCloseable {
         if (!parts.matches() || (!api && "/runs".equals(parts.group(2)))) {
             throw new HttpException(404, "There is no such page.");
         }
-        String name = URLDecoder.decode(parts.group(1).replace("+", "%2B"), UTF_8);
+        String name = Address.Login.decoded(parts.group(1));
         ServedJob served = jobs.stream()
                 .filter(job -> FileNames.of(job.name()).equals(name))
                 .findAny()
                 .orElseThrow(() -> new HttpException(404, "There is no job " + Words.quoted(name) + "."));
         if (parts.group(2) == null) {
             return api
-                    ? new Reply(JSON, Api.job(JobStatus.of(served, 1, clock.instant())))
+                    ? new Reply(JSON, Api.job(JobStatus.of(served, JobCard.STRIP, clock.instant())))
                     : new Reply(HTML, Pages.job(served, query, clock.instant()));
         }
         if (parts.group(3) == null) {
@@ -147,6 +165,15 @@ public final class Dashboard implements AutoCloseable {
                 .flatMap(history -> history.find(served.name(), Long.parseLong(parts.group(3))))
                 .orElseThrow(
                         () -> new HttpException(404, "The history has no such result; it may be older than retain."));
+        if (parts.group(4) != null) {
+            RecordDownload format = Spelling.choice("format", parts.group(5), RecordDownload.class);
+            String file = Address.Login.decoded(parts.group(4));
+            return RecordDownload.allIn(result).entrySet().stream()
+                    .filter(kept -> FileNames.of(kept.getKey()).equals(file))
+                    .findAny()
+                    .map(kept -> new Reply(format.type, format.of(kept.getValue())))
+                    .orElseThrow(() -> new HttpException(404, "The result has no bad records of that name."));
+        }
         return api
                 ? new Reply(JSON, Api.run(result))
                 : new Reply(

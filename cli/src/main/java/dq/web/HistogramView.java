@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A histogram prepared for a page, as either vertical bars over a range or a list of values.
+ * A histogram prepared for a page, as a list of bars with their counts.
  *
  * @param rest a description of the rows that are in no bar
  */
-record HistogramView(String source, String column, boolean steps, List<Bar> bars, String from, String to, String rest) {
+record HistogramView(String source, String column, List<Bar> bars, String rest) {
     /** One bar. Its size is a percentage of the largest bar. */
     record Bar(String label, String count, long size) {}
 
@@ -25,11 +25,10 @@ record HistogramView(String source, String column, boolean steps, List<Bar> bars
         if (histogram.others() > 0) {
             rest.add(Words.number(histogram.others()) + " with other values");
         }
-        boolean steps = histogram.scale() != Histogram.Scale.VALUES && !bars.isEmpty();
+
         return new HistogramView(
                 histogram.source(),
                 histogram.column(),
-                steps,
                 bars.stream()
                         .map(bar -> new Bar(
                                 bar.from().equals(bar.to())
@@ -38,8 +37,6 @@ record HistogramView(String source, String column, boolean steps, List<Bar> bars
                                 Words.number(bar.count()),
                                 (long) Math.ceil(100.0 * bar.count() / most)))
                         .toList(),
-                steps ? bars.get(0).from() : "",
-                steps ? bars.get(bars.size() - 1).to() : "",
                 histogram.rows() == 0 ? "no rows" : String.join(" · ", rest));
     }
 }

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 /** The HTML file that {@code --report} writes. */
 public final class HtmlReport {
     /** The page of several jobs. */
-    private record ProjectView(String tally, List<RunView> runs) {
+    record ProjectView(String tally, List<RunView> runs) {
         boolean hasCharts() {
             return runs.stream().anyMatch(RunView::hasCharts);
         }

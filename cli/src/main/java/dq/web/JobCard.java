@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A summary of a job's health, shown at the top of the job's page and as a row of the overview.
@@ -57,8 +58,12 @@ record JobCard(
         return new JobCard(
                 standing.served().name(),
                 root + DashboardLinks.job(standing.served().name()),
-                standing.label(),
-                standing.reason().lines().toList(),
+                standing.isStale() && standing.label().equals("pass") ? "stale" : standing.label(),
+                Stream.concat(
+                                standing.reason().lines(),
+                                Stream.of("The latest result is old, and may not hold any more.")
+                                        .filter(line -> standing.isStale()))
+                        .toList(),
                 standing.served().job().map(job -> job.labels().line()).orElse(""),
                 standing.served()
                         .job()

@@ -26,6 +26,7 @@ public final class JobReport {
     private final @Nullable Job job;
     private final Supplier<List<Result>> results;
     private final List<Histogram> histograms = new ArrayList<>();
+    private final List<String> columnNotes = new ArrayList<>();
 
     /**
      * Creates the part.
@@ -41,7 +42,7 @@ public final class JobReport {
     /** Returns an inspector that collects histograms of a batch's columns. */
     public TableInspector inspector() {
         return (engine, tables, result) ->
-                histograms.addAll(Histogram.ofAll(requireNonNull(job), engine, tables, MAX_COLUMNS));
+                histograms.addAll(Histogram.ofAll(requireNonNull(job), engine, tables, MAX_COLUMNS, columnNotes::add));
     }
 
     /** Returns the latest result with the worst status, and trends up to the newest. A stream may have no result. */
@@ -65,7 +66,12 @@ public final class JobReport {
         ZoneId zone = job == null ? ZoneOffset.UTC : job.monitoring().zone();
         return newestFirst.stream()
                 .max(Comparator.comparing(Result::status))
-                .map(worst -> RunView.of(worst, anchor, zone, String.join(" ", notes), charts, histograms));
+                .map(worst -> RunView.of(
+                        worst,
+                        anchor,
+                        zone,
+                        RecordDownload.Links.EMBEDDED,
+                        new RunView.Extras(String.join(" ", notes), charts, histograms, columnNotes)));
     }
 
     private static List<Chart> charts(Job job, List<Result> results) {
@@ -81,7 +87,7 @@ public final class JobReport {
                 ? List.of()
                 : charts.tracks().stream()
                         .filter(charts::matters)
-                        .map(charts::of)
+                        .flatMap(charts::of)
                         .toList();
     }
 }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code owner} and {@code tag} parameters, which narrow the list of jobs. An empty list allows any. */
+/** The owners and tags in a request's query, which narrow the list of jobs. An empty list allows any. */
 record LabelFilter(List<String> owners, List<String> tags) {
     static LabelFilter parse(@Nullable String query) {
         return new LabelFilter(QueryString.values(query, "owner"), QueryString.values(query, "tag"));

@@ -23,6 +23,10 @@ import java.util.stream.IntStream;
  */
 record MetricTable(String caption, List<String> head, List<Row> rows, String more) {
     private static final int MAX_ROWS = 100;
+
+    /** The counts that a table of groups also shows as percentages of the group's rows. */
+    private static final String SHARES = "bad|changed|missing|extra|nullKeys";
+
     private static final int MAX_VALUE_LENGTH = 200;
 
     /** A table row. Its status is "" in tables whose rows have no status. */
@@ -83,7 +87,17 @@ record MetricTable(String caption, List<String> head, List<Row> rows, String mor
         Metrics row = new Metrics().put("group", Metric.of(group.label()));
         group.metrics().entries().forEach((name, metric) -> {
             if (!(metric instanceof Metrics || metric instanceof Metric.Series)) {
-                row.put(name, metric);
+                long total = group.metrics().count("total");
+                boolean share = metric instanceof Metric.Amount
+                        && total > 0
+                        && name.matches(SHARES)
+                        && group.metrics().entries().containsKey("bad");
+                row.put(
+                        name,
+                        share
+                                ? Metric.of(Words.number(group.metrics().count(name)) + " ("
+                                        + Words.percent(group.metrics().count(name), total) + ")")
+                                : metric);
             }
         });
         return row;

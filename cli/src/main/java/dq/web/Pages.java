@@ -1,5 +1,7 @@
 package dq.web;
 
+import dq.Spelling;
+import dq.http.Endpoint;
 import dq.result.Labels;
 import dq.result.MetricSeries;
 import dq.result.Result;
@@ -7,6 +9,7 @@ import dq.result.Status;
 import dq.result.TimeText;
 import dq.serve.ServedJob;
 import dq.sink.DashboardLinks;
+import dq.sink.FileNames;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -51,7 +54,8 @@ final class Pages {
         List<JobStatus> statuses = filter.apply(all);
         String tally = statuses.isEmpty()
                 ? "No job matches"
-                : RunView.tally(statuses.stream().map(JobStatus::status));
+                : RunView.tally(statuses.stream()
+                        .map(status -> status.status().filter(known -> known != Status.PASS || !status.isStale())));
         List<Labels> labels = all.stream().flatMap(LabelFilter::labelsOf).toList();
         List<Filter> filters = Stream.of(
                         filter(
@@ -112,9 +116,9 @@ final class Pages {
                 String owner = (series.kind() == MetricSeries.Kind.SOURCE ? "source " : "") + series.owner();
                 String key = owner + "/" + series.metric();
                 if (query.metrics().contains(key)) {
-                    charts.add(0, all.of(series));
+                    charts.addAll(0, all.of(series).toList());
                 } else if (all.matters(series)) {
-                    charts.add(all.of(series));
+                    all.of(series).forEach(charts::add);
                 } else {
                     others.computeIfAbsent(owner, first -> new ArrayList<>())
                             .add(new Templates.Link(
@@ -157,6 +161,12 @@ final class Pages {
                         List.of(
                                 new Templates.Link("Jobs", root),
                                 new Templates.Link(result.job(), root + DashboardLinks.job(result.job())))),
-                RunView.of(result, "", zone, "", List.of(), List.of()));
+                RunView.of(
+                        result,
+                        "",
+                        zone,
+                        (name, format, records) -> result.epoch() + "/" + Endpoint.encoded(FileNames.of(name)) + "."
+                                + Spelling.word(format),
+                        RunView.Extras.NONE));
     }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dq.Words;
 import dq.http.Endpoint;
 import dq.profile.Histogram;
+import dq.result.BadRecord;
 import dq.result.Cause;
 import dq.result.MeasureResult;
 import dq.result.ReportEntry;
@@ -37,7 +38,12 @@ record RunView(
         List<String> warnings,
         List<Part> parts,
         List<Chart> charts,
-        List<HistogramView> histograms) {
+        List<HistogramView> histograms,
+        List<String> columnNotes) {
+    /** What a report shows besides the result itself. */
+    record Extras(String note, List<Chart> charts, List<Histogram> histograms, List<String> columnNotes) {
+        static final Extras NONE = new Extras("", List.of(), List.of(), List.of());
+    }
 
     /** The page's section for a measure, or for a source that did not pass. */
     record Part(
@@ -52,7 +58,7 @@ record RunView(
             List<FindingView> findings,
             List<MetricTable.Pair> metrics,
             List<MetricTable> grids,
-            @Nullable RecordTable records) {
+            @Nullable RecordList records) {
 
         boolean hasCauses() {
             return !causes.isEmpty();
@@ -64,8 +70,7 @@ record RunView(
     }
 
     /** Builds the view. Its anchors start with the prefix, which tells the jobs on one page apart. */
-    static RunView of(
-            Result result, String prefix, ZoneId zone, String note, List<Chart> charts, List<Histogram> histograms) {
+    static RunView of(Result result, String prefix, ZoneId zone, RecordDownload.Links links, Extras extras) {
         List<ReportEntry> findings = ReportEntry.of(result).stream()
                 .sorted(Comparator.comparing(ReportEntry::status).reversed())
                 .toList();
@@ -79,16 +84,17 @@ record RunView(
                         + (result.span().isPresent()
                                 ? " · measured " + TimeText.local(result.time().toEpochMilli(), zone)
                                 : ""),
-                note,
+                extras.note(),
                 result.sources().stream()
                         .map(source -> source.name() + " " + String.join(", ", ReportEntry.parts(source.counts())))
                         .toList(),
                 result.warnings(),
                 findings.stream()
-                        .map(finding -> part(finding, prefix, result.measure(finding.name())))
+                        .map(finding -> part(finding, prefix, links, result.measure(finding.name())))
                         .toList(),
-                charts,
-                histograms.stream().map(HistogramView::of).toList());
+                extras.charts(),
+                extras.histograms().stream().map(HistogramView::of).toList(),
+                extras.columnNotes());
     }
 
     /** Counts statuses, as in "1 failed, 2 passed". An empty status stands for a job without results. */
@@ -96,7 +102,7 @@ record RunView(
         return statuses
                 .sorted(Comparator.comparing(
                         status -> status.orElse(null), Comparator.nullsLast(Comparator.<Status>reverseOrder())))
-                .map(status -> status.map(RunView::past).orElse("without results"))
+                .map(status -> status.map(RunView::past).orElse("without a recent result"))
                 .collect(Collectors.groupingBy(words -> words, LinkedHashMap::new, Collectors.counting()))
                 .entrySet()
                 .stream()
@@ -113,7 +119,8 @@ record RunView(
         return "measure-" + measure;
     }
 
-    private static Part part(ReportEntry finding, String prefix, Optional<MeasureResult> measure) {
+    private static Part part(
+            ReportEntry finding, String prefix, RecordDownload.Links links, Optional<MeasureResult> measure) {
         return new Part(
                 finding.name(),
                 prefix + anchor(finding.name()),
@@ -128,7 +135,13 @@ record RunView(
                 measure.map(FindingView::allOf).orElse(List.of()),
                 measure.map(MetricTable::pairs).orElse(List.of()),
                 measure.map(MetricTable::allOf).orElse(List.of()),
-                RecordTable.of(finding.samples()).orElse(null));
+                RecordList.of(
+                                finding.samples(),
+                                measure.isPresent()
+                                        ? finding.name()
+                                        : finding.name().substring("source ".length()) + "." + BadRecord.MALFORMED,
+                                links)
+                        .orElse(null));
     }
 
     boolean hasCharts() {

@@ -10,8 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Tag;
@@ -88,6 +91,39 @@ class CrashIT extends OnKafka {
                         .distinct()
                         .toList())
                 .isEqualTo(lines);
+    }
+
+    @Test
+    @Tag("servers")
+    void throughKillsAFilterPutsEachRecordInExactlyOneOutput() throws Exception {
+        String dead = target + "-dead";
+        create(target, 1);
+        shell.dq("gen --count 600000 --to kafka:" + source);
+        String filter =
+                "filter --check '{type: validity, require: id %% 7 > 0}' --from kafka:%1$s --to kafka:%2$s --dead-letter kafka:%3$s --group %1$s --once"
+                        .formatted(source, target, dead);
+        try (TopicMetadata topics = clients().topics()) {
+            TopicPartition good = new TopicPartition(target, 0);
+            for (int kill = 0; kill < 3; kill++) {
+                long before = topics.highWatermarks(List.of(good)).get(good);
+                assertThat(killOnce(
+                                filter,
+                                () -> topics.highWatermarks(List.of(good)).get(good) > before + 40_000))
+                        .isEqualTo(137);
+            }
+        }
+        shell.dq(filter);
+        Function<String, List<Long>> ids = topic -> consume(topic).stream()
+                .map(record -> Long.valueOf(Shell.pick(new String(record.value(), UTF_8), "id")))
+                .toList();
+        Map<Boolean, List<Long>> expected =
+                ids.apply(source).stream().collect(Collectors.partitioningBy(id -> id % 7 > 0));
+        assertThat(ids.apply(target).equals(expected.get(true)))
+                .as("the good records")
+                .isTrue();
+        assertThat(ids.apply(dead).equals(expected.get(false)))
+                .as("the dead letters")
+                .isTrue();
     }
 
     private int killOnce(String line, Callable<Boolean> progressed) throws Exception {

@@ -202,4 +202,35 @@ create table unused (id int primary key); create publication dbz_publication for
             assertThat(badRecords("reason record.id columns")).containsExactly("changed 4 [\"flags\"]", "extra 5 -");
         }
     }
+
+    @Test
+    void aSignalHasTheLostRowsSentAgain() throws Exception {
+        Database database = Database.postgres().execute("""
+                create table "Items" (id int, code text, n int, primary key (id, code));
+                create table signals (id varchar(42) primary key, type varchar(32), data varchar(2048));
+                insert into "Items" values (0, 'a', 0);
+                create publication dbz_publication for all tables""");
+        String topic = "signalled.public.Items";
+        create(topic, 1);
+        try (KafkaConnect connect = new KafkaConnect(
+                shell.folder,
+                clients().servers(),
+                database,
+                Map.of("signalled", "signal.data.collection=public.signals\n"))) {
+            connect.awaitStreaming(1);
+            database.execute(
+                    "alter publication dbz_publication set (publish = '')",
+                    "insert into \"Items\" select n, 'it''s \\ \"', n from generate_series(1, 150) n; update \"Items\" set n = -1 where id = 0",
+                    "alter publication dbz_publication set (publish = 'insert, update, delete')");
+            Shell.eventually(() -> compare(database, "Items", topic, "")
+                    .each("m.missing m.changed")
+                    .equals(List.of("150 1")));
+            Shell.Ran asked =
+                    shell.dq("replay bad/accuracy.jsonl --signal signals --key id,code --to " + database.address());
+            assertThat(asked.err()).contains("asking for a snapshot of 151 keys");
+            Shell.eventually(() -> compare(database, "Items", topic, "")
+                    .each("status m.matched")
+                    .equals(List.of("pass 151")));
+        }
+    }
 }

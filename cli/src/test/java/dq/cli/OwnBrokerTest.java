@@ -3,13 +3,16 @@ package dq.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.Certificates;
+import dq.alert.Receiver;
 import dq.broker.Broker;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.Security;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
+import java.util.regex.Pattern;
 import org.apache.kafka.clients.consumer.ConsumerInterceptor;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
@@ -161,6 +164,50 @@ class OwnBrokerTest extends InShell {
             assertThat(ran.each("m.total")).as(ran.err()).containsExactly("10");
             assertThat(ran.out() + ran.err() + shell.read(".dq/j/checkpoint.json"))
                     .doesNotContain(PASSWORD);
+        }
+    }
+
+    /** It takes the half minute for which an outage is tolerated. */
+    @Test
+    @Tag("servers")
+    void aBrokerThatIsDownIsAnErrorAndAnAlertLongBeforeTheWindowEnds() throws Exception {
+        Path data = shell.folder.resolve("kafka");
+        Broker broker = Broker.start(0, data, Map.of());
+        shell.environment.put("DQ_BOOTSTRAP_SERVER", broker.servers());
+        shell.dq("gen --count 3 --start-time 2020-01-01 --to kafka:s");
+        try (Receiver receiver = new Receiver()) {
+            shell.file(
+                    "dq.yaml",
+                    "{name: j, sources: {s: 'kafka:s'}, measures: [{type: completeness, allow-empty: true}], stream: {window: 1d}, alerts: ['%s']}"
+                            .formatted(receiver.url()));
+            try (Served served = new Served(shell, "")) {
+                Shell.eventually(() -> served.get("metrics")
+                        .contains("dq_measure_rows_total{dq_job=\"j\",measure=\"completeness\",metric=\"total\"} 3\n"));
+                Shell.eventually(() -> served.get("metrics").contains("dq_lag_records{dq_job=\"j\"} 0\n"));
+                assertThat(served.get("metrics"))
+                        .contains("dq_job_up{dq_job=\"j\"} 1", "# TYPE dq_results_total counter");
+                String rules = Files.readString(Bash.CHECKOUT.resolve("examples/on-call/prometheus-rules.yaml"));
+                assertThat(served.get("metrics"))
+                        .contains(Pattern.compile("dq_(?!job\\b)\\w+")
+                                .matcher(rules)
+                                .results()
+                                .map(name -> name.group() + "{")
+                                .toList());
+                broker.close();
+                Shell.eventually(() -> !receiver.accepted.isEmpty());
+                assertThat(receiver.each("status text"))
+                        .singleElement()
+                        .asString()
+                        .startsWith("error")
+                        .contains("Nothing is being measured");
+                assertThat(served.get("metrics"))
+                        .contains("dq_job_up{dq_job=\"j\"} 0", "dq_job_status{dq_job=\"j\",status=\"error\"} 1");
+                broker = Broker.start(broker.port(), data, Map.of());
+                Shell.eventually(() -> receiver.each("event").equals(List.of("alert", "recovery")));
+                assertThat(served.get("metrics")).contains("dq_job_up{dq_job=\"j\"} 1");
+            }
+        } finally {
+            broker.close();
         }
     }
 }

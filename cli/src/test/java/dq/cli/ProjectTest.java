@@ -239,4 +239,18 @@ class ProjectTest extends InShell {
                     .containsExactly("fail");
         });
     }
+
+    @Test
+    void aRunOfSomeMeasuresDoesNotTurnAFailingJobGreen() throws Exception {
+        shell.file("s.csv", "a,b\n1,\n")
+                .file(
+                        "dq.yaml",
+                        "{name: j, history: h.db, sources: {s: s.csv}, measures: [{type: completeness}, {type: volume}]}");
+        shell.dq("measure");
+        assertThat(shell.dq("measure --select volume --format json").each("status partial"))
+                .containsExactly("pass true");
+        try (Served served = new Served(shell, "")) {
+            assertThat(served.api("jobs/j", "status")).isEqualTo("fail");
+        }
+    }
 }

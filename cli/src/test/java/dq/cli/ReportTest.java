@@ -19,7 +19,7 @@ class ReportTest extends InShell {
         assertThat(shell.dq("measure --report out/r.html").exit()).isEqualTo(1);
         String page = shell.read("out/r.html");
         assertThat(page)
-                .contains("<del>Bo</del> → <ins>Bob</ins>", "title=\"5: 2\"")
+                .contains("<del>Bo</del> → <ins>Bob</ins>", "<span title=\"5\">5</span><span>2</span>")
                 .doesNotContain("<script");
         assertThat(Html.text(page))
                 .containsSubsequence(
@@ -29,9 +29,9 @@ class ReportTest extends InShell {
                         "pass sql",
                         "matchedFraction 0.333333 changedColumns.name 1 Causes",
                         "Groups",
-                        "fail n=5 2 1",
-                        "2 bad records reason position id name n finding",
-                        "missing row 3 3 Cy 7",
+                        "fail n=5 2",
+                        "2 bad records",
+                        "id=3 missing · row 3",
                         "rows n c 5 2 7 1",
                         "Columns");
     }
@@ -59,7 +59,7 @@ class ReportTest extends InShell {
         assertThat(Html.charts(shell.read("r.html")).stream()
                         .map(chart -> Shell.pick(chart, paths).replace(".0", "")))
                 .containsExactly(
-                        "number [1.7672256E9,1.767312E9] [4,2] [\"pass\",\"fail\"] [null,2] [null,6]",
+                        "number [1.7672256E9,1.767312E9] [4,2] [\"pass\",\"pass\"] [null,2] [null,6]",
                         "percent [1.7672256E9,1.767312E9] [25,50] [\"pass\",\"fail\"] [30,30] -",
                         "number [1.7672256E9,1.767312E9] [4,2] [\"pass\",\"pass\"] - -");
     }

@@ -1,5 +1,7 @@
 package dq.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.alert.Receiver;
@@ -9,8 +11,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Pipe;
+import java.nio.file.Files;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -152,5 +156,57 @@ class StreamAlertTest extends OnKafka {
     void aStreamThatCannotStartIsAnErrorInItsJunitReport() throws Exception {
         shell.file("dq.yaml", "{sources: {s: '${S}'}, measures: [{type: completeness}], stream: {window: 1m}}");
         assertThat(shell.dq("measure --once --format junit").out()).contains("errors=\"1\"", "There is no topic");
+    }
+
+    private void alertOn(String measures, String keys) throws Exception {
+        create(source, 1);
+        shell.file(
+                "dq.yaml",
+                "{name: j, sources: {s: '${S}'}, measures: [%s], stream: {window: 1m, checkpoint: state}, alerts: [{to: '%s'%s}]}"
+                        .formatted(measures, receiver.url(), keys));
+    }
+
+    @Test
+    void neitherAnEmptyWindowNorASinglePassIsARecovery() throws Exception {
+        alertOn("{type: completeness, columns: [n], where: n IS NULL OR n < 9}", ", for: 2");
+        windows(1, "null", "1", "null");
+        assertThat(receiver.accepted).isEmpty();
+        windows(1, "null");
+        assertThat(windows(1, "9", "9", "9", "null", "1", "null", "1").each("m.total"))
+                .startsWith("0", "0", "0");
+        assertThat(receiver.each("event")).containsExactly("alert");
+        windows(1, "1");
+        assertThat(receiver.each("event")).containsExactly("alert", "recovery");
+    }
+
+    @Test
+    void whatChangesDuringAnIncidentIsOneMessage() throws Exception {
+        alertOn(
+                Stream.of(1, 2, 3, 4)
+                        .map(n -> "{name: m%1$s, type: validity, require: n < %1$s}".formatted(n))
+                        .collect(joining(", ")),
+                "");
+        windows(1, "1", "2", "3", "4", "3");
+        assertThat(receiver.each("title")).containsExactly("dq j: m1 failed", "dq j: m1, m2, m3 failed");
+    }
+
+    @Test
+    void theOpenAlertsOfTheFirstReleaseStayOpen() throws Exception {
+        alertOn("{type: completeness}", "");
+        Files.createDirectory(shell.folder.resolve("state"));
+        try (InputStream sample = getClass().getResourceAsStream("alerts-1.json")) {
+            // An alert's key comes from its address, and this test's server has another port than the sample's had.
+            String key = UUID.nameUUIDFromBytes((receiver.url() + "[FAIL, ERROR]").getBytes(UTF_8))
+                    .toString();
+            shell.file(
+                    "state/alerts.json",
+                    new String(sample.readAllBytes(), UTF_8)
+                            .replace(
+                                    UUID.nameUUIDFromBytes("http://127.0.0.1:1[FAIL, ERROR]".getBytes(UTF_8))
+                                            .toString(),
+                                    key));
+        }
+        windows(1, "null", "1");
+        assertThat(receiver.each("event")).containsExactly("alert", "recovery");
     }
 }

@@ -5,20 +5,38 @@ import dq.Words;
 import dq.result.Cause;
 import dq.result.ReportEntry;
 import dq.result.Result;
+import dq.result.ResultJson;
 import dq.result.Samples;
 import dq.result.Status;
 import dq.result.TimeText;
-import dq.sink.ResultEnvelope;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One alert message. Its title and lines contain no control characters.
  *
  * @param result the JSON of the result that the message is about
  */
-record Alert(Event event, String title, List<String> lines, String result) {
+record Alert(Event event, String title, List<String> lines, String result, Incident incident) {
+    /**
+     * The trouble that a message is about.
+     *
+     * @param id the same for all messages of one job and one alert
+     * @param open whether anything is still raised
+     */
+    record Incident(String id, boolean open) {}
+
+    /** Returns the address of the result's page, which is the second line if there is one. */
+    Optional<String> link() {
+        return lines.stream()
+                .skip(1)
+                .limit(1)
+                .filter(line -> line.matches("https?://\\S+"))
+                .findAny();
+    }
+
     private static final int MAX_REASONS = 6;
     private static final int MAX_LINE_LENGTH = 400;
 
@@ -38,12 +56,12 @@ record Alert(Event event, String title, List<String> lines, String result) {
      */
     static Alert of(
             Event event,
-            ResultEnvelope envelope,
+            Result result,
             List<ReportEntry> raised,
             List<String> recovered,
             ZoneId zone,
-            String link) {
-        Result result = envelope.result();
+            String link,
+            Incident incident) {
         List<String> news = new ArrayList<>();
         for (Status status : List.of(Status.ERROR, Status.FAIL, Status.WARN, Status.PASS)) {
             List<String> names = raised.stream()
@@ -72,7 +90,8 @@ record Alert(Event event, String title, List<String> lines, String result) {
                 event,
                 line("dq " + result.job() + ": " + String.join("; ", news)),
                 lines.stream().map(Alert::line).toList(),
-                envelope.json());
+                ResultJson.of(result),
+                incident);
     }
 
     private static String verb(Status status) {

@@ -10,4 +10,9 @@ interface AlertChannel {
      * @throws dq.RunException if the message was not accepted
      */
     void deliver(Alert alert, Duration retryTimeout);
+
+    /** Returns whether the receiver keeps an incident open until it is told of the recovery. */
+    default boolean resolves() {
+        return false;
+    }
 }

@@ -2,17 +2,17 @@ package dq.alert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dq.Words;
 import dq.config.ConfigValue;
 import dq.config.Key;
 import dq.config.Section;
 import dq.http.HttpCredentials;
 import dq.io.Address;
+import dq.result.Labels;
 import dq.result.ReportEntry;
 import dq.result.Result;
 import dq.result.Status;
 import dq.sink.DashboardLinks;
-import dq.sink.ResultEnvelope;
-import dq.sink.Sink;
 import dq.sink.SinkConfig;
 import dq.value.Durations;
 import java.net.URI;
@@ -37,10 +37,28 @@ public final class AlertConfig {
     final Set<Status> when;
     final @Nullable Duration repeat;
     final Duration retryTimeout;
+    /** How many results in a row it takes to raise a measure, and to let it recover. */
+    final int inARow;
+
+    final boolean streamed;
+    private final List<String> owners;
+    private final List<String> tags;
     private final ZoneId zone;
     private final @Nullable URI dashboard;
 
-    private AlertConfig(String to, AlertChannel channel, Section keys, ZoneId zone) {
+    private AlertConfig(String to, AlertChannel channel, Section keys, ZoneId zone, boolean streamed) {
+        this.streamed = streamed;
+        owners = keys.get("owners").map(ConfigValue::texts).orElse(List.of());
+        tags = keys.get("tags").map(ConfigValue::texts).orElse(List.of());
+        inARow = keys.get("for")
+                .flatMap(value -> value.as(text -> {
+                    if (!text.matches("[1-9]\\d{0,2}")) {
+                        throw new IllegalArgumentException(
+                                "for is a number of results in a row, from 1 to 999, not " + Words.quoted(text));
+                    }
+                    return Integer.valueOf(text);
+                }))
+                .orElse(1);
         this.channel = channel;
         this.zone = zone;
         when = keys.get("when")
@@ -48,7 +66,15 @@ public final class AlertConfig {
                         .flatMap(item -> item.choice(Status.class).stream())
                         .collect(Collectors.toSet()))
                 .orElse(Set.of(Status.FAIL, Status.ERROR));
-        key = UUID.nameUUIDFromBytes((to + new TreeSet<>(when)).getBytes(UTF_8)).toString();
+        // Several alerts may differ only in their route. An alert without one keeps the key that checkpoints have for
+        // it.
+        String route = owners.isEmpty() && tags.isEmpty() ? "" : owners + " " + tags;
+        String service = channel.resolves()
+                ? keys.get("secret").flatMap(ConfigValue::text).orElse("")
+                : "";
+        key = UUID.nameUUIDFromBytes(
+                        (to + new TreeSet<>(when) + route + service + (inARow > 1 ? inARow : "")).getBytes(UTF_8))
+                .toString();
         repeat = keys.get("repeat").flatMap(value -> value.as(Durations::parse)).orElse(null);
         retryTimeout = SinkConfig.retryTimeout(keys);
         dashboard = keys.get("dashboard")
@@ -70,13 +96,16 @@ public final class AlertConfig {
                         "when",
                         new Key.ListOf(Key.Choice.of(Status.class)),
                         "The statuses to report. Default: [fail, error]."),
+                Key.count("for", "How many results in a row it takes to alert, and to recover. Default: 1."),
+                Key.texts("owners", "Alert only on the measures of these owners."),
+                Key.texts("tags", "Alert only on the measures with one of these tags."),
                 Key.duration("repeat", "In a stream, how long until a reminder."),
                 Key.text("dashboard", "Where people reach dq serve. Messages then link to the run."),
                 SinkConfig.RETRY_FOR);
     }
 
     /** Reads an entry that is an address or a mapping. Messages show times in the given zone. */
-    public static Optional<AlertConfig> read(ConfigValue entry, Path base, ZoneId zone) {
+    public static Optional<AlertConfig> read(ConfigValue entry, Path base, ZoneId zone, boolean streamed) {
         return entry.asSectionWith("to").section(keys -> {
             Optional<AlertConfig> plan = keys.require("to")
                     .flatMap(value -> value.as(to -> new AlertConfig(
@@ -85,7 +114,8 @@ public final class AlertConfig {
                                     ? new MailChannel(to, keys, base)
                                     : new WebhookChannel(to, keys, base),
                             keys,
-                            zone)));
+                            zone,
+                            streamed)));
             if (plan.isEmpty()) {
                 keys.ignoreRemainingKeys();
             }
@@ -93,24 +123,43 @@ public final class AlertConfig {
         });
     }
 
-    /** Returns a sink for batch runs, which sends an alert if a run's status is one of {@code when}. */
-    public Sink forRuns() {
-        return envelope -> {
-            if (when.contains(envelope.status())) {
-                channel.deliver(
-                        compose(Alert.Event.ALERT, envelope, raised(envelope.result()), List.of()), retryTimeout);
-            }
-        };
+    /** Returns whether a batch run can send this alert only if it knows the earlier results. */
+    public boolean needsHistory() {
+        return !streamed && (inARow > 1 || channel.resolves());
+    }
+
+    /** Returns whether the alert is for a measure with these labels. */
+    public boolean concerns(Labels labels) {
+        return labels.matches(owners, tags);
+    }
+
+    /** Returns the part of a result that this alert is for. An error outside any measure concerns everyone. */
+    Result own(Result result) {
+        return result.only(measure -> measure.source().isEmpty() || concerns(measure.labels()));
     }
 
     List<ReportEntry> raised(Result result) {
-        return ReportEntry.of(result).stream()
+        return ReportEntry.of(own(result)).stream()
                 .filter(finding -> when.contains(finding.status()))
                 .toList();
     }
 
-    Alert compose(Alert.Event event, ResultEnvelope envelope, List<ReportEntry> raised, List<String> recovered) {
-        String link = dashboard == null ? "" : dashboard + "/" + DashboardLinks.run(envelope.job(), envelope.epoch());
-        return Alert.of(event, envelope, raised, recovered, zone, link);
+    /** Builds a message. {@code open} says whether anything is still raised after it. */
+    Alert compose(Alert.Event event, Result result, List<ReportEntry> raised, List<String> recovered, boolean open) {
+        boolean stored = !result.sources().isEmpty() || !streamed;
+        String link = dashboard == null
+                ? ""
+                : dashboard + "/"
+                        + (stored
+                                ? DashboardLinks.run(result.job(), result.epoch())
+                                : DashboardLinks.job(result.job()));
+        return Alert.of(
+                event,
+                own(result),
+                raised,
+                recovered,
+                zone,
+                link,
+                new Alert.Incident("dq/" + Words.shortened(result.job(), 200) + "/" + key, open));
     }
 }

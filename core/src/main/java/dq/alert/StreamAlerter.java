@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dq.FailureCollector;
 import dq.RunException;
+import dq.Spelling;
 import dq.Words;
 import dq.io.FolderStore;
 import dq.result.Metric;
@@ -12,6 +13,7 @@ import dq.result.MetricJson;
 import dq.result.Metrics;
 import dq.result.ReportEntry;
 import dq.result.Result;
+import dq.result.Status;
 import dq.sink.ResultEnvelope;
 import dq.sink.Sink;
 import java.io.IOException;
@@ -26,11 +28,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends a stream's alerts: when a measure enters a status, again after {@code repeat}, and when it recovers. Open
  * alerts and undelivered messages are saved in the checkpoint folder, so a server that is down neither stops the stream
- * nor misses a message. Not thread-safe.
+ * nor misses a message.
+ *
+ * <p>The start and the end of an incident are sent at once. What changes in between is gathered for a while, and sent
+ * as one message. Thread-safe.
  */
 public final class StreamAlerter implements Sink {
     private static final String FILE = "alerts.json";
@@ -40,7 +46,10 @@ public final class StreamAlerter implements Sink {
     /** How long to wait before trying a failed server again, because each attempt can block the stream. */
     private static final Duration REST = Duration.ofSeconds(30);
 
-    private record OpenAlert(String status, Instant told) {}
+    private static final Duration GATHER = Duration.ofSeconds(30);
+
+    /** What the receiver was last told of an entry. */
+    private record OpenAlert(Status status, Instant told) {}
 
     private static final class ChannelState {
         final AlertConfig plan;
@@ -49,7 +58,16 @@ public final class StreamAlerter implements Sink {
         String trouble = "";
         long failedAt;
 
+        final AlertState state;
+
+        /** The latest result, if a change has been held back. */
+        @Nullable
+        Result held;
+
+        long composedAt = System.nanoTime() - GATHER.toNanos();
+
         ChannelState(AlertConfig plan) {
+            state = new AlertState(plan);
             this.plan = plan;
         }
     }
@@ -70,14 +88,44 @@ public final class StreamAlerter implements Sink {
     }
 
     @Override
-    public void send(ResultEnvelope envelope) {
+    public synchronized void send(ResultEnvelope envelope) {
         if (lines.isEmpty()) {
             return;
         }
+        Result result = envelope.result();
         boolean news = false;
         for (ChannelState line : lines) {
-            news |= compose(line, envelope);
+            Object before = List.of(Map.copyOf(line.state.raised), Map.copyOf(line.state.streaks));
+            line.state.add(result, result.window() != null);
+            news |= compose(line, result, false) || !before.equals(List.of(line.state.raised, line.state.streaks));
         }
+        deliver(news);
+    }
+
+    /** Says that the stream is running again after an error of the run, before it has a window to show for it. */
+    public synchronized void running(Result now) {
+        boolean news = false;
+        for (ChannelState line : lines) {
+            news |= line.state.raised.remove("run") != null && compose(line, now, true);
+        }
+        deliver(news);
+    }
+
+    /** Sends the changes that have been gathered for long enough, and tries again what a server did not take. */
+    public synchronized void sendWhatIsDue() {
+        deliver(composeHeld(false));
+    }
+
+    private boolean composeHeld(boolean atOnce) {
+        boolean news = false;
+        for (ChannelState line : lines) {
+            Result held = line.held;
+            news |= held != null && compose(line, held, atOnce);
+        }
+        return news;
+    }
+
+    private void deliver(boolean news) {
         // Send even if saving fails: when the disk is full, the message must still go out.
         FailureCollector failures = new FailureCollector();
         if (news) {
@@ -90,34 +138,36 @@ public final class StreamAlerter implements Sink {
     }
 
     /** Queues a message if the result calls for one, and returns whether it did. */
-    private boolean compose(ChannelState line, ResultEnvelope envelope) {
-        Result result = envelope.result();
-        List<ReportEntry> raised = line.plan.raised(result);
-        // A result without a window has measured nothing, so it cannot show a recovery.
+    private boolean compose(ChannelState line, Result result, boolean atOnce) {
+        Map<String, Status> now = line.state.raised;
+        List<ReportEntry> raised = line.plan.raised(result).stream()
+                .filter(entry -> now.get(entry.name()) == entry.status())
+                .toList();
         List<String> recovered = line.raised.keySet().stream()
-                .filter(name -> result.window() != null
-                        && raised.stream().noneMatch(finding -> finding.name().equals(name)))
+                .filter(name -> !now.containsKey(name))
                 .toList();
         boolean entered = false;
         boolean due = false;
         Duration repeat = line.plan.repeat;
         for (ReportEntry finding : raised) {
             OpenAlert before = line.raised.get(finding.name());
-            entered |=
-                    before == null || !before.status().equals(finding.status().label());
+            entered |= before == null || before.status() != finding.status();
             due |= before != null
                     && repeat != null
                     && !result.time().isBefore(before.told().plus(repeat));
         }
-        if (!entered && !due && recovered.isEmpty()) {
+        boolean changed = entered || !recovered.isEmpty();
+        boolean urgent = atOnce || due || line.raised.isEmpty() || now.isEmpty() || result.window() == null;
+        line.held = changed && !urgent && System.nanoTime() - line.composedAt < GATHER.toNanos() ? result : null;
+        if (line.held != null || !(changed || due)) {
             return false;
         }
+        line.composedAt = System.nanoTime();
         recovered.forEach(line.raised::remove);
-        raised.forEach(finding ->
-                line.raised.put(finding.name(), new OpenAlert(finding.status().label(), result.time())));
+        raised.forEach(finding -> line.raised.put(finding.name(), new OpenAlert(finding.status(), result.time())));
         Alert.Event event =
                 entered ? Alert.Event.ALERT : recovered.isEmpty() ? Alert.Event.REMINDER : Alert.Event.RECOVERY;
-        line.unsent.add(line.plan.compose(event, envelope, raised, recovered));
+        line.unsent.add(line.plan.compose(event, result, raised, recovered, !now.isEmpty()));
         if (line.unsent.size() > MAX_UNSENT) {
             notices.accept("Dropped the oldest alert that " + line.plan.channel + " has not taken: "
                     + line.unsent.remove().title());
@@ -145,7 +195,10 @@ public final class StreamAlerter implements Sink {
     }
 
     /** Tries once more to deliver the queued messages, and throws a {@link RunException} if any remain. */
-    public void finish() {
+    public synchronized void finish() {
+        if (composeHeld(true)) {
+            save();
+        }
         lines.forEach(this::flush);
         String undelivered = lines.stream()
                 .filter(line -> !line.unsent.isEmpty())
@@ -164,16 +217,25 @@ public final class StreamAlerter implements Sink {
             line.raised.forEach((name, one) -> raised.put(
                     name,
                     new Metrics()
-                            .put("status", Metric.of(one.status()))
+                            .put("status", Metric.of(one.status().label()))
                             .put("told", one.told().toEpochMilli())));
             List<Metric> unsent = line.unsent.stream()
                     .<Metric>map(alert -> new Metrics()
                             .put("event", Metric.of(alert.event().name()))
                             .put("title", Metric.of(alert.title()))
                             .put("lines", Metric.ofTexts(alert.lines()))
-                            .put("result", Metric.of(alert.result())))
+                            .put("result", Metric.of(alert.result()))
+                            .put("incident", Metric.of(alert.incident().id()))
+                            .put("open", new Metric.Flag(alert.incident().open())))
                     .toList();
-            saved.put(line.plan.key, new Metrics().put("raised", raised).put("unsent", new Metric.Series(unsent)));
+            Metrics streaks = new Metrics();
+            line.state.streaks.forEach(streaks::put);
+            saved.put(
+                    line.plan.key,
+                    new Metrics()
+                            .put("raised", raised)
+                            .put("streaks", streaks)
+                            .put("unsent", new Metric.Series(unsent)));
         }
         store.write(FILE, out -> out.write((MetricJson.text(saved) + "\n").getBytes(UTF_8)));
     }
@@ -197,15 +259,24 @@ public final class StreamAlerter implements Sink {
     private static void load(ChannelState line, Metrics saved) {
         for (String name : saved.nested("raised").entries().keySet()) {
             Metrics one = saved.nested("raised").nested(name);
-            line.raised.put(
-                    name, new OpenAlert(one.text("status").orElseThrow(), Instant.ofEpochMilli(one.count("told"))));
+            Status status = Spelling.choice("status", one.text("status").orElseThrow(), Status.class);
+            line.raised.put(name, new OpenAlert(status, Instant.ofEpochMilli(one.count("told"))));
+            line.state.raised.put(name, status);
         }
+        saved.nested("streaks")
+                .entries()
+                .keySet()
+                .forEach(name -> line.state.streaks.put(
+                        name, (int) saved.nested("streaks").count(name)));
         for (Metrics alert : saved.series("unsent")) {
             line.unsent.add(new Alert(
                     Alert.Event.valueOf(alert.text("event").orElseThrow()),
                     alert.text("title").orElseThrow(),
                     alert.texts("lines"),
-                    alert.text("result").orElseThrow()));
+                    alert.text("result").orElseThrow(),
+                    new Alert.Incident(
+                            alert.text("incident").orElse(""),
+                            new Metric.Flag(true).equals(alert.entries().get("open")))));
         }
     }
 }

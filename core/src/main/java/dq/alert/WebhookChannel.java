@@ -4,6 +4,7 @@ import dq.RunException;
 import dq.Secrets;
 import dq.Spelling;
 import dq.Words;
+import dq.config.ConfigValue;
 import dq.config.Key;
 import dq.config.Section;
 import dq.http.Endpoint;
@@ -32,6 +33,8 @@ final class WebhookChannel implements AlertChannel {
     private static final List<Type> FORMATS = List.of(
             new Type("json", keys -> new JsonWebhookFormat(), List.of()),
             new Type("slack", keys -> new SlackFormat(), List.of()),
+            new Type("teams", keys -> new TeamsFormat(), List.of()),
+            new Type("pagerduty", PagerDutyFormat::new, PagerDutyFormat.KEYS),
             new Type("dingtalk", DingTalkFormat::new, DingTalkFormat.KEYS));
 
     /** Shorter parts of an address are words like "send", which a server's answer may hold too. */
@@ -42,6 +45,7 @@ final class WebhookChannel implements AlertChannel {
 
     private final URI url;
     private final WebhookFormat format;
+    private final String secret;
     private final HttpCredentials credentials;
     private final Map<String, String> headers;
 
@@ -73,7 +77,15 @@ final class WebhookChannel implements AlertChannel {
                 keys.problem("the header " + Words.quoted(name) + " cannot be set, or its value is not plain ASCII");
             }
         });
-        keys.refuseUnasked("goes with format: dingtalk", "secret");
+        keys.refuseUnasked("goes with format: dingtalk or pagerduty", "secret");
+        secret = keys.has("secret")
+                ? keys.get("secret").flatMap(ConfigValue::text).orElse("")
+                : "";
+    }
+
+    @Override
+    public boolean resolves() {
+        return format instanceof PagerDutyFormat;
     }
 
     static List<Key> keys() {
@@ -108,6 +120,7 @@ final class WebhookChannel implements AlertChannel {
     private String withoutSecrets(String text) {
         String parts = String.join(
                 " ",
+                secret,
                 url.getRawPath(),
                 url.getPath(),
                 url.getRawQuery(),

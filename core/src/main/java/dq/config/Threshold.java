@@ -143,7 +143,7 @@ public record Threshold(
         boolean can = operator.holds(-limit.signum())
                 || operator.holds(atGreatest)
                 || (limit.signum() >= 0 && atGreatest >= 0 && operator.holds(0));
-        return upper == null || can == isOutside() ? can : upper.canHoldUpTo(greatest);
+        return (upper == null || can == isOutside()) ? can : upper.canHoldUpTo(greatest);
     }
 
     /** Returns the limit in the metric's own unit, so a percentage becomes an amount. */

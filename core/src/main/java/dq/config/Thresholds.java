@@ -217,6 +217,22 @@ public final class Thresholds {
         return verdict(level -> reasons(expanded(level.fixed(), metrics), metrics, whole));
     }
 
+    /** Returns the reasons why the {@code fail} conditions that the rule states hold, ignoring the default ones. */
+    public List<String> statedFailures(Metrics metrics, long whole) {
+        return reasons(expanded(fail.fixed().stream().filter(given::contains).toList(), metrics), metrics, whole);
+    }
+
+    /** Returns the status that the fixed conditions on one metric give it. */
+    public Status statusOf(String metric, Metrics metrics, long whole) {
+        return verdict(level -> expanded(level.fixed(), metrics).stream()
+                        .filter(threshold ->
+                                names.canonical(threshold.metric()).equalsIgnoreCase(names.canonical(metric)))
+                        .flatMap(threshold ->
+                                metrics.number(metric).flatMap(value -> threshold.check(value, whole)).stream())
+                        .toList())
+                .status();
+    }
+
     /** Checks the metrics against the trend conditions only. */
     public Verdict judge(Metrics metrics, Timeline<Metrics> earlier) {
         Function<Trend, Timeline<BigDecimal>> values = trend -> earlier.map(other -> other.number(trend.metric()));

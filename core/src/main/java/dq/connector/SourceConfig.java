@@ -116,6 +116,10 @@ public final class SourceConfig {
         return address;
     }
 
+    public DataSource data() {
+        return data;
+    }
+
     public Thresholds thresholds() {
         return thresholds;
     }

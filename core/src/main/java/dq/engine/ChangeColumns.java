@@ -19,6 +19,9 @@ public final class ChangeColumns {
     /** A hidden column with a record's headers as a JSON object. See {@link Projection.Extra#HEADERS}. */
     public static final String HEADERS = "\uFFFFheaders";
 
+    /** A hidden column with a record's Kafka key, which is loaded with whole records. It never makes one malformed. */
+    public static final String SHOWN_KEY = "\uFFFFkey";
+
     public static final String KEY = "_key";
     public static final String TABLE = "_source.table";
     public static final String OPERATION = "_op";

@@ -31,4 +31,7 @@ public interface Engine extends AutoCloseable {
 
     @Override
     void close();
+
+    /** Keeps the texts in queries, which may be values from the data, out of the log. */
+    default void hideLiterals() {}
 }

@@ -39,6 +39,8 @@ public final class Projection implements Serializable {
         HEADERS,
         /** The source may be read again, through {@link #forReread}. */
         REREADS,
+        /** Null in place of an error for a field that no record has, since these are only some of the source's records. */
+        PARTIAL,
         /** No rows in place of an error, if a change topic does not exist. */
         MAY_BE_MISSING
     }

@@ -5,6 +5,7 @@ import dq.config.Location;
 import dq.result.Positions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -15,7 +16,7 @@ public interface Table {
     /** The column of unique BIGINT row ids, which follow the order of the rows in a file or partition. */
     String ID = "_id";
 
-    /** The column with the whole record as JSON. It is null unless the {@link Projection} asks for it. */
+    /** The column with the whole record, for {@link BadRecord.Located#of}. It is null unless the {@link Projection} asks for it. */
     String RECORD = "_record";
 
     /** The column with the Kafka timestamp (in a window, the record's time) in epoch millis; null unless selected. */
@@ -79,6 +80,11 @@ public interface Table {
 
     /** Returns a message that says the source lacks the column, and what it has instead. */
     String missingColumnMessage(ColumnRef column);
+
+    /** Returns the message for each column that rules have asked for in vain, under {@link Projection.Extra#PARTIAL}. */
+    default Map<String, String> lackingColumns() {
+        return Map.of();
+    }
 
     Positions positions();
 

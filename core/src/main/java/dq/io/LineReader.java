@@ -13,6 +13,7 @@ public final class LineReader extends RecordReader {
     }
 
     private final Mode mode;
+    private int mark;
 
     public LineReader(InputStream in, Mode mode) {
         super(in);
@@ -22,7 +23,8 @@ public final class LineReader extends RecordReader {
     @Override
     protected boolean split() throws IOException {
         while (line()) {
-            start += markLength(buffer, start, end);
+            mark = markLength(buffer, start, end);
+            start += mark;
             if (mode == Mode.VERBATIM) {
                 return true;
             }
@@ -35,6 +37,17 @@ public final class LineReader extends RecordReader {
             }
         }
         return false;
+    }
+
+    /** Returns whether the line starts with a byte-order mark. */
+    public boolean isMarked() {
+        return mark > 0;
+    }
+
+    /** Returns the line as it is in the stream, with its byte-order mark and its own line end. */
+    @Override
+    public byte[] asLine() {
+        return line(start - mark, position);
     }
 
     private boolean line() throws IOException {

@@ -1,5 +1,6 @@
 package dq.io;
 
+import dq.RunException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -35,6 +36,28 @@ public abstract class RecordReader {
     /** Returns the current record as readable text for reporting it as malformed. An overlong record is shortened. */
     public final String text() {
         return Utf8.readable(buffer, start, isTruncated() ? start + 1024 : end);
+    }
+
+    /** Returns the current record as one line with a line end. Line breaks inside it become spaces. */
+    public byte[] asLine() {
+        byte[] line = line(start, end);
+        for (int i = 0; i < line.length - 1; i++) {
+            line[i] = line[i] == '\n' || line[i] == '\r' ? (byte) ' ' : line[i];
+        }
+        return line;
+    }
+
+    /** Copies a range of the buffer, and adds a line end if it lacks one. */
+    protected final byte[] line(int from, int to) {
+        if (isTruncated()) {
+            throw new RunException("Cannot pass on a record that is " + TOO_LONG);
+        }
+        if (to > from && (buffer[to - 1] == '\n' || buffer[to - 1] == '\r')) {
+            return Arrays.copyOfRange(buffer, from, to);
+        }
+        byte[] line = Arrays.copyOfRange(buffer, from, to + 1);
+        line[to - from] = '\n';
+        return line;
     }
 
     private boolean isTruncated;

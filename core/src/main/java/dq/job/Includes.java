@@ -98,10 +98,29 @@ final class Includes {
                                     ownSources)
                             instanceof Node.Mapping more) {
                 refuseConflicts(included, more, merged);
-                included = join(included, more.without("name"::equals));
+                included = join(included, withOwnedMeasures(more).without("name"::equals));
             }
         }
         return join(included, merged);
+    }
+
+    /** Gives a file's owner to its measures, which would otherwise take that of the file that includes them. */
+    private static Node.Mapping withOwnedMeasures(Node.Mapping file) {
+        Node owner = file.at("owner").orElse(null);
+        Node measures = file.at("measures").orElse(null);
+        if (owner == null || measures == null) {
+            return file;
+        }
+        return file.with(
+                "measures",
+                new Node.Sequence(
+                        measures.items().stream()
+                                .map(item -> item instanceof Node.Mapping keys
+                                                && keys.at("owner").isEmpty()
+                                        ? keys.with("owner", owner)
+                                        : item)
+                                .toList(),
+                        measures.location()));
     }
 
     private boolean isNew(List<Path> chain, Path file, ConfigValue at) {

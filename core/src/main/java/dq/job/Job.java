@@ -3,23 +3,31 @@ package dq.job;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dq.Spelling;
 import dq.UsageException;
+import dq.alert.BatchAlerter;
 import dq.config.Thresholds;
 import dq.connector.SourceConfig;
 import dq.engine.Projection;
 import dq.engine.SourceTraits;
+import dq.engine.Table;
+import dq.measure.Comparison;
 import dq.measure.MeasureConfig;
 import dq.result.BadRecord;
 import dq.result.Labels;
 import dq.result.MetricSeries;
 import dq.result.Result;
+import dq.result.Status;
 import dq.result.StoredResult;
+import dq.result.Verdict;
 import dq.result.Window;
+import dq.result.mask.Mask;
 import dq.sink.ResultEnvelope;
 import dq.sink.SinkConfig;
 import dq.value.StoredColumn;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +35,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +44,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param explain whether to find the causes of bad records
  * @param notes warnings that every result carries, such as the rules of a data contract that cannot run
+ * @param declaredMask the columns under {@code mask}. Outputs need {@link #mask}, which has those derived from them too
  * @param partial whether {@code --select} has left out some of the measures
  */
 public record Job(
@@ -47,10 +57,90 @@ public record Job(
         boolean explain,
         Labels labels,
         List<String> notes,
-        boolean partial) {
+        boolean partial,
+        Mask declaredMask) {
+    /** Returns the mask of the declared columns, of what {@code prepare} makes of them, and of their other names. */
+    public Mask mask() {
+        Mask prepared = declaredMask;
+        for (SourceConfig source : sources) {
+            prepared = source.transforms().widen(prepared);
+        }
+        Mask own = prepared;
+        List<String> renamed = checks.stream()
+                .flatMap(check -> check.comparison().stream())
+                .flatMap(other -> other.renames().entrySet().stream())
+                .filter(rename -> own.reaches(rename.getKey().name())
+                        || own.reaches(rename.getValue().name()))
+                .flatMap(rename ->
+                        Stream.of(rename.getKey().name(), rename.getValue().name()))
+                .toList();
+        Mask others = new Mask(renamed, own::digest);
+        return own.of(path -> own.covers(path) || others.covers(path));
+    }
+
+    /** Returns a warning or an error with the values that it quotes masked. */
+    public String masked(String message) {
+        if (declaredMask.isEmpty() || warnings().contains(message)) {
+            return message;
+        }
+        return declaredMask.message(
+                message,
+                Stream.concat(
+                                declaredMask.columns().stream(),
+                                projections().values().stream().flatMap(projection -> projection.paths().stream()))
+                        .map(Spelling::fold)
+                        .collect(toSet()));
+    }
+
+    /** Returns the result with its warnings and errors masked. Its measures have masked the rest. */
+    public Result masked(Result result) {
+        return declaredMask.isEmpty()
+                ? result
+                : result.with(
+                        result.sources(),
+                        result.measures().stream()
+                                .map(measure -> measure.verdict().status() != Status.ERROR
+                                        ? measure
+                                        : measure.judged(
+                                                new Verdict(
+                                                        Status.ERROR,
+                                                        measure.verdict().reasons().stream()
+                                                                .map(this::masked)
+                                                                .toList()),
+                                                measure.groups(),
+                                                measure.summary()))
+                                .toList(),
+                        result.warnings().stream().map(this::masked).toList());
+    }
+
+    /**
+     * Warns of a masked name that no table has, and refuses one that looks misspelled, since it would hide nothing.
+     */
+    public void checkMask(Collection<Table> tables, Consumer<String> warnings) {
+        List<String> names =
+                tables.stream().flatMap(table -> table.names().stream()).toList();
+        for (String column : declaredMask.columns()) {
+            String root = Comparison.firstStep(column);
+            if (!names.isEmpty()
+                    && !column.matches("\\*|_.*")
+                    && names.stream()
+                            .map(Spelling::fold)
+                            .noneMatch(
+                                    name -> name.equals(Spelling.fold(column)) || name.equals(Spelling.fold(root)))) {
+                Spelling.nearest(root, names)
+                        .filter(near -> !declaredMask.covers(near))
+                        .ifPresent(near -> {
+                            throw new UsageException("mask has " + column + ", but the column is called " + near
+                                    + "; correct it, or mask both");
+                        });
+                warnings.accept("mask has " + column
+                        + ", which is no top-level column of any source, so it hides only nested fields of that name");
+            }
+        }
+    }
     /** Returns a result of this job that has measured nothing yet. */
     public Result emptyResult(Instant time, @Nullable Window window) {
-        return Result.empty(name, time, window, monitoring.slice(), labels);
+        return Result.empty(name, time, window, monitoring.slice(), labels).ofSomeMeasures(partial);
     }
 
     /** Returns the result of a run that could not finish. It has no sources, and one measure that gives the cause. */
@@ -76,7 +166,8 @@ public record Job(
                         explain,
                         labels,
                         notes,
-                        true);
+                        true,
+                        mask());
     }
 
     /** Returns this job with each {@code primary-key} looked up in its database. A run must start with this. */
@@ -84,7 +175,7 @@ public record Job(
         List<MeasureConfig> keyed = checks.stream()
                 .map(check -> check.usesPrimaryKey() ? check.withKey(() -> primaryKey(check)) : check)
                 .toList();
-        return new Job(name, sources, keyed, stream, sinks, monitoring, explain, labels, notes, partial);
+        return new Job(name, sources, keyed, stream, sinks, monitoring, explain, labels, notes, partial, declaredMask);
     }
 
     /** Returns the primary key of the measure's source, or else that of its target in the source's names. */
@@ -168,15 +259,20 @@ public record Job(
     }
 
     public Job with(MonitoringConfig other) {
-        return new Job(name, sources, checks, stream, sinks, other, explain, labels, notes, partial);
+        return new Job(name, sources, checks, stream, sinks, other, explain, labels, notes, partial, declaredMask);
     }
 
     public Job withSinks(List<SinkConfig> others) {
-        return new Job(name, sources, checks, stream, others, monitoring, explain, labels, notes, partial);
+        return new Job(
+                name, sources, checks, stream, others, monitoring, explain, labels, notes, partial, declaredMask);
+    }
+
+    public Job withoutStream() {
+        return new Job(name, sources, checks, null, sinks, monitoring, explain, labels, notes, partial, declaredMask);
     }
 
     public Job explained() {
-        return new Job(name, sources, checks, stream, sinks, monitoring, true, labels, notes, partial);
+        return new Job(name, sources, checks, stream, sinks, monitoring, true, labels, notes, partial, declaredMask);
     }
 
     /** Adds what the search for causes reads, which is any column of a source. */
@@ -231,7 +327,7 @@ public record Job(
     /** Returns the alerts of a batch run, each wrapped as a sink. */
     public List<SinkConfig> alertSinks() {
         return monitoring.alerts().stream()
-                .map(alert -> SinkConfig.ofResults(alert::forRuns))
+                .map(alert -> SinkConfig.ofResults(() -> new BatchAlerter(alert, monitoring.history())))
                 .toList();
     }
 

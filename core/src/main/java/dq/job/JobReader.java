@@ -17,6 +17,7 @@ import dq.measure.MeasureConfig;
 import dq.result.BadRecord;
 import dq.result.Labels;
 import dq.result.Window;
+import dq.result.mask.Mask;
 import dq.schedule.Schedule;
 import dq.schedule.SliceVariables;
 import dq.sink.FileNames;
@@ -146,22 +147,35 @@ public final class JobReader {
         Map<String, SourceTraits> traits = new LinkedHashMap<>();
         names.forEach(known -> traits.put(known, SourceTraits.PLAIN));
         sources.forEach(source -> traits.put(source.name(), source.traits(stream.isPresent())));
+        List<MeasureConfig> checks = checks(
+                keys.require("measures").map(ConfigValue::someItems).orElse(List.of()),
+                traits,
+                UnaryOperator.identity(),
+                labels);
+        MonitoringConfig monitoring = readMonitoring(keys, base, checkpoint, slice);
+        List<String> unheard = checks.stream()
+                .filter(check -> !monitoring.alerts().isEmpty()
+                        && monitoring.alerts().stream().noneMatch(alert -> alert.concerns(check.labels())))
+                .map(MeasureConfig::name)
+                .toList();
         Job job = new Job(
                 name,
                 sources,
-                checks(
-                        keys.require("measures").map(ConfigValue::someItems).orElse(List.of()),
-                        traits,
-                        UnaryOperator.identity(),
-                        labels),
+                checks,
                 stream.flatMap(value -> StreamConfig.read(value, base(value), checkpoint))
                         .orElse(null),
                 sinks,
-                readMonitoring(keys, checkpoint, slice),
+                monitoring.routed(checks.stream().map(MeasureConfig::labels).toList()),
                 keys.flag("explain"),
                 labels,
-                notes,
-                false);
+                Stream.concat(
+                                notes.stream(),
+                                Stream.of("no alert has the owner or a tag of " + Spelling.list(unheard)
+                                                + ", so nobody is told of a failure there")
+                                        .filter(note -> !unheard.isEmpty()))
+                        .toList(),
+                false,
+                readMask(keys, base));
         if (keys.get("history").isEmpty()) {
             refuseTrends(job, "add history: history.db");
         }
@@ -172,7 +186,21 @@ public final class JobReader {
         return job;
     }
 
-    private MonitoringConfig readMonitoring(Section keys, Address checkpoint, @Nullable Window slice) {
+    private static Mask readMask(Section keys, Path base) {
+        List<String> columns = keys.get("mask").map(ConfigValue::texts).orElse(List.of());
+        String key = keys.get("mask-key")
+                .flatMap(value -> value.as(text -> {
+                    if (text.length() < 16) {
+                        throw new IllegalArgumentException(
+                                "mask-key needs 16 characters or more; openssl rand -hex 16 makes one");
+                    }
+                    return text;
+                }))
+                .orElse(null);
+        return new Mask(columns, new MaskKey(key, base.resolve(".dq/mask.key")));
+    }
+
+    private MonitoringConfig readMonitoring(Section keys, Path base, Address checkpoint, @Nullable Window slice) {
         if (keys.get("stream").isPresent()) {
             keys.refuse("does not go with stream, which runs all the time", "schedule");
         }
@@ -180,14 +208,17 @@ public final class JobReader {
                 keys.get("schedule").flatMap(value -> Schedule.read(value, base(value), checkpoint));
         Optional<HistoryConfig> history = keys.get("history").flatMap(value -> HistoryConfig.read(value, base(value)));
         ZoneId zone = schedule.map(Schedule::zone).orElse(ZoneOffset.UTC);
-        return new MonitoringConfig(
+        MonitoringConfig monitoring = new MonitoringConfig(
                 schedule.orElse(null),
                 slice,
                 history.orElse(null),
                 keys.get("alerts").map(ConfigValue::items).orElse(List.of()).stream()
-                        .flatMap(entry -> AlertConfig.read(entry, base(entry), zone).stream())
+                        .flatMap(entry -> AlertConfig.read(entry, base(entry), zone, keys.has("stream")).stream())
                         .toList(),
                 history.map(HistoryConfig::badRecords).orElse(0));
+        return monitoring.alerts().stream().anyMatch(AlertConfig::needsHistory)
+                ? monitoring.orHistory(HistoryConfig.byDefault(base))
+                : monitoring;
     }
 
     private void refuseTrends(Job job, String remedy) {
@@ -227,7 +258,8 @@ public final class JobReader {
                 false,
                 Labels.NONE,
                 notes,
-                false);
+                false,
+                Mask.NONE);
     }
 
     /** Returns an unused name such as {@code schema-2}, so that checks on the command line need not be named. */

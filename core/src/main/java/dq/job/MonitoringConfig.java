@@ -2,6 +2,7 @@ package dq.job;
 
 import dq.alert.AlertConfig;
 import dq.history.HistoryConfig;
+import dq.result.Labels;
 import dq.result.Samples;
 import dq.result.Window;
 import dq.schedule.Schedule;
@@ -30,6 +31,18 @@ public record MonitoringConfig(
                 ? this
                 : new MonitoringConfig(
                         schedule, slice, byDefault, alerts, Math.max(wholeRecords, byDefault.badRecords()));
+    }
+
+    /** Returns these settings without the alerts that concern none of the measures with these labels. */
+    MonitoringConfig routed(List<Labels> measures) {
+        return new MonitoringConfig(
+                schedule,
+                slice,
+                history,
+                alerts.stream()
+                        .filter(alert -> measures.stream().anyMatch(alert::concerns))
+                        .toList(),
+                wholeRecords);
     }
 
     /** Returns these settings with enough whole bad records for an HTML report. */

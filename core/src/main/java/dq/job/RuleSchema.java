@@ -48,6 +48,10 @@ public final class RuleSchema {
                         "sinks",
                         new Key.ListOf(Key.Mapping.orText(Sinks.keys())),
                         "Where results and bad records are kept."),
+                Key.texts("mask", "The columns whose values no output may show, or \"*\" for all."),
+                Key.text(
+                        "mask-key",
+                        "The secret from which their digests are made. Default: a random one, kept in .dq/mask.key."),
                 Key.flag("explain", "Whether to find the causes of bad records."),
                 Key.of("schedule", Key.Mapping.orText(Schedule.KEYS), "When dq serve runs the job."),
                 Key.of("history", Key.Mapping.orText(HistoryConfig.KEYS), "Where past results are kept."),

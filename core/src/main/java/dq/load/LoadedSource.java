@@ -2,8 +2,11 @@ package dq.load;
 
 import dq.config.Thresholds;
 import dq.engine.Table;
+import dq.result.BadRecord;
 import dq.result.Samples;
 import dq.result.SourceResult;
+import dq.result.mask.Mask;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -14,11 +17,16 @@ import java.util.function.Supplier;
  * @param stored the name of the engine's table that holds the rows, which the caller may drop
  * @param malformed the first few malformed records, for display
  */
-public record LoadedSource(Supplier<Table> binder, String name, String stored, ReadSummary summary, Samples malformed) {
+public record LoadedSource(
+        Supplier<Table> binder, String name, String stored, ReadSummary summary, List<BadRecord> malformed) {
     /** Returns the source's part of a result, with its counts checked against the thresholds. */
-    public SourceResult result(Thresholds thresholds) {
+    public SourceResult result(Thresholds thresholds, Mask mask) {
         SourceResult.Counts counts = summary.counts();
         return new SourceResult(
-                name, counts, summary.offsets(), thresholds.judge(counts.metrics(), counts.records()), malformed);
+                name,
+                counts,
+                summary.offsets(),
+                thresholds.judge(counts.metrics(), counts.records()),
+                Samples.ofUnread(malformed.stream().map(mask::apply).toList(), counts.malformed()));
     }
 }

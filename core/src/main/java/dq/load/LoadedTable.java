@@ -7,12 +7,15 @@ import dq.Spelling;
 import dq.UsageException;
 import dq.Words;
 import dq.config.ColumnRef;
+import dq.engine.ChangeColumns;
 import dq.engine.Column;
 import dq.engine.Dialect;
+import dq.engine.Projection;
 import dq.engine.Table;
 import dq.load.schema.Field;
 import dq.load.schema.FieldLookup;
 import dq.load.schema.Fields;
+import dq.result.BadRecord;
 import dq.result.Positions;
 import dq.spi.ScanRequest;
 import dq.value.ColumnType;
@@ -34,6 +37,7 @@ class LoadedTable implements Table {
     private final boolean hasValues;
 
     private final Map<Field, ColumnType> types;
+    private final Map<String, String> lacking = new HashMap<>();
 
     /** The declared types of the columns that no record has, by case-folded name. */
     private final Map<String, ColumnType> declaredOnly = new HashMap<>();
@@ -53,7 +57,13 @@ class LoadedTable implements Table {
                 .map(field -> ", coalesce(%s, %s) AS n%s"
                         .formatted(field.column(), requireNonNull(field.parent).column(), field.slot))
                 .collect(joining());
-        relation = "(SELECT *, %s AS %s%s%s FROM %s)".formatted(nothing, NOTHING, noRecord, withNulls, stored);
+        String all = fields.metadataFields.stream()
+                .filter(field -> field.name.equals(ChangeColumns.SHOWN_KEY))
+                .findAny()
+                .map(key -> "* EXCEPT (%1$s), coalesce(%2$s || chr(%3$s), '') || %1$s AS %1$s"
+                        .formatted(RECORD, key.column(), (int) BadRecord.Located.KEY_END))
+                .orElse("*");
+        relation = "(SELECT %s, %s AS %s%s%s FROM %s)".formatted(all, nothing, NOTHING, noRecord, withNulls, stored);
         types = new HashMap<>(schema.impliedTypes());
         request.types().forEach(this::declare);
     }
@@ -61,7 +71,7 @@ class LoadedTable implements Table {
     private void declare(ColumnRef column, ColumnType type) {
         Optional<Field> field = field(column);
         if (field.isPresent()) {
-            types.put(field.get(), type);
+            types.put(field.get(), type.forStored(schema.storedType(field.get())));
             return;
         }
         // Report the unknown name, because a misspelling would leave the real column without its type.
@@ -173,7 +183,16 @@ class LoadedTable implements Table {
 
     /** Handles a rule that names a column which the source should have but lacks. */
     void missing(ColumnRef column) {
-        throw new UsageException(column.location().says(missingColumnMessage(column)));
+        String message = column.location().says(missingColumnMessage(column));
+        if (hasSchema() || !request.columns().has(Projection.Extra.PARTIAL)) {
+            throw new UsageException(message);
+        }
+        lacking.put(column.name(), message);
+    }
+
+    @Override
+    public Map<String, String> lackingColumns() {
+        return lacking;
     }
 
     /** Returns whether the source's columns are unknown, because it has neither a row nor a flat header. */

@@ -2,6 +2,7 @@ package dq.load;
 
 import dq.Words;
 import dq.io.Utf8;
+import dq.result.BadRecordExcerpt;
 import dq.result.OffsetRange;
 import dq.result.Samples;
 import java.util.ArrayList;
@@ -33,8 +34,9 @@ final class ReadTotals {
 
     void reject(long id, String text, String cause) {
         MalformedRecord malformedRecord = new MalformedRecord(id, text, cause);
-        if (malformed++ < Samples.SHOWN) {
-            firstMalformed.add(new MalformedRecord(id, Words.shortened(text), cause));
+        if (malformed++ < Samples.KEPT) {
+            firstMalformed.add(
+                    new MalformedRecord(id, Words.shortened(text, BadRecordExcerpt.MAX_WHOLE_LENGTH), cause));
         }
         if (cause.equals(Utf8.COMPLAINT)) {
             countForWarning(MISENCODED, 1);
@@ -84,7 +86,7 @@ final class ReadTotals {
     /** Adds the totals of another read, and adds {@code shift} to the ids of its malformed records. */
     void add(ReadSummary other, long shift) {
         other.firstMalformed().stream()
-                .limit(Samples.SHOWN - firstMalformed.size())
+                .limit(Samples.KEPT - firstMalformed.size())
                 .forEach(malformedRecord -> firstMalformed.add(new MalformedRecord(
                         malformedRecord.id() + shift, malformedRecord.text(), malformedRecord.cause())));
         ownIds |= other.ownIds();

@@ -9,7 +9,6 @@ import dq.load.schema.Field;
 import dq.load.schema.FieldSnapshot;
 import dq.result.BadRecord;
 import dq.result.Positions;
-import dq.result.Samples;
 import dq.spi.ScanRequest;
 import dq.spi.Split;
 import java.io.IOException;
@@ -157,15 +156,14 @@ public final class SourceLoader {
                 .forEach((pattern, count) -> request.warn(pattern.replace("%s", Words.count(count, "record"))));
         schema.differences().forEach(request::warn);
         summary.sampleWarnings().forEach(request::warn);
-        List<String> shown = summary.firstMalformed().stream()
-                .map(malformedRecord -> positions().of(malformedRecord.id()) + "  " + malformedRecord.text() + "  ("
-                        + malformedRecord.cause() + ")")
-                .toList();
+
         return new LoadedSource(
                 () -> new LoadedTable(request, this, engine.dialect(), stored, rows),
                 request.name(),
                 stored,
                 summary,
-                new Samples(shown, summary.malformed()));
+                summary.firstMalformed().stream()
+                        .map(record -> record.at(positions()))
+                        .toList());
     }
 }

@@ -30,12 +30,13 @@ public record BadRowSelector(Table table, Grouping by, MeasureContext context) {
         Positions positions = table.positions();
         new BadRowsQuery(sql, row -> {
                     Position position = positions.of(row.count(0));
-                    return new BadRecord(
+                    List<BadRecord.Cell> cells = SummaryText.cells(shown, row, 2);
+                    return BadRecord.of(
                             reason,
                             List.of(),
-                            new BadRecord.Located(position, row.text(1)),
-                            null,
-                            position + "  " + SummaryText.values(shown, row, 2));
+                            BadRecord.Located.of(position, row.text(1)),
+                            cells,
+                            position + "  " + SummaryText.values(cells));
                 })
                 .copy(context.engine, records);
     }

@@ -45,6 +45,11 @@ public interface BoundMeasure {
      */
     Supplier<Map<Group, Metrics>> plan(Grouping grouping);
 
+    /** Returns the metrics with those masked that are values of a masked column, and not counts. */
+    default Metrics masked(Metrics metrics) {
+        return metrics;
+    }
+
     Summary summary(Metrics metrics);
 
     /** Returns whether this measure can produce bad records, even if it found none in this batch. */

@@ -4,13 +4,37 @@ import dq.config.MetricNames;
 import dq.engine.Projection;
 import dq.engine.Table;
 import dq.measure.accuracy.PairedRows;
+import dq.result.mask.Mask;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
 /** A measure with its settings read from the rule. It is immutable, and is bound again to each batch or window. */
 public interface Measure {
+    /** What a measure must see to say whether one record is bad, which decides whether {@code dq filter} can run it. */
+    enum RowScope {
+        /** The record alone, and any other sources. */
+        RECORD,
+        /** All the records of its source. */
+        WHOLE_INPUT,
+        /** The measure gives no verdict on the records of its source as they come. */
+        NONE;
+
+        public static RowScope wholeIf(boolean whole) {
+            return whole ? WHOLE_INPUT : RECORD;
+        }
+    }
+
     MetricNames metricNames();
+
+    default RowScope rowScope() {
+        return RowScope.NONE;
+    }
+
+    /** Returns the mask for the rows that the measure reports, given that of its sources. */
+    default Mask mask(Mask sources) {
+        return sources;
+    }
 
     /** Declares what must be loaded from the measure's own source and, by name, from other sources. */
     void select(Projection source, Function<String, Projection> others);

@@ -18,6 +18,7 @@ import dq.measure.accuracy.PairedRows;
 import dq.result.Labels;
 import dq.sql.Condition;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -153,6 +154,26 @@ public final class MeasureConfig {
         if (keyFailure != null) {
             throw keyFailure;
         }
+    }
+
+    public String type() {
+        return type;
+    }
+
+    public Measure.RowScope rowScope() {
+        if (measure.rowScope() != Measure.RowScope.RECORD) {
+            return measure.rowScope();
+        }
+        // A subquery or a foreign key may look at the other records of the measure's own source.
+        Set<String> lookedUp = new HashSet<>();
+        Function<String, Projection> others = other -> {
+            lookedUp.add(other);
+            return new Projection();
+        };
+        measure.select(new Projection(), others);
+        where.ifPresent(condition -> condition.select(new Projection(), others));
+        return Measure.RowScope.wholeIf(lookedUp.contains(source)
+                || where.filter(condition -> condition.references.readsThis()).isPresent());
     }
 
     public Labels labels() {

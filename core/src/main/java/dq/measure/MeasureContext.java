@@ -3,6 +3,7 @@ package dq.measure;
 import dq.engine.Dialect;
 import dq.engine.Engine;
 import dq.engine.Table;
+import dq.result.mask.Mask;
 import dq.sql.Catalog;
 import dq.sql.Translator;
 import java.time.Instant;
@@ -25,6 +26,9 @@ public final class MeasureContext implements AutoCloseable {
     public final EarlierRuns earlierRuns;
     public final Consumer<String> warnings;
 
+    /** The mask for the rows that the current measure reports. */
+    public final Mask mask;
+
     public record Shared(String relation, long rows) {}
 
     private record ScanKey(String relation, Grouping grouping) {}
@@ -44,6 +48,7 @@ public final class MeasureContext implements AutoCloseable {
             EarlierRuns earlierRuns,
             Consumer<String> warnings) {
         this.earlierRuns = earlierRuns;
+        mask = Mask.NONE;
         this.carryover = carryover;
         this.rereader = rereader;
         this.engine = engine;
@@ -59,7 +64,8 @@ public final class MeasureContext implements AutoCloseable {
     }
 
     /** Creates a context that shares everything with another, but sees the deletes of some sources as rows. */
-    MeasureContext(MeasureContext other, Set<String> withDeletes) {
+    MeasureContext(MeasureContext other, Set<String> withDeletes, Mask mask) {
+        this.mask = mask;
         this.withDeletes = withDeletes;
         carryover = other.carryover;
         rereader = other.rereader;

@@ -14,6 +14,7 @@ import dq.result.MeasureResult;
 import dq.result.Metrics;
 import dq.result.Samples;
 import dq.result.Status;
+import dq.result.mask.Mask;
 import dq.sql.Catalog;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,6 +22,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -47,7 +51,11 @@ public record MeasureRunner(
         int kept,
         BiPredicate<String, Status> explains,
         @Nullable BadRecordSink badRecords,
+        Mask mask,
         Consumer<String> warnings) {
+    /** How many of the groups that did not pass share a measure's samples. */
+    private static final int SAMPLED_GROUPS = 10;
+
     private record Planned(
             MeasureConfig check,
             MeasureContext context,
@@ -69,7 +77,8 @@ public record MeasureRunner(
         try (MeasureContext context =
                 new MeasureContext(engine, tables, now, carryover, rereader, earlierRuns, warnings)) {
             List<Supplier<Planned>> plans = checks.stream()
-                    .map(check -> planOrFailure(check, new MeasureContext(context, check.withDeletes())))
+                    .map(check -> planOrFailure(
+                            check, new MeasureContext(context, check.withDeletes(), check.measure.mask(mask))))
                     .toList();
             for (int i = 0; i < checks.size(); i++) {
                 MeasureConfig check = checks.get(i);
@@ -131,8 +140,9 @@ public record MeasureRunner(
         BoundMeasure bound = planned.bound();
         Metrics whole = requireNonNull(planned.whole().get().get(Group.WHOLE));
         Map<Group, Metrics> groups = planned.groups().get();
-        ThresholdEvaluator evaluator = new ThresholdEvaluator(check, bound, whole, groups, whenEmpty);
-        check.thresholds.requireTrendsIn(whole);
+        Mask own = planned.context().mask;
+        ThresholdEvaluator evaluator = new ThresholdEvaluator(check, bound, whole, groups, whenEmpty, own);
+        check.thresholds.requireTrendsIn(evaluator.shown);
         if (evaluator.verdict.status() == Status.PASS && !ThresholdEvaluator.isEmpty(whole)) {
             check.thresholds
                     .undefinedIn(whole)
@@ -142,20 +152,27 @@ public record MeasureRunner(
         if (badRecords != null && bound.yieldsRecords()) {
             try (BadRecordSink.Writer writer = badRecords.open(check.name())) {
                 if (bound.badRecordCount(whole) > 0) {
-                    bound.badRecords(BoundMeasure.Selector.ALL, writer);
+                    bound.badRecords(BoundMeasure.Selector.ALL, own.before(writer));
                 }
             }
         }
         int wanted = Math.max(kept, samples && evaluator.verdict.status() != Status.PASS ? Samples.SHOWN : 0);
         Samples shown = wanted > 0
-                ? sample(bound, whole, new BoundMeasure.Selector(evaluator.worstGroup, wanted), groups)
+                ? sample(
+                        planned,
+                        whole,
+                        wanted,
+                        evaluator.raisedGroups.stream()
+                                .filter(group -> bound.badRecordCount(requireNonNull(groups.get(group))) > 0)
+                                .limit(Math.min(wanted, SAMPLED_GROUPS))
+                                .toList())
                 : Samples.NONE;
         List<String> preview = wanted > 0 || samples ? bound.preview(check.thresholds) : List.of();
         return new MeasureResult(
                 check.name(),
                 check.type,
                 evaluator.verdict,
-                whole,
+                evaluator.shown,
                 evaluator.groups,
                 evaluator.summary(),
                 preview.isEmpty() ? shown : new Samples(preview, 0),
@@ -171,21 +188,36 @@ public record MeasureRunner(
             return planned.bound().badRecordCount(whole) == 0
                             || !planned.bound().yieldsRecords()
                     ? List.of()
-                    : Explainer.causes(planned.context(), planned.bound(), planned.table(), whole);
+                    : Explainer.causes(planned.context(), planned.bound(), planned.table(), whole).stream()
+                            .map(planned.context().mask::apply)
+                            .toList();
         } catch (RunException | UsageException e) {
             warnings.accept(planned.check().name() + ": its causes could not be found: " + e.getMessage());
             return List.of();
         }
     }
 
-    private static Samples sample(
-            BoundMeasure bound, Metrics whole, BoundMeasure.Selector pick, Map<Group, Metrics> groups) {
-        Group group = pick.group();
-        if (bound.badRecordCount(group == null ? whole : requireNonNull(groups.get(group))) == 0) {
+    /** Fetches a few bad records. If groups are given, they take turns, so that even the first few show several. */
+    private static Samples sample(Planned planned, Metrics whole, int wanted, List<Group> groups) {
+        BoundMeasure bound = planned.bound();
+        if (bound.badRecordCount(whole) == 0) {
             return Samples.NONE;
         }
-        List<BadRecordExcerpt> excerpts = new ArrayList<>();
-        bound.badRecords(pick, record -> excerpts.add(BadRecordExcerpt.of(record)));
-        return Samples.of(excerpts, bound.badRecordCount(whole));
+        List<BoundMeasure.Selector> picks = groups.isEmpty()
+                ? List.of(new BoundMeasure.Selector(null, wanted))
+                : groups.stream()
+                        .map(group -> new BoundMeasure.Selector(group, wanted))
+                        .toList();
+        SortedMap<Integer, BadRecordExcerpt> inTurns = new TreeMap<>();
+        for (int i = 0; i < picks.size(); i++) {
+            AtomicInteger turn = new AtomicInteger(i);
+            bound.badRecords(
+                    picks.get(i),
+                    planned.context()
+                            .mask
+                            .before(record -> inTurns.put(turn.getAndAdd(picks.size()), BadRecordExcerpt.of(record))));
+        }
+        return Samples.of(List.copyOf(inTurns.values()), bound.badRecordCount(whole))
+                .atMost(wanted);
     }
 }

@@ -1,8 +1,8 @@
 package dq.measure;
 
-import dq.Words;
 import dq.engine.Column;
 import dq.engine.Row;
+import dq.result.BadRecord;
 import dq.result.Metrics;
 import java.util.Comparator;
 import java.util.List;
@@ -31,10 +31,17 @@ public final class SummaryText {
 
     /** Formats a row's cells from index {@code first} on, as in "id=4 shop=north". */
     public static String values(List<Column> columns, Row row, int first) {
-        return few(
-                IntStream.range(0, columns.size())
-                        .mapToObj(i -> columns.get(i).name() + "=" + Words.bare(row.text(first + i)))
-                        .toList(),
-                " ");
+        return values(cells(columns, row, first));
+    }
+
+    public static String values(List<BadRecord.Cell> cells) {
+        return few(cells.stream().map(BadRecord.Cell::toString).toList(), " ");
+    }
+
+    /** Returns the columns with a row's cells from index {@code first} on. */
+    public static List<BadRecord.Cell> cells(List<Column> columns, Row row, int first) {
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> new BadRecord.Cell(columns.get(i).name(), row.text(first + i), null))
+                .toList();
     }
 }

@@ -7,13 +7,14 @@ import dq.result.Metrics;
 import dq.result.Status;
 import dq.result.Summary;
 import dq.result.Verdict;
+import dq.result.mask.Mask;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Checks one measure's metrics against its thresholds, for the whole table and for each group. */
 final class ThresholdEvaluator {
@@ -22,15 +23,27 @@ final class ThresholdEvaluator {
     final Verdict verdict;
     final List<MeasureResult.Group> groups = new ArrayList<>();
 
-    /** The worst group, if its status is worse than the whole table's. Samples are then taken from this group. */
-    final @Nullable Group worstGroup;
+    /** The groups that did not pass, with the worst first. Samples are taken from these. */
+    final List<Group> raisedGroups = new ArrayList<>();
+
+    /** The whole table's metrics as results show them. */
+    final Metrics shown;
+
+    private final Mask mask;
 
     private final MeasureConfig check;
     private final BoundMeasure bound;
     private final Metrics whole;
 
     ThresholdEvaluator(
-            MeasureConfig check, BoundMeasure bound, Metrics whole, Map<Group, Metrics> byGroup, Status whenEmpty) {
+            MeasureConfig check,
+            BoundMeasure bound,
+            Metrics whole,
+            Map<Group, Metrics> byGroup,
+            Status whenEmpty,
+            Mask mask) {
+        this.mask = mask;
+        shown = mask.isEmpty() ? whole : bound.masked(whole);
         this.check = check;
         this.bound = bound;
         this.whole = whole;
@@ -40,22 +53,23 @@ final class ThresholdEvaluator {
                     whenEmpty, List.of("total is 0, below 1; allow-empty: true accepts a source without rows")));
         }
         Status worst = overall.status();
-        Group worstGroup = null;
+        int failed = 0;
+
         List<MeasureResult.Group> notPassed = new ArrayList<>();
         for (Map.Entry<Group, Metrics> entry :
                 byGroup.entrySet().stream().sorted(Map.Entry.comparingByKey()).toList()) {
-            MeasureResult.Group group =
-                    new MeasureResult.Group(values(entry.getKey()), judge(entry.getValue()), entry.getValue());
+            MeasureResult.Group group = new MeasureResult.Group(
+                    values(entry.getKey()),
+                    judge(entry.getValue()),
+                    mask.isEmpty() ? entry.getValue() : bound.masked(entry.getValue()));
             groups.add(group);
             if (group.verdict().status() != Status.PASS) {
                 notPassed.add(group);
+                raisedGroups.add(
+                        group.verdict().status() == Status.FAIL ? failed++ : raisedGroups.size(), entry.getKey());
             }
-            if (group.verdict().status().compareTo(worst) > 0) {
-                worst = group.verdict().status();
-                worstGroup = entry.getKey();
-            }
+            worst = worst.worse(group.verdict().status());
         }
-        this.worstGroup = worstGroup;
         verdict = overall.and(new Verdict(worst, reasons(notPassed)));
     }
 
@@ -65,7 +79,7 @@ final class ThresholdEvaluator {
         if (isEmpty(whole) && !hasBadRecords) {
             return Summary.NO_ROWS;
         }
-        Summary summary = bound.summary(whole);
+        Summary summary = bound.summary(shown);
         if (verdict.status() == Status.PASS) {
             return check.measure.describesOnly() || check.thresholds.canHoldFor(whole)
                     ? summary
@@ -73,7 +87,7 @@ final class ThresholdEvaluator {
         }
         Optional<String> metric = check.thresholds.metricBehind(verdict);
         if (metric.isPresent()) {
-            return hasBadRecords && !metric.get().equals("total") ? summary : summary.under(whole, metric.get());
+            return hasBadRecords && !metric.get().equals("total") ? summary : summary.under(shown, metric.get());
         }
         long raised = groups.stream()
                 .filter(group -> group.verdict().status() != Status.PASS)
@@ -90,13 +104,33 @@ final class ThresholdEvaluator {
     }
 
     private Verdict judge(Metrics metrics) {
-        return bound.verdict(metrics, check.thresholds);
+        Verdict verdict = bound.verdict(metrics, check.thresholds);
+        if (mask.isEmpty() || verdict.reasons().isEmpty()) {
+            return verdict;
+        }
+        Metrics masked = bound.masked(metrics);
+        List<Metrics> rows =
+                Stream.concat(Stream.of(masked), masked.series("rows").stream()).toList();
+        // A threshold is checked on the real value, but its reason must not show one that is masked.
+        return new Verdict(
+                verdict.status(),
+                verdict.reasons().stream()
+                        .map(reason -> rows.stream()
+                                        .anyMatch(row -> row.find(reason.replaceFirst("(?s) is .*", ""))
+                                                        .orElse(null)
+                                                instanceof Metric.Text)
+                                ? reason.replaceFirst(" is .*?, ", " is ")
+                                : reason)
+                        .distinct()
+                        .toList(),
+                verdict.expected());
     }
 
     private Metrics values(Group group) {
         Metrics values = new Metrics();
         for (int i = 0; i < check.by.size(); i++) {
-            values.put(check.by.get(i).name(), Metric.of(group.labels.get(i)));
+            values.put(
+                    check.by.get(i).name(), Metric.of(mask.value(check.by.get(i).name(), group.labels.get(i))));
         }
         return values;
     }

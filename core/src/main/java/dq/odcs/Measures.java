@@ -57,9 +57,10 @@ final class Measures {
         return tags.isEmpty() ? measure : measure.putTexts("tags", tags);
     }
 
-    /** Adds a measure, or lists it as not run if dq refuses its SQL or its pattern. */
+    /** Adds a measure, or lists it as not run if dq refuses its SQL or its pattern. A misspelled table is a mistake. */
     void add(YamlBuilder measure, String what) {
-        Optional<String> refusal = refusal(measure);
+        Optional<String> refusal =
+                refusal(measure).filter(reason -> !reason.matches("(?s).*(source|table).*did you mean.*"));
         refusal.ifPresent(reason -> skip(new ContractNode(measure.node()), what, reason));
         if (refusal.isEmpty()) {
             all.add(measure);

@@ -28,8 +28,8 @@ final class ObjectSchema {
         }
         for (Element property : elements.subList(1, elements.size())) {
             PropertyType type = new PropertyType(property, address, version, measures);
-            if (!type.declared.isEmpty()) {
-                types.put(property.column(), type.declared);
+            if (!type.sourceType.isEmpty()) {
+                types.put(property.column(), type.sourceType);
             }
             columns.put(property.column(), constraints(property, type, measures));
         }

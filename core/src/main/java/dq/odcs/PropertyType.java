@@ -9,7 +9,6 @@ import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -48,8 +47,10 @@ final class PropertyType {
     private static final String TIME_OF_DAY = "([01]\\d|2[0-3]):[0-5]\\d(:[0-5]\\d(\\.\\d+)?)?";
     private static final String OFFSET = "([Zz]|[+-]\\d\\d(:?\\d\\d)?)";
 
-    /** The keys that declare the type, which are empty for an array or an object. */
-    final YamlBuilder declared;
+    /** The property's entry in its source's {@code types}, which may be empty. */
+    final YamlBuilder sourceType;
+
+    private final YamlBuilder declared;
 
     final YamlBuilder constraints;
 
@@ -61,7 +62,7 @@ final class PropertyType {
     private final Measures measures;
     private final String type;
 
-    /** Whether the source stores the values as dates and times, so that a format says nothing about them. */
+    /** Whether the source can store the values as dates and times. */
     private final boolean stored;
 
     /**
@@ -97,6 +98,13 @@ final class PropertyType {
                         .mistake("unknown logicalType " + Words.quoted(type) + Spelling.hint(type, TYPES));
         }
         constraints = declared.copy();
+        boolean identifies = node.flag("primaryKey")
+                || node.flag("unique")
+                || !node.items("relationships").isEmpty();
+        // Keys must compare exactly, which doubles do not. A declared container may be absent without a warning.
+        sourceType = type.equals("number") && identifies
+                ? new YamlBuilder(node.location())
+                : type.matches("object|map|array|vector") ? declared.copy().put("type", "json") : declared;
         if (numericBoolean) {
             constraints.putTexts("values", List.of("0", "1", "true", "false"));
         }
@@ -105,7 +113,12 @@ final class PropertyType {
         }
         addOptions();
         addBounds(format.orElse(""));
-        format.filter(any -> type.equals("string")).ifPresent(this::addStringFormat);
+        if (node.at("items").flag("required")) {
+            measures.skip(
+                    node.at("items"), "required of the items of " + property.label(), "dq lets an array hold null");
+        }
+        format.filter(any -> type.equals("string") && !physical.matches(".*(blob|binary|bytea|bytes).*"))
+                .ifPresent(this::addStringFormat);
         if (options.flag("timezone") && !stored) {
             patterns.put("timezone", ".*\\d ?" + OFFSET);
         }
@@ -113,8 +126,15 @@ final class PropertyType {
 
     private void declareTime(Optional<String> given, boolean mayHaveTime) {
         Optional<String> format = given.filter(
-                        text -> !stored && !ISO.matcher(text).matches())
+                        text -> !ISO.matcher(text).matches() && !(stored && text.equalsIgnoreCase("yyyy-MM-dd")))
                 .map(text -> text.equalsIgnoreCase("yyyy-MM-dd") ? "yyyy-MM-dd" : text);
+        try {
+            format.ifPresent(TimeFormat.of(TimeFormat.Shape.EITHER)::withPattern);
+        } catch (IllegalArgumentException e) {
+            measures.skip(
+                    options.at("format"), "the type of " + property.label(), "its format is no java.time pattern");
+            return;
+        }
         boolean timed = type.equals("timestamp") || given.orElse("").matches(".*[Hh].*");
         declared.put("type", timed ? "timestamp" : "date");
         format.or(() -> Optional.of("iso-8601").filter(either -> stored || (mayHaveTime && !timed)))
@@ -167,34 +187,16 @@ final class PropertyType {
         for (String side : List.of("min", "max")) {
             String exclusive = side.equals("min") ? "exclusiveMinimum" : "exclusiveMaximum";
             // In version 3.0 the exclusive option is a flag on the other one.
-            Optional<String> given = options.text(side + "imum").map(bound -> readable(bound, format));
+            Optional<String> given = options.text(side + "imum");
             Optional<String> strict = options.flag(exclusive)
                     ? given
-                    : options.text(exclusive)
-                            .filter(text -> !text.equalsIgnoreCase("false"))
-                            .map(bound -> readable(bound, format));
+                    : options.text(exclusive).filter(text -> !text.equalsIgnoreCase("false"));
             strict.ifPresent(bound -> constraints.put("exclusive-" + side, bound));
             Optional<BigDecimal> ofFormat = limitOf(format, side.equals("max"))
                     .filter(limit -> given.flatMap(Decimals::parse)
                             .map(own -> own.compareTo(limit) > 0 == side.equals("max"))
                             .orElse(given.isEmpty()));
             ofFormat.map(BigDecimal::toString).or(() -> given).ifPresent(bound -> constraints.put(side, bound));
-        }
-    }
-
-    /** Rewrites a bound in ISO 8601 if its format is not the one that the stored values are read by. */
-    private String readable(String bound, String format) {
-        try {
-            return stored && type.matches("date|timestamp") && !format.isEmpty()
-                    ? Objects.toString(
-                            TimeFormat.of(TimeFormat.Shape.EITHER)
-                                    .withPattern(format)
-                                    .withZone(options.text("defaultTimezone").orElse("UTC"))
-                                    .read(bound),
-                            bound)
-                    : bound;
-        } catch (IllegalArgumentException notAPattern) {
-            return bound;
         }
     }
 

@@ -16,6 +16,11 @@ final class QualityRule {
     private static final List<String> METRICS =
             List.of("nullValues", "missingValues", "invalidValues", "duplicateValues", "rowCount");
 
+    private static final Map<String, List<String>> ARGUMENTS = Map.of(
+            "missingValues", List.of("missingValues"),
+            "invalidValues", List.of("validValues", "pattern"),
+            "duplicateValues", List.of("properties"));
+
     /** For each operator, the condition under which it is broken. The standard's ranges exclude their ends. */
     private static final Map<String, String> BROKEN_IF = new TreeMap<>(Map.of(
             "mustBe",
@@ -67,6 +72,12 @@ final class QualityRule {
             queries.addTo(measure, rule, element);
             add(measure, name, "value", "");
         } else if (type.equals("library") && METRICS.contains(metric)) {
+            rule.at("arguments").node().keys().stream()
+                    .filter(key -> !ARGUMENTS.getOrDefault(metric, List.of()).contains(key))
+                    .forEach(key -> measures.skip(
+                            rule.at("arguments").at(key),
+                            "the argument " + key + " of " + name,
+                            metric + " has no such argument"));
             YamlBuilder measure = library(name, metric, elements).put("allow-empty", "true");
             String unit = Spelling.fold(rule.text("unit").orElse("rows"));
             if (!unit.matches(metric.equals("rowCount") ? "rows?" : "rows?|percent|%")) {

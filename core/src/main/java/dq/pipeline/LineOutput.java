@@ -97,7 +97,7 @@ public final class LineOutput implements RecordOutput {
     public void write(PipelineRecord message) {
         byte[] value = requireNonNull(message.value);
         int from = 0;
-        for (int i = 0; i < value.length; i++) {
+        for (int i = 0; i < value.length && !message.isLine; i++) {
             if (value[i] == '\n' || value[i] == '\r') {
                 lines.write(value, from, i - from);
                 lines.write(' ');
@@ -105,7 +105,9 @@ public final class LineOutput implements RecordOutput {
             }
         }
         lines.write(value, from, value.length - from);
-        lines.write('\n');
+        if (!message.isLine) {
+            lines.write('\n');
+        }
         if (lines.size() >= (compression == Compression.NONE ? PLAIN_BUFFER : COMPRESSED_BUFFER)) {
             flush();
         }

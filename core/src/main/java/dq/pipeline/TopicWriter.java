@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** A producer for the topics of one cluster. With a transactional id, its records become visible at each commit. */
 public final class TopicWriter implements AutoCloseable {
     public static final String TAKEN_OVER =
-            "Another transform with this --group took over, or this one stood still for over a minute."
+            "Another process with this --group took over, or this one stood still for over a minute."
                     + " Nothing is lost or doubled; the next run goes on from the last commit";
 
     private final KafkaClients clients;
@@ -87,7 +87,12 @@ public final class TopicWriter implements AutoCloseable {
                     begin();
                     producer.send(
                             new ProducerRecord<>(
-                                    topic, null, message.timestamp, message.key, message.value, message.headers),
+                                    topic,
+                                    null,
+                                    message.timestamp,
+                                    message.key,
+                                    message.valueInTopic(),
+                                    message.headers),
                             callback);
                 } catch (KafkaException e) {
                     throwIfRefused();

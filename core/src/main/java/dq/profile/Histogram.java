@@ -3,6 +3,8 @@ package dq.profile;
 import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
+import dq.Spelling;
+import dq.Words;
 import dq.config.ColumnRef;
 import dq.config.Location;
 import dq.engine.Column;
@@ -14,6 +16,7 @@ import dq.engine.Table;
 import dq.job.Job;
 import dq.measure.profile.NestedFields;
 import dq.result.Metric;
+import dq.result.mask.Mask;
 import dq.sql.Catalog;
 import dq.value.ColumnType;
 import dq.value.TimeFormat;
@@ -24,6 +27,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -53,9 +57,10 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
 
     /**
      * Returns a histogram of each column that the job's measures read. A source whose transforms fail is skipped, since
-     * its measures already report the cause.
+     * its measures already report the cause. The notes say which columns are left out.
      */
-    public static List<Histogram> ofAll(Job job, Engine engine, Catalog tables, int maxPerSource) {
+    public static List<Histogram> ofAll(
+            Job job, Engine engine, Catalog tables, int maxPerSource, Consumer<String> notes) {
         List<Histogram> all = new ArrayList<>();
         job.projections().forEach((source, projection) -> {
             try {
@@ -67,18 +72,60 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
                                 projection.has(Projection.Extra.ALL_COLUMNS) ? table.columns().stream() : Stream.of(),
                                 named)
                         .filter(Column::present)
-                        .limit(maxPerSource)
                         .toList();
-                NestedFields.of(engine, table, columns).stream()
+                List<NestedFields.Field> fields = NestedFields.of(
+                                engine,
+                                table,
+                                columns.stream()
+                                        .filter(column -> !job.mask().covers(column.name()))
+                                        .limit(maxPerSource)
+                                        .toList())
+                        .stream()
                         .filter(field -> field.shape() == NestedFields.Shape.SCALAR
+                                && !job.mask().reaches(field.column().name())
                                 && seen.add(field.column().path()))
+                        .toList();
+                fields.stream()
                         .limit(maxPerSource)
-                        .forEach(field -> all.add(of(engine, field.table(), field.column())));
+                        .forEach(field -> all.add(
+                                of(engine, field.table(), field.column()).masked(job.mask())));
+                List<String> left = Stream.concat(
+                                fields.stream().skip(maxPerSource).map(NestedFields.Field::column),
+                                columns.stream()
+                                        .filter(column -> fields.stream()
+                                                .noneMatch(field ->
+                                                        field.column().root().equals(column.root()))))
+                        .map(Column::name)
+                        .distinct()
+                        .toList();
+                if (!left.isEmpty()) {
+                    notes.accept("Of " + source + ", " + Words.count(left.size(), "more column") + " not drawn: "
+                            + Spelling.list(left) + ". dq profile describes every column.");
+                }
             } catch (RunException alreadyReported) {
                 // Skip this source. The other sources still get their histograms.
             }
         });
         return all;
+    }
+
+    /** A column of texts may have a few objects among them, with masked fields inside. */
+    private Histogram masked(Mask mask) {
+        return scale != Scale.VALUES
+                ? this
+                : new Histogram(
+                        source,
+                        column,
+                        scale,
+                        rows,
+                        nulls,
+                        bars.stream()
+                                .map(bar -> new Bar(
+                                        requireNonNull(mask.value(column, bar.from())),
+                                        requireNonNull(mask.value(column, bar.to())),
+                                        bar.count()))
+                                .toList(),
+                        others);
     }
 
     private static Histogram of(Engine engine, Table table, Column column) {

@@ -19,12 +19,14 @@ import dq.measure.MeasureRunner;
 import dq.measure.Rereader;
 import dq.measure.SqlLists;
 import dq.measure.profile.NestedFields;
+import dq.result.BadRecord;
 import dq.result.MeasureResult;
 import dq.result.Metrics;
 import dq.result.Result;
 import dq.result.SourceResult;
 import dq.result.Status;
 import dq.result.Verdict;
+import dq.result.mask.Mask;
 import dq.run.BatchRun;
 import dq.run.RunOptions;
 import dq.sql.Catalog;
@@ -235,6 +237,7 @@ public final class RuleSuggester {
                         0,
                         (measure, status) -> false,
                         null,
+                        Mask.NONE,
                         warning -> {})
                 .run(draft, tables)
                 .measures());
@@ -254,11 +257,12 @@ public final class RuleSuggester {
 
     /** Returns whether a rule can name the fields in a column. It cannot if they are JSON inside a text. */
     private static boolean isStructured(Engine engine, Table table, Column column) {
-        String record = ScalarQueries.one(
+        String cell = ScalarQueries.one(
                         engine,
                         "SELECT %s FROM %s WHERE %s IS NOT NULL ORDER BY %s LIMIT 1"
                                 .formatted(Table.RECORD, table.relation(), column.sql(), Table.ID))
                 .text(0);
+        String record = cell == null ? null : cell.substring(cell.lastIndexOf(BadRecord.Located.KEY_END) + 1);
         return record != null
                 && JsonValue.parse(record).orElse(null) instanceof JsonValue.Members members
                 && members.members().get(column.name()) != null

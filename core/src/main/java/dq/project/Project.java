@@ -75,13 +75,17 @@ public record Project(List<JobDefinition> jobs, boolean single) {
     }
 
     private static Found find(Path file, RuleFile.Settings settings, Function<Path, JobDefinition> griffin) {
+        String name = JobReader.stem(file);
         try {
             Node parsed = ConfigValue.parse(file);
+            name = parsed.at("name").orElse(null) instanceof Node.Scalar own
+                    ? settings.variables().fill(own.text())
+                    : name;
             return GriffinJob.recognises(parsed)
                     ? new Found(file, null, griffin.apply(file))
                     : new Found(file, RuleFile.of(file, parsed, settings), null);
         } catch (UsageException e) {
-            return new Found(file, null, JobDefinition.broken(JobReader.stem(file), file, e));
+            return new Found(file, null, JobDefinition.broken(name, file, e));
         }
     }
 

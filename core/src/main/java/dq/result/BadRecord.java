@@ -1,11 +1,14 @@
 package dq.result;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dq.Json;
+import dq.Words;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,13 +17,17 @@ import org.jspecify.annotations.Nullable;
  * @param columns the columns at fault, if the fault lies in particular columns
  * @param subject the record itself
  * @param target the matching target record, if the record was changed
- * @param description a human-readable description on one line
+ * @param key the values that identify the record, if its rule has a key
+ * @param values the other values that the description shows
+ * @param description a human-readable description on one line. It quotes no value but those of the two lists
  */
 public record BadRecord(
         String reason,
         List<String> columns,
         Located subject,
         @Nullable Located target,
+        List<Cell> key,
+        List<Cell> values,
         String description) {
     public static final String MALFORMED = "malformed";
     public static final String LATE = "late";
@@ -29,11 +36,62 @@ public record BadRecord(
      * A record and its position.
      *
      * @param content a JSON object, or a malformed record's text; null unless whole records were loaded
+     * @param key the Kafka key, if whole records were loaded and this one has a key
      */
-    public record Located(Position position, @Nullable String content) {}
+    public record Located(
+            Position position,
+            @Nullable String content,
+            @Nullable String key) {
+        /** Stands between a Kafka key and its record in a table's record column. JSON cannot hold this character. */
+        public static final char KEY_END = '\u0001';
+
+        /** Reads a table's record column. */
+        public static Located of(Position position, @Nullable String cell) {
+            int end = cell == null ? -1 : cell.lastIndexOf(KEY_END);
+            return cell == null || end < 0
+                    ? new Located(position, cell, null)
+                    : new Located(position, cell.substring(end + 1), cell.substring(0, end));
+        }
+    }
+
+    /** A column's value, and in a changed record the target's value as well. */
+    public record Cell(
+            String column, @Nullable String value, @Nullable String target) {
+        /** Returns the cell as in "id=4". */
+        @Override
+        public String toString() {
+            return column + "=" + Words.bare(value);
+        }
+    }
+
+    /** Creates a record that has no key and no partner. */
+    public static BadRecord of(
+            String reason, List<String> columns, Located subject, List<Cell> values, String description) {
+        return new BadRecord(reason, columns, subject, null, List.of(), values, description);
+    }
 
     public static BadRecord malformed(Position position, String text, String cause) {
-        return new BadRecord(MALFORMED, List.of(), new Located(position, text), null, cause);
+        return of(MALFORMED, List.of(), new Located(position, text, null), List.of(), cause);
+    }
+
+    /** Returns this record with a plain description, for when the measure's own quotes values that are masked. */
+    public BadRecord describedByItsCells() {
+        Stream<String> cells = Stream.concat(
+                key.stream().map(Cell::toString),
+                values.stream()
+                        .limit(4)
+                        .map(cell -> reason.equals("changed")
+                                ? cell.column() + ": " + Words.change(cell.value(), cell.target())
+                                : cell.toString()));
+        return new BadRecord(
+                reason,
+                columns,
+                subject,
+                target,
+                key,
+                values,
+                Stream.concat(Stream.of(subject.position().toString()), cells)
+                        .collect(joining("  ", "", "  (" + reason + ")")));
     }
 
     /** Returns this record as one line of a bad-records file. */
@@ -45,6 +103,13 @@ public record BadRecord(
                 ResultJson.writeStrings(json, "columns", columns);
             }
             writePosition(json, "position", subject.position());
+            if (subject.key() != null) {
+                json.writeStringField("key", subject.key());
+            }
+            if (!key.isEmpty()) {
+                ResultJson.writeStrings(
+                        json, "keyColumns", key.stream().map(Cell::column).toList());
+            }
             if (reason.equals(MALFORMED)) {
                 json.writeStringField("cause", description);
                 json.writeStringField("text", subject.content());

@@ -25,6 +25,13 @@ public final class Metrics implements Metric {
         return put(name, Metric.of(count));
     }
 
+    /** Returns a copy in which one metric has another value. */
+    public Metrics with(String name, Metric value) {
+        Metrics copy = new Metrics();
+        copy.byName.putAll(byName);
+        return copy.put(name, value);
+    }
+
     public Map<String, Metric> entries() {
         return Collections.unmodifiableMap(byName);
     }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that one run, or one window, found.
  *
  * @param slice the time range that a scheduled run measured
+ * @param partial whether {@code --select} left some of the job's measures out
  * @param warnings what a reader should know about how the data was read; they do not change the status
  */
 public record Result(
@@ -25,17 +26,36 @@ public record Result(
         List<SourceResult> sources,
         List<MeasureResult> measures,
         List<String> warnings,
-        Labels labels) {
+        Labels labels,
+        boolean partial) {
 
     /** Returns a result that has measured nothing yet. */
     public static Result empty(
             String job, Instant time, @Nullable Window window, @Nullable Window slice, Labels labels) {
-        return new Result(job, time, window, slice, List.of(), List.of(), List.of(), labels);
+        return new Result(job, time, window, slice, List.of(), List.of(), List.of(), labels, false);
+    }
+
+    public Result ofSomeMeasures(boolean some) {
+        return new Result(job, time, window, slice, sources, measures, warnings, labels, some);
+    }
+
+    /** Returns this result with the measures that it left out taken from an earlier one. */
+    public Result completedBy(Result earlier) {
+        return with(
+                        sources,
+                        Stream.concat(
+                                        measures.stream(),
+                                        earlier.measures.stream()
+                                                .filter(other -> !other.source().isEmpty()
+                                                        && measure(other.name()).isEmpty()))
+                                .toList(),
+                        warnings)
+                .ofSomeMeasures(earlier.partial);
     }
 
     /** Returns this result with other findings. */
     public Result with(List<SourceResult> read, List<MeasureResult> measured, Collection<String> notes) {
-        return new Result(job, time, window, slice, read, measured, List.copyOf(notes), labels);
+        return new Result(job, time, window, slice, read, measured, List.copyOf(notes), labels, partial);
     }
 
     /** Returns this result with one more measure, which stands for a failure and belongs to the job's owner. */

@@ -21,6 +21,9 @@ public final class ResultJson {
             json.writeStringField("job", result.job());
             json.writeStringField("time", result.time().toString());
             json.writeStringField("status", result.status().label());
+            if (result.partial()) {
+                json.writeBooleanField("partial", true);
+            }
             writeFields(json, result.labels().json());
             write(json, "window", result.window());
             write(json, "slice", result.slice());

@@ -33,13 +33,18 @@ public record Samples(List<String> lines, long total, List<BadRecordExcerpt> exc
                 excerpts);
     }
 
+    /** Returns the samples of a source's malformed and late records, which have been masked. */
+    public static Samples ofUnread(List<BadRecord> records, long total) {
+        return of(records.stream().map(BadRecordExcerpt::of).toList(), total).atMost(KEPT);
+    }
+
     /** Returns whether the lines show a query's result instead of bad records. */
     public boolean isPreview() {
         return total == 0 && !lines.isEmpty();
     }
 
     /** Returns these samples with at most the given number of records for each reason. */
-    Samples atMost(int most) {
+    public Samples atMost(int most) {
         return excerpts.isEmpty()
                 ? new Samples(lines.stream().limit(most).toList(), total)
                 : of(first(excerpts, most), total);

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 public record StoredResult(String json, String details) {
     public static final String NO_DETAILS = "{}";
 
-    /** Version 2 added each measure's {@code snapshot}. */
-    private static final int DETAILS_VERSION = 2;
+    /** Version 2 added each measure's {@code snapshot}, and version 3 each record's key, faults and whole text. */
+    private static final int DETAILS_VERSION = 3;
 
     /** Returns the details JSON of a result, with at most the given number of bad records for each reason. */
     public static String detailsOf(Result result, int maxRecords) {
@@ -47,7 +47,7 @@ public record StoredResult(String json, String details) {
                 .put(
                         "records",
                         new Metric.Series(samples.excerpts().stream()
-                                .<Metric>map(BadRecordExcerpt::json)
+                                .<Metric>map(BadRecordExcerpt::stored)
                                 .toList()));
     }
 
@@ -70,7 +70,8 @@ public record StoredResult(String json, String details) {
                         .map(measure -> measure(measure, more.nested("measures").nested(text(measure, "name"))))
                         .toList(),
                 result.texts("warnings"),
-                Labels.in(result));
+                Labels.in(result),
+                result.entries().containsKey("partial"));
     }
 
     private static @Nullable Window window(Metrics window) {
@@ -139,15 +140,7 @@ public record StoredResult(String json, String details) {
         return new Samples(
                 more.texts("lines"),
                 more.count("badRecords"),
-                more.series("records").stream()
-                        .map(bad -> new BadRecordExcerpt(
-                                text(bad, "reason"),
-                                bad.texts("columns"),
-                                text(bad, "position"),
-                                text(bad, "description"),
-                                bad.nested("record"),
-                                bad.nested("target")))
-                        .toList());
+                more.series("records").stream().map(BadRecordExcerpt::read).toList());
     }
 
     private static String text(Metrics object, String name) {

@@ -10,6 +10,7 @@ import dq.UsageException;
 import dq.connector.SourceConfig;
 import dq.engine.Engine;
 import dq.engine.Projection;
+import dq.engine.Table;
 import dq.io.Address;
 import dq.job.Job;
 import dq.load.LoadedSource;
@@ -104,10 +105,13 @@ public final class BatchRun {
             Job job, RunOptions options, MeasurePlanner planner, TableInspector inspector, Consumer<Result> report) {
         options.checkBadRecords(job);
         try (ScratchFolder scratch = ScratchFolder.create();
-                Backend backend = options.backend(scratch);
-                RemoteBadRecords spread = backend.remoteBadRecords(job, options).orElse(null)) {
+                Backend backend = options.backend(job, scratch);
+                // Workers would write the records without the mask.
+                RemoteBadRecords spread = job.declaredMask().isEmpty()
+                        ? backend.remoteBadRecords(job, options).orElse(null)
+                        : null) {
             BatchRun run = new BatchRun(job.withPrimaryKeys(), options, scratch, backend, spread);
-            Result result = TrendEvaluator.judge(job, run.run(planner, inspector));
+            Result result = TrendEvaluator.judge(job, job.masked(run.run(planner, inspector)));
             run.deliver(result, report);
             return result;
         }
@@ -137,18 +141,26 @@ public final class BatchRun {
         Catalog tables = new Catalog(engine, backend.translator(now, new InferredTypes(Map.of()), warnings::add));
         List<SourceResult> sources = new ArrayList<>();
         Map<String, RuntimeException> unread = new LinkedHashMap<>();
+        List<Table> read = new ArrayList<>();
         for (SourceConfig source : job.sources()) {
             try {
                 LoadedSource loaded = Tasks.await(requireNonNull(loads.get(source.name())));
-                tables.add(loaded.binder().get(), source.transforms(), requireNonNull(projections.get(source.name())));
-                sources.add(loaded.result(source.thresholds()));
+                read.add(loaded.binder().get());
+                tables.add(
+                        read.get(read.size() - 1), source.transforms(), requireNonNull(projections.get(source.name())));
+                sources.add(loaded.result(source.thresholds(), job.mask()));
                 rereader.read(loaded);
             } catch (RunException | UsageException e) {
                 tables.addUnreadable(source.name(), e);
                 unread.put(source.name(), e);
-                failures.add(e);
+                String masked = job.masked(RunException.describe(e));
+                failures.add(
+                        masked.equals(RunException.describe(e)) || e instanceof UsageException
+                                ? e
+                                : new RunException(masked));
             }
         }
+        job.checkMask(read, warnings::add);
         MeasureRunner.Outcome outcome = new MeasureRunner(
                         engine,
                         now,
@@ -160,6 +172,7 @@ public final class BatchRun {
                         job.monitoring().records(),
                         (measure, status) -> job.explain(),
                         badRecords,
+                        job.mask(),
                         warnings::add)
                 .run(failures.isEmpty() ? planner.plan(job, engine, tables) : job.checks(), tables);
         outcome.mistakes().forEach(mistake -> failures.add(new UsageException(mistake)));
@@ -252,7 +265,7 @@ public final class BatchRun {
                     projection,
                     options.readContext(),
                     now,
-                    new SourceLoader.Outputs(scratch, malformed),
+                    new SourceLoader.Outputs(scratch, job.mask().before(malformed)),
                     warnings::add);
         }
     }

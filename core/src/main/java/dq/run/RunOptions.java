@@ -41,10 +41,14 @@ public record RunOptions(
     }
 
     /** Opens the engine, which the caller closes. */
-    public Backend backend(ScratchFolder scratch) {
-        return enginePlugin == null
+    public Backend backend(Job job, ScratchFolder scratch) {
+        Backend backend = enginePlugin == null
                 ? new EmbeddedBackend(new DuckDb(scratch, memory))
                 : Plugins.find(EnginePlugin.class, enginePlugin).open(memory);
+        if (!job.declaredMask().isEmpty()) {
+            backend.engine().hideLiterals();
+        }
+        return backend;
     }
 
     /** Fails before any work if the bad records cannot be written, or would replace a source. */

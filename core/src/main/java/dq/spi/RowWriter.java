@@ -9,6 +9,7 @@ import dq.value.StoredType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,12 @@ public interface RowWriter {
 
     /** Counts the next row as a tombstone. It stands for a delete, and only the measures that ask for it see it. */
     void beginDelete();
+
+    /**
+     * Offers the bytes that the next record, or a header or footer, takes up in a text file, with their line end. Only
+     * {@code dq filter} asks for them, to write them out again.
+     */
+    default void verbatim(Supplier<byte[]> bytes) {}
 
     /** Gives a stored type to a top-level column of JSON records, which have no schema to declare it. */
     void storeAs(String column, StoredType type);

@@ -83,12 +83,9 @@ public final class Condition {
         return value.as(text -> new Condition(text, value, sources));
     }
 
-    /** Parses a condition that also holds where its value is null, as a {@code CHECK} constraint does. */
-    public static Optional<Condition> readAsCheck(ConfigValue value, Set<String> sources) {
-        // The text is parsed alone first, so that a mistake is reported in the user's own words.
-        return read(value, sources)
-                .flatMap(alone ->
-                        value.as(text -> new Condition("(" + alone.text + "\n) IS NOT FALSE", value, sources)));
+    /** Parses the condition with a test such as {@code IS NOT FALSE} applied to it. Use {@link #read} first for errors. */
+    public static Optional<Condition> readTested(ConfigValue value, String test, Set<String> sources) {
+        return value.as(text -> new Condition("(" + text.strip() + "\n) " + test, value, sources));
     }
 
     /** Returns the condition as the rule wrote it. */

@@ -27,6 +27,11 @@ public final class Query {
         references = parsed.references();
     }
 
+    @Nullable
+    Select treeIfParsed() {
+        return tree;
+    }
+
     Select tree() {
         return requireNonNull(tree);
     }

@@ -4,6 +4,7 @@ import dq.config.ConfigValue;
 import dq.config.Section;
 import dq.engine.Projection;
 import dq.engine.Table;
+import dq.result.mask.Mask;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +26,16 @@ public final class SourceTransforms {
 
     public Optional<Condition> where() {
         return Optional.ofNullable(where);
+    }
+
+    /** Returns the mask with the columns added that {@code prepare} derives from masked ones. */
+    public Mask widen(Mask mask) {
+        Mask prepared = mask;
+        for (Query step : steps) {
+            prepared = DerivedColumns.maskOf(step, prepared);
+        }
+        Mask last = prepared;
+        return steps.isEmpty() ? mask : mask.of(path -> mask.covers(path) || last.covers(path));
     }
 
     public boolean prepares() {

@@ -145,7 +145,7 @@ public record StreamContext(
     }
 
     UnwindowedRecords newUnwindowed(SourceConfig source) {
-        return new UnwindowedRecords(source, scratch, options.keepsBadRecords(job));
+        return new UnwindowedRecords(source, scratch, options.keepsBadRecords(job), job.mask());
     }
 
     public String remedy() {

@@ -56,7 +56,7 @@ final class StreamLoop {
     }
 
     /** Runs until a stop is requested. */
-    void live(OffsetPoller poller) {
+    void live(OffsetPoller poller, OutageWatch outages) {
         boolean moving = true;
         while (!stop.requested()) {
             WindowReadiness readiness = closeWhatIsDue(now());
@@ -64,13 +64,17 @@ final class StreamLoop {
                 ingestors.forEach(ingestor ->
                         ingestor.adopt(requireNonNull(taken.extents().get(ingestor.source.name()))));
                 closer.observe(taken.offsetSnapshot());
+                if (outage().isEmpty()) {
+                    outages.seen();
+                }
             });
             if (poller.trouble().isEmpty()) {
                 watchPipeline(readiness);
             }
             moving = fetch(now(), moving);
-            statusReporter.update(
-                    readiness, moving, lag(), poller.trouble().or(() -> outage().map(RunException::getMessage)), now());
+            Optional<String> trouble = poller.trouble().or(() -> outage().map(RunException::getMessage));
+            outages.check(trouble);
+            statusReporter.update(readiness, moving, lag(), trouble, now());
         }
         finish();
     }

@@ -48,6 +48,7 @@ public final class StreamRun {
     private final List<TopicIngestor> ingestors = new ArrayList<>();
 
     private final StreamAlerter alerter;
+    private final OutageWatch outages;
 
     private StreamRun(
             StreamContext context,
@@ -56,6 +57,8 @@ public final class StreamRun {
             StreamListener listener,
             StreamAlerter alerter) {
         this.alerter = alerter;
+        outages = new OutageWatch(
+                context.job(), listener, alerter, context.options().clock());
         this.context = context;
         this.readLimit = readLimit;
         this.stop = stop;
@@ -115,14 +118,14 @@ public final class StreamRun {
     private void alert(Throwable failure) {
         Job job = context.job();
         Instant now = context.options().clock().instant();
-        alerter.send(job.envelope(job.unfinished(now, RunException.describe(failure)), new TreeMap<>()));
+        alerter.send(job.envelope(job.unfinished(now, job.masked(RunException.describe(failure))), new TreeMap<>()));
     }
 
     private void run(
             CheckpointStore checkpointStore, List<SinkConfig> plans, Function<SourceConfig, TopicReader> readers) {
         ExecutorService sampling = Tasks.pool("sample", 1);
         try (Sink sinks = SinkConfig.open(plans, context.options().readContext().kafka());
-                Backend backend = context.options().backend(context.scratch());
+                Backend backend = context.options().backend(context.job(), context.scratch());
                 WindowReporter reporter = new WindowReporter(context, backend, checkpointStore, sinks, listener)) {
             Optional<Checkpoint> saved = recover(checkpointStore, sinks);
             context.job().sources().stream()
@@ -185,7 +188,11 @@ public final class StreamRun {
                 listener.status("still trying: " + e.getMessage());
                 if (attempt == 0) {
                     listener.notice("still trying: " + e.getMessage());
-                    alert(e);
+                    if (readLimit == ReadLimit.FOR_EVER) {
+                        outages.raise(String.valueOf(e.getMessage()));
+                    } else {
+                        alert(e);
+                    }
                 }
                 if (stop.sleep(Duration.ofSeconds(1))) {
                     return Optional.empty();
@@ -228,7 +235,7 @@ public final class StreamRun {
                 from,
                 stop);
         if (readLimit == ReadLimit.FOR_EVER) {
-            loop.live(poller);
+            loop.live(poller, outages);
             return;
         }
         Map<String, Map<Integer, Long>> ends = new HashMap<>();

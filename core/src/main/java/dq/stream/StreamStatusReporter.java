@@ -42,6 +42,8 @@ final class StreamStatusReporter {
             String line = trouble.map(cause -> "still trying: " + cause)
                     .orElseGet(() -> "lag " + Words.number(lag) + " · " + describe(readiness));
             listener.status(line);
+            listener.lag(
+                    new StreamListener.Lag(lag, readiness instanceof WindowReadiness.Group behind ? behind.lag() : 0));
             lastDrawn = now;
             if (notice) {
                 listener.notice(line);

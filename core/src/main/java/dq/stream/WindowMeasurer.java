@@ -18,6 +18,7 @@ import dq.result.Status;
 import dq.result.Window;
 import dq.run.Backend;
 import dq.run.JobHistory;
+import dq.run.ReferenceTables;
 import dq.run.TrendEvaluator;
 import dq.sink.BadRecordFiles;
 import dq.sql.Catalog;
@@ -52,7 +53,12 @@ final class WindowMeasurer {
         this.context = context;
         this.backend = backend;
         engine = backend.engine();
-        referenceTables = new ReferenceTables(context, backend);
+        referenceTables = new ReferenceTables(
+                context.projections(),
+                context.options().readContext(),
+                context.job().mask(),
+                context.scratch(),
+                backend);
     }
 
     /** Measures one window. The segments of its inputs must already be loaded. */
@@ -104,7 +110,11 @@ final class WindowMeasurer {
                 (measure, status) ->
                         statuses.put(measure, status) != status && context.job().explain(),
                 badRecords,
+                context.job().mask(),
                 warnings::add);
+        if (!measuredBefore) {
+            context.job().checkMask(tables.values(), warnings::add);
+        }
         try (Catalog catalog = new Catalog(engine, backend.translator(now, types, warnings::add))) {
             context.job()
                     .sources()
@@ -113,7 +123,8 @@ final class WindowMeasurer {
             List<MeasureResult> measures = evaluate(runner, catalog);
             measuredBefore = true;
             return TrendEvaluator.judge(
-                    context.job(), context.job().emptyResult(now, window).with(sources, measures, warnings));
+                    context.job(),
+                    context.job().masked(context.job().emptyResult(now, window).with(sources, measures, warnings)));
         }
     }
 

@@ -176,4 +176,11 @@ public sealed interface ColumnType extends Serializable {
         }
         return own.kind() == Kind.STRING || other.kind() == Kind.STRING ? Simple.STRING : null;
     }
+
+    /** Returns this type for a column that is stored so. Real dates are read as ISO 8601, whatever pattern was given. */
+    default ColumnType forStored(StoredType stored) {
+        return this instanceof Time time && (stored == StoredType.Scalar.DATE || stored == StoredType.Scalar.TIMESTAMP)
+                ? new Time(time.format().orIso())
+                : this;
+    }
 }

@@ -65,6 +65,7 @@ public sealed interface StoredType extends Serializable {
             case "float", "float4" -> Scalar.FLOAT;
             case "double", "float8" -> Scalar.DOUBLE;
             case "boolean", "bool" -> Scalar.BOOLEAN;
+            case "date" -> Scalar.DATE;
             case "time", "timetz", "time_ns" -> Scalar.TIME;
             case "char", "bpchar" -> Scalar.CHAR;
             case "binary", "blob", "bytea", "bytes", "fixed" -> Scalar.BINARY;

@@ -15,9 +15,11 @@ import dq.result.Status;
 import jakarta.mail.internet.MimeMessage;
 import java.io.IOException;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
+import java.util.Set;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AutoClose;
@@ -166,5 +168,59 @@ class AlertTest extends InWorkspace {
                         "\"fail\"?",
                         "\"Host\" cannot")
                 .doesNotContain("secret-");
+    }
+
+    @Test
+    void teamsGetsAnAdaptiveCardWhoseTextIsNotMarkdown() {
+        measure("- {to: '${URL}', format: teams, dashboard: 'https://dq.example.com'}");
+        assertThat(
+                        receiver.each(
+                                "type attachments.0.contentType attachments.0.content.body.0.inlines.0 attachments.0.content.actions.0.type"))
+                .containsExactly(
+                        "message application/vnd.microsoft.card.adaptive {\"type\":\"TextRun\",\"text\":\"dq fruit: accuracy failed\",\"weight\":\"Bolder\"} Action.OpenUrl");
+    }
+
+    private void runDaily(String alerts, String... values) {
+        for (int day = 0; day < values.length; day++) {
+            work.file("s.csv", "id,a,b\n1," + values[day] + "\n");
+            Outcome.of(
+                            work,
+                            """
+                    name: j
+                    sources: {s: s.csv}
+                    measures:
+                      - {name: a, type: completeness, columns: [a], owner: ann}
+                      - {name: b, type: completeness, columns: [b], tags: [night]}
+                    alerts: %s
+                    """.formatted(alerts.replace("${URL}", receiver.url())),
+                            Instant.parse("2026-01-01T00:00:00Z").plus(Duration.ofDays(day)))
+                    .finished();
+        }
+    }
+
+    @Test
+    void pagerDutyResolvesTheIncidentThatItOpened() {
+        runDaily("[{to: '${URL}', format: pagerduty, secret: KEY}]", "1,1", ",", "1,", "1,1", "1,1");
+        assertThat(receiver.each("routing_key event_action payload.severity payload.source"))
+                .containsExactly("KEY trigger error j", "KEY trigger error j", "KEY resolve (absent) (absent)");
+        assertThat(Set.copyOf(receiver.each("dedup_key")))
+                .singleElement()
+                .asString()
+                .startsWith("dq/j/");
+    }
+
+    @Test
+    void forNeedsThatManyResultsInARowToRaiseAndToRecover() {
+        runDaily("[{to: '${URL}', for: 2}]", ",1", "1,1", ",1", ",1", "1,1", "1,1", "1,1");
+        assertThat(receiver.each("time title"))
+                .containsExactly("2026-01-04T00:00:00Z dq j: a failed", "2026-01-06T00:00:00Z dq j: a recovered");
+    }
+
+    @Test
+    void ownersAndTagsGetOnlyTheirOwnMeasures() {
+        runDaily("[{to: '${URL}/ann', owners: ann}, {to: '${URL}/night', tags: night}]", ",", "1,");
+        assertThat(receiver.accepted).map(Receiver.Post::target).containsExactly("/ann", "/night", "/night");
+        assertThat(receiver.each("title measures.1"))
+                .containsExactly("dq j: a failed (absent)", "dq j: b failed (absent)", "dq j: b failed (absent)");
     }
 }

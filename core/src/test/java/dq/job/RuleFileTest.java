@@ -177,4 +177,14 @@ measures: [{type: duplication, primary-key: true}, {type: volume, description: '
         Database named = Database.mariaDb();
         checkTheCatalogue(named.address(), named.url().replaceFirst(".*/", "") + ".*", "`");
     }
+
+    @Test
+    void anIncludedMeasureKeepsItsFilesOwner() {
+        work.file("s.csv", "n\n1\n").file("shared.yaml", "{owner: platform, measures: [{type: volume}]}");
+        assertThat(Workspace.pick(
+                        work.run(
+                                "{include: shared.yaml, owner: shop, sources: {s: s.csv}, measures: [{type: completeness}]}"),
+                        "measures.0.owner measures.1.owner"))
+                .isEqualTo("platform shop");
+    }
 }

@@ -15,6 +15,9 @@ import dq.config.Variables;
 import dq.connector.jdbc.Database;
 import dq.job.RuleFile;
 import java.net.URI;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -241,5 +244,47 @@ schema:
         assertThat(contract.text()).doesNotContain(Database.PASSWORD);
         assertThatThrownBy(() -> RuleFile.read(work.path("c.yaml"), RuleFile.Settings.of(login)))
                 .hasMessageContaining("choose one of files, live with --server");
+    }
+
+    @Test
+    void longNumericKeysStayDistinctAndAnAbsentOptionalObjectPasses() {
+        work.file("s.jsonl", "{\"id\":9007199254740992}\n{\"id\":9007199254740993}\n");
+        assertThat(pick(
+                        run(
+                                "properties: [{name: id, logicalType: number, primaryKey: true, unique: true}, {name: extra, logicalType: object}]"),
+                        "status"))
+                .isEqualTo("pass");
+    }
+
+    @Test
+    void whatCannotBeCheckedIsListedAndAMisspelledTableIsAMistake() {
+        work.file("s.jsonl", "{\"d\":\"x\"}\n").file("orders.jsonl", "");
+        assertThat(pick(
+                        run(
+                                "properties: [{name: d, logicalType: date, logicalTypeOptions: {format: '%d'}, quality: [{metric: nullValues, arguments: {ignore: x}, mustBe: 0}]}]"),
+                        "warnings"))
+                .contains("not checked: the type of s.d", "not checked: the argument ignore");
+        assertThatThrownBy(
+                        () -> work.run(
+                                HEAD
+                                        + "schema: [{name: orders, quality: [{type: sql, query: SELECT count(*) FROM ordres, mustBe: 0}]}]"))
+                .hasMessageContaining("did you mean");
+    }
+
+    @Test
+    void aDateFormatAppliesToTextAndNotToStoredDates() throws SQLException {
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
+            duck.createStatement()
+                    .execute("COPY (SELECT DATE '2026-01-31' AS a, '31.01.2026' AS b) TO '" + work.path("s.parquet")
+                            + "'");
+        }
+        String property =
+                "{name: %s, logicalType: date, logicalTypeOptions: {format: dd.MM.yyyy, minimum: 30.01.2026}}";
+        assertThat(pick(
+                        work.run(
+                                "{kind: DataContract, servers: [{server: f, type: local, path: s.parquet}], schema: [{name: s, properties: [%s, %s]}]}"
+                                        .formatted(property.formatted("a"), property.formatted("b"))),
+                        "status"))
+                .isEqualTo("pass");
     }
 }

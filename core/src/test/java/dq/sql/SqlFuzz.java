@@ -17,6 +17,7 @@ import dq.measure.EarlierRuns;
 import dq.measure.MeasureRunner;
 import dq.measure.Rereader;
 import dq.result.Status;
+import dq.result.mask.Mask;
 import dq.spi.Progress;
 import dq.spi.ReadContext;
 import dq.spi.ScanRequest;
@@ -83,6 +84,7 @@ public final class SqlFuzz {
                             0,
                             (measure, status) -> false,
                             null,
+                            Mask.NONE,
                             warning -> {})
                     .run(job.checks(), catalog);
             if (outcome.mistakes().isEmpty()) {

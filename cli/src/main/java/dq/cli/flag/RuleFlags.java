@@ -100,6 +100,11 @@ public final class RuleFlags {
         return !configs.isEmpty() || server != null || environment != null || service != null;
     }
 
+    /** Has a source read from another address, as {@code --source} does. */
+    public void override(String source, Address address) {
+        sources.put(source, address);
+    }
+
     public boolean overridesSources() {
         return !sources.isEmpty();
     }

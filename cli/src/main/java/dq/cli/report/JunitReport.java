@@ -1,5 +1,7 @@
 package dq.cli.report;
 
+import static java.util.stream.Collectors.joining;
+
 import dq.cli.terminal.AnsiStyle;
 import dq.result.Labels;
 import dq.result.ReportEntry;
@@ -65,6 +67,11 @@ public final class JunitReport {
             properties(finding.labels(), 3);
             body(finding);
             close(2);
+        }
+        if (!result.warnings().isEmpty()) {
+            open("system-err", 2);
+            xml.writeCharacters(result.warnings().stream().map(AnsiStyle::safe).collect(joining("\n")));
+            xml.writeEndElement();
         }
         close(1);
     }

@@ -29,6 +29,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -133,7 +134,10 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
             RowWriter rows)
             throws IOException {
         PushbackInputStream in = new PushbackInputStream(bytes, FileSignature.LENGTH);
-        byte[] head = in.readNBytes(FileSignature.LENGTH);
+        byte[] first = in.readNBytes(1);
+        in.unread(first);
+        // No other format starts as JSON does, and waiting for more bytes would hold up a live pipe's first record.
+        byte[] head = in.readNBytes(Arrays.equals(first, new byte[] {'{'}) ? 1 : FileSignature.LENGTH);
         in.unread(head);
         // A binary format without a known signature may be built on another format, as a workbook is built on zip.
         Optional<FileSignature> other = FileSignature.of(head, 0, head.length)

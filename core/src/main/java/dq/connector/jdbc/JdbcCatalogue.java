@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
 
 /** Asks a database which tables it has, and what their primary keys are. */
 public final class JdbcCatalogue {
@@ -57,7 +56,7 @@ public final class JdbcCatalogue {
     /** Returns the columns of a table's primary key in their order, given the table's quoted name. */
     static List<String> primaryKey(Connection connection, String quoted) throws SQLException {
         DatabaseMetaData database = connection.getMetaData();
-        List<String> parts = JdbcTable.parts(quoted, UnaryOperator.identity());
+        List<String> parts = SqlQuoting.parts(quoted);
         boolean schemas = database.supportsSchemasInDataManipulation();
         String qualifier = parts.size() > 1 ? parts.get(parts.size() - 2) : null;
         String catalog =

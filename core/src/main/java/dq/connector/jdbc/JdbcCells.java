@@ -126,7 +126,6 @@ enum JdbcCells {
 
     private static StoredType named(String name) {
         return switch (name) {
-            case "date" -> StoredType.Scalar.DATE;
             case "money" -> StoredType.Scalar.MONEY;
             case "interval" -> StoredType.Scalar.INTERVAL;
             case "hstore" -> StoredType.Scalar.HSTORE;

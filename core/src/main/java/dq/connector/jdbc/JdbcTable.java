@@ -17,20 +17,18 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A table or a query's result, fetched in pages inside one read-only transaction. */
 final class JdbcTable implements DataSource.Unsplit {
     private static final int FETCH_SIZE = 2000;
-    private static final Pattern PART = Pattern.compile("\"((?:[^\"]|\"\")+)\"|`((?:[^`]|``)+)`|([^.\"`]+)");
-    private static final Pattern NAME = Pattern.compile("(?:%1$s)(?:\\.(?:%1$s)){0,2}".formatted(PART));
 
     private final JdbcLogin login;
     private final Address.Database address;
@@ -41,7 +39,12 @@ final class JdbcTable implements DataSource.Unsplit {
         this.address = address;
         this.table = table;
         this.query = query;
-        login = new JdbcLogin(address, properties);
+        Map<String, String> all = new HashMap<>(properties);
+        if (address.url().startsWith("jdbc:sqlite:")) {
+            // This is SQLITE_OPEN_READWRITE without SQLITE_OPEN_CREATE, so that a wrong path makes no empty database.
+            all.putIfAbsent("open_mode", "2");
+        }
+        login = new JdbcLogin(address, all);
     }
 
     static JdbcTable of(Address.Database address, Section keys) {
@@ -58,7 +61,7 @@ final class JdbcTable implements DataSource.Unsplit {
     }
 
     private static String checked(String table) {
-        if (!NAME.matcher(table).matches()) {
+        if (!SqlQuoting.TABLE.matcher(table).matches()) {
             throw new IllegalArgumentException(
                     "table is a name such as orders, shop.orders or shop.\"Odd.Name\"; SQL goes under query");
         }
@@ -126,16 +129,16 @@ final class JdbcTable implements DataSource.Unsplit {
 
     private static void readTable(Found table, Reread reread, Connection connection, JdbcCells cells, RowWriter rows)
             throws SQLException {
-        DatabaseMetaData database = connection.getMetaData();
+        SqlQuoting quoting = SqlQuoting.of(connection);
         List<String> selected = new ArrayList<>();
         for (int place : rows.declare(table.columns())) {
-            selected.add(identifier(table.columns().get(place).name(), database));
+            selected.add(quoting.identifier(table.columns().get(place).name()));
         }
         KeyCondition keys = new KeyCondition();
         for (int i = 0; i < table.columns().size(); i++) {
             StoredColumn column = table.columns().get(i);
             keys.add(
-                    identifier(column.name(), database),
+                    quoting.identifier(column.name()),
                     column.type(),
                     table.typeNames().get(i),
                     reread.keys().get(column.name()));
@@ -151,16 +154,15 @@ final class JdbcTable implements DataSource.Unsplit {
 
     private static Found find(String table, Connection connection, JdbcCells cells) throws SQLException {
         DatabaseMetaData database = connection.getMetaData();
-        String from = quoted(table, database, UnaryOperator.identity());
+        SqlQuoting quoting = SqlQuoting.of(connection);
+        String from = quoting.table(table);
         try {
             return describe(from, connection, cells);
         } catch (SQLException notAsSpelled) {
             // Retry with unquoted names converted to upper or lower case, as the database's own SQL would do.
             UnaryOperator<String> upper = name -> name.toUpperCase(Locale.ROOT);
-            String folded = quoted(
-                    table,
-                    database,
-                    database.storesUpperCaseIdentifiers() ? upper : name -> name.toLowerCase(Locale.ROOT));
+            String folded = quoting.table(
+                    table, database.storesUpperCaseIdentifiers() ? upper : name -> name.toLowerCase(Locale.ROOT));
             if (folded.equals(from) || database.supportsMixedCaseIdentifiers()) {
                 throw notAsSpelled;
             }
@@ -179,33 +181,6 @@ final class JdbcTable implements DataSource.Unsplit {
             }
             return new Found(from, cells.columns(answer), typeNames);
         }
-    }
-
-    private static String quoted(String table, DatabaseMetaData database, UnaryOperator<String> bare)
-            throws SQLException {
-        List<String> parts = new ArrayList<>();
-        for (String name : parts(table, bare)) {
-            parts.add(identifier(name, database));
-        }
-        return String.join(".", parts);
-    }
-
-    /** Splits a table's name at its dots and removes its quotes. The function is applied to each part without quotes. */
-    static List<String> parts(String table, UnaryOperator<String> bare) {
-        return PART.matcher(table)
-                .results()
-                .map(part -> part.group(1) != null
-                        ? part.group(1).replace("\"\"", "\"")
-                        : part.group(2) != null
-                                ? part.group(2).replace("``", "`")
-                                : bare.apply(part.group(3).strip()))
-                .toList();
-    }
-
-    private static String identifier(String name, DatabaseMetaData database) throws SQLException {
-        // A space means that the driver has no quote. Use the standard quote, since unquoted text might run as SQL.
-        String quote = database.getIdentifierQuoteString().isBlank() ? "\"" : database.getIdentifierQuoteString();
-        return quote + name.replace(quote, quote + quote) + quote;
     }
 
     private static void copy(ResultSet answer, List<Integer> places, JdbcCells cells, RowWriter rows)

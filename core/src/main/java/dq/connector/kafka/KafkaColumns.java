@@ -50,6 +50,9 @@ final class KafkaColumns {
         if (projection.has(Projection.Extra.HEADERS)) {
             names.add(ChangeColumns.HEADERS);
         }
+        if (projection.has(Projection.Extra.RECORDS)) {
+            names.add(ChangeColumns.SHOWN_KEY);
+        }
         return names;
     }
 
@@ -92,12 +95,21 @@ final class KafkaColumns {
             throws MalformedRecordException {
         return switch (Spelling.fold(name)) {
             case ChangeColumns.KEY -> record.key() == null ? null : ValueText.of(decoder.canonicalKey(record));
+            case ChangeColumns.SHOWN_KEY -> shownKey(record, decoder);
             case TIMESTAMP -> record.timestamp() < 0 ? null : ValueText.of(Instant.ofEpochMilli(record.timestamp()));
             case ChangeColumns.HEADERS -> headers(record);
             case "_partition" -> Integer.toString(record.partition());
             case "_offset" -> Long.toString(record.offset());
             default -> header(name.strip().substring(HEADER.length()), record);
         };
+    }
+
+    private static @Nullable String shownKey(ConsumerRecord<byte[], byte[]> record, KafkaRecordDecoder decoder) {
+        try {
+            return value(ChangeColumns.KEY, record, decoder);
+        } catch (MalformedRecordException undecodable) {
+            return ValueText.of(record.key());
+        }
     }
 
     private static @Nullable String headers(ConsumerRecord<byte[], byte[]> record) {

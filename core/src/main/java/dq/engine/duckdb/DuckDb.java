@@ -55,6 +55,7 @@ public final class DuckDb implements Engine {
     private final Map<String, List<Path>> views = new ConcurrentHashMap<>();
     private final Set<String> defined = new HashSet<>();
     private final AtomicInteger relations = new AtomicInteger();
+    private volatile boolean literalsHidden;
 
     /**
      * Opens the database in the background, so that sources can be read meanwhile.
@@ -221,11 +222,19 @@ public final class DuckDb implements Engine {
         }
     }
 
+    @Override
+    public void hideLiterals() {
+        literalsHidden = true;
+    }
+
     /** Logs a query's time. It checks the property first, so that a quiet run never loads the logging library. */
-    private static void trace(String sql, long began) {
+    private void trace(String sql, long began) {
         if (Boolean.getBoolean("dq.verbose")) {
             LoggerFactory.getLogger(DuckDb.class)
-                    .info("{} ms: {}", (System.nanoTime() - began) / 1_000_000, sql.replaceAll("\\s+", " "));
+                    .info(
+                            "{} ms: {}",
+                            (System.nanoTime() - began) / 1_000_000,
+                            (literalsHidden ? sql.replaceAll("'[^']*'|\\b\\d+\\b", "?") : sql).replaceAll("\\s+", " "));
         }
     }
 

@@ -40,6 +40,6 @@ final class CsvEscapes implements CsvRows.Lines {
             }
             plain.append(sign);
         }
-        return new CsvRows.Line(plain.toString(), line.fault());
+        return new CsvRows.Line(plain.toString(), line.fault(), line::bytes);
     }
 }

@@ -14,6 +14,7 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -49,9 +50,12 @@ final class CsvFileReader {
     }
 
     void read(CsvRows.Lines lines, char usualDelimiter) throws IOException {
-        int skip = Objects.requireNonNullElse(options.skip(), 0);
-        while (skip > 0 && lines.next() != null) {
-            skip--;
+        for (int skip = Objects.requireNonNullElse(options.skip(), 0); skip > 0; skip--) {
+            Line skipped = lines.next();
+            if (skipped == null) {
+                break;
+            }
+            out.verbatim(skipped::bytes);
         }
         Deque<Line> sample = sample(lines);
         Set<String> names =
@@ -66,6 +70,7 @@ final class CsvFileReader {
         for (int title = 0; title < layout.titles() && first != null; title++) {
             out.warn("took " + Words.quoted(first.text())
                     + " for a title above the header; the skip key says how many lines to pass over");
+            first.offerTo(out);
             first = nextRecord(rows);
         }
         if (first != null) {
@@ -76,12 +81,13 @@ final class CsvFileReader {
             }
             if (options.header()) {
                 noteIfMerged(first, "the header", layout);
+                first.offerTo(out);
             }
             String advice = " (read with delimiter %s; the keys delimiter, quote, skip and header say otherwise)"
                     .formatted(layout.delimiter() == '\t' ? "tab" : Words.quoted(String.valueOf(layout.delimiter())));
             for (int row = 1; row < Objects.requireNonNullElse(options.headerRows(), 1); row++) {
                 // A row of empty cells also counts as a header row.
-                rows.next();
+                Optional.ofNullable(rows.next()).ifPresent(units -> units.offerTo(out));
             }
             if (!options.header()) {
                 ahead.add(first);
@@ -177,6 +183,7 @@ final class CsvFileReader {
         long number = 0;
         for (CsvRow row = nextData(rows); row != null; row = nextData(rows)) {
             number++;
+            row.offerTo(out);
             if (row.fault != null || (row.cells.length != names.size() && !pads())) {
                 String ragged = Words.count(row.cells.length, "cell") + " where " + names.size() + " belong";
                 out.malformed(row.text(), Objects.requireNonNullElse(row.fault, ragged));
@@ -200,6 +207,7 @@ final class CsvFileReader {
             }
             out.cells(values, cells);
         }
+        ahead.forEach(footer -> footer.offerTo(out));
     }
 
     /** Notes a row that may be several rows joined by a pair of stray quotes, which still parses as well-formed. */

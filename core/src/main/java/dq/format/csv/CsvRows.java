@@ -8,9 +8,11 @@ import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
+import dq.RunException;
 import dq.io.LineReader;
 import dq.io.RecordReader;
 import dq.io.Utf8;
+import dq.spi.RowWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -21,6 +23,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +31,18 @@ import org.jspecify.annotations.Nullable;
  * properly closed, only the line that opened it is malformed, and the lines after it are parsed again.
  */
 final class CsvRows {
-    /** A physical line with its line end. The fault says why the line is malformed, or is null. */
-    record Line(String text, @Nullable String fault) {}
+    /**
+     * A physical line with its line end.
+     *
+     * @param fault why the line is malformed, or null
+     * @param original gives the line's bytes, if they are not just its text in UTF-8
+     */
+    record Line(
+            String text, @Nullable String fault, @Nullable Supplier<byte[]> original) {
+        byte[] bytes() {
+            return original == null ? text.getBytes(UTF_8) : original.get();
+        }
+    }
 
     /** A source of lines, which returns null at the end. */
     interface Lines {
@@ -51,6 +64,13 @@ final class CsvRows {
 
         String text() {
             return lines.stream().map(Line::text).collect(joining()).replaceAll("^\n|\r?\n?\\z", "");
+        }
+
+        /** Offers the row's lines as they are in the file. */
+        void offerTo(RowWriter rows) {
+            for (Line line : lines) {
+                rows.verbatim(line::bytes);
+            }
         }
 
         /** Returns the share of a multi-line row's lines that would have its width without quoting; otherwise 0. */
@@ -111,14 +131,20 @@ final class CsvRows {
             if (reader.isTruncated()) {
                 return new Line(
                         Utf8.readable(reader.bytes(), reader.start(), reader.start() + 1024) + "\n",
-                        RecordReader.TOO_LONG);
+                        RecordReader.TOO_LONG,
+                        () -> {
+                            throw new RunException("Cannot pass on a line that is " + RecordReader.TOO_LONG);
+                        });
             }
             boolean valid = Utf8.isValid(reader.bytes(), reader.start(), reader.end());
             String text = valid
                     ? new String(reader.bytes(), reader.start(), reader.end() - reader.start(), UTF_8)
                     : Utf8.readable(reader.bytes(), reader.start(), reader.end());
+            byte[] original = valid && !reader.isMarked() ? null : reader.asLine();
             return new Line(
-                    text.endsWith("\n") || text.endsWith("\r") ? text : text + "\n", valid ? null : Utf8.COMPLAINT);
+                    text.endsWith("\n") || text.endsWith("\r") ? text : text + "\n",
+                    valid ? null : Utf8.COMPLAINT,
+                    original == null ? null : () -> original);
         };
     }
 

@@ -36,7 +36,7 @@ public final class ElementReader extends RecordReader {
     public static RecordReader orLines(InputStream in) throws IOException {
         byte[] head = head(in);
         int mark = markLength(head, 0, head.length);
-        InputStream whole = new SequenceInputStream(new ByteArrayInputStream(head, mark, head.length - mark), in);
+
         List<String> lines = new String(head, mark, head.length - mark, UTF_8)
                 .lines()
                 .filter(line -> !line.isBlank())
@@ -46,6 +46,8 @@ public final class ElementReader extends RecordReader {
         boolean array = first.startsWith("[") && (lines.size() == 1 || isUnfinished(first));
         boolean indented =
                 first.equals("{") && lines.size() == 2 && lines.get(1).strip().startsWith("\"");
+        int from = array || indented ? mark : 0;
+        InputStream whole = new SequenceInputStream(new ByteArrayInputStream(head, from, head.length - from), in);
         return array || indented ? new ElementReader(whole) : ofLines(whole);
     }
 

@@ -18,6 +18,7 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** JSON lines, a JSON array of objects, or indented objects. With {@code envelope}, each is a change event. */
@@ -50,7 +51,9 @@ public final class JsonFormat implements FileFormat {
             return file -> {
                 RecordReader records =
                         file.isPart() ? RecordReader.ofLines(file.stream()) : ElementReader.orLines(file.stream());
+                Supplier<byte[]> line = records::asLine;
                 while (records.next()) {
+                    rows.verbatim(line);
                     String fault = records.fault();
                     if (fault != null) {
                         rows.malformed(records.text(), fault);

@@ -36,6 +36,7 @@ public final class TextFormat implements FileFormat, FileFormat.ReaderFactory {
         return file -> {
             rows.header(HEADER, "");
             for (RecordReader lines = RecordReader.ofLines(file.stream()); lines.next(); ) {
+                rows.verbatim(lines::asLine);
                 if (lines.isTruncated()) {
                     rows.malformed(lines.text(), RecordReader.TOO_LONG);
                 } else {

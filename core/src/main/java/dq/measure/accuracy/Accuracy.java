@@ -171,7 +171,8 @@ public final class Accuracy implements Measure {
         return new BoundAccuracy(
                 context,
                 matcher.tables,
-                new BoundAccuracy.Pairing(matcher.identity, matcher.changeable, () -> findings(context, matcher)),
+                new BoundAccuracy.Pairing(
+                        !key.isEmpty(), matcher.identity, matcher.changeable, () -> findings(context, matcher)),
                 groups,
                 grouped.size() == by.size() ? grouped : List.of());
     }

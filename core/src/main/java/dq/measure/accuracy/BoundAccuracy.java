@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BoundAccuracy implements BoundMeasure {
     /** The members of a {@link RowMatcher} that this class needs, under the same names. */
-    record Pairing(List<Pair> identity, List<Compared> changeable, Supplier<Findings> findings) {}
+    record Pairing(boolean keyed, List<Pair> identity, List<Compared> changeable, Supplier<Findings> findings) {}
 
     private static final String CHANGED = Findings.CHANGED;
     private static final String MISSING = Findings.MISSING;
@@ -222,7 +222,7 @@ final class BoundAccuracy implements BoundMeasure {
                 && !findings().others().containsKey(Findings.REORDERED)) {
             list(
                     "(SELECT * FROM %s ORDER BY sid LIMIT %s)".formatted(unknown, Samples.SHOWN),
-                    record -> lines.add(record.description()));
+                    context.mask.before(record -> lines.add(record.description())));
         }
         if (!lines.isEmpty()) {
             lines.add("Debezium left such a value out of the event, or the event is older than the column");
@@ -251,6 +251,7 @@ final class BoundAccuracy implements BoundMeasure {
                 source.positions(),
                 target.positions(),
                 target.source(),
+                comparison.keyed(),
                 comparison.identity().stream().map(Pair::source).toList(),
                 comparison.changeable().stream()
                         .map(column -> column.pair().source().name())
@@ -320,7 +321,12 @@ final class BoundAccuracy implements BoundMeasure {
     }
 
     private record FindingReader(
-            Positions source, Positions target, String targetName, List<Column> naming, List<String> changeable)
+            Positions source,
+            Positions target,
+            String targetName,
+            boolean keyed,
+            List<Column> naming,
+            List<String> changeable)
             implements BadRowsQuery.Reader {
         @Override
         public BadRecord read(Row row) {
@@ -328,6 +334,12 @@ final class BoundAccuracy implements BoundMeasure {
             String identity = deleted != null
                     ? (deleted.isEmpty() ? "a delete" : "the delete of " + Words.bare(deleted))
                     : naming.isEmpty() ? "a row" : SummaryText.values(naming, row, 4);
+            List<BadRecord.Cell> named = SummaryText.cells(naming, row, 4);
+            List<BadRecord.Cell> key = keyed ? named : List.of();
+            List<BadRecord.Cell> values = new ArrayList<>(
+                    deleted != null
+                            ? List.of(new BadRecord.Cell(ChangeColumns.KEY, deleted, null))
+                            : keyed ? List.of() : named);
             if (row.text(0) == null) {
                 BadRecord.Located extra = located(target, row, 1);
                 return new BadRecord(
@@ -335,6 +347,8 @@ final class BoundAccuracy implements BoundMeasure {
                         List.of(),
                         extra,
                         null,
+                        key,
+                        values,
                         identity + "  extra in " + targetName + " (" + extra.position() + ")");
             }
             BadRecord.Located subject = located(source, row, 0);
@@ -344,6 +358,8 @@ final class BoundAccuracy implements BoundMeasure {
                         List.of(),
                         subject,
                         null,
+                        key,
+                        values,
                         identity + "  missing from " + targetName + " (" + subject.position() + ")");
             }
             List<String> columns = new ArrayList<>();
@@ -353,6 +369,7 @@ final class BoundAccuracy implements BoundMeasure {
                 if (row.flag(at)) {
                     String name = changeable.get(i);
                     columns.add(name);
+                    values.add(new BadRecord.Cell(name, row.text(at + 1), row.text(at + 2)));
                     changes.add(name + ": " + Words.change(row.text(at + 1), row.text(at + 2)));
                 }
             }
@@ -363,14 +380,22 @@ final class BoundAccuracy implements BoundMeasure {
                             columns,
                             subject,
                             partner,
+                            key,
+                            values,
                             identity + "  arrived after a later version (" + subject.position() + " is "
                                     + partner.position() + ")")
                     : new BadRecord(
-                            "changed", columns, subject, partner, identity + "  " + SummaryText.few(changes, " · "));
+                            "changed",
+                            columns,
+                            subject,
+                            partner,
+                            key,
+                            values,
+                            identity + "  " + SummaryText.few(changes, " · "));
         }
 
         private static BadRecord.Located located(Positions positions, Row row, int side) {
-            return new BadRecord.Located(positions.of(row.count(side)), row.text(2 + side));
+            return BadRecord.Located.of(positions.of(row.count(side)), row.text(2 + side));
         }
     }
 }

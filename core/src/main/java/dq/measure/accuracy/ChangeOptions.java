@@ -64,10 +64,11 @@ record ChangeOptions(
                 section.flag("ordered"),
                 asked.orElse(betweenLogs && !readsValues),
                 asked.isEmpty() && betweenLogs && readsValues);
-        if (!section.has("key")) {
+        boolean keyed = section.has("key") || section.has(MeasureKeys.PRIMARY_KEY.name());
+        if (!keyed) {
             section.refuse("needs a key", "settle");
         }
-        if (options.ordered && (!section.has("key") || source.latestPerKey() || target.latestPerKey())) {
+        if (options.ordered && (!keyed || source.latestPerKey() || target.latestPerKey())) {
             section.refuse(
                     "needs a key and every version of it, so a change topic needs latest-per-key: false", "ordered");
         }

@@ -91,6 +91,7 @@ public final class ConditionalAccuracy implements Measure {
                 context,
                 tables,
                 new BoundAccuracy.Pairing(
+                        false,
                         identity,
                         List.of(),
                         () -> new Findings(

@@ -52,6 +52,11 @@ public final class Reference implements Measure {
     }
 
     @Override
+    public RowScope rowScope() {
+        return RowScope.RECORD;
+    }
+
+    @Override
     public MetricNames metricNames() {
         return MetricNames.counting("orphans", "nullKeys");
     }
@@ -162,9 +167,13 @@ public final class Reference implements Measure {
             Positions positions = table.positions();
             new BadRowsQuery(sql, row -> {
                         Position position = positions.of(row.count(0));
-                        String description = position + "  " + SummaryText.values(shown, row, 2) + complaint;
-                        return new BadRecord(
-                                "orphan", names, new BadRecord.Located(position, row.text(1)), null, description);
+                        List<BadRecord.Cell> cells = SummaryText.cells(shown, row, 2);
+                        return BadRecord.of(
+                                "orphan",
+                                names,
+                                BadRecord.Located.of(position, row.text(1)),
+                                cells,
+                                position + "  " + SummaryText.values(cells) + complaint);
                     })
                     .copy(context.engine, records);
         }

@@ -15,6 +15,7 @@ import dq.measure.MeasureContext;
 import dq.measure.SharedScan;
 import dq.measure.SqlLists;
 import dq.result.Cause;
+import dq.value.Leaves;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dq.engine.Column;
 import dq.engine.PairFunction;
 import dq.value.ColumnType;
+import dq.value.Leaves;
 import dq.value.TimeFormat;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dq.engine.Dialect;
 import dq.engine.Engine;
 import dq.engine.PairFunction;
+import dq.value.Leaves;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
 import java.math.MathContext;

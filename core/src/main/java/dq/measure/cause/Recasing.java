@@ -1,5 +1,6 @@
 package dq.measure.cause;
 
+import dq.value.Leaves;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

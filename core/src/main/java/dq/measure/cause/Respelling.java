@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dq.Spelling;
 import dq.value.Decimals;
+import dq.value.Leaves;
 import dq.value.TextForms;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;

@@ -2,6 +2,7 @@ package dq.measure.cause;
 
 import dq.engine.ChangeColumns;
 import dq.engine.Dialect;
+import dq.engine.PairFunction;
 import dq.engine.Row;
 import dq.engine.Table;
 import dq.measure.MeasureContext;
@@ -10,6 +11,7 @@ import dq.result.Position;
 import dq.sql.PreparedTable;
 import dq.sql.TableView;
 import dq.value.ColumnType;
+import dq.value.Leaves;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -17,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A bounded sample of a table's rows, on which the search for segments runs. It has a share of all rows, and a larger
@@ -164,10 +167,18 @@ public final class RowSample {
                             object.name + path,
                             name -> plain(
                                     name,
-                                    dialect.apply(new Leaves.Field(path), object.sql(), Table.NOTHING),
+                                    dialect.apply(new LeafAt(path), object.sql(), Table.NOTHING),
                                     Feature.Use.EITHER,
                                     text -> text))
                     .set(size, value);
+        }
+    }
+
+    /** Gives the text of the field at a path that {@link Leaves#of} returned. */
+    private record LeafAt(String path) implements PairFunction {
+        @Override
+        public @Nullable String apply(@Nullable String object, @Nullable String unused) {
+            return Leaves.of(object).get(path);
         }
     }
 }

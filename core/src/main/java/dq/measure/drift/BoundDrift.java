@@ -76,18 +76,22 @@ final class BoundDrift implements BoundMeasure {
         };
     }
 
-    private static Map<Group, Snapshot> snapshots(Side side) {
+    private Map<Group, Snapshot> snapshots(Side side) {
         Map<Group, Snapshot> all = new HashMap<>(side.summarizer.snapshots(Grouping.NONE));
         if (!side.by.isWhole()) {
             all.putAll(side.summarizer.snapshots(side.by));
         }
+        all.replaceAll((group, snapshot) -> snapshot.masked(context.mask));
         return all;
     }
 
     private String key(Group group) {
         return IntStream.range(0, group.labels.size())
                 .mapToObj(i -> by.get(i).name() + "="
-                        + (group.labels.get(i) == null ? "null" : YamlText.key(requireNonNull(group.labels.get(i)))))
+                        + (group.labels.get(i) == null
+                                ? "null"
+                                : YamlText.key(requireNonNull(
+                                        context.mask.value(by.get(i).name(), group.labels.get(i))))))
                 .collect(joining(" "));
     }
 
@@ -135,8 +139,9 @@ final class BoundDrift implements BoundMeasure {
                                             .containsKey(key))
                                     .max()
                                     .orElse(-1);
-                    Timeline<Snapshot> past =
-                            earlier.latest(since).map(run -> Optional.of(Snapshot.read(run.nested(key))));
+                    Timeline<Snapshot> past = earlier.latest(since)
+                            .map(run ->
+                                    Optional.of(Snapshot.read(run.nested(key)).masked(context.mask)));
                     if (past.size() < Timeline.MIN_LENGTH) {
                         return;
                     }

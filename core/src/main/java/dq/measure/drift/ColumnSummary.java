@@ -4,6 +4,7 @@ import dq.Spelling;
 import dq.measure.profile.NestedFields;
 import dq.result.Metric;
 import dq.result.Metrics;
+import dq.result.mask.Digest;
 import dq.value.JsonValue;
 import java.util.EnumMap;
 import java.util.Map;
@@ -95,6 +96,24 @@ record ColumnSummary(
         return text.startsWith("[") && JsonValue.parse(text).orElse(null) instanceof JsonValue.Elements array
                 ? OptionalInt.of(array.elements().size())
                 : OptionalInt.empty();
+    }
+
+    /** Returns the summary with digests for its values, and without the percentiles of its numbers, which are values too. */
+    ColumnSummary masked(Digest digest) {
+        Map<String, Long> digests = new TreeMap<>();
+        values.forEach((value, count) -> digests.put(digest.of(value), count));
+        return new ColumnSummary(
+                type,
+                declared,
+                rows,
+                nulls,
+                repeats,
+                sampled,
+                distinct,
+                digests,
+                traits,
+                Percentiles.of(new double[0]),
+                lengths);
     }
 
     ColumnSummary withRepeats(long exact) {

@@ -2,6 +2,7 @@ package dq.measure.drift;
 
 import dq.result.Metric;
 import dq.result.Metrics;
+import dq.result.mask.Mask;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +17,12 @@ record Snapshot(long rows, String content, Map<String, ColumnSummary> columns) {
 
     Optional<ColumnSummary> column(String name) {
         return Optional.ofNullable(columns.get(name));
+    }
+
+    Snapshot masked(Mask mask) {
+        Map<String, ColumnSummary> masked = new LinkedHashMap<>(columns);
+        masked.replaceAll((name, column) -> mask.covers(name) ? column.masked(mask.digest()) : column);
+        return new Snapshot(rows, content, masked);
     }
 
     Metrics json() {

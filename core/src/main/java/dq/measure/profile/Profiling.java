@@ -160,6 +160,34 @@ public final class Profiling implements Measure {
         }
 
         @Override
+        public Metrics masked(Metrics metrics) {
+            Metrics columns = new Metrics();
+            metrics.nested("columns").entries().keySet().forEach(column -> {
+                Metrics profile = metrics.nested("columns").nested(column);
+                // The sum of a few values all but tells them.
+                String values = "min|max|p\\d+" + (profile.count("distinct") < 5 ? "|sum|mean" : "");
+                Metrics masked = new Metrics();
+                profile.entries()
+                        .forEach((name, metric) -> masked.put(
+                                name,
+                                name.matches("top|rare")
+                                        ? new Metric.Series(profile.series(name).stream()
+                                                .<Metric>map(each -> new Metrics()
+                                                        .put(
+                                                                "value",
+                                                                context.mask.value(
+                                                                        column,
+                                                                        each.find("value")
+                                                                                .orElseThrow()))
+                                                        .put("count", each.count("count")))
+                                                .toList())
+                                        : name.matches(values) ? context.mask.value(column, metric) : metric));
+                columns.put(column, masked);
+            });
+            return metrics.with("columns", columns);
+        }
+
+        @Override
         public Summary summary(Metrics metrics) {
             Metrics profiles = metrics.nested("columns");
             List<String> details = profiles.entries().keySet().stream()

@@ -5,6 +5,7 @@ import dq.Words;
 import dq.engine.BadRowsQuery;
 import dq.engine.Column;
 import dq.engine.Dialect;
+import dq.engine.PairFunction;
 import dq.engine.Table;
 import dq.measure.BoundMeasure;
 import dq.measure.Carryover;
@@ -20,6 +21,8 @@ import dq.result.Metrics;
 import dq.result.Position;
 import dq.result.Positions;
 import dq.result.Summary;
+import dq.result.mask.Digest;
+import dq.value.ColumnType;
 import java.math.BigDecimal;
 import java.nio.channels.Selector;
 import java.util.ArrayList;
@@ -57,9 +60,30 @@ final class BoundSequence implements BoundMeasure {
         this.table = table;
         this.sequence = sequence;
         this.column = column;
-        this.per = per.isEmpty() ? List.of(Column.absent("", null)) : per;
+        this.per = per.isEmpty()
+                ? List.of(Column.absent("", null))
+                : per.stream()
+                        .map(each ->
+                                table.isWindow() && context.mask.reaches(each.name()) ? digested(each, context) : each)
+                        .toList();
         this.by = by;
         keys = SqlLists.names("k", this.per.size());
+    }
+
+    private record DigestFunction(Digest digest) implements PairFunction {
+        @Override
+        public @Nullable String apply(@Nullable String text, @Nullable String unused) {
+            return text == null ? null : digest.of(text);
+        }
+    }
+
+    /** A stream's checkpoint holds each sequence's key, so a masked key is measured by its digest. */
+    private static Column digested(Column column, MeasureContext context) {
+        String sql = context.dialect.apply(
+                new DigestFunction(context.mask.digest()),
+                column.comparable(context.dialect),
+                context.dialect.literal(null));
+        return new Column(column.name(), column.path(), column.root(), sql, ColumnType.Simple.STRING, false);
     }
 
     /** Returns the rows with their number {@code n}, their sequence's key, and that key's texts {@code r0, r1, …}. */
@@ -225,8 +249,10 @@ final class BoundSequence implements BoundMeasure {
                             + (SummaryText.values(shown, row, 4) + "  " + name + " jumps from " + row.text(2) + " to "
                                             + row.text(3))
                                     .strip();
-                    return new BadRecord(
-                            "gap", List.of(name), new BadRecord.Located(position, row.text(1)), null, description);
+                    List<BadRecord.Cell> cells = new ArrayList<>(SummaryText.cells(shown, row, 4));
+                    cells.add(new BadRecord.Cell(name, row.text(3), null));
+                    return BadRecord.of(
+                            "gap", List.of(name), BadRecord.Located.of(position, row.text(1)), cells, description);
                 })
                 .copy(context.engine, records);
     }

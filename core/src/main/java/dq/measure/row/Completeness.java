@@ -54,6 +54,13 @@ public final class Completeness implements Measure {
                 .orElse(Blank.MISSING);
     }
 
+    /** Without {@code columns}, a JSON record must have every field that any other has. */
+    @Override
+    public RowScope rowScope() {
+        return RowScope.wholeIf((hasColumns() && columns.isEmpty())
+                || require.filter(condition -> condition.references.readsThis()).isPresent());
+    }
+
     @Override
     public MetricNames metricNames() {
         if (!hasColumns()) {

@@ -198,7 +198,7 @@ record Constraints(
                                 && column.type() instanceof ColumnType.Time declared
                                 && declared.label().equals(type.label()))
                 ? column.type()
-                : type;
+                : type.forStored(column.stored());
     }
 
     /** Returns a fault for values that do not meet the condition. Null conforms, as does a value that is left out. */

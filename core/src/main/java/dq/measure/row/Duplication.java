@@ -59,6 +59,11 @@ public final class Duplication implements Measure {
     }
 
     @Override
+    public RowScope rowScope() {
+        return RowScope.WHOLE_INPUT;
+    }
+
+    @Override
     public MetricNames metricNames() {
         return MetricNames.counting("duplicate", "distinct", "unique", "nonUnique", "nullKeys");
     }
@@ -217,10 +222,14 @@ public final class Duplication implements Measure {
             Positions positions = table.positions();
             new BadRowsQuery(sql, row -> {
                         Position position = positions.of(row.count(0));
-                        String description = position + "  " + SummaryText.values(shown, row, 3) + "  repeats "
-                                + positions.of(row.count(2));
-                        return new BadRecord(
-                                "duplicate", names, new BadRecord.Located(position, row.text(1)), null, description);
+                        List<BadRecord.Cell> cells = SummaryText.cells(shown, row, 3);
+                        return BadRecord.of(
+                                "duplicate",
+                                names,
+                                BadRecord.Located.of(position, row.text(1)),
+                                cells,
+                                position + "  " + SummaryText.values(cells) + "  repeats "
+                                        + positions.of(row.count(2)));
                     })
                     .copy(context.engine, records);
         }

@@ -40,6 +40,11 @@ public final class ElementDuplication implements Measure {
     }
 
     @Override
+    public RowScope rowScope() {
+        return RowScope.WHOLE_INPUT;
+    }
+
+    @Override
     public MetricNames metricNames() {
         return MetricNames.counting("duplicate", "distinct", "unique", "nonUnique");
     }
@@ -126,12 +131,13 @@ public final class ElementDuplication implements Measure {
                         String repeats = row.count(0) == row.count(2)
                                 ? "  repeats within the record"
                                 : "  repeats " + positions.of(row.count(2));
-                        return new BadRecord(
+                        List<BadRecord.Cell> cells = SummaryText.cells(shown, row, 3);
+                        return BadRecord.of(
                                 "duplicate",
                                 names,
-                                new BadRecord.Located(position, row.text(1)),
-                                null,
-                                position + "  " + SummaryText.values(shown, row, 3) + repeats);
+                                BadRecord.Located.of(position, row.text(1)),
+                                cells,
+                                position + "  " + SummaryText.values(cells) + repeats);
                     })
                     .copy(context.engine, records);
         }

@@ -133,8 +133,9 @@ public final class Freshness implements Measure {
                         + " more than a day ahead, which freshness leaves out");
             }
             if (newest.isAfter(context.now.plus(CLOCK_SKEW))) {
-                context.warnings.accept(table.source() + ": " + name + " has " + newest
-                        + ", which lies ahead and hides how old the rest is");
+                context.warnings.accept(
+                        table.source() + ": " + name + " has " + context.mask.value(name, newest.toString())
+                                + ", which lies ahead and hides how old the rest is");
             }
             if (unreadable > 0) {
                 context.warnings.accept(table.source() + ": " + name + " has " + Words.count(unreadable, "value")
@@ -158,6 +159,12 @@ public final class Freshness implements Measure {
                                             : "no row has a time in " + name
                                                     + "; if it is not ISO 8601, give its format under the source's types"))
                     : Verdict.PASS;
+        }
+
+        @Override
+        public Metrics masked(Metrics metrics) {
+            return metrics.with(
+                    "newest", context.mask.value(name, metrics.find("newest").orElseThrow()));
         }
 
         @Override

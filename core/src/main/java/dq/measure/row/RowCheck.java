@@ -220,24 +220,27 @@ final class RowCheck implements BoundMeasure {
         public BadRecord read(Row row) {
             List<String> columns = new ArrayList<>();
             List<String> complaints = new ArrayList<>();
+            List<BadRecord.Cell> cells = new ArrayList<>();
             for (int i = 0; i < checked.size(); i++) {
                 if (row.text(2 + i) != null) {
                     Column column = checked.get(i);
                     String fault = faults.get(i).get((int) row.count(2 + i));
                     columns.add(column.name());
+                    cells.add(new BadRecord.Cell(column.name(), row.text(2 + checked.size() + i), null));
                     complaints.add(column.name() + complaint(column, row.text(2 + checked.size() + i), fault));
                 }
             }
             int last = 2 + 2 * checked.size();
             if (row.flag(last)) {
+                cells.addAll(SummaryText.cells(concerned, row, last + 1));
                 complaints.add((SummaryText.values(concerned, row, last + 1) + "  does not meet require").strip());
             }
             Position position = positions.of(row.count(0));
-            return new BadRecord(
+            return BadRecord.of(
                     reason,
                     columns,
-                    new BadRecord.Located(position, row.text(1)),
-                    null,
+                    BadRecord.Located.of(position, row.text(1)),
+                    cells,
                     position + "  " + SummaryText.few(complaints, " · "));
         }
 

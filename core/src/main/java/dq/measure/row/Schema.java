@@ -64,6 +64,11 @@ public final class Schema implements Measure {
     }
 
     @Override
+    public RowScope rowScope() {
+        return RowScope.wholeIf(columns.values().stream().anyMatch(Constraints::unique));
+    }
+
+    @Override
     public MetricNames metricNames() {
         return MetricNames.counting("nonConforming", "conforming", "columns.NAME")
                 .over(closed ? List.of() : List.copyOf(columns.keySet()));
@@ -106,9 +111,12 @@ public final class Schema implements Measure {
             if (column.present()) {
                 List<RowCheck.Fault> faults = new ArrayList<>(constraints.faults(column, context.dialect));
                 if (constraints.unique()) {
+                    // Two long numbers may be the same double, so numbers are compared exactly.
                     repeated(
                                     table,
-                                    constraints.type() == null ? column : column.typed(constraints.typeOf(column)),
+                                    constraints.type() == null || constraints.type() == ColumnType.Simple.DOUBLE
+                                            ? column
+                                            : column.typed(constraints.typeOf(column)),
                                     context)
                             .ifPresent(faults::add);
                 }

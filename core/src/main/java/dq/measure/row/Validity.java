@@ -1,5 +1,6 @@
 package dq.measure.row;
 
+import dq.config.ConfigValue;
 import dq.config.Key;
 import dq.config.MetricNames;
 import dq.engine.Projection;
@@ -11,6 +12,7 @@ import dq.measure.MeasureContext;
 import dq.measure.MeasureKeys;
 import dq.result.Verdict;
 import dq.sql.Condition;
+import dq.sql.Translator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -22,10 +24,23 @@ public final class Validity implements Measure {
 
     static final RowCheck.Names NAMES = new RowCheck.Names("valid", "invalid");
 
+    private final String name;
     private final Optional<Condition> require;
+    private final Optional<Condition> known;
 
     public Validity(MeasureKeys keys) {
-        require = keys.section().require("require").flatMap(value -> Condition.readAsCheck(value, keys.sources()));
+        name = keys.name();
+        // The text is parsed alone first, so that a mistake is reported in the user's own words.
+        Optional<ConfigValue> text = keys.section()
+                .require("require")
+                .filter(value -> Condition.read(value, keys.sources()).isPresent());
+        require = text.flatMap(value -> Condition.readTested(value, "IS NOT FALSE", keys.sources()));
+        known = text.flatMap(value -> Condition.readTested(value, "IS NOT NULL", keys.sources()));
+    }
+
+    @Override
+    public RowScope rowScope() {
+        return RowScope.wholeIf(require.orElseThrow().references.readsThis());
     }
 
     @Override
@@ -41,6 +56,14 @@ public final class Validity implements Measure {
     @Override
     public BoundMeasure bind(Table table, Grouping by, MeasureContext context) {
         Table flagged = context.translator.flag(table, require.orElseThrow(), context.sources(table));
+        if (table.rows() > 0 && !table.isWindow()) {
+            String decided = context.translator
+                    .flag(table, known.orElseThrow(), context.sources(table))
+                    .relation();
+            if (context.engine.count("(SELECT 1 FROM %s WHERE %s LIMIT 1)".formatted(decided, Translator.HOLDS)) == 0) {
+                context.warnings.accept(name + ": require is null for every row, so none could fail it");
+            }
+        }
         return new RowCheck(flagged, by, context, NAMES, List.of(), require, Verdict.PASS);
     }
 }

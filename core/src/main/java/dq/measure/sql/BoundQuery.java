@@ -17,6 +17,7 @@ import dq.result.Metrics;
 import dq.result.Status;
 import dq.result.Summary;
 import dq.result.Verdict;
+import dq.result.mask.Mask;
 import dq.sql.Translator;
 import java.util.Comparator;
 import java.util.List;
@@ -37,7 +38,10 @@ final class BoundQuery implements BoundMeasure {
 
     private final Translator.Answer answer;
 
-    BoundQuery(Translator.Answer answer) {
+    private final Mask mask;
+
+    BoundQuery(Translator.Answer answer, Mask mask) {
+        this.mask = mask;
         this.answer = answer;
         if (answer.rows().size() > MAX_ROWS) {
             throw new RunException("the query gives more than " + Words.number(MAX_ROWS)
@@ -51,6 +55,24 @@ final class BoundQuery implements BoundMeasure {
         return () -> Map.of(
                 Group.WHOLE,
                 rows.size() == 1 ? rows.get(0) : new Metrics().put(ROWS, new Metric.Series(List.copyOf(rows))));
+    }
+
+    @Override
+    public Metrics masked(Metrics metrics) {
+        return answer.rows().size() == 1
+                ? maskedRow(metrics)
+                : new Metrics()
+                        .put(
+                                ROWS,
+                                new Metric.Series(answer.rows().stream()
+                                        .<Metric>map(this::maskedRow)
+                                        .toList()));
+    }
+
+    private Metrics maskedRow(Metrics row) {
+        Metrics masked = new Metrics();
+        row.entries().forEach((name, value) -> masked.put(name, mask.value(name, value)));
+        return masked;
     }
 
     @Override
@@ -87,7 +109,7 @@ final class BoundQuery implements BoundMeasure {
         Stream<String> rows = Stream.of(Status.FAIL, Status.WARN, Status.PASS)
                 .flatMap(status -> byStatus.getOrDefault(status, List.of()).stream())
                 .limit(PREVIEW_ROWS)
-                .map(row -> row.entries().entrySet().stream()
+                .map(row -> maskedRow(row).entries().entrySet().stream()
                         .limit(PREVIEW_COLUMNS)
                         .map(cell -> cell.getKey() + "=" + shown(cell.getValue()))
                         .collect(joining(" ")));

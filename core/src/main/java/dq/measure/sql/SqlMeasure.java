@@ -23,7 +23,9 @@ import dq.measure.cause.BadRows;
 import dq.result.BadRecord;
 import dq.result.Metrics;
 import dq.result.Summary;
+import dq.result.mask.Mask;
 import dq.sql.Condition;
+import dq.sql.DerivedColumns;
 import dq.sql.Query;
 import dq.sql.Translator;
 import java.nio.channels.Selector;
@@ -99,6 +101,11 @@ public final class SqlMeasure implements Measure {
     }
 
     @Override
+    public Mask mask(Mask sources) {
+        return DerivedColumns.maskOf(query.orElseThrow(), sources);
+    }
+
+    @Override
     public boolean countsDeletes() {
         return true;
     }
@@ -125,8 +132,10 @@ public final class SqlMeasure implements Measure {
     public BoundMeasure bind(Table table, Grouping groups, MeasureContext context) {
         return counts
                 ? new Counted(table, groups, context, bad.orElseThrow(), expectsEmpty)
-                : new BoundQuery(context.translator.answer(
-                        table, query.orElseThrow(), BoundQuery.MAX_ROWS + 1, context.sources(table)));
+                : new BoundQuery(
+                        context.translator.answer(
+                                table, query.orElseThrow(), BoundQuery.MAX_ROWS + 1, context.sources(table)),
+                        context.mask);
     }
 
     private record Counted(Table table, Grouping by, MeasureContext context, Condition condition, boolean expectsNoRows)

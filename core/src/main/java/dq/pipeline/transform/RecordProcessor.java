@@ -59,7 +59,7 @@ public final class RecordProcessor {
 
     private void reject(PipelineRecord message, String cause) {
         if (deadLetters != null) {
-            deadLetters.write(message.withHeader("dq-cause", cause));
+            deadLetters.write(message.withCause(cause));
         }
         if (transformCounts.count(FaultInjector.Action.UNREADABLE) == 1) {
             warnings.accept(Words.shortened(new String(requireNonNull(message.value), UTF_8)) + " is " + cause

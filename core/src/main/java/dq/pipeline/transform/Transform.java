@@ -5,6 +5,7 @@ import dq.io.Address;
 import dq.kafka.ReadLimit;
 import dq.pipeline.Framing;
 import dq.pipeline.PipelineContext;
+import dq.pipeline.RecordType;
 import dq.pipeline.tail.TailOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,6 +43,22 @@ public record Transform(
                 throw new UsageException("--dead-letter and --to are both " + to + "; choose another address for one");
             }
         }
+    }
+
+    /** Returns a transform that changes nothing. */
+    public static Transform copy(
+            Address from, Address to, @Nullable Address deadLetters, String group, ReadLimit limit) {
+        return new Transform(
+                from,
+                to,
+                deadLetters,
+                Framing.TEXT,
+                new FaultInjector(RecordType.LINES, null, 0, 0, 0, null, null),
+                group,
+                limit,
+                Duration.ZERO,
+                null,
+                DEFAULT_COMMIT_INTERVAL);
     }
 
     private static void refuseSame(Address given, Address other, String flag) {

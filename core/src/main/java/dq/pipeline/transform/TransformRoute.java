@@ -59,7 +59,18 @@ public final class TransformRoute implements AutoCloseable {
         open();
     }
 
-    void open() {
+    /** Opens only the outputs, for a caller that reads a file by itself. */
+    public void openOutputs() {
+        openOutputs(false);
+    }
+
+    private void openOutputs(boolean resumed) {
+        output = table != null ? table : open(transform.to(), resumed);
+        Address dead = transform.deadLetters();
+        deadLetters = dead == null ? null : open(dead, resumed);
+    }
+
+    public void open() {
         TailOptions follow = transform.follow();
         if (transform.readLimit() == ReadLimit.FOR_EVER
                 && (follow != null || transform.from() instanceof Address.Topic)) {
@@ -84,9 +95,7 @@ public final class TransformRoute implements AutoCloseable {
         if (table != null) {
             table.prepare();
         }
-        output = table != null ? table : open(transform.to(), resumed);
-        Address dead = transform.deadLetters();
-        deadLetters = dead == null ? null : open(dead, resumed);
+        openOutputs(resumed);
         if (places != null && !resumed && input instanceof TailInput log) {
             // Store the start. Otherwise a crash before the first commit, then a rotation, would skip this file.
             places.write(log.place());
@@ -229,8 +238,7 @@ public final class TransformRoute implements AutoCloseable {
         return requireNonNull(output);
     }
 
-    @Nullable
-    RecordOutput deadLetters() {
+    public @Nullable RecordOutput deadLetters() {
         return deadLetters;
     }
 

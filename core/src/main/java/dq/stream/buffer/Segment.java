@@ -128,7 +128,11 @@ public final class Segment {
             List<Split> splits = ids.isEmpty()
                     ? List.of((same, rows) -> replay(source.topic().writer(same.columns(), rows)))
                     : KafkaSplit.of(ids, backend.splitBytes());
-            paneTable = backend.load(source, request, splits, new SourceLoader.Outputs(scratch, rejects));
+            paneTable = backend.load(
+                    source,
+                    request,
+                    splits,
+                    new SourceLoader.Outputs(scratch, context.job().mask().before(rejects)));
         }
         malformed = lines;
         release();

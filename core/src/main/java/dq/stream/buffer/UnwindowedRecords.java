@@ -9,6 +9,7 @@ import dq.result.BadRecordSink;
 import dq.result.Position;
 import dq.result.Samples;
 import dq.result.SourceResult;
+import dq.result.mask.Mask;
 import dq.sink.BadRecordFiles;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -27,13 +28,18 @@ public final class UnwindowedRecords {
     private final boolean keep;
     private final Map<String, Path> files = new HashMap<>();
     private final Map<String, BadRecordSink.Writer> writers = new HashMap<>();
-    private final List<String> shown = new ArrayList<>();
+    final Mask mask;
+
+    /** The first few records of each kind, masked. */
+    final List<BadRecord> samples = new ArrayList<>();
+
     private long malformed;
     private long late;
     private long tombstones;
 
     /** Creates an empty collection. With {@code keep}, the records are written to files as well as counted. */
-    public UnwindowedRecords(SourceConfig source, ScratchFolder scratch, boolean keep) {
+    public UnwindowedRecords(SourceConfig source, ScratchFolder scratch, boolean keep, Mask mask) {
+        this.mask = mask;
         this.source = source;
         this.scratch = scratch;
         this.keep = keep;
@@ -44,38 +50,37 @@ public final class UnwindowedRecords {
     }
 
     public void addMalformed(Position position, String text, String cause) {
-        if (malformed++ < Samples.SHOWN) {
-            shown.add(position + "  " + Words.shortened(text) + "  (" + cause + ")");
-        }
-        write(Job.malformedName(source), BadRecord.malformed(position, text, cause));
+        write(Job.malformedName(source), malformed++, BadRecord.malformed(position, text, cause));
     }
 
     public void addLate(Position position, String record, long time) {
-        if (late++ < Samples.SHOWN) {
-            shown.add(position + "  " + Words.shortened(record) + "  (late: its time is " + Instant.ofEpochMilli(time)
-                    + ")");
-        }
         write(
                 source.name() + "." + BadRecord.LATE,
-                new BadRecord(BadRecord.LATE, List.of(), new BadRecord.Located(position, record), null, ""));
+                late++,
+                BadRecord.of(
+                        BadRecord.LATE,
+                        List.of(),
+                        BadRecord.Located.of(position, record),
+                        List.of(),
+                        position + "  " + Words.shortened(record) + "  (late: its time is " + Instant.ofEpochMilli(time)
+                                + ")"));
     }
 
-    private void write(String name, BadRecord record) {
+    private void write(String name, long earlier, BadRecord record) {
+        if (earlier < Samples.KEPT) {
+            samples.add(mask.apply(record));
+        }
         if (keep) {
             writers.computeIfAbsent(
                             name,
                             first -> BadRecordFiles.writerOf(
                                     files.computeIfAbsent(name, same -> scratch.newPath("jsonl"))))
-                    .accept(record);
+                    .accept(mask.apply(record));
         }
     }
 
     public SourceResult.Counts counts() {
         return new SourceResult.Counts(0, malformed, tombstones, late);
-    }
-
-    Samples samples() {
-        return new Samples(shown, malformed + late);
     }
 
     /** Moves the records into a result's bad records. Nothing may be added afterwards. */

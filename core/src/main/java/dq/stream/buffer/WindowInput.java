@@ -2,6 +2,7 @@ package dq.stream.buffer;
 
 import dq.connector.SourceConfig;
 import dq.job.Job;
+import dq.result.BadRecord;
 import dq.result.OffsetRange;
 import dq.result.Samples;
 import dq.result.SourceResult;
@@ -26,18 +27,18 @@ public record WindowInput(
         SourceResult.Counts counts = own.stream()
                 .map(segment -> segment.paneTable().summary().counts())
                 .reduce(unwindowed.counts(), SourceResult.Counts::plus);
-        List<String> lines = Stream.concat(
-                        own.stream()
-                                .flatMap(segment -> segment.paneTable().malformed().lines().stream())
-                                .limit(Samples.SHOWN),
-                        unwindowed.samples().lines().stream())
-                .toList();
+        Stream<BadRecord> malformed = own.stream()
+                .flatMap(segment -> segment.paneTable().malformed().stream())
+                .limit(Samples.KEPT);
         return new SourceResult(
                 source.name(),
                 counts,
                 offsets,
                 source.thresholds().judge(counts.metrics(), counts.records()),
-                new Samples(lines, counts.malformed() + counts.late()));
+                Samples.ofUnread(
+                        Stream.concat(malformed.map(unwindowed.mask::apply), unwindowed.samples.stream())
+                                .toList(),
+                        counts.malformed() + counts.late()));
     }
 
     public void writeBadRecords(BadRecordFiles files) {

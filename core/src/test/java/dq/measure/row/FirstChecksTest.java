@@ -8,6 +8,7 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import com.fasterxml.jackson.databind.JsonNode;
 import dq.InWorkspace;
 import dq.UsageException;
+import dq.Workspace;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeEach;
@@ -126,5 +127,14 @@ type: schema, columns: {a: {multiple-of: 0}}               | above 0
         assertThatThrownBy(() -> work.measure("s.jsonl", keys))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining(message);
+    }
+
+    @Test
+    void validityWarnsIfItsConditionIsNeverKnown() {
+        work.file("s.csv", "n\nx\ny\n");
+        assertThat(Workspace.pick(
+                        work.run("{sources: {s: s.csv}, measures: [{type: validity, require: 'cast(n AS int) > 0'}]}"),
+                        "status warnings"))
+                .contains("pass", "null for every row");
     }
 }

@@ -1,10 +1,11 @@
-package dq.cli;
+package dq.cli.demo;
 
 import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
 import dq.ScratchFolder;
 import dq.StopSignal;
+import dq.cli.Dq;
 import dq.cli.terminal.Terminal;
 import dq.config.Variables;
 import dq.io.Address;
@@ -79,7 +80,7 @@ record DemoContext(
     /** Reads a bundled rule file of {@code examples/fruit}. Its checkpoint is written to the scratch folder. */
     Job example(String name) {
         Path file = scratch.newPath(name);
-        try (InputStream in = requireNonNull(DemoContext.class.getResourceAsStream("fruit/" + name))) {
+        try (InputStream in = requireNonNull(Dq.class.getResourceAsStream("fruit/" + name))) {
             Files.copy(in, file);
         } catch (IOException e) {
             throw RunException.of("write " + file, e);

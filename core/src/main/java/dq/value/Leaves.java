@@ -1,8 +1,6 @@
-package dq.measure.cause;
+package dq.value;
 
 import com.fasterxml.jackson.core.JsonToken;
-import dq.engine.PairFunction;
-import dq.value.JsonValue;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,17 +10,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes JSON objects and arrays apart, so that a cause can name a field such as {@code customer.city}. */
-final class Leaves {
+public final class Leaves {
     /** The two values of a field, which differ. */
-    record Difference(@Nullable String source, @Nullable String target) {}
-
-    /** Gives the text of the field at a path that {@link #of} returned. */
-    record Field(String path) implements PairFunction {
-        @Override
-        public @Nullable String apply(@Nullable String object, @Nullable String unused) {
-            return of(object).get(path);
-        }
-    }
+    public record Difference(
+            @Nullable String source, @Nullable String target) {}
 
     private Leaves() {}
 
@@ -33,7 +24,7 @@ final class Leaves {
     }
 
     /** Returns an object's fields that are neither objects nor arrays, by paths such as ".city". Other values have none. */
-    static Map<String, String> of(@Nullable String text) {
+    public static Map<String, String> of(@Nullable String text) {
         Map<String, String> leaves = new LinkedHashMap<>();
         nested(text).ifPresent(value -> collect("", value, leaves));
         return leaves;
@@ -51,7 +42,7 @@ final class Leaves {
      * Returns the first difference at each path. All elements of an array have the step "[*]". If the values cannot be
      * taken apart, their one difference has the path "".
      */
-    static Map<String, Difference> differences(@Nullable String source, @Nullable String target) {
+    public static Map<String, Difference> differences(@Nullable String source, @Nullable String target) {
         Map<String, Difference> found = new LinkedHashMap<>();
         nested(source).ifPresent(one -> nested(target).ifPresent(other -> compare("", one, other, found)));
         return found.isEmpty() ? Map.of("", new Difference(source, target)) : found;
@@ -80,7 +71,7 @@ final class Leaves {
     }
 
     /** Returns whether two texts are arrays with the same elements, in another order. */
-    static boolean isReordered(String one, String other) {
+    public static boolean isReordered(String one, String other) {
         return nested(one).orElse(null) instanceof JsonValue.Elements left
                 && nested(other).orElse(null) instanceof JsonValue.Elements right
                 && isReordered(left, right);

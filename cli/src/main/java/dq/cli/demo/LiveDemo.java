@@ -1,8 +1,9 @@
-package dq.cli;
+package dq.cli.demo;
 
 import dq.StopSignal;
 import dq.Tasks;
 import dq.Words;
+import dq.cli.StreamPrinter;
 import dq.cli.report.OutputOptions;
 import dq.io.Address;
 import dq.kafka.ReadLimit;

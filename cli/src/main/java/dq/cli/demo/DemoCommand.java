@@ -1,9 +1,11 @@
-package dq.cli;
+package dq.cli.demo;
 
 import dq.ScratchFolder;
 import dq.StopSignal;
 import dq.Words;
 import dq.broker.Broker;
+import dq.cli.Dq;
+import dq.cli.Subcommand;
 import dq.cli.report.TextReport;
 import dq.cli.terminal.Signals;
 import dq.cli.terminal.Terminal;
@@ -22,7 +24,7 @@ import picocli.CommandLine.Command;
         name = "demo",
         description = "Generate, corrupt and measure fruit records, on a broker of its own.",
         footer = "  dq demo")
-final class DemoCommand implements Subcommand {
+public final class DemoCommand implements Subcommand {
     private static final long RECORDS = 100_000;
     private static final Address SOURCE = new Address.Topic(null, "source");
     private static final Address TARGET = new Address.Topic(null, "target");

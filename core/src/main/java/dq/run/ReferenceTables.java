@@ -1,15 +1,19 @@
-package dq.stream;
+package dq.run;
+
+import static java.util.Objects.requireNonNull;
 
 import dq.ScratchFolder;
 import dq.connector.SourceConfig;
+import dq.engine.Projection;
 import dq.engine.Table;
 import dq.job.Job;
 import dq.load.LoadedSource;
 import dq.load.SourceLoader;
 import dq.result.BadRecordSink;
 import dq.result.SourceResult;
-import dq.run.Backend;
+import dq.result.mask.Mask;
 import dq.sink.BadRecordFiles;
+import dq.spi.ReadContext;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,28 +24,40 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds a stream's reference data: the file and table sources that every window sees in full. A source is loaded again
+ * Holds reference data: the file and table sources that every window, or every batch of a filter, sees in full. A source is loaded again
  * whenever it may have changed. Not thread-safe.
  */
-final class ReferenceTables {
+public final class ReferenceTables {
 
     /** A reference source as one window sees it. */
-    record Current(Table table, SourceResult result) {}
+    public record Current(Table table, SourceResult result) {}
 
     private record Held(
             Current loaded, String stored, String stamp, ScratchFolder files, Path malformed, List<String> warnings) {}
 
-    private final StreamContext context;
+    private final Map<String, Projection> projections;
+    private final ReadContext readContext;
+    private final Mask mask;
+    private final ScratchFolder scratch;
     private final Backend backend;
     private final Map<String, Held> held = new HashMap<>();
 
-    ReferenceTables(StreamContext context, Backend backend) {
-        this.context = context;
+    public ReferenceTables(
+            Map<String, Projection> projections,
+            ReadContext readContext,
+            Mask mask,
+            ScratchFolder scratch,
+            Backend backend) {
+        this.projections = projections;
+        this.readContext = readContext;
+        this.mask = mask;
+        this.scratch = scratch;
         this.backend = backend;
     }
 
     /** Returns the source's current contents. Its malformed records and warnings are reported again for each window. */
-    Current read(SourceConfig source, Instant now, @Nullable BadRecordFiles badRecords, Consumer<String> warnings) {
+    public Current read(
+            SourceConfig source, Instant now, @Nullable BadRecordFiles badRecords, Consumer<String> warnings) {
         String stamp = source.version();
         Held known = held.get(source.name());
         if (known == null || stamp.isEmpty() || !stamp.equals(known.stamp())) {
@@ -60,19 +76,19 @@ final class ReferenceTables {
     }
 
     private Held load(SourceConfig source, String stamp, Instant now) {
-        ScratchFolder files = context.scratch().child();
+        ScratchFolder files = scratch.child();
         Path malformed = files.newPath("jsonl");
         List<String> warnings = new ArrayList<>();
         try (BadRecordSink.Writer rejects = BadRecordFiles.writerOf(malformed)) {
             LoadedSource loaded = backend.load(
                     source,
-                    context.selection(source),
-                    context.options().readContext(),
+                    requireNonNull(projections.get(source.name())),
+                    readContext,
                     now,
-                    new SourceLoader.Outputs(files, rejects),
+                    new SourceLoader.Outputs(files, mask.before(rejects)),
                     warnings::add);
             return new Held(
-                    new Current(loaded.binder().get(), loaded.result(source.thresholds())),
+                    new Current(loaded.binder().get(), loaded.result(source.thresholds(), mask)),
                     loaded.stored(),
                     stamp,
                     files,

@@ -1,4 +1,4 @@
-package dq.cli;
+package dq.cli.demo;
 
 import dq.Words;
 import dq.cli.terminal.AnsiStyle;
