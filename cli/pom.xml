@@ -161,6 +161,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.dhatim</groupId>
+          <artifactId>fastexcel</artifactId>
+          <version>0.20.2</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>com.networknt</groupId>
           <artifactId>json-schema-validator</artifactId>
           <version>1.5.9</version>

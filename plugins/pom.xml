@@ -13,10 +13,14 @@
 
   <modules>
     <module>iceberg</module>
+    <module>delta</module>
+    <module>mongodb</module>
     <module>spark</module>
     <module>hive</module>
     <module>cassandra</module>
     <module>flink</module>
+    <!-- Its tests use the packaged Iceberg, Delta and Spark plugins. -->
+    <module>s3</module>
   </modules>
 
   <dependencies>

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  */
 public final class Plugins {
     /** The plugins that come with dq. A rule file that names one is valid even where it is not installed. */
-    private static final Set<String> SHIPPED = Set.of("iceberg", "hive", "cassandra");
+    private static final Set<String> SHIPPED = Set.of("iceberg", "hive", "cassandra", "delta", "mongodb");
 
     private static final Map<String, ClassLoader> LOADERS = new HashMap<>();
 
@@ -32,12 +32,17 @@ public final class Plugins {
 
     /** Returns a plugin's service, and makes its loader this thread's context loader, which its libraries need. */
     public static <T extends Plugin> T find(Class<T> service, String name) {
-        T found = search(service, name, Plugins.class.getClassLoader())
+        T found = require(service, name);
+        Thread.currentThread().setContextClassLoader(found.getClass().getClassLoader());
+        return found;
+    }
+
+    /** Returns a plugin's service, and leaves the thread's loader alone, since another plugin may be the caller. */
+    public static <T extends Plugin> T require(Class<T> service, String name) {
+        return search(service, name, Plugins.class.getClassLoader())
                 .or(() -> search(service, name, loader(name)))
                 .orElseThrow(() -> new RunException(
                         "The " + name + " plugin is incomplete, or from another version of dq. " + remedy(name)));
-        Thread.currentThread().setContextClassLoader(found.getClass().getClassLoader());
-        return found;
     }
 
     /** Like {@link #find}, but returns empty if the plugin is not installed or does not provide the service. */

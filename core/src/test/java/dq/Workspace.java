@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dq.config.Variables;
+import dq.io.Address;
 import dq.job.Job;
 import dq.job.RuleFile;
 import dq.kafka.KafkaSettings;
@@ -101,7 +102,8 @@ public final class Workspace implements AutoCloseable {
     public Result result(String rules) {
         ReadContext readContext =
                 new ReadContext(InputStream.nullInputStream(), new KafkaSettings("127.0.0.1:1", Map.of()), progress);
-        RunOptions options = new RunOptions(readContext, Clock.fixed(NOW, ZoneOffset.UTC), memory, true, path("bad"));
+        RunOptions options = new RunOptions(
+                readContext, Clock.fixed(NOW, ZoneOffset.UTC), memory, true, new Address.File(path("bad")));
         return BatchRun.run(job(rules), options, result -> {});
     }
 

@@ -1,11 +1,13 @@
 package dq.cli;
 
 import dq.cli.flag.AddressFlags;
+import dq.cli.flag.Flags;
 import dq.cli.report.DiffReport;
 import dq.cli.report.OutputFormat;
 import dq.cli.report.OutputOptions;
 import dq.cli.terminal.ProgressBar;
 import dq.cli.terminal.Terminal;
+import dq.io.Address;
 import dq.job.Job;
 import dq.job.MonitoringConfig;
 import dq.profile.Diff;
@@ -18,7 +20,6 @@ import dq.run.RunOptions;
 import dq.run.TableInspector;
 import dq.web.HtmlReport;
 import dq.web.JobReport;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -69,14 +70,14 @@ final class DiffCommand implements Subcommand {
             paramLabel = "DIR",
             order = 4,
             description = "Save every row that differs there, as JSON lines.")
-    private @Nullable Path badRecords;
+    private @Nullable Address badRecords;
 
     @Option(
             names = "--report",
             paramLabel = "FILE.html",
             order = 5,
             description = "Also write the result as a page, in one file.")
-    private @Nullable Path reportFile;
+    private @Nullable Address reportFile;
 
     @Option(
             names = "--rules",
@@ -93,7 +94,7 @@ final class DiffCommand implements Subcommand {
         List<ProfileTarget> both =
                 List.of(source.source(terminal), source.subject(terminal, "target", target, targetKeys));
         try (ProgressBar progress = new ProgressBar(terminal)) {
-            RunOptions options = source.options(terminal, progress, badRecords);
+            RunOptions options = source.options(terminal, progress, Flags.path("--bad-records", badRecords));
             Diff diff = new Diff(
                     both,
                     key,

@@ -28,7 +28,6 @@ import dq.spi.FileFormat;
 import dq.spi.Progress;
 import dq.spi.ReadContext;
 import dq.web.HtmlReport;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -164,6 +163,9 @@ public final class MeasureCommand implements Subcommand {
             return spark.submit(
                     terminal,
                     jobs.stream().flatMap(job -> Stream.ofNullable(job.job())).toList(),
+                    Stream.of(outputs.report(), outputs.options().badRecords())
+                            .filter(Objects::nonNull)
+                            .toList(),
                     requireNonNull(spec).root().commandLine().getParseResult().originalArgs());
         }
         return run(terminal, jobs, project.single(), firing, began);
@@ -174,7 +176,7 @@ public final class MeasureCommand implements Subcommand {
         ProjectRun.Share share = ProjectRun.Share.of(
                 rules.onSpark() ? 1 : Math.min(parallel, jobs.size()),
                 memory == null ? OptionalLong.empty() : OptionalLong.of(memory.bytes()));
-        Path reportFile = outputs.report();
+        Address reportFile = outputs.report();
         HtmlReport page = reportFile == null
                 ? null
                 : new HtmlReport(reportFile, single ? jobs.get(0).name() : "jobs");

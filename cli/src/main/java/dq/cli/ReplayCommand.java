@@ -94,7 +94,7 @@ public final class ReplayCommand implements Subcommand {
         if (!(from instanceof Address.Topic topic) || to == null) {
             throw new UsageException("dq replay needs --from kafka:TOPIC and --to, or else --signal");
         }
-        if (lists.contains(to) || (lists.isEmpty() && topic.equals(to))) {
+        if (!(to instanceof Address.StandardStream) && lists.stream().anyMatch(to::isSameAs)) {
             throw new UsageException("--to " + to + " is also what is read; write to another address");
         }
         return resend(topic, to, terminal, context);
@@ -104,6 +104,7 @@ public final class ReplayCommand implements Subcommand {
         try (Replay replay = new Replay(topic, context)) {
             List<Position> gone = List.of();
             if (lists.isEmpty()) {
+                context.requireOther(topic, target, "--to");
                 replay.fetchAll();
             } else {
                 readLists(replay::add, terminal, context);

@@ -10,7 +10,6 @@ import dq.Words;
 import dq.io.Address;
 import dq.io.FolderStore;
 import dq.result.Status;
-import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -25,21 +24,27 @@ public final class HtmlReport {
         }
     }
 
-    private final Path file;
+    private final Address folder;
+    private final String name;
     private final String title;
 
     /** Overwrites any earlier report at once, so that a run that dies cannot leave an old verdict behind. */
-    public HtmlReport(Path file, String title) {
+    public HtmlReport(Address file, String title) {
         if (!file.toString().matches("(?is).*\\.html?")) {
             throw new UsageException("--report writes a page, so its name must end in .html; not " + file);
         }
-        this.file = file.toAbsolutePath();
+        name = file.toString().substring(file.toString().lastIndexOf('/') + 1);
+        folder = file instanceof Address.File local
+                ? new Address.File(requireNonNull(local.path().toAbsolutePath().getParent()))
+                : new Address.Remote(file.toString().replaceFirst("[^/]*$", ""));
         this.title = title;
         try {
             write(notice("No result yet", "The run is under way, or it was stopped."));
         } catch (RunException unwritable) {
             // Let the run go on; the final write reports the failure. Deleting works even on a full disk.
-            this.file.toFile().delete();
+            if (file instanceof Address.File local) {
+                local.path().toFile().delete();
+            }
         }
     }
 
@@ -73,8 +78,8 @@ public final class HtmlReport {
     }
 
     private void write(String page) {
-        try (FolderStore folder = FolderStore.open(new Address.File(requireNonNull(file.getParent())))) {
-            folder.write(String.valueOf(file.getFileName()), out -> out.write(page.getBytes(UTF_8)));
+        try (FolderStore store = FolderStore.open(folder)) {
+            store.write(name, out -> out.write(page.getBytes(UTF_8)));
         }
     }
 }

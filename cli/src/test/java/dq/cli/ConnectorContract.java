@@ -27,7 +27,7 @@ public final class ConnectorContract {
                 .file("dq.yaml", """
                 sources: {s: %s, filtered: %s, copy: copy.csv}
                 measures:
-                  - {type: accuracy, source: s, target: copy, key: [id]}
+                  - {type: accuracy, source: s, target: copy, key: [id], compare: [word, big]}
                   - {type: schema, source: s, columns: {WORD: {values: [pear]}}}
                   - {type: sql, source: filtered, query: SELECT n FROM filtered}
                 """.formatted(source, filtered));

@@ -157,13 +157,20 @@ class FilterTest extends OnKafka {
             --check '{type: completeness}' --from a.parquet                | one text file
             --check '{type: completeness}' --from .                        | one text file
             --check '{type: completeness}' --from a.csv --to a.csv         | are both
-            --check '{type: validity, require: m > 1}' --from a.csv        | no column
+            --check '{type: validity, require: m > 1}' --from a.csv --to b | no column
+            --check '{type: completeness}' --to b --dead-letter ./b        | are both
+            --config dq.yaml --to b                                        | is the source
             """)
     void whatItCannotDoIsRefusedByName(String arguments, String message) throws IOException {
-        Shell.Ran ran = shell.file("a.csv", "n\n1\n").dq("filter " + arguments);
+        Shell.Ran ran = shell.file("a.csv", "n\n1\n")
+                .file("b", "kept")
+                .file(
+                        "dq.yaml",
+                        "{sources: {a: a.csv, b: b}, measures: [{type: reference, source: a, target: b, key: [n]}]}")
+                .dq("filter " + arguments);
         assertThat(ran.err()).contains(message);
         assertThat(ran.exit()).isEqualTo(2);
-        assertThat(shell.read("a.csv")).isEqualTo("n\n1\n");
+        assertThat(shell.read("a.csv") + shell.read("b")).isEqualTo("n\n1\nkept");
     }
 
     @Test
@@ -182,6 +189,9 @@ class FilterTest extends OnKafka {
             Shell.eventually(() -> committed(source).containsValue(4L));
             assertThat(live.stop().exit()).isZero();
         }
+        String respelled = " --from kafka:%1$s --once --dead-letter kafka://%2$s/%1$s"
+                .formatted(source, clients().servers());
+        assertThat(shell.dq("filter " + POSITIVE + respelled).err()).contains("are the same topic");
         assertThat(values(target)).containsExactly("{\"n\":\n1}", "(tombstone)");
         assertThat(consume(dead))
                 .extracting(record ->

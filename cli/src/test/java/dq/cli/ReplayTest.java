@@ -30,7 +30,9 @@ class ReplayTest extends OnKafka {
     }
 
     @Test
-    void itSaysFirstWhatItSendsAndSendsEachRecordOnce() {
+    void itSaysFirstWhatItSendsAndSendsEachRecordOnce() throws IOException {
+        shell.file("t.jsonl", "{}\n").dq(replay + "bad/accuracy.jsonl --to t.jsonl");
+        assertThat(shell.read("t.jsonl")).hasLineCount(3);
         Shell.Ran dry = shell.dq(replay + "bad/accuracy.jsonl --dry-run --to kafka:" + target);
         assertThat(dry.err()).contains("1 changed", "1 missing", "cannot mend the 1 extra", "would send 2 records");
         assertThat(consume(target)).hasSize(3);

@@ -1,5 +1,6 @@
 package dq.cli;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -9,13 +10,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** A server from the tests' class path, in a JVM of its own. Its output goes to server.log in its folder. */
+/** A server in a process of its own. Its output goes to server.log in its folder. */
 public final class ServerProcess implements AutoCloseable {
     private final Process process;
 
-    /** Returns once the server listens on that port of the loopback address. */
+    /** Starts a server from the tests' class path, and returns once it listens on that port of the loopback address. */
     public ServerProcess(Path folder, List<String> arguments, int port) throws Exception {
+        this(folder, java(arguments), port);
+    }
+
+    /** Returns the command of a program that .ci/install has taken from conda-forge. */
+    public static ProcessBuilder installed(String program, String arguments) {
+        String folder = requireNonNull(System.getenv("SERVERS_BIN"), "source .ci/install first");
+        return new ProcessBuilder(Stream.concat(Stream.of(folder + "/" + program), Stream.of(arguments.split(" ")))
+                .toList());
+    }
+
+    private static ProcessBuilder java(List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx1g",
@@ -25,9 +38,12 @@ public final class ServerProcess implements AutoCloseable {
                 "-cp",
                 System.getProperty("java.class.path")));
         command.addAll(arguments);
+        return new ProcessBuilder(command);
+    }
+
+    public ServerProcess(Path folder, ProcessBuilder command, int port) throws Exception {
         Path log = folder.resolve("server.log");
-        process = new ProcessBuilder(command)
-                .directory(folder.toFile())
+        process = command.directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile())
                 .start();

@@ -65,7 +65,11 @@ public final class SourceConfig {
                 .orElse(ScanRequest.Inference.MOST);
         transforms = new SourceTransforms(name(), keys);
         String format = origin.given() == null ? null : origin.given().format();
-        data = Connectors.configure(address, keys, new Connector.Options(origin.base(), format, types));
+        data = Connectors.configure(
+                address,
+                keys,
+                new Connector.Options(
+                        origin.base(), format, types, transforms.where().orElse(null)));
     }
 
     /** Describes the keys that every source takes, and those of the built-in connectors. */

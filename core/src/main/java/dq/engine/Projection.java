@@ -23,6 +23,8 @@ public final class Projection implements Serializable {
         ALL_COLUMNS,
         /** The {@link Table#RECORD} column. */
         RECORDS,
+        /** Records that are only stubs, which name their source so that the whole of a bad one can be fetched later. */
+        RECORDS_LATER,
         /** The {@link Table#TIME} column. */
         TIMES,
         /** The {@link Table#NAMES} column. */

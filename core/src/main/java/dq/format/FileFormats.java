@@ -7,6 +7,7 @@ import dq.format.json.JsonFormat;
 import dq.format.orc.OrcFormat;
 import dq.format.parquet.ParquetFormat;
 import dq.format.text.TextFormat;
+import dq.format.xlsx.XlsxFormat;
 import dq.io.Address;
 import dq.io.Compression;
 import dq.spi.FileFormat;
@@ -23,7 +24,8 @@ public final class FileFormats {
             new TextFormat(),
             new ParquetFormat(),
             new AvroFormat(),
-            new OrcFormat());
+            new OrcFormat(),
+            new XlsxFormat());
 
     private FileFormats() {}
 
@@ -42,8 +44,8 @@ public final class FileFormats {
         Optional<FileFormat> implied = ALL.stream()
                 .filter(format -> format.extensions().contains(extension))
                 .findFirst();
-        if (implied.isEmpty() && extension.matches("xlsx|xls|ods")) {
-            throw new IllegalArgumentException("." + extension + " files are not supported; save the sheet as CSV");
+        if (implied.isEmpty() && extension.matches("xls|xlsb|ods")) {
+            throw new IllegalArgumentException("." + extension + " files are not supported; save it as .xlsx or CSV");
         }
         if (implied.isEmpty() && extension.matches("zip|tar|tgz|bz2|xz|lz4|snappy|deflate")) {
             throw new IllegalArgumentException(

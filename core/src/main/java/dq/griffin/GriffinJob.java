@@ -219,6 +219,8 @@ public final class GriffinJob {
                 sinks.add(place.path());
             } else if (griffinSink instanceof GriffinSink.Index index) {
                 sinks.add(index.path());
+            } else if (griffinSink instanceof GriffinSink.Collection collection) {
+                sinks.add(collection.address().text());
             }
         }
         return """

@@ -84,6 +84,24 @@ public sealed interface Address {
         return this instanceof File || this instanceof Remote;
     }
 
+    /** Returns whether both addresses are equal, or are two spellings of one local file, which need not exist. */
+    default boolean isSameAs(Address other) {
+        return this instanceof File file && other instanceof File second
+                ? file.path()
+                                .toAbsolutePath()
+                                .normalize()
+                                .equals(second.path().toAbsolutePath().normalize())
+                        || file.isSameAs(second.path())
+                : equals(other);
+    }
+
+    /** Returns the address of a name inside this folder. */
+    default Address resolve(String name) {
+        return this instanceof File folder
+                ? new File(folder.path().resolve(name))
+                : new Remote(toString().replaceFirst("/*$", "/") + name);
+    }
+
     /** A user's name and password. */
     record Login(String user, String password) {
         @Override
@@ -215,6 +233,22 @@ public sealed interface Address {
                     .toList();
         }
 
+        /** Returns the folder of an address such as {@code delta:PATH}, on any file system. */
+        public Address folder() {
+            String path = text.substring(text.indexOf(':') + 1);
+            try {
+                if (FileSystems.forUri(path).isPresent()) {
+                    return new Remote(path);
+                }
+                if (path.matches("(?s)(?!file:)\\w+://.*")) {
+                    throw new IllegalArgumentException("the path is on local disk, hdfs:// or s3://");
+                }
+                return new File(base.resolve(path.replaceFirst("^file:(//)?", "")));
+            } catch (IllegalArgumentException e) {
+                throw new UsageException(this + ": " + e.getMessage());
+            }
+        }
+
         public String database() {
             return text.substring(text.lastIndexOf('/') + 1).split("\\.", 2)[0];
         }
@@ -225,7 +259,10 @@ public sealed interface Address {
 
         @Override
         public String toString() {
-            return text.replaceFirst("(?s)://.*@", "://");
+            // A store's path may have an @ or a ?, while a server's login and options may hold secrets.
+            return text.matches("(?s)[\\w+]+://.*")
+                    ? text.replaceFirst("(?s)://.*@", "://").replaceFirst("(?s)\\?.*", "")
+                    : text;
         }
     }
 
@@ -259,16 +296,18 @@ public sealed interface Address {
         if (scheme.equals("jdbc")) {
             return new Database(text);
         }
-        if (scheme.matches("[a-z][a-z0-9]+") && Plugins.exists(scheme)) {
+        // A variant of a scheme, such as mongodb+srv, belongs to the same plugin.
+        String plugin = scheme.replaceFirst("\\+[a-z]+$", "");
+        if (plugin.matches("[a-z][a-z0-9]+") && Plugins.exists(plugin)) {
             if (text.substring(scheme.length() + 1).isBlank()) {
                 throw new IllegalArgumentException("the address has nothing after " + scheme + ":");
             }
-            return new ConnectorAddress(scheme, text, base);
+            return new ConnectorAddress(plugin, text, base);
         }
         if (text.matches("(?s)[a-z][a-z0-9+]+://.*")) {
             throw new IllegalArgumentException(
-                    scheme + ": addresses are not supported; use a path, -, kafka:, hdfs://, jdbc:,"
-                            + " elasticsearch+http://, iceberg:, hive:// or cassandra://");
+                    scheme + ": addresses are not supported; use a path, -, kafka:, hdfs://, s3://, jdbc:,"
+                            + " elasticsearch+http://, mongodb://, delta:, iceberg:, hive:// or cassandra://");
         }
         if (text.isBlank()) {
             throw new IllegalArgumentException("the address is empty");

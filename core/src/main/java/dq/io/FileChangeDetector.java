@@ -31,6 +31,9 @@ public final class FileChangeDetector {
 
     /** Fails unless the file still starts with the bytes read through {@link #open}. Returns whether it has grown. */
     public boolean verify() throws IOException {
+        if (io instanceof ObjectStoreIO) {
+            return false;
+        }
         Optional<FileIO.Entry> found = io.find(listed.path());
         if (found.isEmpty() && read < listed.size()) {
             throw changed();

@@ -30,10 +30,10 @@ public final class FileListing {
     private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
     private static final Pattern PERCENT = Pattern.compile("%(\\p{XDigit}{2})");
 
-    /** Matches the marker files and unfinished files that Hadoop and Spark writers leave beside their data. */
-    private static final Pattern MARKER = Pattern.compile("(?s)\\..*|_[^=]*|.*\\._COPYING_|.*_\\$folder\\$");
+    /** Matches the marker files and unfinished files that Hadoop, Spark and Excel leave beside their data. */
+    private static final Pattern MARKER = Pattern.compile("(?s)\\..*|_[^=]*|.*\\._COPYING_|.*_\\$folder\\$|~\\$.*");
 
-    /** The folders that mark unsupported table formats, whose data files include replaced and deleted rows. */
+    /** The folders that mark table formats, whose data files include replaced and deleted rows. */
     private static final Map<String, String> TABLES = Map.of("_delta_log", "a Delta Lake", ".hoodie", "a Hudi");
 
     /** The folder in which a Spark streaming job lists the files that it has committed. */
@@ -141,8 +141,11 @@ public final class FileListing {
                         || (!MARKER.matcher(name).matches() && names.test(name)));
         for (Entry entry : entries) {
             if (TABLES.containsKey(entry.name())) {
-                throw new IOException("it holds " + TABLES.get(entry.name())
-                        + " table, whose files include deleted rows; that format is not supported");
+                throw new IOException(
+                        "it holds " + TABLES.get(entry.name()) + " table, whose files include deleted rows; "
+                                + (entry.name().equals("_delta_log")
+                                        ? "write delta: before its path"
+                                        : "that format is not supported"));
             }
             if (entry.name().equals(SPARK_LOG)) {
                 warnings.accept("a Spark stream writes " + io.addressOf(folder)

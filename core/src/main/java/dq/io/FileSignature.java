@@ -14,8 +14,8 @@ public enum FileSignature {
     ZSTD("(\u00B5/\u00FD", "zstd data; unpack it, or end its name in .zst"),
     BZIP2("BZh", "bzip2 data; unpack it"),
     XZ("\u00FD7zXZ", "xz data; unpack it"),
-    ZIP("PK\3\4", "a zip archive or an Excel workbook; unpack it, or save the sheet as CSV"),
-    XLS("\u00D0\u00CF\u0011\u00E0", "an Excel workbook; save the sheet as CSV"),
+    ZIP("PK\3\4", "a zip archive or an Excel workbook; unpack it, or give the source format: xlsx"),
+    XLS("\u00D0\u00CF\u0011\u00E0", "an old Excel workbook; save it as .xlsx or CSV"),
     ARROW("ARROW1", "an Arrow file; convert it to Parquet"),
     SQLITE("SQLite format 3", "a SQLite database; read it through a jdbc:sqlite: address");
 

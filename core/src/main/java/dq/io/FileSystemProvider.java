@@ -1,12 +1,12 @@
 package dq.io;
 
+import dq.Plugin;
+
 /** A file system, selected by an address's scheme. To add one, implement this and list it in {@link FileSystems}. */
-public interface FileSystemProvider {
-    /** Returns the part of its addresses before the colon, such as {@code hdfs}. */
-    String scheme();
+public interface FileSystemProvider extends Plugin {
 
     /** Throws {@link IllegalArgumentException}, with a message for the user, if the address is not valid. */
-    void check(String uri);
+    default void check(String uri) {}
 
     /** Connects to the file system in order to list and read files. */
     FileIO fileIO(Address.Remote address);

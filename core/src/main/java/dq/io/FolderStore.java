@@ -21,7 +21,7 @@ public interface FolderStore extends AutoCloseable {
 
     /** An exclusive lock on a folder, held until it is closed or the process dies. */
     interface Lock extends AutoCloseable {
-        /** Fails if another process has taken over the lock, which can happen on HDFS while this process is stalled. */
+        /** Fails if another process has taken over the lock, which can happen on HDFS or S3 while this process is stalled. */
         void confirm();
 
         @Override
@@ -29,13 +29,13 @@ public interface FolderStore extends AutoCloseable {
     }
 
     /**
-     * Parses an address that must be a path on local disk or HDFS. Otherwise throws {@link IllegalArgumentException}
+     * Parses an address that must be a path on some file system. Otherwise throws {@link IllegalArgumentException}
      * with a message for the user.
      */
     static Address address(String text, Path base, String what) {
         Address address = Address.parse(text, base);
         if (!address.isPath()) {
-            throw new IllegalArgumentException(what + " is a path, on local disk or hdfs://");
+            throw new IllegalArgumentException(what + " is a path, on local disk, hdfs:// or s3://");
         }
         return address;
     }

@@ -11,6 +11,7 @@ import dq.connector.SourceConfig;
 import dq.engine.Projection;
 import dq.engine.SourceTraits;
 import dq.engine.Table;
+import dq.io.Address;
 import dq.measure.Comparison;
 import dq.measure.MeasureConfig;
 import dq.result.BadRecord;
@@ -22,6 +23,7 @@ import dq.result.StoredResult;
 import dq.result.Verdict;
 import dq.result.Window;
 import dq.result.mask.Mask;
+import dq.schedule.Schedule;
 import dq.sink.ResultEnvelope;
 import dq.sink.SinkConfig;
 import dq.value.StoredColumn;
@@ -127,7 +129,7 @@ public record Job(
                             .map(Spelling::fold)
                             .noneMatch(
                                     name -> name.equals(Spelling.fold(column)) || name.equals(Spelling.fold(root)))) {
-                Spelling.nearest(root, names)
+                Spelling.nearest(root, names.stream().map(String::strip).toList())
                         .filter(near -> !declaredMask.covers(near))
                         .ifPresent(near -> {
                             throw new UsageException("mask has " + column + ", but the column is called " + near
@@ -243,6 +245,16 @@ public record Job(
                 .filter(source -> source.name().equals(name))
                 .findAny()
                 .orElseThrow();
+    }
+
+    /** Returns where the job reads and writes, as far as that may need a plugin. */
+    public Stream<Address> addresses() {
+        return Stream.of(
+                        sources.stream().map(SourceConfig::address),
+                        sinks.stream().flatMap(sink -> Stream.ofNullable(sink.address())),
+                        Stream.ofNullable(stream).map(StreamConfig::checkpoint),
+                        Stream.ofNullable(monitoring.schedule()).flatMap(Schedule::addresses))
+                .flatMap(addresses -> addresses);
     }
 
     /** Returns the name under which a source's malformed records are stored. */

@@ -42,7 +42,7 @@ public record StreamConfig(
             Key.text("wait-for", "The consumer group of the pipeline under test."),
             Key.duration("max-wait", "How long until waiting for that group is an error. Default: 15m."),
             Key.text("start", "Where to start without a checkpoint: earliest (default), latest, or a time."),
-            Key.text("checkpoint", "A folder, local or hdfs://. Default: .dq/NAME beside this file."));
+            Key.text("checkpoint", "A folder: local, hdfs:// or s3://. Default: .dq/NAME beside this file."));
 
     /** Limits the panes in a window or lookback. A union of many more would take longer to plan than to run. */
     private static final long MAX_PANES = 3600;

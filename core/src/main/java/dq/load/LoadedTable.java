@@ -62,7 +62,11 @@ class LoadedTable implements Table {
                 .findAny()
                 .map(key -> "* EXCEPT (%1$s), coalesce(%2$s || chr(%3$s), '') || %1$s AS %1$s"
                         .formatted(RECORD, key.column(), (int) BadRecord.Located.KEY_END))
-                .orElse("*");
+                .orElse(
+                        request.columns().has(Projection.Extra.RECORDS_LATER)
+                                ? "* EXCEPT (%1$s), %2$s || %1$s AS %1$s"
+                                        .formatted(RECORD, dialect.literal(BadRecord.Located.stubOf(request.name())))
+                                : "*");
         relation = "(SELECT %s, %s AS %s%s%s FROM %s)".formatted(all, nothing, NOTHING, noRecord, withNulls, stored);
         types = new HashMap<>(schema.impliedTypes());
         request.types().forEach(this::declare);

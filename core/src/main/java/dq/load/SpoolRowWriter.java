@@ -5,6 +5,7 @@ import dq.RunException;
 import dq.ScratchFolder;
 import dq.UsageException;
 import dq.Words;
+import dq.engine.Projection;
 import dq.engine.Table;
 import dq.engine.duckdb.DuckDb;
 import dq.load.json.ParallelDecoder;
@@ -29,8 +30,10 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -110,7 +113,8 @@ final class SpoolRowWriter implements RowWriter {
         for (int place : places.values()) {
             Field field = declared.next();
             schema.storeAs(field, columns.get(place).type());
-            if (field.isSelected() || fields.recordSlot != Field.NO_SLOT) {
+            if (field.isSelected()
+                    || (fields.recordSlot != Field.NO_SLOT && !request.columns().has(Projection.Extra.RECORDS_LATER))) {
                 needed.put(place, field);
             }
         }
@@ -188,8 +192,14 @@ final class SpoolRowWriter implements RowWriter {
     }
 
     @Override
-    public void parquet(Path file) throws IOException {
-        parquet.add(file, nextId, metadata, this::declareTyped, line -> json(line.bytes(), line.start(), line.end()));
+    public void parquet(Path file, Consumer<Set<String>> fetch) throws IOException {
+        parquet.add(
+                file,
+                fetch,
+                nextId,
+                metadata,
+                this::declareTyped,
+                line -> json(line.bytes(), line.start(), line.end()));
     }
 
     @Override

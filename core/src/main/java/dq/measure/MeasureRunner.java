@@ -7,6 +7,7 @@ import dq.UsageException;
 import dq.engine.Engine;
 import dq.engine.Table;
 import dq.measure.cause.Explainer;
+import dq.result.BadRecord;
 import dq.result.BadRecordExcerpt;
 import dq.result.BadRecordSink;
 import dq.result.Cause;
@@ -152,7 +153,7 @@ public record MeasureRunner(
         if (badRecords != null && bound.yieldsRecords()) {
             try (BadRecordSink.Writer writer = badRecords.open(check.name())) {
                 if (bound.badRecordCount(whole) > 0) {
-                    bound.badRecords(BoundMeasure.Selector.ALL, own.before(writer));
+                    fetch(planned, BoundMeasure.Selector.ALL, writer);
                 }
             }
         }
@@ -198,7 +199,7 @@ public record MeasureRunner(
     }
 
     /** Fetches a few bad records. If groups are given, they take turns, so that even the first few show several. */
-    private static Samples sample(Planned planned, Metrics whole, int wanted, List<Group> groups) {
+    private Samples sample(Planned planned, Metrics whole, int wanted, List<Group> groups) {
         BoundMeasure bound = planned.bound();
         if (bound.badRecordCount(whole) == 0) {
             return Samples.NONE;
@@ -211,13 +212,19 @@ public record MeasureRunner(
         SortedMap<Integer, BadRecordExcerpt> inTurns = new TreeMap<>();
         for (int i = 0; i < picks.size(); i++) {
             AtomicInteger turn = new AtomicInteger(i);
-            bound.badRecords(
+            fetch(
+                    planned,
                     picks.get(i),
-                    planned.context()
-                            .mask
-                            .before(record -> inTurns.put(turn.getAndAdd(picks.size()), BadRecordExcerpt.of(record))));
+                    record -> inTurns.put(turn.getAndAdd(picks.size()), BadRecordExcerpt.of(record)));
         }
         return Samples.of(List.copyOf(inTurns.values()), bound.badRecordCount(whole))
                 .atMost(wanted);
+    }
+
+    /** Fetches bad records, whole and masked. */
+    private void fetch(Planned planned, BoundMeasure.Selector pick, Consumer<BadRecord> records) {
+        rereader.complete(
+                stubs -> planned.bound().badRecords(pick, stubs),
+                planned.context().mask.before(records));
     }
 }

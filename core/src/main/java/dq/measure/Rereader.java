@@ -1,11 +1,13 @@
 package dq.measure;
 
 import dq.engine.Table;
+import dq.result.BadRecord;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Reads a batch's sources again, for {@code settle} and to explain bad records. */
 public interface Rereader {
@@ -32,6 +34,11 @@ public interface Rereader {
     /** Returns the table's source with all its columns and the same row ids, if only some columns were loaded. */
     default Optional<Table> withAllColumns(Table table) {
         return Optional.empty();
+    }
+
+    /** Passes on the bad records that the query gives, after fetching those that were loaded only as stubs. */
+    default void complete(Consumer<Consumer<BadRecord>> query, Consumer<BadRecord> whole) {
+        query.accept(whole);
     }
 
     /** Returns how long ago the first read of all sources ended. */

@@ -8,6 +8,7 @@ import dq.Json;
 import dq.Words;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,15 @@ public record BadRecord(
         /** Stands between a Kafka key and its record in a table's record column. JSON cannot hold this character. */
         public static final char KEY_END = '\u0001';
 
+        /** Returns the start of a stub, which stands in for a record of this source until it has been fetched. */
+        public static String stubOf(String source) {
+            return '\u0002' + source + '\u0002';
+        }
+
+        public Located with(String whole) {
+            return new Located(position, whole, key);
+        }
+
         /** Reads a table's record column. */
         public static Located of(Position position, @Nullable String cell) {
             int end = cell == null ? -1 : cell.lastIndexOf(KEY_END);
@@ -72,6 +82,17 @@ public record BadRecord(
 
     public static BadRecord malformed(Position position, String text, String cause) {
         return of(MALFORMED, List.of(), new Located(position, text, null), List.of(), cause);
+    }
+
+    public BadRecord withRecords(UnaryOperator<Located> replaced) {
+        return new BadRecord(
+                reason,
+                columns,
+                replaced.apply(subject),
+                target == null ? null : replaced.apply(target),
+                key,
+                values,
+                description);
     }
 
     /** Returns this record with a plain description, for when the measure's own quotes values that are masked. */

@@ -26,7 +26,6 @@ import dq.sink.BadRecordFiles;
 import dq.sql.Catalog;
 import dq.sql.InferredTypes;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -62,6 +61,8 @@ public final class BatchRun {
     private final SourceRereader rereader;
     private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
 
+    private final DeferredRecords deferred = new DeferredRecords(warnings::add);
+
     /** Collects the failures of unreadable sources and of rules that do not fit their source. */
     private final FailureCollector failures = new FailureCollector();
 
@@ -80,7 +81,8 @@ public final class BatchRun {
                 scratch,
                 now,
                 (source, projection, outputs) ->
-                        backend.load(source, projection, options.readContext(), now, outputs, warning -> {}));
+                        backend.load(source, projection, options.readContext(), now, outputs, warning -> {}),
+                deferred);
     }
 
     /**
@@ -119,7 +121,7 @@ public final class BatchRun {
 
     private void deliver(Result result, Consumer<Result> report) {
         ResultPublisher publisher = new ResultPublisher(job, options, result, failures);
-        Path folder = options.badRecords();
+        Address folder = options.badRecords();
         if (files != null && folder != null) {
             publisher.write(() -> files.publish(folder, job.badRecordNames()));
         }
@@ -249,6 +251,13 @@ public final class BatchRun {
         if (widensLater || (projection.has(Projection.Extra.REREADS) && !isPipe(source))) {
             rereader.reading(source, projection);
         }
+        if (badRecords != null) {
+            projection.add(Projection.Extra.RECORDS);
+        }
+        // Workers that write the bad records themselves need them whole.
+        if (remoteBadRecords == null) {
+            deferred.defer(source, projection);
+        }
         if (badRecords == null) {
             return backend.load(
                     source,
@@ -258,7 +267,6 @@ public final class BatchRun {
                     new SourceLoader.Outputs(scratch, record -> {}),
                     warnings::add);
         }
-        projection.add(Projection.Extra.RECORDS);
         try (BadRecordSink.Writer malformed = badRecords.open(Job.malformedName(source))) {
             return backend.load(
                     source,

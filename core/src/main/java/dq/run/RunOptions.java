@@ -13,7 +13,6 @@ import dq.sink.SinkConfig;
 import dq.spi.ReadContext;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Clock;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -32,11 +31,11 @@ public record RunOptions(
         Clock clock,
         OptionalLong memory,
         boolean samples,
-        @Nullable Path badRecords,
+        @Nullable Address badRecords,
         @Nullable String enginePlugin) {
     /** Creates options that use the embedded engine. */
     public RunOptions(
-            ReadContext readContext, Clock clock, OptionalLong memory, boolean samples, @Nullable Path badRecords) {
+            ReadContext readContext, Clock clock, OptionalLong memory, boolean samples, @Nullable Address badRecords) {
         this(readContext, clock, memory, samples, badRecords, null);
     }
 
@@ -58,15 +57,17 @@ public record RunOptions(
         }
         for (SourceConfig source : job.sources()) {
             for (String name : job.badRecordNames()) {
-                if (source.address() instanceof Address.File file
-                        && file.isSameAs(badRecords.resolve(BadRecordFiles.fileName(name)))) {
+                Address file = source.address();
+                if (file.isSameAs(badRecords.resolve(BadRecordFiles.fileName(name)))) {
                     throw new UsageException("--bad-records " + badRecords + " would overwrite the source " + file
                             + "; choose another folder");
                 }
             }
         }
         try {
-            Files.createDirectories(badRecords);
+            if (badRecords instanceof Address.File folder) {
+                Files.createDirectories(folder.path());
+            }
         } catch (IOException e) {
             throw RunException.of("write bad records in " + badRecords, e);
         }

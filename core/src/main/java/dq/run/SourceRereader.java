@@ -13,6 +13,7 @@ import dq.engine.Table;
 import dq.load.LoadedSource;
 import dq.load.SourceLoader;
 import dq.measure.Rereader;
+import dq.result.BadRecord;
 import dq.result.OffsetRange;
 import dq.sql.Catalog;
 import dq.sql.InferredTypes;
@@ -25,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** Reads a batch's sources again, each in the cheapest way that shows what has changed. Not thread-safe. */
 final class SourceRereader implements Rereader {
@@ -43,9 +45,11 @@ final class SourceRereader implements Rereader {
     private final Map<String, First> sources = new ConcurrentHashMap<>();
     private final Map<String, Map<String, OffsetRange>> offsets = new HashMap<>();
     private final Map<String, Table> wide = new HashMap<>();
+    private final DeferredRecords deferred;
     private long ended;
 
-    SourceRereader(Backend backend, ScratchFolder scratch, Instant now, Loader loader) {
+    SourceRereader(Backend backend, ScratchFolder scratch, Instant now, Loader loader, DeferredRecords deferred) {
+        this.deferred = deferred;
         this.backend = backend;
         this.scratch = scratch;
         this.now = now;
@@ -83,6 +87,11 @@ final class SourceRereader implements Rereader {
             wide.put(table.source(), loaded);
         }
         return Optional.of(requireNonNull(wide.get(table.source())));
+    }
+
+    @Override
+    public void complete(Consumer<Consumer<BadRecord>> query, Consumer<BadRecord> whole) {
+        deferred.complete(query, whole);
     }
 
     @Override

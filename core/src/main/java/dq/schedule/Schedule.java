@@ -18,6 +18,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A rule file's {@code schedule}: the times when a job fires, and the time range (slice) that each firing measures. */
@@ -32,7 +33,7 @@ public final class Schedule {
             Key.of("slice", new Key.Mapping(SLICE_KEYS, null), "The time from ${slice.start} to ${slice.end}."),
             Key.texts("wait-for-files", "Paths that must exist before the run."),
             Key.duration("max-wait", "How long to wait for those files. Default: 1h."),
-            Key.text("checkpoint", "A folder, local or hdfs://. Default: .dq/NAME beside this file."));
+            Key.text("checkpoint", "A folder: local, hdfs:// or s3://. Default: .dq/NAME beside this file."));
 
     private static final Duration DEFAULT_WAIT = Duration.ofHours(1);
 
@@ -161,5 +162,10 @@ public final class Schedule {
     @Override
     public String toString() {
         return cron + " " + (zone.equals(ZoneOffset.UTC) ? "UTC" : zone.getId());
+    }
+
+    /** Returns its checkpoint's address, and those of the files that it waits for. */
+    public Stream<Address> addresses() {
+        return Stream.concat(Stream.of(checkpoint), awaited.stream());
     }
 }

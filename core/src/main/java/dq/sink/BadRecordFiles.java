@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dq.RunException;
 import dq.ScratchFolder;
+import dq.io.Address;
+import dq.io.FolderStore;
 import dq.result.BadRecord;
 import dq.result.BadRecordSink;
 import java.io.BufferedWriter;
@@ -123,14 +125,37 @@ public final class BadRecordFiles implements BadRecordSink {
      *
      * @param names every name that the job can write; an earlier run's file is removed if this run has none
      */
-    public void publish(Path into, Collection<String> names) {
+    public void publish(Address into, Collection<String> names) {
+        if (into instanceof Address.File local) {
+            publish(local.path(), names);
+            return;
+        }
+        try (FolderStore store = FolderStore.open(into)) {
+            for (String name : names) {
+                if (hasFile(name)) {
+                    store.write(fileName(name), out -> Files.copy(folder.resolve(fileName(name)), out));
+                } else {
+                    store.delete(fileName(name));
+                }
+            }
+        }
+    }
+
+    /** A measure's file is published even if it is empty, and that of malformed records is not. */
+    private boolean hasFile(String name) {
+        File file = folder.resolve(fileName(name)).toFile();
+        return file.exists() && (file.length() > 0 || !name.endsWith("." + BadRecord.MALFORMED));
+    }
+
+    /** Several runs may share a local folder, so each has a temporary file of its own. */
+    private void publish(Path into, Collection<String> names) {
         try {
             Files.createDirectories(into);
             removeAbandoned(into);
             for (String name : names) {
                 Path file = folder.resolve(fileName(name));
                 Path target = into.resolve(fileName(name));
-                if (!Files.exists(file) || (Files.size(file) == 0 && name.endsWith("." + BadRecord.MALFORMED))) {
+                if (!hasFile(name)) {
                     Files.deleteIfExists(target);
                     continue;
                 }

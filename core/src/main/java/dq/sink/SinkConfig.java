@@ -6,7 +6,6 @@ import dq.config.Section;
 import dq.io.Address;
 import dq.kafka.KafkaSettings;
 import dq.value.Durations;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,14 +28,15 @@ public final class SinkConfig {
     private final boolean badRecords;
     private final Function<KafkaSettings, Sink> opener;
 
-    private final @Nullable Address folder;
+    private final @Nullable Address address;
 
     public SinkConfig(boolean badRecords, Function<KafkaSettings, Sink> opener) {
         this(badRecords, opener, null);
     }
 
-    SinkConfig(boolean badRecords, Function<KafkaSettings, Sink> opener, @Nullable Address folder) {
-        this.folder = folder;
+    /** Creates the configuration of a folder in dq's own layout, or of a plugin's sink. */
+    public SinkConfig(boolean badRecords, Function<KafkaSettings, Sink> opener, @Nullable Address address) {
+        this.address = address;
         this.badRecords = badRecords;
         this.opener = opener;
     }
@@ -49,9 +49,8 @@ public final class SinkConfig {
     }
 
     /** Returns the sink for {@code --bad-records} in a stream, which writes a folder for each window. */
-    public static SinkConfig ofBadRecords(Path folder) {
-        return new SinkConfig(
-                true, kafka -> new FolderSink(new Address.File(folder), FolderSink.Layout.BAD_RECORDS, Map.of()));
+    public static SinkConfig ofBadRecords(Address folder) {
+        return new SinkConfig(true, kafka -> new FolderSink(folder, FolderSink.Layout.BAD_RECORDS, Map.of()));
     }
 
     /**
@@ -63,9 +62,9 @@ public final class SinkConfig {
         return new SinkConfig(true, kafka -> new FolderSink(folder, FolderSink.Layout.ALL, parts));
     }
 
-    /** Returns the sink's address if it is a folder in dq's own layout, or else null. */
-    public @Nullable Address folder() {
-        return folder;
+    /** Returns the sink's address if it is a folder in dq's own layout or belongs to a plugin, or else null. */
+    public @Nullable Address address() {
+        return address;
     }
 
     /** Wraps a sink from another package that takes both results and bad records. */

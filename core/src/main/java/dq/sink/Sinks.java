@@ -19,7 +19,7 @@ public final class Sinks {
     public static List<Key> keys() {
         return Key.join(
                 BUILT_IN.stream().flatMap(factory -> factory.keys().stream()).toList(),
-                Key.text("to", "A folder, hdfs://…, kafka:TOPIC or elasticsearch+https://…")
+                Key.text("to", "A folder, hdfs://…, s3://…, kafka:TOPIC, mongodb://… or elasticsearch+https://…")
                         .mandatory());
     }
 
@@ -39,7 +39,7 @@ public final class Sinks {
         Address address = Address.parse(text, base);
         if (!(address instanceof Address.StandardStream) && factoryOf(address).isEmpty()) {
             throw new IllegalArgumentException(text.substring(0, text.indexOf(':'))
-                    + ": addresses are not supported here; results go to a folder, hdfs://, a topic or an index");
+                    + ": addresses are not supported here; results go to a folder, a topic, an index or mongodb://");
         }
         if (address instanceof Address.Index index && index.name().matches(".*[*,].*")) {
             throw new IllegalArgumentException(Address.Index.NAME_RULE);
@@ -52,7 +52,9 @@ public final class Sinks {
                 .filter(factory -> factory.accepts(address))
                 .findFirst()
                 .or(() -> address instanceof Address.ConnectorAddress table
-                        ? Plugins.lookUp(SinkFactory.class, table.plugin())
+                        ? Plugins.has(table.plugin()) || !table.plugin().equals("mongodb")
+                                ? Plugins.lookUp(SinkFactory.class, table.plugin())
+                                : Optional.of(Plugins.find(SinkFactory.class, table.plugin()))
                         : Optional.empty());
     }
 }

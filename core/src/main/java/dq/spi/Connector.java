@@ -5,6 +5,7 @@ import dq.config.ColumnRef;
 import dq.config.Key;
 import dq.config.Section;
 import dq.io.Address;
+import dq.sql.Condition;
 import dq.value.ColumnType;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,8 +23,13 @@ public interface Connector extends Plugin {
      * @param base the folder that relative paths are resolved against
      * @param format the value of {@code --input-format}, or null if that flag is not given
      * @param types the source's {@code types} key
+     * @param where the source's {@code where} key, or null. dq applies it itself, so a connector need not
      */
-    record Options(Path base, @Nullable String format, Map<ColumnRef, ColumnType> types) {}
+    record Options(
+            Path base,
+            @Nullable String format,
+            Map<ColumnRef, ColumnType> types,
+            @Nullable Condition where) {}
 
     /**
      * Parses a source's keys without contacting any server. The keys that this method requests from the section count

@@ -38,6 +38,11 @@ public interface DataSource {
         return List.of();
     }
 
+    /** Returns the means to fetch single records again, if the source has any. This may ask a server. */
+    default Optional<RecordLookup> lookup() {
+        return Optional.empty();
+    }
+
     /** Returns the column names if the configuration fixes them. An empty window has no other way to know them. */
     default List<String> fixedHeader() {
         return List.of();

@@ -2,11 +2,14 @@ package dq.spi;
 
 import dq.config.Key;
 import dq.config.Section;
+import dq.io.FileIO;
+import dq.io.ObjectStoreIO;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** A format of files, such as CSV. To add one, implement this and list it in {@code FileFormats}. */
 public interface FileFormat {
@@ -61,7 +64,13 @@ public interface FileFormat {
         /** Returns a local file with the same bytes, for a format that needs random access. */
         Path path() throws IOException;
 
+        /** Returns the means to fetch parts of the file, if it is in an object store and not compressed. */
+        Optional<StoredObject> object();
+
         /** Returns whether the stream has only some of the file's lines. See {@link ReaderFactory#isSplittable}. */
         boolean isPart();
     }
+
+    /** A file in an object store. */
+    record StoredObject(ObjectStoreIO store, FileIO.Entry entry) {}
 }

@@ -9,6 +9,8 @@ import dq.value.StoredType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +58,12 @@ public interface RowWriter {
     /** Adds a record that should be a JSON object in UTF-8. Anything else counts as malformed. */
     void json(byte[] bytes, int start, int end);
 
-    /** Adds all rows of a Parquet file, which the engine reads itself. The file must last until the load ends. */
-    void parquet(Path file) throws IOException;
+    /**
+     * Adds all rows of a Parquet file, which the engine reads itself. The file must last until the load ends.
+     *
+     * @param fetch is told the names of the needed columns before they are read. Until then, the footer is enough
+     */
+    void parquet(Path file, Consumer<Set<String>> fetch) throws IOException;
 
     /** Adds a record that cannot be read. It is counted, and kept as a bad record with that cause. */
     void malformed(String text, String cause);

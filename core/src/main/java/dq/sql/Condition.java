@@ -7,10 +7,17 @@ import dq.config.Location;
 import dq.engine.Column;
 import dq.engine.Projection;
 import dq.engine.Table;
+import dq.engine.duckdb.DuckDb;
+import dq.sql.analyze.TranslationContext;
+import dq.sql.analyze.TypeInference;
+import dq.sql.function.JavaUdf;
 import dq.sql.parse.Expr;
+import dq.sql.parse.InvalidSqlException;
 import dq.sql.parse.References;
 import dq.sql.parse.SqlParser;
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -86,6 +93,28 @@ public final class Condition {
     /** Parses the condition with a test such as {@code IS NOT FALSE} applied to it. Use {@link #read} first for errors. */
     public static Optional<Condition> readTested(ConfigValue value, String test, Set<String> sources) {
         return value.as(text -> new Condition("(" + text.strip() + "\n) " + test, value, sources));
+    }
+
+    /** Returns the condition in a form for a database. A part that cannot be translated is left to the engine to report. */
+    public ColumnFilter asFilter(String source, DuckDb database, Instant now) {
+        database.define(JavaUdf.FUNCTION, JavaUdf::dispatch);
+        Function<String, Table> noTables = name -> {
+            throw new IllegalStateException("a constant reads no table");
+        };
+        TranslationContext translation = new TranslationContext(
+                references,
+                null,
+                noTables,
+                new TypeInference(database, new InferredTypes(Map.of()), warning -> {}),
+                now,
+                warning -> {});
+        try {
+            return tree == null
+                    ? new ColumnFilter.Other(text)
+                    : new ColumnFilters(source, database, translation).of(tree, false);
+        } catch (InvalidSqlException e) {
+            return new ColumnFilter.Other(text);
+        }
     }
 
     /** Returns the condition as the rule wrote it. */

@@ -126,7 +126,7 @@ class GriffinJobTest extends InWorkspace {
             dq.yaml  | [disk]            | [disc]                             | no sink "disc"
             dq.yaml  | timestamp: 7      | timestamp: noon                    | milliseconds
             dq.yaml  | timestamp: 7      | process.type: streaming            | process.interval
-            env.yaml | type: hdfs        | type: mongo                        | env.yaml:1: the sink type "mongo" is not supported
+            env.yaml | type: hdfs        | type: custom                       | env.yaml:1: the sink type "custom" is not supported
             env.yaml | path: out         | path: out, max.persist.lines: many | whole number
             env.yaml | sinks:            | `spark: {config: {spark.sql.ansi.enabled: true}}/sinks:` | spark.sql.ansi.enabled
             """)

@@ -1,5 +1,6 @@
 package dq.cli.flag;
 
+
 import dq.UsageException;
 import dq.cli.terminal.Terminal;
 import dq.io.Address;
@@ -8,7 +9,6 @@ import dq.run.RunOptions;
 import dq.spi.FileFormat;
 import dq.spi.Progress;
 import dq.spi.ReadContext;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -69,7 +69,7 @@ public final class AddressFlags {
         return options(terminal, progress, null);
     }
 
-    public RunOptions options(Terminal terminal, Progress progress, @Nullable Path badRecords) {
+    public RunOptions options(Terminal terminal, Progress progress, @Nullable Address badRecords) {
         return new RunOptions(
                 new ReadContext(terminal.stdin(), kafka.settings(terminal), progress),
                 terminal.clock(),

@@ -1,6 +1,7 @@
 package dq.cli.flag;
 
 import dq.Spelling;
+import dq.UsageException;
 import dq.Words;
 import dq.cli.TransformCommand;
 import dq.cli.report.OutputFormat;
@@ -18,6 +19,7 @@ import java.time.Instant;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** Parses flag values. The message for an invalid value says what a valid one looks like. */
@@ -105,5 +107,13 @@ public final class Flags {
             throw new IllegalArgumentException(Words.quoted(text) + " is no size from 64MB up; write 512MB or 2GB");
         }
         return new Size(bytes);
+    }
+
+    /** Returns the address of a flag that takes a path on any file system. */
+    public static @Nullable Address path(String flag, @Nullable Address address) {
+        if (address != null && !address.isPath()) {
+            throw new UsageException(flag + " takes a path, on local disk, hdfs:// or s3://, and not " + address);
+        }
+        return address;
     }
 }

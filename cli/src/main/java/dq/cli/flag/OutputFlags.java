@@ -2,8 +2,8 @@ package dq.cli.flag;
 
 import dq.cli.report.OutputFormat;
 import dq.cli.report.OutputOptions;
+import dq.io.Address;
 import dq.result.Status;
-import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -29,14 +29,14 @@ public final class OutputFlags {
             paramLabel = "DIR",
             order = 4,
             description = "Save every bad record there, as JSON lines.")
-    private @Nullable Path badRecords;
+    private @Nullable Address badRecords;
 
     @Option(
             names = "--report",
             paramLabel = "FILE.html",
             order = 4,
             description = "Also write the result as a page, in one file.")
-    private @Nullable Path report;
+    private @Nullable Address report;
 
     @Option(
             names = "--fail-on",
@@ -46,10 +46,14 @@ public final class OutputFlags {
     private FailOn failOn = FailOn.FAIL;
 
     public OutputOptions options() {
-        return new OutputOptions(format, onlyFailures, failOn == FailOn.WARN ? Status.WARN : Status.FAIL, badRecords);
+        return new OutputOptions(
+                format,
+                onlyFailures,
+                failOn == FailOn.WARN ? Status.WARN : Status.FAIL,
+                Flags.path("--bad-records", badRecords));
     }
 
-    public @Nullable Path report() {
-        return report;
+    public @Nullable Address report() {
+        return Flags.path("--report", report);
     }
 }

@@ -14,6 +14,7 @@ import dq.cli.terminal.Logs;
 import dq.cli.terminal.Signals;
 import dq.cli.terminal.Terminal;
 import dq.io.Address;
+import dq.io.FileSystems;
 import dq.job.Job;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -80,9 +81,10 @@ public final class SparkFlags {
     /**
      * Runs the jobs in a Spark driver on the local host, and returns its exit code.
      *
+     * @param outputs where the flags have reports and bad records written
      * @param arguments dq's own command line
      */
-    public int submit(Terminal terminal, List<Job> jobs, List<String> arguments) {
+    public int submit(Terminal terminal, List<Job> jobs, List<Address> outputs, List<String> arguments) {
         String home = terminal.environment().getOrDefault("SPARK_HOME", "");
         Path submit = Path.of(home, "bin", "spark-submit");
         if (home.isEmpty() || !Files.isExecutable(submit)) {
@@ -90,7 +92,7 @@ public final class SparkFlags {
                     + (home.isEmpty() ? "" : ", but there is no " + submit));
         }
         try (ScratchFolder scratch = ScratchFolder.create()) {
-            ProcessBuilder builder = new ProcessBuilder(command(submit, jobs))
+            ProcessBuilder builder = new ProcessBuilder(command(submit, jobs, outputs))
                     .directory(terminal.folder().toAbsolutePath().toFile())
                     .redirectOutput(ProcessBuilder.Redirect.INHERIT)
                     .redirectError(ProcessBuilder.Redirect.INHERIT);
@@ -110,7 +112,7 @@ public final class SparkFlags {
         }
     }
 
-    private List<String> command(Path submit, List<Job> jobs) {
+    private List<String> command(Path submit, List<Job> jobs, List<Address> outputs) {
 
         // With a local master the driver reads the sources, using other versions of classes that Spark also has.
         List<String> command = new ArrayList<>(List.of(
@@ -127,9 +129,8 @@ public final class SparkFlags {
                 .forEach(setting -> command.addAll(List.of("--conf", setting.getKey() + "=" + setting.getValue())));
         String jars = Stream.concat(
                         Stream.ofNullable(settings.get("spark.jars")),
-                        jobs.stream()
-                                .flatMap(job -> job.sources().stream())
-                                .flatMap(source -> readers(source.address()))
+                        Stream.concat(jobs.stream().flatMap(Job::addresses), outputs.stream())
+                                .flatMap(SparkFlags::jarsFor)
                                 .distinct()
                                 .map(jar -> jar.toUri().toString()))
                 .collect(joining(","));
@@ -141,19 +142,20 @@ public final class SparkFlags {
         return command;
     }
 
-    /** Returns the jars that executors need to read a source, in addition to the Spark plugin's own. */
-    private static Stream<Path> readers(Address source) {
-
-        Stream<Path> jars = Stream.empty();
-        if (source instanceof Address.ConnectorAddress table) {
+    /** Returns the jars that the driver and the executors need for an address, in addition to the Spark plugin's own. */
+    private static Stream<Path> jarsFor(Address address) {
+        List<String> plugins = new ArrayList<>();
+        if (address instanceof Address.ConnectorAddress table) {
+            plugins.add(table.plugin());
             // A Hive table may turn out to be an Iceberg table.
-            jars = Stream.of(table.plugin(), "iceberg")
-                    .filter(plugin ->
-                            plugin.equals(table.plugin()) || (table.plugin().equals("hive") && Plugins.has(plugin)))
-                    .flatMap(plugin -> Plugins.jars(Plugins.folder(plugin)).stream());
-        } else if (source instanceof Address.Database || source instanceof Address.Topic) {
-            jars = Plugins.libJars().stream();
+            if (table.plugin().equals("hive") && Plugins.has("iceberg")) {
+                plugins.add("iceberg");
+            }
         }
+        FileSystems.pluginIn(address.toString()).ifPresent(plugins::add);
+        Stream<Path> jars = address instanceof Address.Database || address instanceof Address.Topic
+                ? Plugins.libJars().stream()
+                : plugins.stream().flatMap(plugin -> Plugins.jars(Plugins.folder(plugin)).stream());
         // SLF4J is left out so that only Spark's copy is used.
         return jars.filter(jar -> !jar.getFileName().toString().startsWith("slf4j-"));
     }

@@ -3,12 +3,12 @@ package dq.cli.report;
 import static java.util.stream.Collectors.joining;
 
 import dq.cli.terminal.AnsiStyle;
+import dq.io.Address;
 import dq.result.MeasureResult;
 import dq.result.ReportEntry;
 import dq.result.Result;
 import dq.result.SourceResult;
 import dq.result.Status;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param badRecords the folder where all rows that differ were saved, or null
  */
 public record DiffReport(
-        AnsiStyle style, int width, @Nullable Path badRecords) {
+        AnsiStyle style, int width, @Nullable Address badRecords) {
     /** Returns the report. The labels are the two addresses. */
     public String of(Result result, List<String> labels, boolean keyGiven, Duration took) {
         MeasureResult accuracy = result.measures().get(0);

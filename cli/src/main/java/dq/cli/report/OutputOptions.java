@@ -1,9 +1,9 @@
 package dq.cli.report;
 
+import dq.io.Address;
 import dq.result.Result;
 import dq.result.Status;
 import dq.sink.FileNames;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ public record OutputOptions(
         OutputFormat format,
         boolean onlyFailures,
         Status leastFailure,
-        @Nullable Path badRecords) {
+        @Nullable Address badRecords) {
     public static final OutputOptions TEXT = new OutputOptions(OutputFormat.TEXT, false, Status.FAIL, null);
 
     /** Returns the options for one of several jobs, whose bad records have a folder of their own. */

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dq.Words;
 import dq.cli.terminal.AnsiStyle;
+import dq.io.Address;
 import dq.result.Cause;
 import dq.result.ReportEntry;
 import dq.result.Result;
 import dq.result.Status;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param badRecords the folder where all bad records were saved, or null
  */
 public record TextReport(
-        AnsiStyle style, int width, @Nullable Path badRecords) {
+        AnsiStyle style, int width, @Nullable Address badRecords) {
     public String of(Result result, Duration took) {
         return section(result) + "\n" + closing(style, List.of(result), took);
     }

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dq.Words;
 import dq.cli.terminal.AnsiStyle;
+import dq.io.Address;
 import dq.result.ReportEntry;
 import dq.result.Result;
 import dq.result.Status;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -32,7 +32,7 @@ public final class WindowLines {
     private final TextReport report;
     private Map<String, Status> before = Map.of();
 
-    public WindowLines(AnsiStyle style, int width, @Nullable Path badRecords) {
+    public WindowLines(AnsiStyle style, int width, @Nullable Address badRecords) {
         this.style = style;
         this.width = width;
         report = new TextReport(style, width, badRecords);

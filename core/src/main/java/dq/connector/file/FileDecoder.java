@@ -14,6 +14,7 @@ import dq.io.FileIO;
 import dq.io.FileListing;
 import dq.io.FileSignature;
 import dq.io.LineRange;
+import dq.io.ObjectStoreIO;
 import dq.spi.FileFormat;
 import dq.spi.FileInfo;
 import dq.spi.RowWriter;
@@ -57,7 +58,7 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
         rows.beginFile(new FileInfo("-", "", Map.of(), null, false));
         FileFormat.Reader reader = factory.open(request, rows);
         try (InputStream in = new CountedStream(request.context().stdin(), 0, rows::progress)) {
-            decode("standard input", "-", in, null, reader, rows);
+            decode("standard input", "-", in, null, null, reader, rows);
         } catch (IOException e) {
             throw RunException.of("read standard input", e);
         }
@@ -81,7 +82,16 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
         Path inPlace = binary && outer == Compression.NONE ? io.local(entry).orElse(null) : null;
         FileChangeDetector guard = new FileChangeDetector(io, entry);
         try (InputStream in = outer.unpack(new CountedStream(guard.open(), entry.size(), progress))) {
-            decode(file.address(), entry.name(), in, inPlace, reader, rows);
+            decode(
+                    file.address(),
+                    entry.name(),
+                    in,
+                    inPlace,
+                    io instanceof ObjectStoreIO store && outer == Compression.NONE
+                            ? new FileFormat.StoredObject(store, entry)
+                            : null,
+                    reader,
+                    rows);
         }
         if (inPlace != null) {
             rows.afterLoad(guard::requireUnchanged);
@@ -95,7 +105,12 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
             throws IOException {
         try (InputStream in = io.open(entry)) {
             reader.read(new OpenFile(
-                    entry.name(), new LineRange(in, range.start(), range.endExclusive()), null, true, rows.scratch()));
+                    entry.name(),
+                    new LineRange(in, range.start(), range.endExclusive()),
+                    null,
+                    Optional.empty(),
+                    true,
+                    rows.scratch()));
         }
         new FileChangeDetector(io, entry).requireUnchanged();
     }
@@ -130,6 +145,7 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
             String name,
             InputStream bytes,
             @Nullable Path inPlace,
+            FileFormat.@Nullable StoredObject object,
             FileFormat.Reader reader,
             RowWriter rows)
             throws IOException {
@@ -148,12 +164,12 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
         }
         if (!binary) {
             try (InputStream text = encoding.equals(UTF_8.name()) ? in : transcoded(address, in, rows.scratch())) {
-                reader.read(new OpenFile(name, text, null, false, rows.scratch()));
+                reader.read(new OpenFile(name, text, null, Optional.empty(), false, rows.scratch()));
             }
             return;
         }
         try {
-            reader.read(new OpenFile(name, in, inPlace, false, rows.scratch()));
+            reader.read(new OpenFile(name, in, inPlace, Optional.ofNullable(object), false, rows.scratch()));
         } catch (IOException e) {
             throw RunException.of("read " + address + " as " + format, e);
         } catch (RunException e) {
@@ -173,7 +189,12 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
     }
 
     private record OpenFile(
-            String name, InputStream stream, @Nullable Path inPlace, boolean isPart, ScratchFolder scratch)
+            String name,
+            InputStream stream,
+            @Nullable Path inPlace,
+            Optional<FileFormat.StoredObject> object,
+            boolean isPart,
+            ScratchFolder scratch)
             implements FileFormat.InputFile {
         @Override
         public Path path() throws IOException {

@@ -6,6 +6,7 @@ import dq.Words;
 import dq.io.Address;
 import dq.io.FileIO;
 import dq.io.FileListing;
+import dq.io.ObjectStoreIO;
 import dq.spi.FileFormat;
 import dq.spi.FileInfo;
 import dq.spi.RowWriter;
@@ -100,6 +101,9 @@ public record FileSplit(
         long total = bytes();
         long done = 0;
         try (FileIO io = FileIO.of(Address.parse(place, Path.of("")))) {
+            if (io instanceof ObjectStoreIO store && !sent) {
+                store.expect(files.stream().map(FileListing.Item::entry).toList());
+            }
             for (FileListing.Item file : files) {
                 Map<String, String> columns = new LinkedHashMap<>(partition);
                 columns.putAll(file.partition());
@@ -107,7 +111,9 @@ public record FileSplit(
                         file.address(), file.label(), columns, tableColumns, range != null && range.start() > 0));
                 long before = done;
                 try {
-                    FileIO.Entry entry = sent ? lookUpAgain(io, file.entry().size()) : file.entry();
+                    FileIO.Entry entry = sent && !(io instanceof ObjectStoreIO)
+                            ? lookUpAgain(io, file.entry().size())
+                            : file.entry();
                     if (range == null) {
                         decoder.read(
                                 io,

@@ -20,18 +20,23 @@ public final class JdbcConnector implements Connector {
         return List.of(
                 Key.text("table", "The name of the database's table."),
                 Key.text("query", "A query in the database's own SQL."),
+                Key.flag("push-down", "Whether the database applies where, so that fewer rows are fetched."),
                 Key.PROPERTIES);
     }
 
     @Override
     public DataSource configure(Address address, Section keys, Options options) {
-        return JdbcTable.of((Address.Database) address, keys);
+        return JdbcTable.of((Address.Database) address, keys, options);
     }
 
     @Override
     public Map<String, String> misplacedKeys() {
         return Map.of(
-                "table", "goes with a jdbc: address",
-                "query", "goes with a jdbc: or elasticsearch address; prepare runs SQL on any source");
+                "table",
+                "goes with a jdbc: address",
+                "push-down",
+                "goes with a jdbc: address",
+                "query",
+                "goes with a jdbc: or elasticsearch address; prepare runs SQL on any source");
     }
 }

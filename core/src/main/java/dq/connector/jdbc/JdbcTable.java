@@ -1,15 +1,21 @@
 package dq.connector.jdbc;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dq.RunException;
 import dq.Spelling;
 import dq.config.ConfigValue;
 import dq.config.Section;
-import dq.engine.Reread;
 import dq.io.Address;
+import dq.io.CountedStream;
 import dq.result.Positions;
+import dq.spi.Connector;
 import dq.spi.DataSource;
+import dq.spi.RecordLookup;
 import dq.spi.RowWriter;
 import dq.spi.ScanRequest;
+import dq.sql.Condition;
+import dq.value.JsonRowEncoder;
 import dq.value.StoredColumn;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -22,6 +28,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +43,16 @@ final class JdbcTable implements DataSource.Unsplit {
     private final @Nullable String table;
     private final String query;
 
-    private JdbcTable(Address.Database address, Map<String, String> properties, @Nullable String table, String query) {
+    /** The condition that the database applies, or null. */
+    private final @Nullable Condition pushed;
+
+    private JdbcTable(
+            Address.Database address,
+            Map<String, String> properties,
+            @Nullable String table,
+            String query,
+            @Nullable Condition pushed) {
+        this.pushed = pushed;
         this.address = address;
         this.table = table;
         this.query = query;
@@ -47,17 +64,25 @@ final class JdbcTable implements DataSource.Unsplit {
         login = new JdbcLogin(address, all);
     }
 
-    static JdbcTable of(Address.Database address, Section keys) {
+    static JdbcTable of(Address.Database address, Section keys, Connector.Options options) {
         Optional<ConfigValue> table = keys.get("table");
         Optional<ConfigValue> query = keys.get("query");
         if (table.isPresent() == query.isPresent()) {
             keys.problem("a jdbc: source needs either table or query, in a rule file");
         }
+        boolean pushDown = keys.flag("push-down");
+        if (pushDown && (query.isPresent() || !keys.has("where"))) {
+            keys.problem(
+                    query.isPresent()
+                            ? "push-down goes with table; a query can have its own WHERE"
+                            : "push-down needs the source's own where");
+        }
         return new JdbcTable(
                 address,
                 keys.texts("properties"),
                 table.flatMap(value -> value.as(JdbcTable::checked)).orElse(null),
-                query.flatMap(ConfigValue::text).orElse("").replaceFirst("[;\\s]+$", ""));
+                query.flatMap(ConfigValue::text).orElse("").replaceFirst("[;\\s]+$", ""),
+                pushDown ? options.where() : null);
     }
 
     private static String checked(String table) {
@@ -115,7 +140,7 @@ final class JdbcTable implements DataSource.Unsplit {
             if (table == null) {
                 readQuery(connection, cells, rows);
             } else {
-                readTable(find(table, connection, cells), request.columns().reread(), connection, cells, rows);
+                readTable(find(table, connection, cells), request, connection, cells, rows);
             }
             return rows;
         });
@@ -123,34 +148,96 @@ final class JdbcTable implements DataSource.Unsplit {
 
     private void readQuery(Connection connection, JdbcCells cells, RowWriter rows) throws SQLException {
         try (ResultSet answer = cells.query(connection, query, List.of(), FETCH_SIZE)) {
-            copy(answer, rows.declare(cells.columns(answer.getMetaData())), cells, rows);
+            copy(answer, rows.declare(cells.columns(answer.getMetaData())), cells, rows::row, rows::progress);
         }
     }
 
-    private static void readTable(Found table, Reread reread, Connection connection, JdbcCells cells, RowWriter rows)
+    private void readTable(Found table, ScanRequest request, Connection connection, JdbcCells cells, RowWriter rows)
             throws SQLException {
         SqlQuoting quoting = SqlQuoting.of(connection);
         List<String> selected = new ArrayList<>();
         for (int place : rows.declare(table.columns())) {
             selected.add(quoting.identifier(table.columns().get(place).name()));
         }
-        KeyCondition keys = new KeyCondition();
-        for (int i = 0; i < table.columns().size(); i++) {
-            StoredColumn column = table.columns().get(i);
-            keys.add(
-                    quoting.identifier(column.name()),
-                    column.type(),
-                    table.typeNames().get(i),
-                    reread.keys().get(column.name()));
+        KeyCondition keys = table.having(request.columns().reread().keys(), quoting);
+        if (pushed != null) {
+            // A column with a declared type may be read in a way that the database does not know.
+            PushedFilter filter = new PushedFilter(
+                    table.columns().stream()
+                            .filter(column ->
+                                    request.declaredType(column.name()).isEmpty())
+                            .toList(),
+                    cells,
+                    quoting,
+                    !address.url().startsWith("jdbc:sqlite:"));
+            filter.of(pushed.asFilter(request.name(), rows.database(), request.now()))
+                    .ifPresent(keys::add);
+            if (!filter.left.isEmpty()) {
+                rows.warn("push-down leaves " + Spelling.list(filter.left)
+                        + " to dq, so more rows are fetched; a query can apply any condition");
+            }
         }
         String sql = "SELECT " + (selected.isEmpty() ? "1" : String.join(", ", selected)) + " FROM " + table.from();
         try (ResultSet answer = cells.query(connection, sql + keys.where(), keys.parameters(), FETCH_SIZE)) {
-            copy(answer, IntStream.range(0, selected.size()).boxed().toList(), cells, rows);
+            copy(answer, IntStream.range(0, selected.size()).boxed().toList(), cells, rows::row, rows::progress);
         }
     }
 
+    /** Offers a look-up if the table has a primary key by which its rows can be asked for. */
+    @Override
+    public Optional<RecordLookup> lookup() {
+        String name = table;
+        return name == null
+                ? Optional.empty()
+                : inTransaction((connection, cells) -> {
+                    Found found = find(name, connection, cells);
+                    List<String> key = JdbcCatalogue.primaryKey(connection, found.from());
+                    boolean usable = IntStream.range(0, found.columns().size())
+                            .anyMatch(i -> key.contains(found.columns().get(i).name())
+                                    && KeyCondition.canUse(
+                                            found.columns().get(i).type(),
+                                            found.typeNames().get(i)));
+                    return usable
+                            ? Optional.of(new RowLookup(key, wanted -> rowsWith(found, wanted)))
+                            : Optional.empty();
+                });
+    }
+
+    /** Returns, as JSON, at least the rows whose key columns have these texts. */
+    private List<String> rowsWith(Found found, Map<String, Set<String>> wanted) {
+        return inTransaction((connection, cells) -> {
+            KeyCondition keys = found.having(wanted, SqlQuoting.of(connection));
+            List<String> rows = new ArrayList<>();
+            if (keys.where().isEmpty()) {
+                return rows;
+            }
+            List<String> names =
+                    found.columns().stream().map(StoredColumn::name).toList();
+            JsonRowEncoder json = new JsonRowEncoder();
+            try (ResultSet answer = cells.query(
+                    connection, "SELECT * FROM " + found.from() + keys.where(), keys.parameters(), FETCH_SIZE)) {
+                copy(
+                        answer,
+                        IntStream.range(0, names.size()).boxed().toList(),
+                        cells,
+                        values -> rows.add(new String(json.object(names, values), UTF_8)),
+                        (done, total) -> {});
+            }
+            return rows;
+        });
+    }
+
     /** A table's quoted name, its columns, and the database's name for the type of each. */
-    private record Found(String from, List<StoredColumn> columns, List<String> typeNames) {}
+    private record Found(String from, List<StoredColumn> columns, List<String> typeNames) {
+        KeyCondition having(Map<String, Set<String>> texts, SqlQuoting quoting) {
+            KeyCondition keys = new KeyCondition();
+            for (int i = 0; i < columns.size(); i++) {
+                StoredColumn column = columns.get(i);
+                keys.add(quoting.identifier(column.name()), column.type(), typeNames.get(i), texts.get(column.name()));
+            }
+            return keys;
+        }
+    }
 
     private static Found find(String table, Connection connection, JdbcCells cells) throws SQLException {
         DatabaseMetaData database = connection.getMetaData();
@@ -183,7 +270,12 @@ final class JdbcTable implements DataSource.Unsplit {
         }
     }
 
-    private static void copy(ResultSet answer, List<Integer> places, JdbcCells cells, RowWriter rows)
+    private static void copy(
+            ResultSet answer,
+            List<Integer> places,
+            JdbcCells cells,
+            Consumer<@Nullable Object[]> rows,
+            CountedStream.Listener progress)
             throws SQLException {
         List<JdbcCells.Cell> readers = new ArrayList<>();
         for (int place : places) {
@@ -192,12 +284,12 @@ final class JdbcTable implements DataSource.Unsplit {
         @Nullable Object[] values = new Object[readers.size()];
         for (long count = 0; answer.next(); count++) {
             if (count % FETCH_SIZE == 0) {
-                rows.progress(count, 0);
+                progress.advance(count, 0);
             }
             for (int i = 0; i < values.length; i++) {
                 values[i] = readers.get(i).read(answer);
             }
-            rows.row(values);
+            rows.accept(values);
         }
     }
 }

@@ -35,6 +35,15 @@ final class KeyCondition {
         }
     }
 
+    void add(PushedFilter.Clause clause) {
+        conditions.add(clause.sql());
+        parameters.addAll(clause.parameters());
+    }
+
+    static boolean canUse(StoredType type, String typeName) {
+        return typeName.equals("uuid") || parameter("1", type, typeName).isPresent();
+    }
+
     private static Optional<?> parameter(String text, StoredType type, String typeName) {
         if (type == StoredType.Scalar.NUMBER) {
             // Given a decimal, PostgreSQL would convert an integer column, and not use its index.

@@ -62,6 +62,22 @@ record CsvOptions(
         if (Objects.equals(delimiter, quote == null ? '"' : quote)) {
             section.problem("the delimiter and the quote must differ");
         }
+        Character separator = section.get("decimal-separator")
+                .flatMap(value -> value.as(CsvOptions::separator))
+                .orElse(null);
+        Character escape = section.get("escape")
+                .flatMap(value -> value.as(CsvOptions::character))
+                .orElse(null);
+        return read(section, delimiter, quote, separator, escape);
+    }
+
+    /** Reads the keys that concern rows and columns, and not how cells are written. */
+    static CsvOptions read(
+            Section section,
+            @Nullable Character delimiter,
+            @Nullable Character quote,
+            @Nullable Character separator,
+            @Nullable Character escape) {
         boolean header = section.get("header").flatMap(ConfigValue::flag).orElse(true);
         Integer headerRows =
                 section.get("header-rows").flatMap(ConfigValue::count).orElse(null);
@@ -79,12 +95,8 @@ record CsvOptions(
                 section.get("null-values").map(ConfigValue::items).orElse(List.of()).stream()
                         .flatMap(item -> item.text().stream())
                         .collect(Collectors.toSet()),
-                section.get("decimal-separator")
-                        .flatMap(value -> value.as(CsvOptions::separator))
-                        .orElse(null),
-                section.get("escape")
-                        .flatMap(value -> value.as(CsvOptions::character))
-                        .orElse(null),
+                separator,
+                escape,
                 section.columns("columns").stream().map(ColumnRef::name).toList(),
                 section.get("ragged")
                         .flatMap(value -> value.choice(Ragged.class))

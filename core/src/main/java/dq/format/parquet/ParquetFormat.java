@@ -23,6 +23,15 @@ public final class ParquetFormat implements FileFormat {
 
     @Override
     public ReaderFactory configure(Section keys) {
-        return (request, rows) -> file -> rows.parquet(file.path());
+        return (request, rows) -> file -> {
+            FileFormat.StoredObject object =
+                    file.object().filter(SparseCopy::pays).orElse(null);
+            if (object == null) {
+                rows.parquet(file.path(), names -> {});
+            } else {
+                SparseCopy copy = new SparseCopy(object, rows.scratch().newPath("parquet"));
+                rows.parquet(copy.path(), copy::fetch);
+            }
+        };
     }
 }

@@ -5,14 +5,17 @@ import dq.Words;
 import dq.io.Address;
 import dq.sink.Sinks;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A sink defined in Griffin's environment file. */
 public sealed interface GriffinSink {
-    List<String> TYPES = List.of("console", "hdfs", "elasticsearch");
+    List<String> TYPES = List.of("console", "hdfs", "elasticsearch", "mongo");
 
     record Console() implements GriffinSink {}
 
@@ -30,11 +33,15 @@ public sealed interface GriffinSink {
         private static final Pattern API = Pattern.compile("(https?://[^/]+(?:/[^/?#]+)+)/([\\w.-]+)/?");
     }
 
+    /** A MongoDB collection. */
+    record Collection(Address.ConnectorAddress address) implements GriffinSink {}
+
     /** Returns the standard name of a sink type, given any of its aliases. */
     static String type(String name) {
         return switch (GriffinKeys.kind(name)) {
             case "log" -> "console";
             case "es", "http" -> "elasticsearch";
+            case "mongodb" -> "mongo";
             default -> GriffinKeys.kind(name);
         };
     }
@@ -42,13 +49,14 @@ public sealed interface GriffinSink {
     static Optional<GriffinSink> read(GriffinKeys sink, Path folder) {
         GriffinKeys config = sink.within("config");
         // These settings are ignored, because dq decides them itself.
-        config.accept("max.log.lines", "numRows", "truncate", "method", "connection.timeout", "retry");
+        config.accept("max.log.lines", "numRows", "truncate", "method", "connection.timeout", "retry", "over.time");
         return sink.require("type")
                 .flatMap(value -> value.as(name -> switch (type(name)) {
                     case "console" -> Optional.<GriffinSink>of(new Console());
                     case "hdfs" ->
                         config.require("path").flatMap(path -> path.as(text -> folder(text, config, folder)));
                     case "elasticsearch" -> config.require("api").flatMap(api -> api.as(text -> index(text, folder)));
+                    case "mongo" -> Optional.of(collection(config, folder));
                     default ->
                         throw new IllegalArgumentException("the sink type " + Words.quoted(name) + " is not supported"
                                 + Spelling.hint(name, TYPES));
@@ -68,6 +76,24 @@ public sealed interface GriffinSink {
         }
         return new Folder(
                 path, address, most < 0 ? Long.MAX_VALUE : most, Math.min(perFile, Folder.MAX_LINES_PER_FILE));
+    }
+
+    /** Joins Griffin's three keys into one address. The database in the URL is the one to log in to. */
+    private static GriffinSink collection(GriffinKeys config, Path base) {
+        MatchResult url = Pattern.compile("(?s)(mongodb(?:\\+srv)?://)?([^/?]*)/?([^?]*)\\??(.*)")
+                .matcher(config.requireText("url").orElse("").strip())
+                .results()
+                .findFirst()
+                .orElseThrow();
+        List<String> options = new ArrayList<>(url.group(4).isEmpty() ? List.of() : List.of(url.group(4)));
+        if (url.group(2).contains("@") && !url.group(4).contains("authSource=")) {
+            options.add("authSource=" + (url.group(3).isEmpty() ? "admin" : url.group(3)));
+        }
+        String address = Objects.requireNonNullElse(url.group(1), "mongodb://") + url.group(2) + "/"
+                + config.requireText("database").orElse("") + "."
+                + config.requireText("collection").orElse("")
+                + (options.isEmpty() ? "" : "?" + String.join("&", options));
+        return new Collection((Address.ConnectorAddress) Address.parse(address, base));
     }
 
     private static Optional<Long> whole(GriffinKeys config, String key) {

@@ -1,8 +1,12 @@
 package dq.griffin.output;
 
+import dq.Plugins;
 import dq.griffin.config.GriffinSink;
+import dq.result.Metric;
 import dq.result.MetricJson;
+import dq.result.Metrics;
 import dq.sink.DocumentIndex;
+import dq.sink.DocumentStore;
 import dq.sink.ResultEnvelope;
 import dq.sink.Sink;
 import dq.sink.SinkConfig;
@@ -64,6 +68,17 @@ public record OutputLayout(
                 DocumentIndex documents = new DocumentIndex(index.address(), index.type());
                 return new Documents(this, (stamp, json) -> documents.put(stamp.job() + "-" + stamp.tmst(), json));
             });
+        }
+        if (griffinSink instanceof GriffinSink.Collection collection) {
+            BiConsumer<OutputFolder.Stamp, String> upsert = (stamp, json) -> Plugins.find(
+                            DocumentStore.class, collection.address().plugin())
+                    .upsert(
+                            collection.address(),
+                            new Metrics()
+                                    .put("metricName", Metric.of(stamp.job()))
+                                    .put("timestamp", stamp.tmst()),
+                            new Metrics().put("value", MetricJson.read(json)));
+            return new SinkConfig(false, kafka -> new Documents(this, upsert), collection.address());
         }
         return SinkConfig.ofResults(() -> new Documents(
                 this, (stamp, json) -> console.accept(stamp.job() + " [" + stamp.tmst() + "] metrics:\n" + json)));

@@ -2,10 +2,12 @@ package dq.io.hdfs;
 
 import dq.RunException;
 import dq.io.Address;
+import dq.io.FileSystems;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -42,7 +44,10 @@ public final class HadoopSettings {
                 }
             }
         }
-        TIMEOUT_SETTINGS.forEach((name, value) -> {
+        Map<String, String> defaults = new HashMap<>(TIMEOUT_SETTINGS);
+        FileSystems.objectStoreSchemes()
+                .forEach(scheme -> defaults.put("fs." + scheme + ".impl", ObjectStoreFileSystem.class.getName()));
+        defaults.forEach((name, value) -> {
             String[] origins = settings.getPropertySources(name);
             if (origins == null || origins[origins.length - 1].endsWith("-default.xml")) {
                 settings.set(name, value);

@@ -13,7 +13,7 @@ public final class HdfsProvider implements FileSystemProvider {
             "hdfs://(?:(?:[A-Za-z0-9][A-Za-z0-9._-]*|\\[[0-9a-fA-F:]+])(?::(\\d{1,5}))?)?/[^:\\p{Cntrl}]*");
 
     @Override
-    public String scheme() {
+    public String name() {
         return "hdfs";
     }
 

@@ -2,6 +2,7 @@ package dq.load.parquet;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dq.Json;
 import dq.ScratchFolder;
@@ -58,6 +59,7 @@ public final class ParquetFileReader {
      */
     public void add(
             Path path,
+            Consumer<Set<String>> fetch,
             long firstId,
             MetadataColumns partition,
             Function<List<StoredColumn>, SortedMap<Integer, Field>> declare,
@@ -73,6 +75,7 @@ public final class ParquetFileReader {
                                 new StoredColumn(column.name(), column.type().stored()))
                         .toList())
                 .forEach((place, field) -> columns.put(field, stored.get(place)));
+        fetch.accept(columns.values().stream().map(ParquetColumn::name).collect(toSet()));
         refuseWideDecimals(file, stored, columns);
         if (columns.entrySet().stream()
                 .anyMatch(column ->

@@ -1,5 +1,6 @@
 package dq.measure.row;
 
+import dq.UsageException;
 import dq.config.ColumnRef;
 import dq.config.Key;
 import dq.config.MetricNames;
@@ -62,6 +63,11 @@ public final class Sequence implements Measure {
 
     @Override
     public BoundMeasure bind(Table table, Grouping by, MeasureContext context) {
+        if (table.isWindow() && context.mask.covers(column.get(0).name())) {
+            throw new UsageException(column.get(0)
+                    .location()
+                    .says(column.get(0).name() + " is masked, but a stream's checkpoint must keep its last number"));
+        }
         // A number that comes a little later fills its gap, so the rows after the window take part.
         Table wide = table.withUnmeasured();
         return new BoundSequence(

@@ -47,6 +47,12 @@ public record Filter(Job job, SourceConfig source, Transform transform) {
         if (filter.outputs().anyMatch(Address.ConnectorAddress.class::isInstance)) {
             throw new UsageException("--to and --dead-letter take a path, - or a topic, and no table");
         }
+        for (SourceConfig other : job.sources()) {
+            if (other.address().isPath() && filter.outputs().anyMatch(other.address()::isSameAs)) {
+                throw new UsageException(
+                        other.address() + " is the source " + other.name() + "; write to another address");
+            }
+        }
         if (source.address() instanceof Address.Topic) {
             filter.checkTopic();
         } else {

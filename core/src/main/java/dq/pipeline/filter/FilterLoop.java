@@ -86,18 +86,16 @@ final class FilterLoop {
         try (RowInput input = open()) {
             while (!context.stop().requested() && !input.ended()) {
                 RowInput.Arrival first = input.poll();
-                if (first.isEmpty()) {
-                    route.commit(first.batch().sourcePosition());
-                } else {
+                if (!first.isEmpty()) {
                     process(first, input);
+                } else if (input instanceof TopicRows) {
+                    route.commit(first.batch().sourcePosition());
                 }
             }
             if (input.ended()) {
                 start(input);
                 input.footer().ifPresent(this::writeToBoth);
                 route.commit(null);
-            }
-            if (input instanceof FileRows && input.ended()) {
                 totals.requireColumns();
             }
         }
@@ -113,9 +111,7 @@ final class FilterLoop {
                     request.columns(),
                     !filter.outputs().allMatch(Address.Topic.class::isInstance));
         }
-        RowInput file = new FileRows(request, filter.encoding(), (DuckDb) backend.engine(), scratch);
-        route.openOutputs();
-        return file;
+        return new FileRows(request, filter.encoding(), (DuckDb) backend.engine(), scratch);
     }
 
     private void process(RowInput.Arrival first, RowInput input) {
@@ -154,8 +150,10 @@ final class FilterLoop {
         }
     }
 
+    /** Opens a file's outputs only now, so that a mistake in the rules leaves what they held. */
     private void start(RowInput input) {
-        if (!started) {
+        if (!started && input instanceof FileRows) {
+            route.openOutputs();
             input.header().ifPresent(this::writeToBoth);
             started = true;
         }

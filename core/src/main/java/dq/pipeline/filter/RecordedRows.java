@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -171,7 +172,7 @@ final class RecordedRows implements RowWriter {
     }
 
     @Override
-    public void parquet(Path file) {
+    public void parquet(Path file, Consumer<Set<String>> fetch) {
         throw notOneTextFile();
     }
 

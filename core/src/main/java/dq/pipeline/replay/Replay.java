@@ -8,12 +8,14 @@ import dq.ScratchFolder;
 import dq.UsageException;
 import dq.io.Address;
 import dq.pipeline.HeldRecords;
+import dq.pipeline.LineOutput;
 import dq.pipeline.PipelineContext;
 import dq.pipeline.PipelineRecord;
 import dq.pipeline.RecordInput;
 import dq.pipeline.RecordOutput;
 import dq.result.Position;
 import dq.result.mask.Digest;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -98,12 +100,14 @@ public final class Replay implements AutoCloseable {
         return fetched;
     }
 
-    /** Sends the fetched records, each partition's in their order. It blocks until they have arrived. */
+    /** Sends the fetched records, each partition's in their order. A file is appended to. This blocks until they have arrived. */
     public void send(Address to) {
         if (tombstones > 0 && !(to instanceof Address.Topic)) {
             throw new UsageException("Among the records are tombstones, which only a topic can take");
         }
-        try (RecordOutput output = RecordOutput.open(to, context)) {
+        try (RecordOutput output = to instanceof Address.Topic
+                ? RecordOutput.open(to, context)
+                : LineOutput.open(to, context.stdout(), StandardOpenOption.APPEND)) {
             held.forEach(batch -> batch.messages().forEach(output::write));
             output.sync();
         }

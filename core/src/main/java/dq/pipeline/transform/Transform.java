@@ -39,7 +39,7 @@ public record Transform(
         refuseSame(from, to, "--to");
         if (deadLetters != null) {
             refuseSame(from, deadLetters, "--dead-letter");
-            if (deadLetters.equals(to)) {
+            if (deadLetters.isSameAs(to)) {
                 throw new UsageException("--dead-letter and --to are both " + to + "; choose another address for one");
             }
         }
@@ -64,10 +64,9 @@ public record Transform(
     private static void refuseSame(Address given, Address other, String flag) {
         // Standard input may be redirected from the same file that is being written.
         Address from = (given instanceof Address.StandardStream) ? new Address.File(Path.of("/dev/stdin")) : given;
-        boolean same = (from instanceof Address.File file && other instanceof Address.File written)
-                ? file.isSameAs(written.path()) || (file.equals(written) && !Files.exists(file.path()))
-                : (from instanceof Address.Topic && from.equals(other));
-        if (same) {
+        boolean device =
+                from instanceof Address.File file && Files.exists(file.path()) && !Files.isRegularFile(file.path());
+        if (!device && from.isSameAs(other)) {
             throw new UsageException("--from and " + flag + " are both " + other + "; write to another address");
         }
     }

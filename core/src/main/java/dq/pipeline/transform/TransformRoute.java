@@ -2,7 +2,6 @@ package dq.pipeline.transform;
 
 import static java.util.Objects.requireNonNull;
 
-import dq.UsageException;
 import dq.io.Address;
 import dq.kafka.KafkaClients;
 import dq.kafka.ReadLimit;
@@ -187,6 +186,8 @@ public final class TransformRoute implements AutoCloseable {
                         .toList());
             }
         }
+        pipelineContext.requireOther(from, transform.to(), "--to");
+        pipelineContext.requireOther(from, transform.deadLetters(), "--dead-letter");
         if (!(transform.to() instanceof Address.Topic to)) {
             return;
         }
@@ -194,23 +195,13 @@ public final class TransformRoute implements AutoCloseable {
             pipelineContext.warnings().accept("the topics are on different clusters, so a crash can repeat records");
             return;
         }
-        if (to.name().equals(from.name())) {
-            throw new UsageException("--from and --to are the same topic; write to another");
-        }
+
         transaction = TopicWriter.open(clients, transform.group() + "-" + from.name());
         closer.add(transaction::close);
     }
 
     public boolean isBesideInput(Address.Topic topic) {
-        KafkaClients source = pipelineContext.cluster((Address.Topic) transform.from());
-        KafkaClients other = pipelineContext.cluster(topic);
-        if (source.servers().equals(other.servers())) {
-            return true;
-        }
-        try (TopicMetadata here = source.topics();
-                TopicMetadata there = other.topics()) {
-            return here.clusterId().equals(there.clusterId());
-        }
+        return pipelineContext.isSameCluster((Address.Topic) transform.from(), topic);
     }
 
     /** Opens an output. A resumed run appends to a file, as the records of earlier runs are not read again. */

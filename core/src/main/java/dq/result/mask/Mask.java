@@ -34,6 +34,8 @@ public final class Mask {
 
     private static final Pattern QUOTED = Pattern.compile("([\"'])(.*?)\\1");
 
+    private static final Pattern MEMBER = Pattern.compile("([^\"\\\\]++)\\\\*+\":");
+
     private final List<String> columns;
     private final Supplier<Digest> digest;
 
@@ -97,7 +99,14 @@ public final class Mask {
         }
         return covers(path)
                 ? digest().of(text)
-                : text.startsWith("{") || text.startsWith("[") ? json(path, text) : text;
+                : text.startsWith("{") || text.startsWith("[")
+                        ? json(path, text)
+                        : hasMaskedMember(text) ? digest().of(text) : text;
+    }
+
+    /** Returns whether a text has a piece of JSON with a masked field in it, as when SQL has cut a JSON text short. */
+    private boolean hasMaskedMember(String text) {
+        return text.contains("\":") && MEMBER.matcher(text).results().anyMatch(name -> covers(name.group(1)));
     }
 
     public Metric value(String path, Metric metric) {
@@ -224,7 +233,7 @@ public final class Mask {
                 .anyMatch(before -> IntStream.range(0, before.length())
                         .anyMatch(from ->
                                 (from == 0 || before.charAt(from - 1) == ' ') && covers(before.substring(from))));
-        boolean quotes = hidden && !cause.change().isEmpty() && cause.detail().matches("(?s).*[\"→].*");
+        boolean quotes = hidden && !cause.change().isEmpty() && cause.detail().matches("(?s).*([\"→]|up to).*");
         Segment segment = cause.segment();
         return new Cause(
                 cause.reason(),

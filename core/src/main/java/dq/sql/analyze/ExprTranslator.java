@@ -58,6 +58,11 @@ public final class ExprTranslator {
         return Coercion.implicit(value(expr), BOOLEAN, "a condition");
     }
 
+    /** Translates an expression that names no column. */
+    public static TypedExpr constant(Expr expr, TranslationContext translation) {
+        return new ExprTranslator(translation, Scope.NONE).value(expr);
+    }
+
     TypedExpr value(Expr expr) {
         return rawValue(expr).read();
     }

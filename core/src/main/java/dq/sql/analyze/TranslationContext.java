@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The state of translating one query or condition: the tables that it can name and the aliases used so far. */
 public final class TranslationContext {
@@ -19,7 +20,10 @@ public final class TranslationContext {
     final Instant now;
 
     private final References references;
-    private final Relation own;
+
+    /** The rows that {@code this} names, or null for an expression that reads none. */
+    private final @Nullable Relation own;
+
     private final Function<String, Table> sources;
     private final Consumer<String> warnings;
 
@@ -30,7 +34,7 @@ public final class TranslationContext {
 
     public TranslationContext(
             References references,
-            Relation own,
+            @Nullable Relation own,
             Function<String, Table> sources,
             TypeInference inference,
             Instant now,

@@ -10,6 +10,7 @@ import dq.format.FileFormats;
 import dq.format.orc.OrcFileReader;
 import dq.io.Address;
 import dq.io.FileListing;
+import dq.io.FileSystems;
 import dq.spi.ScanRequest;
 import dq.spi.Split;
 import dq.value.StoredColumn;
@@ -67,7 +68,7 @@ record StorageFolder(Address.ConnectorAddress address, Table table, StorageDescr
     /** Returns the folder's address. A location is a Hadoop path, so a percent sign in it is not an escape. */
     private Address folder() {
         String location = descriptor.getLocation();
-        if (location.startsWith("hdfs://")) {
+        if (FileSystems.forUri(location).isPresent()) {
             return new Address.Remote(location);
         }
         if (location.matches("(?s)(file:)?/.*")) {

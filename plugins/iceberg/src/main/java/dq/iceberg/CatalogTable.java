@@ -20,6 +20,7 @@ import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.util.SerializationUtil;
+import org.jspecify.annotations.Nullable;
 
 /** A table found by name in a catalog, which a source's {@code properties} configure with Iceberg's own keys. */
 final class CatalogTable {
@@ -54,7 +55,7 @@ final class CatalogTable {
         }
     }
 
-    List<Split> splits() {
+    List<Split> splits(@Nullable Long snapshot) {
         try {
             // A JDBC catalog keeps each table under the catalog's name.
             Catalog catalog = CatalogUtil.buildIcebergCatalog(
@@ -63,7 +64,8 @@ final class CatalogTable {
             try (closing) {
                 // Closing the catalog also closes the table's FileIO, so the splits get a copy of it.
                 return SerializationUtil.deserializeFromBytes(SerializationUtil.serializeToBytes(SnapshotScan.splits(
-                        catalog.loadTable(TableIdentifier.parse(address.text().substring("iceberg:".length()))))));
+                        catalog.loadTable(TableIdentifier.parse(address.text().substring("iceberg:".length()))),
+                        snapshot)));
             }
         } catch (RunException | UsageException e) {
             throw e;

@@ -1,6 +1,7 @@
 package dq.iceberg;
 
 import dq.RunException;
+import dq.Spelling;
 import dq.UsageException;
 import dq.Words;
 import dq.spi.RowWriter;
@@ -22,6 +23,7 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableScan;
 import org.apache.iceberg.data.GenericDeleteFilter;
 import org.apache.iceberg.data.IdentityPartitionConverters;
 import org.apache.iceberg.data.Record;
@@ -38,17 +40,24 @@ import org.apache.iceberg.variants.Variant;
 import org.apache.iceberg.variants.VariantValue;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a table's current snapshot with its current schema, leaving out deleted rows. */
+/** Reads a table's current snapshot with its current schema, or an earlier one with the schema that it had, leaving out deleted rows. */
 final class SnapshotScan {
     private SnapshotScan() {}
 
     /** Returns one split per data file, after a first split that declares the columns even if there are no files. */
-    static List<Split> splits(Table table) throws IOException {
-        FileReader reading = new FileReader(
-                table.io(), table.schema(), table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
+    static List<Split> splits(Table table, @Nullable Long snapshot) throws IOException {
+        if (snapshot != null && table.snapshot(snapshot) == null) {
+            List<String> ids = new ArrayList<>();
+            table.snapshots().forEach(kept -> ids.add(0, Long.toString(kept.snapshotId())));
+            throw new RunException(table.name() + " has no snapshot " + snapshot + "; from the latest back, it has "
+                    + Spelling.list(ids));
+        }
+        TableScan scan = snapshot == null ? table.newScan() : table.newScan().useSnapshot(snapshot);
+        FileReader reading =
+                new FileReader(table.io(), scan.schema(), table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
         List<Split> splits = new ArrayList<>();
         splits.add((request, rows) -> reading.declare(rows));
-        files(table).forEach(file -> splits.add(new DataFileSplit(reading, file)));
+        files(scan).forEach(file -> splits.add(new DataFileSplit(reading, file)));
         return splits;
     }
 
@@ -71,9 +80,9 @@ final class SnapshotScan {
     }
 
     /** Lists the files, oldest first. Iceberg's own order varies between runs, which would change row numbers. */
-    private static List<FileScanTask> files(Table table) throws IOException {
+    private static List<FileScanTask> files(TableScan scan) throws IOException {
         List<FileScanTask> files = new ArrayList<>();
-        try (CloseableIterable<FileScanTask> planned = table.newScan().planFiles()) {
+        try (CloseableIterable<FileScanTask> planned = scan.planFiles()) {
             planned.forEach(files::add);
         }
         files.sort(Comparator.comparing(

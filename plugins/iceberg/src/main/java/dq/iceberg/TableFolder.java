@@ -27,7 +27,7 @@ import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.hadoop.HadoopTables;
 import org.jspecify.annotations.Nullable;
 
-/** An Iceberg table defined by its folder alone, as in a Hadoop catalog, on local disk or HDFS. */
+/** An Iceberg table defined by its folder alone, as in a Hadoop catalog, on any file system. */
 final class TableFolder {
     private static final Map<String, String> NEW_TABLE = Map.of(
             TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true", TableProperties.COMMIT_NUM_RETRIES, "20");
@@ -40,7 +40,7 @@ final class TableFolder {
 
     TableFolder(Address.ConnectorAddress address) {
         this.address = address;
-        Address place = place(address);
+        Address place = address.folder();
         local = place instanceof Address.File file
                 ? file.path().toAbsolutePath().normalize()
                 : null;
@@ -49,22 +49,6 @@ final class TableFolder {
 
     static Configuration settings() {
         return HadoopSettings.read(System.getenv("HADOOP_CONF_DIR"));
-    }
-
-    private static Address place(Address.ConnectorAddress address) {
-        String path = address.text().substring("iceberg:".length());
-        try {
-            if (path.startsWith("hdfs:")) {
-                return new Address.Remote(path);
-            }
-            if (path.matches("(?s)(?!file:)\\w+://.*")) {
-                throw new IllegalArgumentException(
-                        "the path is on local disk or hdfs://; other stores go through a catalog");
-            }
-            return new Address.File(address.base().resolve(path.replaceFirst("^file:(//)?", "")));
-        } catch (IllegalArgumentException e) {
-            throw new UsageException(address + ": " + e.getMessage());
-        }
     }
 
     Optional<Table> find() {
@@ -135,7 +119,7 @@ final class TableFolder {
         if (failure instanceof RunException || failure instanceof UsageException) {
             return (RuntimeException) failure;
         }
-        return local == null
+        return location.startsWith("hdfs:")
                 ? HdfsFailures.of(verb + " " + address, failure)
                 : new RunException("Cannot " + verb + " " + address + ": " + Words.reason(failure), failure);
     }

@@ -331,4 +331,17 @@ class IcebergConnectorTest extends InShell {
         TypeMatrix.assertEveryPairAgrees(shell, places);
         ConnectorContract.assertHolds(shell, places.get(places.size() - 1));
     }
+
+    @Test
+    void twoSnapshotsCanBeSetAgainstEachOther() throws IOException {
+        Table table = fruit("t");
+        long first = table.currentSnapshot().snapshotId();
+        IcebergTables.append(table, IcebergTables.row(FRUIT, 3L, "Fig"));
+        table.updateSchema().renameColumn("name", "title").commit();
+        assertThat(shell.dq("diff iceberg:t iceberg:t --key id --format json --set snapshot=" + first)
+                        .each("m.matched m.extra m.sourceOnlyColumns"))
+                .containsExactly("2 1 [\"name\"]");
+        assertThat(shell.dq("profile iceberg:t --set snapshot=1").err())
+                .contains("has no snapshot 1", Long.toString(first));
+    }
 }

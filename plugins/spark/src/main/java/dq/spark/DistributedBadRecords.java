@@ -43,7 +43,7 @@ public final class DistributedBadRecords implements RemoteBadRecords {
                 job.sinks().stream().filter(SinkConfig::takesBadRecords).toList();
         return options.badRecords() == null
                         && takers.size() == 1
-                        && takers.get(0).folder() instanceof Address.Remote sink
+                        && takers.get(0).address() instanceof Address.Remote sink
                 ? new DistributedBadRecords(workers, sink)
                 : null;
     }

@@ -1,0 +1,2 @@
+/** Reads the sheets of Excel workbooks. Start at {@link dq.format.xlsx.XlsxFormat}. */
+package dq.format.xlsx;
