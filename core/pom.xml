@@ -64,6 +64,12 @@
       <version>4.1.0</version>
     </dependency>
     <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+      <!-- The version that Kafka's broker, in the cli module, is built with. -->
+      <version>0.22.0</version>
+    </dependency>
+    <dependency>
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
       <version>1.8</version>

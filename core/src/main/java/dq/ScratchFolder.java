@@ -128,6 +128,10 @@ public final class ScratchFolder implements AutoCloseable {
         return folder.resolve(files.incrementAndGet() + "." + suffix);
     }
 
+    public boolean holds(Path file) {
+        return file.startsWith(folder);
+    }
+
     /** Removes a file before its folder is closed. Does nothing if the file is null or does not exist. */
     public static void removeFile(@Nullable Path file) {
         try {

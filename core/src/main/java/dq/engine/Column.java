@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param everyElement whether each value is a list of texts rather than one text
  * @param stored the column's type in the source's own schema
  * @param sqlWithNulls the name of a version of the column whose objects keep their null members, or null if none
+ * @param original the column that holds the same values in their file's own type, or null if there is none
  */
 public record Column(
         String name,
@@ -26,11 +27,15 @@ public record Column(
         boolean everyElement,
         ColumnStats stats,
         StoredType stored,
-        @Nullable String sqlWithNulls)
+        @Nullable String sqlWithNulls,
+        @Nullable Original original)
         implements Serializable {
+
+    /** A typed column of the relation. Two values of one such type are equal exactly if their texts count as equal. */
+    public record Original(String sql, String type) implements Serializable {}
     /** Creates a column without statistics or a stored type. */
     public Column(String name, String path, String root, String sql, @Nullable ColumnType type, boolean everyElement) {
-        this(name, path, root, sql, type, everyElement, ColumnStats.UNKNOWN, StoredType.Scalar.UNKNOWN, null);
+        this(name, path, root, sql, type, everyElement, ColumnStats.UNKNOWN, StoredType.Scalar.UNKNOWN, null, null);
     }
 
     /** Returns whether the source has this column. If not, the column is null in every row. */
@@ -44,11 +49,11 @@ public record Column(
     }
 
     public Column named(String other) {
-        return new Column(other, path, root, sql, type, everyElement, stats, stored, sqlWithNulls);
+        return new Column(other, path, root, sql, type, everyElement, stats, stored, sqlWithNulls, original);
     }
 
     public Column typed(@Nullable ColumnType other) {
-        return new Column(name, path, root, sql, other, everyElement, stats, stored, sqlWithNulls);
+        return new Column(name, path, root, sql, other, everyElement, stats, stored, sqlWithNulls, null);
     }
 
     /**
@@ -69,7 +74,8 @@ public record Column(
         String text = common == ColumnType.Simple.JSON && sqlWithNulls != null && other.sqlWithNulls != null
                 ? sqlWithNulls
                 : sql;
-        return new Column(name, path, root, text, common, everyElement, stats, StoredType.Scalar.UNKNOWN, null);
+        return new Column(
+                name, path, root, text, common, everyElement, stats, StoredType.Scalar.UNKNOWN, null, original);
     }
 
     /** Returns this column as it is compared by a type that {@link #against} chose for it in another table. */

@@ -53,6 +53,11 @@ public interface Dialect {
     /** Converts a finite decimal number to a DOUBLE. Any other value gives null. */
     String number(String text);
 
+    /** Converts a number to a DECIMAL with this scale. The column's {@link ColumnStats#digits} must allow that. */
+    default String decimal(String text, int scale) {
+        return "CAST(%s AS DECIMAL(%s, %s))".formatted(text, ColumnStats.Digits.MAX_PRECISION, scale);
+    }
+
     /** Converts a time in the format to nanoseconds since the epoch. Any other value gives null. */
     String instant(String text, TimeFormat format);
 

@@ -19,6 +19,9 @@ public interface NestedSql {
     /** Returns a select item that produces one row for each element. */
     String rows(String list);
 
+    /** Returns select items that produce one row for each string, with its zero-based index, under the given names. */
+    String numberedRows(List<String> items, String index, String item);
+
     /** Tests whether the text is JSON that starts with the given bracket. The result is never null. */
     String isJson(String text, char opening);
 

@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The columns that a job's measures need from one source, collected before it is read. Nothing else is loaded. */
 public final class Projection implements Serializable {
@@ -44,7 +45,9 @@ public final class Projection implements Serializable {
         /** Null in place of an error for a field that no record has, since these are only some of the source's records. */
         PARTIAL,
         /** No rows in place of an error, if a change topic does not exist. */
-        MAY_BE_MISSING
+        MAY_BE_MISSING,
+        /** The table serves one run of the embedded engine. It may then have hashes, and read its files in place. */
+        BATCH
     }
 
     private final Set<String> paths = new LinkedHashSet<>();
@@ -52,6 +55,8 @@ public final class Projection implements Serializable {
     private final Set<String> formatted = new HashSet<>();
     private final Set<Extra> extras = EnumSet.noneOf(Extra.class);
     private final Map<String, StoredColumn> expected = new HashMap<>();
+    private final Set<String> hashed = new HashSet<>();
+    private @Nullable Boolean hashesOthers;
     private Duration lookback = Duration.ZERO;
     private Reread reread = Reread.NONE;
     private volatile boolean frozen;
@@ -117,6 +122,27 @@ public final class Projection implements Serializable {
         return hasFormat(name) ? Optional.empty() : Optional.ofNullable(expected.get(Spelling.fold(name)));
     }
 
+    /**
+     * Asks for {@link Table#HASHES} over some of the selected columns. Only the first request counts.
+     *
+     * @param others whether the hash covers all columns but these
+     */
+    public void addHashes(Collection<ColumnRef> columns, boolean others) {
+        requireOpen();
+        if (hashesOthers == null) {
+            hashesOthers = others;
+            columns.forEach(column -> hashed.add(Spelling.fold(column.name())));
+        }
+    }
+
+    public boolean hasHashes() {
+        return hashesOthers != null && has(Extra.BATCH);
+    }
+
+    public boolean isHashed(String column) {
+        return hasHashes() && hashed.contains(Spelling.fold(column)) != Boolean.TRUE.equals(hashesOthers);
+    }
+
     /** Returns a copy for a later read of the same columns. */
     public Projection forReread(Reread wanted) {
         Projection copy = new Projection();
@@ -124,6 +150,7 @@ public final class Projection implements Serializable {
         copy.optional.addAll(optional);
         copy.formatted.addAll(formatted);
         copy.extras.addAll(extras);
+        copy.extras.remove(Extra.BATCH);
         copy.expected.putAll(expected);
         copy.reread = wanted;
         return copy;

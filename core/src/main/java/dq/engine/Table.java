@@ -3,10 +3,13 @@ package dq.engine;
 import dq.config.ColumnRef;
 import dq.config.Location;
 import dq.result.Positions;
+import dq.result.Window;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * A source's rows as measures see them: a relation of text columns, which looks the same for every kind of source. In a
@@ -33,6 +36,12 @@ public interface Table {
      * with a Unicode noncharacter, so that it cannot be confused with data.
      */
     String NO_ARRAY = "'\uFFFFno array'";
+
+    /**
+     * The two BIGINT columns with a 128-bit hash of a row's texts in the {@link #hashed} columns. They exist only if
+     * there are such columns, and may be null in some rows.
+     */
+    List<String> HASHES = List.of("_hash0", "_hash1");
 
     /** A column that is null in every row. */
     String NOTHING = "_nothing";
@@ -110,6 +119,16 @@ public interface Table {
         return false;
     }
 
+    /** Returns the paths of the columns that {@link #HASHES} covers. Tables with equal paths have comparable hashes. */
+    default Set<String> hashed() {
+        return Set.of();
+    }
+
+    /** Returns whether each query computes the texts anew, so that it pays to filter the rows before a join. */
+    default boolean isComputed() {
+        return false;
+    }
+
     /** Returns whether SQL may infer a type for a column although a few of its values do not fit that type. */
     default boolean toleratesMismatches() {
         return true;
@@ -123,6 +142,19 @@ public interface Table {
     /** Returns how many of the rows are from outside the window. */
     default long marginRows() {
         return 0;
+    }
+
+    /** A batch of a stream's records, whose times are all in the span. */
+    record Pane(String id, Window span) {}
+
+    /** Returns the panes after the window, from which a margin is taken. */
+    default List<Pane> laterPanes() {
+        return List.of();
+    }
+
+    /** Returns the same rows, as a table that has only some of the {@link #laterPanes}. */
+    default Table withLaterPanes(Predicate<Pane> kept) {
+        return this;
     }
 
     /** Returns this table plus the rows outside the window that may match its rows. They must have been selected. */

@@ -86,7 +86,7 @@ public sealed interface Address {
 
     /** Returns whether both addresses are equal, or are two spellings of one local file, which need not exist. */
     default boolean isSameAs(Address other) {
-        return this instanceof File file && other instanceof File second
+        return (this instanceof File file && other instanceof File second)
                 ? file.path()
                                 .toAbsolutePath()
                                 .normalize()

@@ -48,6 +48,24 @@ public final class Bytes {
         return at + (Long.numberOfTrailingZeros(found) >> 3);
     }
 
+    /** Returns the index of the first byte that is one of the two, or {@code to} if there is none. */
+    public static int indexOf(byte[] bytes, int from, int to, byte one, byte other) {
+        int at = from;
+        for (; at + Long.BYTES <= to; at += Long.BYTES) {
+            long word = word(bytes, at);
+            long ones = word ^ (EACH * (one & 0xFF));
+            long others = word ^ (EACH * (other & 0xFF));
+            long found = (((ones - EACH) & ~ones) | ((others - EACH) & ~others)) & HIGH_BITS;
+            if (found != 0) {
+                return at + (Long.numberOfTrailingZeros(found) >> 3);
+            }
+        }
+        while (at < to && bytes[at] != one && bytes[at] != other) {
+            at++;
+        }
+        return at;
+    }
+
     /** Returns the index of the first non-digit, or an index of at least {@code to} if there is none before that. */
     public static int skipDigits(byte[] bytes, int from, int to) {
         int at = from - Long.BYTES;

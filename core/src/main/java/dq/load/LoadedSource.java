@@ -16,9 +16,15 @@ import java.util.function.Supplier;
  *     window), because a declared type may name a field that the pane lacks
  * @param stored the name of the engine's table that holds the rows, which the caller may drop
  * @param malformed the first few malformed records, for display
+ * @param checks fail if files that the table reads in place have changed. See {@link Projection.Extra#BATCH}
  */
 public record LoadedSource(
-        Supplier<Table> binder, String name, String stored, ReadSummary summary, List<BadRecord> malformed) {
+        Supplier<Table> binder,
+        String name,
+        String stored,
+        ReadSummary summary,
+        List<BadRecord> malformed,
+        List<Runnable> checks) {
     /** Returns the source's part of a result, with its counts checked against the thresholds. */
     public SourceResult result(Thresholds thresholds, Mask mask) {
         SourceResult.Counts counts = summary.counts();

@@ -22,7 +22,9 @@ import dq.value.ColumnType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /** The table of a loaded source. It binds the column names in rules to the fields that the load found. */
 class LoadedTable implements Table {
@@ -119,6 +121,16 @@ class LoadedTable implements Table {
     }
 
     @Override
+    public Set<String> hashed() {
+        return schema.hashed();
+    }
+
+    @Override
+    public boolean isComputed() {
+        return schema.isComputed();
+    }
+
+    @Override
     public boolean toleratesMismatches() {
         return request.inference() == ScanRequest.Inference.MOST;
     }
@@ -162,16 +174,20 @@ class LoadedTable implements Table {
     private Column bind(String name, Field field) {
         Field withNulls = field.members.get(Field.WITH_NULLS);
         ColumnType undeclared = request.inference() == ScanRequest.Inference.NONE ? ColumnType.Simple.STRING : null;
+        ColumnType type = types.getOrDefault(field, undeclared);
+        // A type from the rule file changes which values are equal.
+        boolean asStored = Objects.equals(type, schema.impliedType(field));
         return new Column(
                 name,
                 field.path,
                 field.topLevel().name,
                 field.column(),
-                types.getOrDefault(field, undeclared),
+                type,
                 field.repeated,
                 schema.stats(field),
                 schema.storedType(field),
-                withNulls == null ? field.column() : "n" + withNulls.slot);
+                withNulls == null ? field.column() : "n" + withNulls.slot,
+                asStored ? schema.original(field) : null);
     }
 
     @Override

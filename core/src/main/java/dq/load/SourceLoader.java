@@ -42,6 +42,7 @@ public final class SourceLoader {
     private final ScanRequest request;
     private final SourceSchema schema;
     private final ReadTotals totals;
+    private List<Runnable> checks = List.of();
     private int merged;
 
     /** The number of records that earlier merged reads had from the current file or table. */
@@ -68,6 +69,7 @@ public final class SourceLoader {
             String stored = rows.store();
             long count = rows.rowsIn(stored);
             loader.totals.addRows(rows.rowsRead(count));
+            loader.checks = rows.laterChecks();
             return loader.finish(database, stored, count);
         }
     }
@@ -164,6 +166,7 @@ public final class SourceLoader {
                 summary,
                 summary.firstMalformed().stream()
                         .map(record -> record.at(positions()))
-                        .toList());
+                        .toList(),
+                checks);
     }
 }

@@ -1,8 +1,11 @@
 package dq.load;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import dq.engine.Column;
 import dq.engine.ColumnStats;
+import dq.load.parquet.ParquetFileReader;
 import dq.load.schema.Field;
 import dq.load.schema.FieldSnapshot;
 import dq.load.schema.Fields;
@@ -41,10 +44,13 @@ public final class SourceSchema {
     /** The types that apply as if the {@code types} key had declared them. */
     private final Map<Field, ColumnType> impliedTypes = new HashMap<>();
 
-    /** Statistics on each field's values. A field that did not pass through the spool has no entry. */
+    /** Statistics on the values of the fields for which there are any. */
     private final Map<Field, ColumnStats> stats = new HashMap<>();
 
     private final Set<Field> unique = new HashSet<>();
+    private final Map<Field, Column.Original> originals = new HashMap<>();
+    private Set<String> hashed = Set.of();
+    private boolean computed;
     private ReadSummary.@Nullable Schema declared;
 
     SourceSchema(ScanRequest request) {
@@ -108,6 +114,11 @@ public final class SourceSchema {
         impliedTypes.put(column, type);
     }
 
+    @Nullable
+    ColumnType impliedType(Field column) {
+        return impliedTypes.get(column);
+    }
+
     Map<Field, ColumnType> impliedTypes() {
         return Map.copyOf(impliedTypes);
     }
@@ -124,6 +135,7 @@ public final class SourceSchema {
 
     /** Copies the spool's column statistics. The spool must hold every row of the source. */
     void copyStatsFrom(Spool spool) {
+        hashed = fields.hashed().stream().map(Fields.Hashed::path).collect(toSet());
         fields.root
                 .tree()
                 .filter(field -> field.slot != Field.NO_SLOT && !field.repeated)
@@ -133,6 +145,24 @@ public final class SourceSchema {
                         unique.add(field);
                     }
                 });
+    }
+
+    /** Copies what the types of Parquet files say. The files must hold every row of the source. */
+    void copyStatsFrom(ParquetFileReader files, boolean inPlace) {
+        computed = inPlace;
+        files.describe(stats::put, inPlace ? originals::put : (field, original) -> {});
+    }
+
+    Column.@Nullable Original original(Field field) {
+        return originals.get(field);
+    }
+
+    Set<String> hashed() {
+        return hashed;
+    }
+
+    boolean isComputed() {
+        return computed;
     }
 
     ColumnStats stats(Field field) {

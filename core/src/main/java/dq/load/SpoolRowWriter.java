@@ -1,5 +1,7 @@
 package dq.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dq.Json;
 import dq.RunException;
 import dq.ScratchFolder;
@@ -26,6 +28,7 @@ import dq.value.StoredType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -158,8 +161,7 @@ final class SpoolRowWriter implements RowWriter {
 
     @Override
     public void cells(@Nullable String[] values, @Nullable String[] asWritten) {
-        RowBuffer row = cellRows == null ? new RowBuffer(fields, CELL_BUFFER) : cellRows;
-        row.begin();
+        RowBuffer row = beginCells();
         for (int i = 0; i < slots.length; i++) {
             String value = values[i];
             if (value != null && slots[i] != Field.NO_SLOT) {
@@ -169,8 +171,40 @@ final class SpoolRowWriter implements RowWriter {
         if (fields.recordSlot != Field.NO_SLOT) {
             row.put(fields.recordSlot, Json.objectOf(names, asWritten));
         }
+        commitCells(row);
+    }
+
+    @Override
+    public boolean takesPlainCells() {
+        return true;
+    }
+
+    @Override
+    public void plainCells(byte[] line, int[] starts, int[] ends) {
+        RowBuffer row = beginCells();
+        for (int i = 0; i < slots.length; i++) {
+            if (starts[i] >= 0 && slots[i] != Field.NO_SLOT) {
+                row.put(slots[i], line, starts[i], ends[i]);
+            }
+        }
+        if (fields.recordSlot != Field.NO_SLOT) {
+            @Nullable String[] cells = new String[slots.length];
+            Arrays.setAll(cells, i -> starts[i] < 0 ? null : new String(line, starts[i], ends[i] - starts[i], UTF_8));
+            row.put(fields.recordSlot, Json.objectOf(names, cells));
+        }
+        commitCells(row);
+    }
+
+    private RowBuffer beginCells() {
+        if (cellRows == null) {
+            cellRows = new RowBuffer(fields, CELL_BUFFER);
+        }
+        cellRows.begin();
+        return cellRows;
+    }
+
+    private void commitCells(RowBuffer row) {
         ParallelDecoder.commit(fields, nextId++, timestamp, metadata, row);
-        cellRows = row;
         if (row.size() > CELL_BUFFER / 2) {
             flushCells();
         }
@@ -179,7 +213,6 @@ final class SpoolRowWriter implements RowWriter {
     private void flushCells() {
         if (cellRows != null) {
             spool.write(cellRows);
-            cellRows = null;
         }
     }
 
@@ -309,9 +342,11 @@ final class SpoolRowWriter implements RowWriter {
         if (decoder != null) {
             decoder.finish();
         }
-        List<String> queries = new ArrayList<>(parquet.queries());
+        List<String> queries = new ArrayList<>(parquet.queries(readsInPlace()));
         if (queries.isEmpty()) {
             schema.copyStatsFrom(spool);
+        } else if (spool.rows() == 0) {
+            schema.copyStatsFrom(parquet, readsInPlace());
         }
         queries.add(0, spool.query(database));
         String all = String.join(" UNION ALL BY NAME ", queries);
@@ -325,9 +360,18 @@ final class SpoolRowWriter implements RowWriter {
         }
     }
 
+    private boolean readsInPlace() {
+        return request.columns().has(Projection.Extra.BATCH) && spool.rows() == 0 && parquet.suitsAView();
+    }
+
+    /** Returns what must be checked again after the last query. */
+    List<Runnable> laterChecks() {
+        return readsInPlace() ? List.copyOf(checks) : List.of();
+    }
+
     /** Loads the rows into DuckDB, and returns the name of their table. */
     String store() {
-        return finish(query -> spool.suitsAView() && isAllSpooled()
+        return finish(query -> readsInPlace() || (spool.suitsAView() && isAllSpooled())
                 ? database.view(query, spool.files())
                 : database.load(query, spool.files()));
     }

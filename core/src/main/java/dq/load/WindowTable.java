@@ -6,7 +6,10 @@ import dq.engine.Table;
 import dq.result.Window;
 import dq.spi.ScanRequest;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -28,7 +31,7 @@ public final class WindowTable extends LoadedTable {
             Window window,
             List<LoadedSource> before,
             List<LoadedSource> own,
-            List<LoadedSource> after,
+            Map<Pane, LoadedSource> after,
             List<LoadedSource> late,
             Window counterparts) {
         /** Returns a table of the window's own rows, without copying them. */
@@ -73,11 +76,32 @@ public final class WindowTable extends LoadedTable {
     }
 
     @Override
+    public List<Pane> laterPanes() {
+        return List.copyOf(view.after().keySet());
+    }
+
+    @Override
+    public Table withLaterPanes(Predicate<Pane> kept) {
+        Map<Pane, LoadedSource> after = new LinkedHashMap<>(view.after());
+        after.keySet().removeIf(kept.negate());
+        return new View(
+                        view.request(),
+                        view.engine(),
+                        view.window(),
+                        view.before(),
+                        view.own(),
+                        after,
+                        view.late(),
+                        view.counterparts())
+                .table();
+    }
+
+    @Override
     public Table withCounterparts() {
         boolean early = view.counterparts().start() < view.window().start();
         return of(
                 view,
-                Stream.concat(early ? view.before().stream() : Stream.of(), view.after().stream())
+                Stream.concat(early ? view.before().stream() : Stream.of(), view.after().values().stream())
                         .toList(),
                 view.counterparts());
     }
@@ -86,7 +110,8 @@ public final class WindowTable extends LoadedTable {
     public Table withUnmeasured() {
         return of(
                 view,
-                Stream.concat(view.late().stream(), view.after().stream()).toList(),
+                Stream.concat(view.late().stream(), view.after().values().stream())
+                        .toList(),
                 new Window(Long.MIN_VALUE + 1, Long.MAX_VALUE));
     }
 

@@ -1,6 +1,7 @@
 package dq.measure;
 
 import dq.measure.accuracy.PairedRows;
+import dq.measure.accuracy.PaneIndexes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +19,13 @@ public final class Carryover {
     public final long windowStart;
 
     public final PairedRows pairedRows;
+    public final PaneIndexes paneIndexes;
     private final Map<Sequence, List<Highest>> earlier;
     private final Map<Sequence, List<Highest>> current;
 
-    public Carryover(long windowStart, PairedRows pairedRows, Map<Sequence, List<Highest>> earlier) {
+    public Carryover(
+            long windowStart, PairedRows pairedRows, PaneIndexes paneIndexes, Map<Sequence, List<Highest>> earlier) {
+        this.paneIndexes = paneIndexes;
         this.windowStart = windowStart;
         this.pairedRows = pairedRows;
         this.earlier = earlier;
@@ -30,7 +34,7 @@ public final class Carryover {
 
     /** Returns an empty instance for a batch run, which has no other windows. */
     public static Carryover none() {
-        return new Carryover(0, new PairedRows(Map.of(), PairedRows.Scope.MARGIN), Map.of());
+        return new Carryover(0, new PairedRows(Map.of(), PairedRows.Scope.MARGIN), new PaneIndexes(), Map.of());
     }
 
     /** Returns where a sequence stood before this window. */

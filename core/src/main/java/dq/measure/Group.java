@@ -36,6 +36,12 @@ public final class Group implements Comparable<Group> {
         return new Group(forms, forms);
     }
 
+    /** Returns a lookup key for the group that has this one's values in all but the last column. */
+    public Group outer() {
+        List<@Nullable String> first = forms.subList(0, forms.size() - 1);
+        return new Group(first, first);
+    }
+
     @Override
     public int compareTo(Group other) {
         for (int i = 0; i < labels.size(); i++) {

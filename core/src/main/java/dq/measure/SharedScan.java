@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One pass over a relation that computes, for each group, the aggregates that any number of measures add to it. */
 public final class SharedScan {
-    private static final int MAX_GROUPS = 100_000;
+    public static final int MAX_GROUPS = 100_000;
     private static final Pattern NAME = Pattern.compile("e\\d+_\\d+");
 
     private final Engine engine;

@@ -2,12 +2,16 @@ package dq.measure;
 
 import static java.util.stream.Collectors.joining;
 
+import dq.engine.Dialect;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Builds SQL lists and conditions for queries over any number of columns. */
 public final class SqlLists {
+    /** Beyond this many terms, the time to plan an OR or a GROUP BY, which grows as their square, begins to matter. */
+    private static final int MANY = 128;
+
     private SqlLists() {}
 
     /** Returns numbered names, such as {@code k0, k1}. */
@@ -39,8 +43,17 @@ public final class SqlLists {
         return conditions.isEmpty() ? "true" : grouped(String.join(" AND ", conditions));
     }
 
+    /** Returns a condition that is true if any of them is. It may be false where OR would give null. */
     public static String any(List<String> conditions) {
+        if (conditions.size() > MANY) {
+            return "greatest(" + list(conditions) + ")";
+        }
         return conditions.isEmpty() ? "false" : grouped(String.join(" OR ", conditions));
+    }
+
+    /** Returns expressions that group rows as these texts do: the texts themselves, or one list of them. */
+    public static List<String> groupKey(List<String> texts, Dialect dialect) {
+        return texts.size() > MANY ? List.of(dialect.nesting().list(texts)) : texts;
     }
 
     /** Puts a condition in parentheses, unless it is one name. Spark reads {@code WHERE (name)} as a table's alias. */

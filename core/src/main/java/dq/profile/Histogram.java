@@ -1,6 +1,7 @@
 package dq.profile;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dq.RunException;
 import dq.Spelling;
@@ -14,10 +15,12 @@ import dq.engine.Projection;
 import dq.engine.Row;
 import dq.engine.Table;
 import dq.job.Job;
+import dq.measure.SqlLists;
 import dq.measure.profile.NestedFields;
 import dq.result.Metric;
 import dq.result.mask.Mask;
 import dq.sql.Catalog;
+import dq.sql.TableView;
 import dq.value.ColumnType;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
@@ -29,6 +32,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -43,6 +47,8 @@ import org.jspecify.annotations.Nullable;
 public record Histogram(String source, String column, Scale scale, long rows, long nulls, List<Bar> bars, long others) {
     static final int MAX_STEPS = 16;
     private static final int MAX_VALUES = 8;
+    private static final int WIDE = 200;
+    private static final int COLUMNS_AT_ONCE = 32;
     private static final long DAY = 86_400;
 
     /** The kind of value that the bars stand for. */
@@ -85,16 +91,15 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
                                 && !job.mask().reaches(field.column().name())
                                 && seen.add(field.column().path()))
                         .toList();
-                fields.stream()
-                        .limit(maxPerSource)
-                        .forEach(field -> all.add(
-                                of(engine, field.table(), field.column()).masked(job.mask())));
+                ofEach(
+                        engine,
+                        fields.subList(0, Math.min(fields.size(), maxPerSource)),
+                        histogram -> all.add(histogram.masked(job.mask())));
+                Set<String> roots =
+                        fields.stream().map(field -> field.column().root()).collect(toSet());
                 List<String> left = Stream.concat(
                                 fields.stream().skip(maxPerSource).map(NestedFields.Field::column),
-                                columns.stream()
-                                        .filter(column -> fields.stream()
-                                                .noneMatch(field ->
-                                                        field.column().root().equals(column.root()))))
+                                columns.stream().filter(column -> !roots.contains(column.root())))
                         .map(Column::name)
                         .distinct()
                         .toList();
@@ -107,6 +112,30 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
             }
         });
         return all;
+    }
+
+    /** Copies the columns of a wide table a few at a time, since the time to plan a query grows with its table's width. */
+    private static void ofEach(Engine engine, List<NestedFields.Field> fields, Consumer<Histogram> histograms) {
+        for (int from = 0; from < fields.size(); from += COLUMNS_AT_ONCE) {
+            List<NestedFields.Field> some = fields.subList(from, Math.min(from + COLUMNS_AT_ONCE, fields.size()));
+            Table table = some.get(0).table();
+            if (fields.size() < WIDE
+                    || some.stream().anyMatch(field -> !field.table().equals(table))) {
+                some.forEach(field -> histograms.accept(of(engine, field.table(), field.column())));
+                continue;
+            }
+            List<String> names = some.stream()
+                    .map(NestedFields.Field::column)
+                    .flatMap(column -> Stream.concat(
+                            Stream.of(column.sql()),
+                            Stream.ofNullable(column.original()).map(Column.Original::sql)))
+                    .toList();
+            String narrow = engine.materialize(
+                    "SELECT %s%s FROM %s".formatted(Table.NOTHING, SqlLists.more(names), table.relation()));
+            some.forEach(field -> histograms.accept(
+                    of(engine, TableView.ofAll(table, narrow, UnaryOperator.identity()), field.column())));
+            engine.drop(narrow);
+        }
     }
 
     /** A column of texts may have a few objects among them, with masked fields inside. */

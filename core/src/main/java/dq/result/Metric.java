@@ -3,6 +3,7 @@ package dq.result;
 import dq.value.Decimals;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One value in a measure's result. */
@@ -11,6 +12,11 @@ public sealed interface Metric
     Metric UNDEFINED = new Undefined();
 
     record Amount(BigDecimal value) implements Metric {
+        /** The small counts, which a result with many groups has over and over. */
+        private static final List<Amount> SMALL = IntStream.range(0, 256)
+                .mapToObj(count -> new Amount(BigDecimal.valueOf(count)))
+                .toList();
+
         /** Returns plain digits, or scientific notation if there would be very many zeros. */
         @Override
         public String toString() {
@@ -33,7 +39,9 @@ public sealed interface Metric
     record Series(List<Metric> items) implements Metric {}
 
     static Metric of(long value) {
-        return new Amount(BigDecimal.valueOf(value));
+        return value >= 0 && value < Amount.SMALL.size()
+                ? Amount.SMALL.get((int) value)
+                : new Amount(BigDecimal.valueOf(value));
     }
 
     /** Returns the value as a metric, which is undefined if the value is not finite, as after a division by zero. */

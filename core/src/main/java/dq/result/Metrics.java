@@ -4,7 +4,6 @@ import dq.Spelling;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +13,7 @@ import org.apache.hadoop.io.Text;
 
 /** Named metrics in insertion order. Only the code that computes them adds entries; all other code just reads them. */
 public final class Metrics implements Metric {
-    private final Map<String, Metric> byName = new LinkedHashMap<>();
+    private final Map<String, Metric> byName = new CompactMap<>();
 
     public Metrics put(String name, Metric value) {
         byName.put(name, value);

@@ -144,6 +144,7 @@ public final class BatchRun {
         List<SourceResult> sources = new ArrayList<>();
         Map<String, RuntimeException> unread = new LinkedHashMap<>();
         List<Table> read = new ArrayList<>();
+        List<Runnable> checks = new ArrayList<>();
         for (SourceConfig source : job.sources()) {
             try {
                 LoadedSource loaded = Tasks.await(requireNonNull(loads.get(source.name())));
@@ -152,6 +153,7 @@ public final class BatchRun {
                         read.get(read.size() - 1), source.transforms(), requireNonNull(projections.get(source.name())));
                 sources.add(loaded.result(source.thresholds(), job.mask()));
                 rereader.read(loaded);
+                checks.addAll(loaded.checks());
             } catch (RunException | UsageException e) {
                 tables.addUnreadable(source.name(), e);
                 unread.put(source.name(), e);
@@ -183,6 +185,7 @@ public final class BatchRun {
         if (failures.isEmpty()) {
             inspector.inspect(engine, tables, result);
         }
+        checks.forEach(Runnable::run);
         return result;
     }
 
@@ -238,6 +241,9 @@ public final class BatchRun {
 
     private LoadedSource load(SourceConfig source, Projection projection) {
         job.expectTypes(source, projection);
+        if (backend.splitBytes() == null) {
+            projection.add(Projection.Extra.BATCH);
+        }
         // A file's rows keep their ids, so its other columns are read only if there is something to explain.
         // That needs a version, to show that the file is still the same. One that was only just written has none.
         boolean widensLater = job.explain()

@@ -55,6 +55,21 @@ public interface RowWriter {
      */
     void cells(@Nullable String[] values, @Nullable String[] asWritten);
 
+    /** Returns whether {@link #plainCells} may be called in place of {@link #verbatim} and {@link #cells}. */
+    default boolean takesPlainCells() {
+        return false;
+    }
+
+    /**
+     * Adds a row whose cells are ranges of UTF-8 bytes, which saves making a string of each.
+     *
+     * @param line has {@link dq.io.Bytes#SLACK} spare bytes after the last cell
+     * @param starts where each cell starts, or -1 for null
+     */
+    default void plainCells(byte[] line, int[] starts, int[] ends) {
+        throw new UnsupportedOperationException();
+    }
+
     /** Adds a record that should be a JSON object in UTF-8. Anything else counts as malformed. */
     void json(byte[] bytes, int start, int end);
 

@@ -146,7 +146,8 @@ public final class MaterializedQuery {
                 false,
                 ColumnStats.UNKNOWN,
                 stored,
-                stored == StoredType.Scalar.JSON ? sql : null);
+                stored == StoredType.Scalar.JSON ? sql : null,
+                null);
     }
 
     private String withTimes() {

@@ -15,6 +15,7 @@ import dq.sql.parse.Names;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -136,6 +137,16 @@ public final class PreparedTable implements Table {
     @Override
     public long marginRows() {
         return answer.marginRows;
+    }
+
+    @Override
+    public List<Pane> laterPanes() {
+        return base.laterPanes();
+    }
+
+    @Override
+    public Table withLaterPanes(Predicate<Pane> kept) {
+        return new PreparedTable(base.withLaterPanes(kept), answer, location, rebuild);
     }
 
     @Override

@@ -9,6 +9,8 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** A view of a table through another relation, which has fewer rows or one more column. */
@@ -73,6 +75,16 @@ public final class TableView implements Table {
     }
 
     @Override
+    public Set<String> hashed() {
+        return base.hashed();
+    }
+
+    @Override
+    public boolean isComputed() {
+        return base.isComputed();
+    }
+
+    @Override
     public boolean toleratesMismatches() {
         return base.toleratesMismatches();
     }
@@ -115,6 +127,16 @@ public final class TableView implements Table {
     @Override
     public long marginRows() {
         return marginRows;
+    }
+
+    @Override
+    public List<Pane> laterPanes() {
+        return base.laterPanes();
+    }
+
+    @Override
+    public Table withLaterPanes(Predicate<Pane> kept) {
+        return new TableView(base.withLaterPanes(kept), relation, rows, marginRows, rebuild);
     }
 
     @Override

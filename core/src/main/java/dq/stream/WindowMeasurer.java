@@ -29,6 +29,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -130,13 +131,18 @@ final class WindowMeasurer {
 
     private Table table(WindowInput windowInput, Window window, Set<String> warnings) {
         SourceConfig source = windowInput.source();
+        Map<Table.Pane, LoadedSource> after = new LinkedHashMap<>();
+        windowInput
+                .after()
+                .forEach(segment ->
+                        after.put(new Table.Pane(segment.paneTable().stored(), segment.span), segment.paneTable()));
         return new WindowTable.View(
                         context.request(source, backend, warnings::add),
                         engine,
                         window,
                         paneTables(windowInput.before()),
                         paneTables(windowInput.own()),
-                        paneTables(windowInput.after()),
+                        after,
                         paneTables(windowInput.late()),
                         context.counterparts(source, window))
                 .table();

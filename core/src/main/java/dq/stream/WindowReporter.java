@@ -7,6 +7,7 @@ import dq.Tasks;
 import dq.engine.IdSet;
 import dq.measure.Carryover;
 import dq.measure.accuracy.PairedRows;
+import dq.measure.accuracy.PaneIndexes;
 import dq.result.MeasureResult;
 import dq.result.Result;
 import dq.result.Window;
@@ -61,6 +62,7 @@ final class WindowReporter implements AutoCloseable {
     private final Sink sinks;
     private final StreamListener listener;
     private final WindowMeasurer measurer;
+    private final PaneIndexes paneIndexes = new PaneIndexes();
     private final ExecutorService loading = Tasks.pool("load", 1);
     private final ExecutorService reporting = Tasks.pool("report", 1);
     private final Deque<Future<?>> pending = new ArrayDeque<>();
@@ -89,6 +91,7 @@ final class WindowReporter implements AutoCloseable {
             Carryover carryover = new Carryover(
                     closed.window().start(),
                     pairedRows,
+                    paneIndexes,
                     checkpointStore.current().sequences());
             InferredTypes types = new InferredTypes(checkpointStore.current().types());
             report(

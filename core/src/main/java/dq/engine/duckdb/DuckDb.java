@@ -3,7 +3,7 @@ package dq.engine.duckdb;
 import dq.RunException;
 import dq.ScratchFolder;
 import dq.Tasks;
-import dq.engine.ColumnStats;
+import dq.engine.Column;
 import dq.engine.Dialect;
 import dq.engine.Engine;
 import dq.engine.Row;
@@ -49,7 +49,7 @@ public final class DuckDb implements Engine {
     private final long threads;
     private final AtomicBoolean singleThreaded = new AtomicBoolean();
     private final JavaFunctions functions = new JavaFunctions();
-    private final DuckDbDialect dialect = new DuckDbDialect(functions, ColumnStats.UNKNOWN);
+    private final DuckDbDialect dialect = new DuckDbDialect(functions, Column.absent("", null));
     private final Future<Connection> connection;
     private final Map<Thread, Connection> sessions = new ConcurrentHashMap<>();
     private final Map<String, List<Path>> views = new ConcurrentHashMap<>();

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dq.engine.Column;
 import dq.engine.ColumnStats;
+import dq.engine.ColumnStats.Fact;
 import dq.engine.Dialect;
 import dq.engine.IdSet;
 import dq.engine.NestedSql;
@@ -15,6 +16,7 @@ import dq.value.StoredType;
 import dq.value.TimeFormat;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -30,18 +32,42 @@ final class DuckDbDialect implements Dialect {
     private static final String UTC_TIMESTAMP =
             DATE + "[T ](?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9](?:\\.[0-9]{1,6})?Z?";
 
-    private final JavaFunctions functions;
+    /** Decimals of up to this many digits are in the same order as the doubles nearest to them. */
+    private static final int DOUBLE_DIGITS = 15;
 
+    private final JavaFunctions functions;
+    private final Column column;
     private final ColumnStats stats;
 
-    DuckDbDialect(JavaFunctions functions, ColumnStats stats) {
+    DuckDbDialect(JavaFunctions functions, Column column) {
         this.functions = functions;
-        this.stats = stats;
+        this.column = column;
+        stats = column.stats();
     }
 
     @Override
-    public Dialect on(Column column) {
-        return new DuckDbDialect(functions, column.stats());
+    public Dialect on(Column other) {
+        return new DuckDbDialect(functions, other);
+    }
+
+    /** Returns the typed column that stands for this text, if it has one of these types. That saves parsing the text. */
+    private Optional<String> original(String text, String types) {
+        return Optional.ofNullable(column.original())
+                .filter(original -> text.equals(column.sql()) && original.type().matches(types))
+                .map(Column.Original::sql);
+    }
+
+    private boolean hasAtMost(int whole, int scale) {
+        ColumnStats.Digits digits = stats.digits();
+        return digits != null && digits.whole() <= whole && digits.scale() <= scale;
+    }
+
+    private boolean areTimestamps(TimeFormat format) {
+        return stats.all(Fact.TIMESTAMP) && format.isDefault() && format.shape() != TimeFormat.Shape.DATE;
+    }
+
+    private boolean fitsDoubles() {
+        return hasAtMost(DOUBLE_DIGITS - stats.scale(), stats.scale());
     }
 
     @Override
@@ -62,7 +88,7 @@ final class DuckDbDialect implements Dialect {
     @Override
     public String comparable(String text, @Nullable ColumnType type) {
         if (type == null) {
-            return stats.canonical() ? text : """
+            return stats.all(Fact.CANONICAL) ? text : """
                     CASE WHEN NOT ends_with(%1$s, '0') THEN %1$s
                          WHEN %1$s = '-0' THEN '0'
                          WHEN NOT contains(%1$s, '.') THEN %1$s
@@ -119,20 +145,29 @@ final class DuckDbDialect implements Dialect {
         return switch (type.kind()) {
             case STRING, STORED -> "true";
             case JSON -> "dq_is_json(" + text + ")";
-            case INT -> "coalesce(%s BETWEEN -2147483648 AND 2147483647, false)".formatted(integer(text));
+            case INT ->
+                hasAtMost(9, 0)
+                        ? "true"
+                        : "coalesce(%s BETWEEN -2147483648 AND 2147483647, false)".formatted(integer(text));
             case BIGINT -> "(" + integer(text) + " IS NOT NULL)";
             case DOUBLE -> "(" + number(text) + " IS NOT NULL)";
             case BOOLEAN ->
-                stats.integers()
+                stats.digits() != null
                         ? "false"
                         : "CASE WHEN strlen(%1$s) IN (4, 5) AND %1$s >= 'F' THEN lower(%1$s) IN ('true', 'false') ELSE false END"
                                 .formatted(text);
             case DECIMAL -> fitsDecimal(text, (ColumnType.Decimal) type);
-            case TIME -> "(" + instant(text, ((ColumnType.Time) type).format()) + " IS NOT NULL)";
+            case TIME ->
+                areTimestamps(((ColumnType.Time) type).format())
+                        ? "true"
+                        : "(" + instant(text, ((ColumnType.Time) type).format()) + " IS NOT NULL)";
         };
     }
 
     private String fitsDecimal(String text, ColumnType.Decimal type) {
+        if (hasAtMost(type.precision() - type.scale(), type.scale())) {
+            return "true";
+        }
         String digits =
                 "[+-]?0*[0-9]{0,%s}(?:\\.[0-9]{0,%s}0*)?".formatted(type.precision() - type.scale(), type.scale());
         return "(%s AND regexp_matches(%s, '[0-9]'))".formatted(matches(text, digits), text);
@@ -140,7 +175,7 @@ final class DuckDbDialect implements Dialect {
 
     @Override
     public String blank(String text) {
-        return stats.visible()
+        return stats.all(Fact.VISIBLE)
                 ? "false"
                 : "CASE WHEN %1$s >= '!' AND %1$s < '~' THEN false ELSE %2$s END"
                         .formatted(text, matches(text, "[\\s\\x0B\\x85\\p{Z}]*"));
@@ -153,6 +188,11 @@ final class DuckDbDialect implements Dialect {
 
     @Override
     public String integer(String text) {
+        if (stats.scale() > 0) {
+            return original(text, "DECIMAL.*").isPresent()
+                    ? "NULL::BIGINT"
+                    : "(CASE WHEN NOT contains(%1$s, '.') THEN %1$s::BIGINT END)".formatted(text);
+        }
         return ifNumeric(text, "BIGINT", "[+-]?[0-9]+", "try_cast(" + text + " AS BIGINT)");
     }
 
@@ -170,10 +210,17 @@ final class DuckDbDialect implements Dialect {
                 "nullif(nullif(try_cast(%s AS DOUBLE), 'inf'::DOUBLE), '-inf'::DOUBLE)".formatted(text));
     }
 
+    @Override
+    public String decimal(String text, int scale) {
+        return Dialect.super.decimal(original(text, "DECIMAL.*").orElse(text), scale);
+    }
+
     /** Converts a text that matches the pattern. Signs, the point and digits sort before ':', a cheap first test. */
     private String ifNumeric(String text, String type, String pattern, String value) {
         if (stats.plain()) {
-            return "CAST(%s AS %s)".formatted(stats.words() ? "NULL" : text, type);
+            // DuckDB may round a longer DECIMAL to another double than it does the same digits in a text.
+            String exact = original(text, fitsDoubles() ? ".*" : ".*INT.*").orElse(text);
+            return "CAST(%s AS %s)".formatted(stats.all(Fact.WORD) ? "NULL" : exact, type);
         }
         return "(CASE WHEN %s >= ':' THEN NULL WHEN %s THEN %s END)".formatted(text, matches(text, pattern), value);
     }
@@ -186,6 +233,19 @@ final class DuckDbDialect implements Dialect {
         }
         if (stats.plain()) {
             return "NULL::HUGEINT";
+        }
+        if (areTimestamps(format)) {
+            return "(epoch_us(CAST(%s AS TIMESTAMP))::HUGEINT * 1000)".formatted(text);
+        }
+        Optional<String> typed = original(
+                text,
+                format.shape() == TimeFormat.Shape.DATE
+                        ? "DATE"
+                        : format.shape() == TimeFormat.Shape.TIMESTAMP ? "TIMESTAMP" : "DATE|TIMESTAMP");
+        if (typed.isPresent()) {
+            // The text of any other year is not ISO 8601.
+            return "(CASE WHEN %1$s >= '0001-01-01' AND %1$s < '10000-01-01' THEN epoch_us(%1$s)::HUGEINT * 1000 END)"
+                    .formatted(typed.get());
         }
         String common = switch (format.shape()) {
             case DATE -> DATE;
@@ -201,6 +261,9 @@ final class DuckDbDialect implements Dialect {
     /** Compares as doubles first. Rounding to a double keeps the order, so only a tie needs the exact digits. */
     @Override
     public String compare(String text, BigDecimal bound) {
+        if (fitsDoubles() && bound.toPlainString().length() <= DOUBLE_DIGITS) {
+            return "sign(%s - %s::DOUBLE)".formatted(number(text), literal(bound.toPlainString()));
+        }
         return """
                 CASE WHEN %1$s = %2$s THEN 0
                      ELSE CASE sign(%3$s - %2$s::DOUBLE) WHEN 1 THEN 1 WHEN -1 THEN -1

@@ -36,6 +36,11 @@ public final class DuckDbNestedSql implements NestedSql {
     }
 
     @Override
+    public String numberedRows(List<String> items, String index, String item) {
+        return "unnest(range(%s)) AS %s, unnest(%s) AS %s".formatted(items.size(), index, list(items), item);
+    }
+
+    @Override
     public String isJson(String text, char opening) {
         return "(CASE WHEN starts_with(%1$s, '%2$s') THEN json_valid(%1$s) ELSE false END)".formatted(text, opening);
     }

@@ -32,9 +32,14 @@ final class CsvEdgeRows {
     private final List<CsvRow> first = new ArrayList<>();
     private @Nullable CsvRow last;
 
-    /** Observes a row. The reader calls this for each well-formed row. */
+    /** Returns whether the next rows matter even if they are not the last. */
+    boolean wantsMore() {
+        return first.size() < KEPT_ROWS;
+    }
+
+    /** Observes a well-formed row. */
     void add(CsvRow row) {
-        if (first.size() < KEPT_ROWS) {
+        if (wantsMore()) {
             first.add(row);
         }
         last = row;

@@ -1,5 +1,7 @@
 package dq.format.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dq.Spelling;
 import dq.Words;
 import dq.format.csv.CsvRows.CsvRow;
@@ -24,6 +26,9 @@ final class CsvFileReader {
     private static final int SAMPLE_LINES = 500;
     private static final int SAMPLE_CHARACTERS = 1 << 20;
 
+    /** The number of plain rows that repays the cost of leaving the parser. */
+    private static final int WORTH_A_RUN = 32;
+
     /**
      * The share of a multi-line row's lines that must look like whole rows to cause a warning. It is below 1 because
      * the rows that a stray quote joins may include a ragged row.
@@ -38,6 +43,9 @@ final class CsvFileReader {
 
     /** The rows that have been read but not yet written. Those that remain at the end are the footer. */
     private final Deque<CsvRow> ahead = new ArrayDeque<>();
+
+    /** The file's lines, if its plain rows can pass the parser by. */
+    private @Nullable PlainRows plain;
 
     private long merged;
     private String firstMerged = "";
@@ -56,6 +64,15 @@ final class CsvFileReader {
                 break;
             }
             out.verbatim(skipped::bytes);
+        }
+        // These keys change or hold back rows that are otherwise plain.
+        if (lines instanceof PlainRows file
+                && out.takesPlainCells()
+                && options.escape() == null
+                && options.decimalSeparator() == null
+                && options.nullValues().isEmpty()
+                && Objects.requireNonNullElse(options.footerRows(), 0) == 0) {
+            plain = file;
         }
         Deque<Line> sample = sample(lines);
         Set<String> names =
@@ -181,6 +198,7 @@ final class CsvFileReader {
                 .toList();
         @Nullable String[] values = new String[names.size()];
         long number = 0;
+        long tryFrom = 0;
         for (CsvRow row = nextData(rows); row != null; row = nextData(rows)) {
             number++;
             row.offerTo(out);
@@ -206,6 +224,23 @@ final class CsvFileReader {
                 }
             }
             out.cells(values, cells);
+            // By now the sample has been used up. After a short run, the parser is quicker than trying again at once.
+            if (plain != null && !edges.wantsMore() && rows.isBetweenRows() && number >= tryFrom) {
+                long copied = plain.copy(
+                        layout,
+                        names.size(),
+                        (line, starts, ends) -> {
+                            for (int i : needed) {
+                                if (watched.get(i).wantsMore() && starts[i] >= 0) {
+                                    watched.get(i).add(new String(line, starts[i], ends[i] - starts[i], UTF_8));
+                                }
+                            }
+                            out.plainCells(line, starts, ends);
+                        },
+                        edges::add);
+                number += copied;
+                tryFrom = copied < WORTH_A_RUN ? number + WORTH_A_RUN : 0;
+            }
         }
         ahead.forEach(footer -> footer.offerTo(out));
     }

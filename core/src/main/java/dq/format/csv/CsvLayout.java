@@ -58,6 +58,10 @@ record CsvLayout(char delimiter, char quote, int titles, boolean doubtful) {
             ScratchFolder scratch)
             throws IOException {
 
+        Optional<CsvLayout> evident = evident(options, sample, names);
+        if (evident.isPresent()) {
+            return evident.get();
+        }
         Set<Proposal> proposals = new LinkedHashSet<>();
         proposals.add(new Proposal(usualDelimiter, '"', 0));
         if (options.decimalSeparator() != null && options.decimalSeparator() == ',') {
@@ -90,6 +94,34 @@ record CsvLayout(char delimiter, char quote, int titles, boolean doubtful) {
                         .anyMatch(other ->
                                 other.doubtful() && (!best.tabular() || other.delimiter() == layout.delimiter()));
         return new CsvLayout(layout.delimiter(), layout.quote(), layout.titles(), doubtful);
+    }
+
+    /**
+     * Returns the layout without asking the sniffer, which takes longer than reading a small file. This is possible if
+     * the first line has one kind of delimiter, every row is as wide as it, and no cell starts with an apostrophe.
+     */
+    private static Optional<CsvLayout> evident(CsvOptions options, List<Line> sample, Set<String> names)
+            throws IOException {
+        int[] delimiters = sample.isEmpty()
+                ? new int[0]
+                : ",;|\t"
+                        .chars()
+                        .filter(sign -> sample.get(0).text().indexOf(sign) >= 0)
+                        .toArray();
+        if (delimiters.length != 1 || options.delimiter() != null || options.quote() != null) {
+            return Optional.empty();
+        }
+        char delimiter = (char) delimiters[0];
+        if (sample.stream().anyMatch(line -> (delimiter + line.text()).contains(delimiter + "'"))) {
+            return Optional.empty();
+        }
+        // A line with another delimiter could be the header, under a title that happens to be as wide.
+        return attempt(new Proposal(delimiter, '"', 0), options, sample, names)
+                .filter(trial -> trial.tabular()
+                        && trial.regular() >= 1
+                        && !trial.layout().doubtful())
+                .filter(trial -> !options.header() || trial.named() > 0 || names.isEmpty())
+                .map(Trial::layout);
     }
 
     private static List<Proposal> sniff(List<Line> sample, DuckDb database, ScratchFolder scratch) throws IOException {

@@ -50,8 +50,12 @@ final class CsvLocaleWarnings {
             this.semicolons = semicolons;
         }
 
+        boolean wantsMore() {
+            return seen < WATCHED;
+        }
+
         void add(String cell) {
-            if (seen == WATCHED || cell.isEmpty()) {
+            if (!wantsMore() || cell.isEmpty()) {
                 return;
             }
             seen++;

@@ -14,7 +14,6 @@ import dq.io.RecordReader;
 import dq.io.Utf8;
 import dq.spi.RowWriter;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.ArrayDeque;
@@ -39,6 +38,27 @@ final class CsvRows {
      */
     record Line(
             String text, @Nullable String fault, @Nullable Supplier<byte[]> original) {
+        /** Returns the reader's current line. */
+        static Line of(LineReader reader) {
+            if (reader.isTruncated()) {
+                return new Line(
+                        Utf8.readable(reader.bytes(), reader.start(), reader.start() + 1024) + "\n",
+                        RecordReader.TOO_LONG,
+                        () -> {
+                            throw new RunException("Cannot pass on a line that is " + RecordReader.TOO_LONG);
+                        });
+            }
+            boolean valid = Utf8.isValid(reader.bytes(), reader.start(), reader.end());
+            String text = valid
+                    ? new String(reader.bytes(), reader.start(), reader.end() - reader.start(), UTF_8)
+                    : Utf8.readable(reader.bytes(), reader.start(), reader.end());
+            byte[] original = valid && !reader.isMarked() ? null : reader.asLine();
+            return new Line(
+                    text.endsWith("\n") || text.endsWith("\r") ? text : text + "\n",
+                    valid ? null : Utf8.COMPLAINT,
+                    original == null ? null : () -> original);
+        }
+
         byte[] bytes() {
             return original == null ? text.getBytes(UTF_8) : original.get();
         }
@@ -121,31 +141,9 @@ final class CsvRows {
         parsed = newParser();
     }
 
-    /** Returns the lines of a byte stream. */
-    static Lines linesOf(InputStream in) {
-        LineReader reader = new LineReader(in, LineReader.Mode.VERBATIM);
-        return () -> {
-            if (!reader.next()) {
-                return null;
-            }
-            if (reader.isTruncated()) {
-                return new Line(
-                        Utf8.readable(reader.bytes(), reader.start(), reader.start() + 1024) + "\n",
-                        RecordReader.TOO_LONG,
-                        () -> {
-                            throw new RunException("Cannot pass on a line that is " + RecordReader.TOO_LONG);
-                        });
-            }
-            boolean valid = Utf8.isValid(reader.bytes(), reader.start(), reader.end());
-            String text = valid
-                    ? new String(reader.bytes(), reader.start(), reader.end() - reader.start(), UTF_8)
-                    : Utf8.readable(reader.bytes(), reader.start(), reader.end());
-            byte[] original = valid && !reader.isMarked() ? null : reader.asLine();
-            return new Line(
-                    text.endsWith("\n") || text.endsWith("\r") ? text : text + "\n",
-                    valid ? null : Utf8.COMPLAINT,
-                    original == null ? null : () -> original);
-        };
+    /** Returns whether every line that was taken from the source has been returned in a row. */
+    boolean isBetweenRows() {
+        return again.isEmpty();
     }
 
     private Iterator<List<@Nullable String>> newParser() {

@@ -1,7 +1,5 @@
 package dq.load.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -55,7 +53,10 @@ final class JsonDecoder {
             for (int next = 0; next < block.count(); ) {
                 int parsed = decoder.parse(next, Math.min(next + offsetSpan, block.count()));
                 next = decoder.followShape(parsed);
-                offsetSpan = next - parsed >= WORTH_A_SHAPE ? 1 : Math.min(2 * offsetSpan, block.count());
+                // The parser runs on from a record that is cut off, so after a fault it is given one record at a time.
+                offsetSpan = next - parsed >= WORTH_A_SHAPE || block.fault(parsed - 1) != null
+                        ? 1
+                        : Math.min(2 * offsetSpan, block.count());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -65,7 +66,7 @@ final class JsonDecoder {
     /** Parses a range of records, stopping after the first malformed one. Returns the index of the next record. */
     private int parse(int first, int endExclusive) throws IOException {
         int base = block.start(first);
-        try (JsonParser json = Json.FACTORY.createParser(block.bytes(), base, block.size() - base)) {
+        try (JsonParser json = Json.FACTORY.createParser(block.bytes(), base, block.end(endExclusive - 1) + 1 - base)) {
             for (int record = first; record < endExclusive; record++) {
                 String fault = block.fault(record) != null ? block.fault(record) : decodeOne(json, base, record);
                 if (fault != null) {
@@ -132,9 +133,7 @@ final class JsonDecoder {
 
     private void commit(int record) {
         if (fields.recordSlot != Field.NO_SLOT) {
-            row.put(
-                    fields.recordSlot,
-                    new String(block.bytes(), block.start(record), block.end(record) - block.start(record), UTF_8));
+            row.put(fields.recordSlot, block.bytes(), block.start(record), block.end(record));
         }
         ParallelDecoder.commit(fields, block.id(record), block.time(record), block.extras(record), row);
     }

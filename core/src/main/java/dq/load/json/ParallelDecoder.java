@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes one source's JSON records from the thread that reads them, decodes them on all cores, and writes the rows to
@@ -25,7 +26,8 @@ public final class ParallelDecoder {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final ExecutorService DECODERS = Tasks.pool("decode", CORES);
 
-    private record Decoded(RecordBlock block, RowBuffer rows) {}
+    /** Records and the rows made from them. Both are used again once the rows are in the spool. */
+    private record Batch(RecordBlock block, RowBuffer rows) {}
 
     /** Takes a record that could not be decoded. */
     public interface Rejecter {
@@ -35,8 +37,9 @@ public final class ParallelDecoder {
     private final Fields fields;
     private final Spool spool;
     private final Rejecter rejecter;
-    private final Deque<Future<Decoded>> decoding = new ArrayDeque<>();
+    private final Deque<Future<Batch>> decoding = new ArrayDeque<>();
     private RecordBlock block = new RecordBlock();
+    private @Nullable RowBuffer spareRows;
 
     public ParallelDecoder(Fields fields, Spool spool, Rejecter rejecter) {
         this.fields = fields;
@@ -79,19 +82,17 @@ public final class ParallelDecoder {
     }
 
     private void submit() {
-        RecordBlock full = block;
-        block = full.isFull() ? full.next() : new RecordBlock();
+        Batch full = new Batch(block, spareRows == null ? new RowBuffer(fields, block.size()) : spareRows);
         decoding.add(DECODERS.submit(() -> decode(full)));
-        if (decoding.size() > Math.min(CORES + 1, 16)) {
-            collect();
-        }
+        Batch spare = decoding.size() > Math.min(CORES + 1, 16) ? collect() : null;
+        block = spare == null ? new RecordBlock() : spare.block();
+        spareRows = spare == null ? null : spare.rows();
     }
 
-    private Decoded decode(RecordBlock records) {
-        RowBuffer rows = new RowBuffer(fields, records.size());
-        records.checkEncoding();
-        JsonDecoder.decode(fields, records, rows);
-        return new Decoded(records, rows);
+    private Batch decode(Batch batch) {
+        batch.block().checkEncoding();
+        JsonDecoder.decode(fields, batch.block(), batch.rows());
+        return batch;
     }
 
     /** Adds the timestamp and the metadata columns to the row that is being built, and commits the row. */
@@ -103,8 +104,9 @@ public final class ParallelDecoder {
         row.commit(id);
     }
 
-    private void collect() {
-        Decoded decoded = Tasks.await(decoding.remove());
+    /** Waits for the oldest batch, and returns it emptied. */
+    private Batch collect() {
+        Batch decoded = Tasks.await(decoding.remove());
         spool.write(decoded.rows());
         RecordBlock records = decoded.block();
         for (int i = 0; i < records.count(); i++) {
@@ -113,5 +115,7 @@ public final class ParallelDecoder {
                 rejecter.reject(records.id(i), records.text(i), fault);
             }
         }
+        records.reset();
+        return decoded;
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A batch of records for one thread to decode. They are stored in one array, each followed by a line break. */
 final class RecordBlock {
-    /** The size of a full block. It is small because the garbage collector copies blocks that wait to be decoded. */
+    /** The size of a full block. It is small, so that a block and its rows stay in the processor's cache. */
     private static final int FULL = 1 << 18;
 
     private byte[] bytes = new byte[1 << 12];
@@ -22,12 +22,10 @@ final class RecordBlock {
     private MetadataColumns[] extras = new MetadataColumns[64];
     private final Map<Integer, String> faults = new HashMap<>();
 
-    /** Returns a new empty block, with about the capacity that this full block needed. */
-    RecordBlock next() {
-        RecordBlock next = new RecordBlock();
-        next.bytes = new byte[FULL + (1 << 14)];
-        next.resize(ends.length);
-        return next;
+    void reset() {
+        size = 0;
+        count = 0;
+        faults.clear();
     }
 
     void add(long id, long time, MetadataColumns besides, byte[] from, int start, int end) {

@@ -73,12 +73,16 @@ record ParquetColumn(String name, String alias, ParquetType type) {
                         .allMatch(i -> aliases.get(i).matches(Pattern.quote(names.get(i)) + "(_\\d+)*"));
     }
 
+    String value() {
+        return "p." + DuckDb.identifier(alias);
+    }
+
     String text() {
-        return type.text("p." + DuckDb.identifier(alias));
+        return type.text(value());
     }
 
     String json(Dialect dialect) {
-        return type.json("p." + DuckDb.identifier(alias), dialect);
+        return type.json(value(), dialect);
     }
 
     boolean nested() {

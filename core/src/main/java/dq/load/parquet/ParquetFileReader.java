@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.toSet;
 import dq.Json;
 import dq.ScratchFolder;
 import dq.Words;
+import dq.engine.Column;
+import dq.engine.ColumnStats;
 import dq.engine.Table;
 import dq.engine.duckdb.DuckDb;
 import dq.io.RecordReader;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -35,6 +38,9 @@ import java.util.function.Function;
  * as for JSON. Not thread-safe.
  */
 public final class ParquetFileReader {
+    /** Files that are smaller on average are quicker to copy into a table than to open for each query. */
+    private static final long LARGE_FILE = Long.getLong("dq.tmp.large", 1 << 20);
+
     private record File(String literal, long firstId, MetadataColumns partition) {}
 
     /** The needed columns of a file, keyed by field. Files with equal layouts are read in one scan. */
@@ -44,6 +50,9 @@ public final class ParquetFileReader {
     private final Fields fields;
     private final ScratchFolder scratch;
     private final Map<Layout, List<File>> flat = new LinkedHashMap<>();
+
+    private long bytes;
+    private boolean temporary;
 
     public ParquetFileReader(DuckDb database, Fields fields, ScratchFolder scratch) {
         this.database = database;
@@ -83,6 +92,8 @@ public final class ParquetFileReader {
             throughJson(columns, file, json);
             return;
         }
+        bytes += Files.size(path);
+        temporary |= scratch.holds(path);
         flat.computeIfAbsent(new Layout(columns, hidden ? file.firstId() : 0), layout -> new ArrayList<>())
                 .add(file);
     }
@@ -120,17 +131,63 @@ public final class ParquetFileReader {
         return flat.isEmpty();
     }
 
-    /** Returns queries for the rows that are not in the spool. Each leaves out the columns that its files lack. */
-    public List<String> queries() {
+    /** Returns whether the files outlast the load, and are worth querying where they are. */
+    public boolean suitsAView() {
+        return !temporary
+                && flat.size() == 1
+                && flat.keySet().stream().allMatch(layout -> layout.alone() == 0)
+                && bytes
+                        >= LARGE_FILE
+                                * flat.values().stream().mapToLong(List::size).sum();
+    }
+
+    /** Describes the columns that have one type in all files. */
+    public void describe(BiConsumer<Field, ColumnStats> stats, BiConsumer<Field, Column.Original> originals) {
+        typed().forEach((field, column) -> {
+            stats.accept(field, column.type().stats());
+            originals.accept(
+                    field, new Column.Original(original(field), column.type().name()));
+        });
+    }
+
+    private Map<Field, ParquetColumn> typed() {
+        Map<Field, ParquetColumn> typed = new LinkedHashMap<>();
+        if (flat.size() == 1) {
+            flat.forEach((layout, files) -> {
+                typed.putAll(layout.columns());
+                files.forEach(file -> file.partition().fields().forEach(typed::remove));
+            });
+        }
+        typed.entrySet()
+                .removeIf(column -> column.getKey().slot == Field.NO_SLOT
+                        || !column.getValue().type().comparesAsText());
+        return typed;
+    }
+
+    private static String original(Field field) {
+        return "o" + field.slot;
+    }
+
+    /**
+     * Returns queries for the rows that are not in the spool. Each leaves out the columns that its files lack.
+     *
+     * @param withOriginals whether to select the typed columns that {@link #describe} names too
+     */
+    public List<String> queries(boolean withOriginals) {
+        List<String> originals = new ArrayList<>();
+        if (withOriginals) {
+            typed().forEach((field, column) -> originals.add(column.value() + " AS " + original(field)));
+        }
         return flat.entrySet().stream()
-                .map(group -> query(group.getKey(), group.getValue()))
+                .map(group -> query(group.getKey(), group.getValue(), originals))
                 .toList();
     }
 
-    private String query(Layout layout, List<File> files) {
+    private String query(Layout layout, List<File> files, List<String> originals) {
         String row = layout.alone() != 0 ? "row_number() OVER () - 1" : "p.file_row_number";
         List<String> selected = new ArrayList<>(List.of("(%s + %s)::BIGINT AS %s"
                 .formatted(row, byFile(files, file -> file.firstId() + "::BIGINT"), Table.ID)));
+        selected.addAll(originals);
         Map<Field, String> values = new LinkedHashMap<>();
         layout.columns().forEach((field, column) -> values.put(field, column.text()));
         files.stream()

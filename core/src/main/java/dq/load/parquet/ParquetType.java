@@ -3,6 +3,8 @@ package dq.load.parquet;
 import static java.util.stream.Collectors.joining;
 
 import dq.Json;
+import dq.engine.ColumnStats;
+import dq.engine.ColumnStats.Fact;
 import dq.engine.Dialect;
 import dq.engine.duckdb.DuckDb;
 import dq.value.StoredType;
@@ -11,8 +13,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -25,6 +29,8 @@ import java.util.stream.IntStream;
  */
 record ParquetType(String name, List<Map.Entry<String, ParquetType>> parts) {
     private static final String WHOLE_NUMBER = "U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|BOOLEAN";
+    private static final Pattern DECIMAL = Pattern.compile("DECIMAL\\(([0-9]+), ?([0-9]+)\\)");
+    private static final Set<Fact> ONE_SPELLING = Set.of(Fact.CANONICAL, Fact.VISIBLE, Fact.SCALAR);
     private static final Pattern MEMBER = Pattern.compile("(?s)(?:\"((?:[^\"]|\"\")*+)\"|(\\S+)) (.*)");
 
     /**
@@ -103,6 +109,28 @@ record ParquetType(String name, List<Map.Entry<String, ParquetType>> parts) {
             }
             default -> StoredType.named(name);
         };
+    }
+
+    /** Returns what the type says about the texts of its values. */
+    ColumnStats stats() {
+        Matcher decimal = DECIMAL.matcher(name);
+        if (decimal.matches()) {
+            int scale = Integer.parseInt(decimal.group(2));
+            return new ColumnStats(
+                    scale == 0 ? ONE_SPELLING : Set.of(Fact.VISIBLE, Fact.SCALAR),
+                    ColumnStats.Digits.of(Integer.parseInt(decimal.group(1)) - scale, scale));
+        }
+        return switch (name) {
+            case "TINYINT", "SMALLINT", "INTEGER" -> new ColumnStats(ONE_SPELLING, new ColumnStats.Digits(10, 0));
+            case "BIGINT" -> new ColumnStats(ONE_SPELLING, new ColumnStats.Digits(19, 0));
+            case "BOOLEAN", "DATE", "TIMESTAMP", "TIMESTAMP WITH TIME ZONE" -> new ColumnStats(ONE_SPELLING, null);
+            default -> ColumnStats.UNKNOWN;
+        };
+    }
+
+    /** Returns whether DuckDB's own comparison of two values agrees with that of their texts. */
+    boolean comparesAsText() {
+        return name.equals("DOUBLE") || !stats().equals(ColumnStats.UNKNOWN);
     }
 
     private ParquetType part(int place) {

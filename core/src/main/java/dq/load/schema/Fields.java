@@ -1,5 +1,6 @@
 package dq.load.schema;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import dq.RunException;
 import dq.Spelling;
 import dq.Words;
@@ -9,6 +10,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -21,10 +24,19 @@ public final class Fields {
 
     private static final Pattern ELEMENT = Pattern.compile("\\[(\\*|0|[1-9]\\d{0,8})]");
 
+    /** With fewer fields than this, it is quicker to compare them than to hash them. */
+    private static final int WORTH_A_HASH = 6;
+
+    /** A field that is part of each row's hash. */
+    public record Hashed(String path, long pathHash, int slot) {}
+
     public final Field root;
     public final int recordSlot;
     public final int timeSlot;
     public final int namesSlot;
+
+    /** The first of the two slots that hold a row's hash. */
+    public final int hashSlot;
 
     /** The requested metadata columns, such as the Kafka key. They never count as seen, so "all columns" omits them. */
     public final List<Field> metadataFields;
@@ -32,11 +44,15 @@ public final class Fields {
     private final String source;
     private final boolean all;
     private final Field unselected = new Field("", "", null, Field.NO_SLOT, Field.NO_SLOT, List.of());
+    private final Projection projection;
+    private volatile List<Hashed> hashed = List.of();
+    private final SortedMap<String, Hashed> toHash = new TreeMap<>();
     private volatile int slots;
     private int remembered;
 
     public Fields(String source, Projection projection, List<String> requested) {
         this.source = source;
+        this.projection = projection;
         all = projection.has(Projection.Extra.ALL_COLUMNS);
         root = new Field(
                 "",
@@ -48,6 +64,10 @@ public final class Fields {
         recordSlot = projection.has(Projection.Extra.RECORDS) ? newSlot() : Field.NO_SLOT;
         timeSlot = projection.has(Projection.Extra.TIMES) ? newSlot() : Field.NO_SLOT;
         namesSlot = projection.has(Projection.Extra.FIELD_NAMES) ? newSlot() : Field.NO_SLOT;
+        hashSlot = projection.hasHashes() ? newSlot() : Field.NO_SLOT;
+        if (projection.hasHashes()) {
+            newSlot();
+        }
         metadataFields = requested.stream()
                 .map(name -> new Field(name, name, root, newSlot(), Field.NO_SLOT, List.of()))
                 .toList();
@@ -58,6 +78,15 @@ public final class Fields {
     /** Returns the number of slots assigned so far. */
     public int slots() {
         return slots;
+    }
+
+    public boolean holdsNumbers(int slot) {
+        return slot == timeSlot || (hashSlot != Field.NO_SLOT && (slot == hashSlot || slot == hashSlot + 1));
+    }
+
+    /** Returns the fields that a row's hash covers so far, in the order of their paths, or none if they are few. */
+    public List<Hashed> hashed() {
+        return hashed;
     }
 
     public Field member(Field parent, String name) {
@@ -94,6 +123,11 @@ public final class Fields {
             return unselected;
         }
         Field field = create(parent, name, parent == root ? name : parent.path + "." + name, rests, Field.NO_SLOT);
+        // Only top-level fields are hashed, because a nested field's path may also be the name of another field.
+        if (parent == root && field.slot != Field.NO_SLOT && projection.isHashed(name)) {
+            toHash.put(name, new Hashed(name, Hashing.xxh3_64().hashCharsToLong(name), field.slot));
+            hashed = toHash.size() < WORTH_A_HASH ? List.of() : List.copyOf(toHash.values());
+        }
         parent.members.put(name, field);
         return field;
     }

@@ -22,11 +22,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ParquetPage {
     private static final int NULL = -1;
+    private static final int SLICE = 1 << 16;
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** The {@link ColumnStatsCollector} bit mask of this page's texts. */
-    int statsMask;
+    long statsMask;
 
     private final BitSet nulls = new BitSet(0);
     private byte[] bytes;
@@ -70,7 +71,39 @@ public final class ParquetPage {
         return pending != NULL;
     }
 
+    /** Returns the length of the current row's encoded value, or 0 if it has none. */
+    int pendingLength() {
+        return has() ? pending - size : 0;
+    }
+
+    /** Copies the current row's encoded value. The array needs {@link Bytes#SLACK} spare bytes after it. */
+    void copyPending(byte[] to, int at) {
+        Bytes.copy(bytes, size, to, at, pending - size);
+    }
+
     void clear() {
+        pending = NULL;
+    }
+
+    /** Adds the committed rows of another page. */
+    void append(ParquetPage other) {
+        reserve(other.size);
+        System.arraycopy(other.bytes, 0, bytes, size, other.size);
+        size += other.size;
+        for (int from = other.nulls.nextSetBit(0); from >= 0; ) {
+            int to = other.nulls.nextClearBit(from);
+            nulls.set(rows + from, rows + to);
+            from = other.nulls.nextSetBit(to);
+        }
+        rows += other.rows;
+        statsMask |= other.statsMask;
+    }
+
+    /** Empties the page, but keeps its {@link #statsMask}. */
+    void reset() {
+        nulls.clear();
+        size = 0;
+        rows = 0;
         pending = NULL;
     }
 
@@ -108,11 +141,6 @@ public final class ParquetPage {
         return nulls.isEmpty() ? Arrays.copyOfRange(earlier, start, end) : null;
     }
 
-    /** Returns roughly how many bytes of memory this page takes. */
-    int memoryBytes() {
-        return bytes.length + rows / Byte.SIZE + 100;
-    }
-
     public void write(OutputStream out) throws IOException {
         byte[] levels = levels();
         int length = levels.length + size;
@@ -121,7 +149,10 @@ public final class ParquetPage {
                         .setData_page_header(new DataPageHeader(rows, Encoding.PLAIN, Encoding.RLE, Encoding.RLE)),
                 out);
         out.write(levels);
-        out.write(bytes, 0, size);
+        // A file stream makes a native copy of whatever it is given at once.
+        for (int at = 0; at < size; at += SLICE) {
+            out.write(bytes, at, Math.min(SLICE, size - at));
+        }
     }
 
     /**

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dq.io.Bytes;
+import dq.load.schema.Field;
 import dq.load.schema.Fields;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds rows for the spool, with one {@link ParquetPage} per slot. Slots are set in any order. Not thread-safe. */
@@ -20,6 +23,7 @@ public final class RowBuffer {
 
     private final Fields fields;
     private final int capacity;
+    private final @Nullable RowHasher hasher;
     private final Map<Integer, List<String>> lists = new HashMap<>();
     private @Nullable ParquetPage[] pages = {};
     private byte[] text = new byte[256];
@@ -32,10 +36,33 @@ public final class RowBuffer {
         this.fields = fields;
         this.capacity = capacity;
         ids = newPage();
+        hasher = fields.hashSlot == Field.NO_SLOT ? null : new RowHasher(fields, this);
     }
 
     private ParquetPage newPage() {
         return new ParquetPage(rows, capacity / (4 + fields.slots()));
+    }
+
+    /** Moves another buffer's rows to this one. */
+    void take(RowBuffer other) {
+        for (int slot = 0; slot < Math.max(width(), other.width()); slot++) {
+            open(slot).append(other.page(slot));
+        }
+        ids.append(other.ids);
+        leastId = Math.min(leastId, other.leastId);
+        greatestId = Math.max(greatestId, other.greatestId);
+        rows += other.rows;
+        size += other.size;
+        other.reset();
+    }
+
+    void reset() {
+        ids.reset();
+        Stream.of(pages).filter(Objects::nonNull).forEach(ParquetPage::reset);
+        leastId = Long.MAX_VALUE;
+        greatestId = Long.MIN_VALUE;
+        rows = 0;
+        size = 0;
     }
 
     int rows() {
@@ -44,7 +71,7 @@ public final class RowBuffer {
 
     /** Returns roughly how many bytes have been added. */
     public long size() {
-        return size + (long) rows * (Long.BYTES + pages.length);
+        return size + (long) rows * (Long.BYTES + pages.length / Byte.SIZE);
     }
 
     /** Returns the number of slots in use. Higher slots have no values. */
@@ -58,7 +85,7 @@ public final class RowBuffer {
         return page == null ? new ParquetPage(rows, 0) : page;
     }
 
-    private ParquetPage open(int slot) {
+    ParquetPage open(int slot) {
         ParquetPage page = slot < pages.length ? pages[slot] : null;
         if (page == null) {
             pages = Arrays.copyOf(pages, Math.max(pages.length, slot + 1));
@@ -94,7 +121,7 @@ public final class RowBuffer {
 
     /** Sets a slot's text, which must be UTF-8 followed by {@link Bytes#SLACK} spare bytes. */
     public void put(int slot, byte[] utf8, int start, int end) {
-        size += end - start;
+        size += Integer.BYTES + end - start;
         open(slot).put(utf8, start, end);
     }
 
@@ -104,7 +131,7 @@ public final class RowBuffer {
         put(slot, text, 0, utf8.length);
     }
 
-    /** Sets a number. Only the timestamp's slot holds numbers. */
+    /** Sets a number, in a slot for which {@link Fields#holdsNumbers} is true. */
     public void put(int slot, long number) {
         open(slot).put(number);
     }
@@ -159,6 +186,9 @@ public final class RowBuffer {
         if (!lists.isEmpty()) {
             lists.forEach((slot, items) -> put(slot, ListCells.join(items)));
             lists.clear();
+        }
+        if (hasher != null) {
+            hasher.hash();
         }
         for (ParquetPage page : pages) {
             if (page != null) {

@@ -10,7 +10,6 @@ import dq.load.schema.Field;
 import dq.load.schema.Fields;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,16 +24,17 @@ public final class Spool {
     private static final int GROUP_BYTES = 32 << 20;
 
     private static final int FEW_ROWS = 10_000;
+    private static final int MANY_CELLS = 2_000_000;
 
     private final ScratchFolder scratch;
     private final Fields fields;
     private final List<SpoolFile> files = new ArrayList<>();
-    private final List<RowBuffer> group = new ArrayList<>();
-    private long groupRows;
-    private long groupBytes;
 
-    /** The {@link ColumnStatsCollector} bit mask of each slot. The array's length is the width of the widest row. */
-    private int[] statsMasks = {};
+    /**
+     * The rows of the next row group. Each column becomes one page, because DuckDB skips the values that a filter has
+     * ruled out only in pages that are longer than its vectors.
+     */
+    private final RowBuffer group;
 
     /** The last text of each slot whose texts have so far ascended from row to row, as sequence numbers do. */
     private final Map<Integer, byte[]> rising = new HashMap<>();
@@ -44,25 +44,18 @@ public final class Spool {
     public Spool(ScratchFolder scratch, Fields fields) {
         this.scratch = scratch;
         this.fields = fields;
+        group = new RowBuffer(fields, 0);
     }
 
-    /** Adds the buffer's rows. The spool keeps the buffer, so the caller must not use it again. */
+    /** Moves the buffer's rows to the spool. The buffer is then empty, and can be filled again. */
     public void write(RowBuffer buffer) {
         if (buffer.rows() == 0) {
             return;
         }
-        statsMasks = Arrays.copyOf(statsMasks, Math.max(statsMasks.length, buffer.width()));
-        for (int slot = 0; slot < buffer.width(); slot++) {
-            ParquetPage page = buffer.page(slot);
-            statsMasks[slot] |= page.statsMask;
-            groupBytes += page.memoryBytes();
-        }
         followRising(buffer);
-        group.add(buffer);
-        groupBytes += buffer.ids.memoryBytes();
-        groupRows += buffer.rows();
         rows += buffer.rows();
-        if (groupRows >= DuckDb.GROUP_ROWS || groupBytes >= GROUP_BYTES) {
+        group.take(buffer);
+        if (group.rows() >= DuckDb.GROUP_ROWS || group.size() >= GROUP_BYTES) {
             flush();
         }
     }
@@ -70,7 +63,7 @@ public final class Spool {
     private void followRising(RowBuffer buffer) {
         if (rows == 0) {
             IntStream.range(0, buffer.width())
-                    .filter(slot -> slot != fields.timeSlot)
+                    .filter(slot -> !fields.holdsNumbers(slot))
                     .forEach(slot -> rising.put(slot, new byte[0]));
         }
         for (int slot : List.copyOf(rising.keySet())) {
@@ -84,16 +77,14 @@ public final class Spool {
     }
 
     private void flush() {
-        if (group.isEmpty()) {
+        if (group.rows() == 0) {
             return;
         }
-        if (files.isEmpty() || files.get(files.size() - 1).width < statsMasks.length) {
-            files.add(new SpoolFile(scratch.newPath("parquet"), statsMasks.length, fields.timeSlot));
+        if (files.isEmpty() || files.get(files.size() - 1).width < group.width()) {
+            files.add(new SpoolFile(scratch.newPath("parquet"), group.width(), fields::holdsNumbers));
         }
         files.get(files.size() - 1).append(group);
-        group.clear();
-        groupRows = 0;
-        groupBytes = 0;
+        group.reset();
     }
 
     public List<Path> files() {
@@ -102,14 +93,14 @@ public final class Spool {
 
     /** Returns whether to query the spool in place. A copy is cheaper for few rows, or if columns must be computed. */
     public boolean suitsAView() {
-        return rows >= FEW_ROWS
+        return (rows >= FEW_ROWS || rows * group.width() >= MANY_CELLS)
                 && files.size() == 1
                 && fields.namesSlot == Field.NO_SLOT
                 && fields.root.tree().noneMatch(field -> field.repeated);
     }
 
     public ColumnStats stats(int slot) {
-        return ColumnStatsCollector.toStats(slot < statsMasks.length ? statsMasks[slot] : 0);
+        return ColumnStatsCollector.toStats(group.page(slot).statsMask);
     }
 
     public long rows() {
@@ -128,8 +119,10 @@ public final class Spool {
             columns.add(SpoolFile.column(fields.recordSlot) + " AS " + Table.RECORD);
         }
         if (fields.timeSlot != Field.NO_SLOT) {
-            // If no row has a timestamp, the column consists of null texts, so it needs a cast.
-            columns.add(SpoolFile.column(fields.timeSlot) + "::BIGINT AS " + Table.TIME);
+            columns.add(SpoolFile.column(fields.timeSlot) + " AS " + Table.TIME);
+        }
+        for (int half = 0; half < Table.HASHES.size() && !fields.hashed().isEmpty(); half++) {
+            columns.add(SpoolFile.column(fields.hashSlot + half) + " AS " + Table.HASHES.get(half));
         }
         if (fields.namesSlot != Field.NO_SLOT) {
             columns.add(ListCells.items(SpoolFile.column(fields.namesSlot)) + " AS " + Table.NAMES);
@@ -148,9 +141,10 @@ public final class Spool {
         return "SELECT " + String.join(", ", columns) + " FROM (" + String.join(" UNION ALL ", parts) + ")";
     }
 
-    private static String nulls(int from, int to) {
+    private String nulls(int from, int to) {
         return IntStream.range(from, to)
-                .mapToObj(slot -> ", NULL::VARCHAR AS " + SpoolFile.column(slot))
+                .mapToObj(slot -> ", NULL::%s AS %s"
+                        .formatted(fields.holdsNumbers(slot) ? "BIGINT" : "VARCHAR", SpoolFile.column(slot)))
                 .collect(joining());
     }
 

@@ -14,6 +14,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -29,7 +30,7 @@ import org.apache.parquet.format.Util;
 
 /**
  * Writes {@link ParquetPage}s as an uncompressed Parquet file, which DuckDB scans in place nearly as fast as its own
- * tables. The columns are the row id and the first {@code width} slots. Not thread-safe.
+ * tables. The columns are the row id and the first {@code width} slots.  Not thread-safe.
  */
 final class SpoolFile {
     private static final byte[] MAGIC = "PAR1".getBytes(US_ASCII);
@@ -40,14 +41,14 @@ final class SpoolFile {
     private final List<SchemaElement> columns = new ArrayList<>();
     private final List<RowGroup> groups = new ArrayList<>();
 
-    SpoolFile(Path path, int width, int timeSlot) {
+    SpoolFile(Path path, int width, IntPredicate holdsNumbers) {
         this.path = path;
         this.width = width;
         columns.add(new SchemaElement(Table.ID).setType(Type.INT64));
         for (int slot = 0; slot < width; slot++) {
             SchemaElement column = new SchemaElement(column(slot));
             columns.add(
-                    slot == timeSlot
+                    holdsNumbers.test(slot)
                             ? column.setType(Type.INT64)
                             : column.setType(Type.BYTE_ARRAY).setConverted_type(ConvertedType.UTF8));
         }
@@ -58,9 +59,9 @@ final class SpoolFile {
         return "s" + slot;
     }
 
-    /** Appends the rows of the buffers as one row group. */
-    void append(List<RowBuffer> buffers) {
-        long rows = buffers.stream().mapToLong(RowBuffer::rows).sum();
+    /** Appends the buffer's rows as one row group. */
+    void append(RowBuffer group) {
+        long rows = group.rows();
         try (FileOutputStream file = new FileOutputStream(path.toFile(), true);
                 OutputStream out = new BufferedOutputStream(file, 1 << 16)) {
             if (groups.isEmpty()) {
@@ -71,9 +72,7 @@ final class SpoolFile {
             long end = first;
             for (SchemaElement column : columns) {
                 long start = end;
-                for (RowBuffer buffer : buffers) {
-                    (chunks.isEmpty() ? buffer.ids : buffer.page(chunks.size() - 1)).write(out);
-                }
+                (chunks.isEmpty() ? group.ids : group.page(chunks.size() - 1)).write(out);
                 out.flush();
                 end = file.getChannel().size();
                 chunks.add(new ColumnChunk(start)
@@ -87,7 +86,7 @@ final class SpoolFile {
                                 end - start,
                                 start)));
             }
-            chunks.get(0).getMeta_data().setStatistics(rangeOfIds(buffers));
+            chunks.get(0).getMeta_data().setStatistics(rangeOfIds(group));
             groups.add(new RowGroup(chunks, end - first, rows));
         } catch (IOException e) {
             throw failure(e);
@@ -95,14 +94,11 @@ final class SpoolFile {
     }
 
     /** Returns the minimum and maximum id, which let a look-up of a few rows skip the other row groups. */
-    private static Statistics rangeOfIds(List<RowBuffer> buffers) {
-        long least = buffers.stream().mapToLong(rows -> rows.leastId).min().orElseThrow();
-        long greatest =
-                buffers.stream().mapToLong(rows -> rows.greatestId).max().orElseThrow();
+    private static Statistics rangeOfIds(RowBuffer group) {
         return new Statistics()
                 .setNull_count(0)
-                .setMin_value(bytes(Long.BYTES).putLong(least).array())
-                .setMax_value(bytes(Long.BYTES).putLong(greatest).array());
+                .setMin_value(bytes(Long.BYTES).putLong(group.leastId).array())
+                .setMax_value(bytes(Long.BYTES).putLong(group.greatestId).array());
     }
 
     /** Writes the footer. No rows can be added afterwards. */

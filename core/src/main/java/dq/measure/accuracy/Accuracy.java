@@ -27,7 +27,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -150,6 +152,13 @@ public final class Accuracy implements Measure {
         source.add(ignore);
         source.add(tolerances.keySet());
         source.add(normalizations.columns());
+        if (!key.isEmpty() && renames.isEmpty() && match == RowMatcher.Match.ONE_TO_ONE) {
+            List<ColumnRef> hashed = compareRest
+                    ? ignore
+                    : Stream.concat(key.stream(), compare.stream()).toList();
+            source.addHashes(hashed, compareRest);
+            others.apply(target).addHashes(hashed, compareRest);
+        }
         if (compareRest) {
             source.add(Projection.Extra.ALL_COLUMNS);
             others.apply(target).add(Projection.Extra.ALL_COLUMNS);
@@ -158,7 +167,7 @@ public final class Accuracy implements Measure {
 
     @Override
     public BoundMeasure bind(Table table, Grouping groups, MeasureContext context) {
-        RowMatcher matcher = matcher(table, context.table(target).withCounterparts(), context);
+        RowMatcher matcher = matcher(table, context);
         changes.deletesLeftOut(table, context).ifPresent(why -> context.warnings.accept(name + ": " + why));
         List<Pair> grouped = by.stream()
                 .flatMap(column -> matcher.tables.optionalPair(column).stream())
@@ -177,8 +186,47 @@ public final class Accuracy implements Measure {
                 grouped.size() == by.size() ? grouped : List.of());
     }
 
-    private RowMatcher matcher(Table table, Table targets, MeasureContext context) {
-        ColumnMapping tables = new ColumnMapping(table, targets, renames);
+    /** Returns the matcher. In a stream's backlog, it sees only the later panes that hold a key of this window. */
+    private RowMatcher matcher(Table table, MeasureContext context) {
+        Table sources = context.table(table.source());
+        Table targets = context.table(target);
+        List<Table.Pane> later = targets.laterPanes();
+        if (sources.isWindow() && later.size() > PaneIndexes.FEW && nulls == NullEquality.EQUAL) {
+            // The first panes show the key's types, and the hashes hold only if the panes that they select agree.
+            ComparedRows rows = matcher(
+                            table,
+                            targets.withLaterPanes(later.subList(0, PaneIndexes.FEW)::contains),
+                            () -> sources,
+                            context)
+                    .rows;
+            String keys = "(SELECT hashed FROM %s UNION ALL SELECT hashed FROM %s)"
+                    .formatted(rows.keyHashes(sources, Side.SOURCE), rows.keyHashes(targets, Side.TARGET));
+            BiFunction<Side, UnaryOperator<Table>, Table> narrowed =
+                    (side, widen) -> context.carryover.paneIndexes.narrowed(
+                            context.engine,
+                            new PaneIndexes.Owner(name, side, rows.keyTypes()),
+                            side == Side.SOURCE ? sources : targets,
+                            some -> rows.keyHashes(widen.apply(some), side),
+                            keys);
+            RowMatcher near = matcher(
+                    table,
+                    narrowed.apply(Side.TARGET, Table::withCounterparts),
+                    () -> narrowed.apply(Side.SOURCE, Table::withUnmeasured).withUnmeasured(),
+                    context);
+            if (near.rows.keyTypes().equals(rows.keyTypes())) {
+                return near;
+            }
+        }
+        return matcher(table, targets, sources::withUnmeasured, context);
+    }
+
+    private RowMatcher matcher(Table table, Table targets, Supplier<Table> unmeasured, MeasureContext context) {
+        return matcher(new ColumnMapping(table, targets.withCounterparts(), renames, unmeasured), context);
+    }
+
+    private RowMatcher matcher(ColumnMapping tables, MeasureContext context) {
+        Table table = tables.source;
+        Table targets = tables.target;
         List<Pair> keys = key.stream().map(tables::pair).toList();
         List<Pair> values = compareRest
                 ? rest(tables, keys, context)
@@ -228,10 +276,11 @@ public final class Accuracy implements Measure {
         if (!tables.source.isWindow() || !context.any(found, Findings.EXTRA)) {
             return found;
         }
-        Table unmeasured = context.table(tables.source.source()).withUnmeasured();
+        Table unmeasured = tables.unmeasured.get();
         String late = Table.TIME + " < " + context.carryover.windowStart;
         return context.any(unmeasured.relation(), late)
-                ? matcher(unmeasured, tables.target, context).withoutCopiesOf(late, found)
+                ? matcher(new ColumnMapping(unmeasured, tables.target, renames, tables.unmeasured), context)
+                        .withoutCopiesOf(late, found)
                 : found;
     }
 

@@ -50,6 +50,7 @@ final class BoundAccuracy implements BoundMeasure {
     /** The members of a {@link RowMatcher} that this class needs, under the same names. */
     record Pairing(boolean keyed, List<Pair> identity, List<Compared> changeable, Supplier<Findings> findings) {}
 
+    private static final int MAX_LISTED_IDS = 100;
     private static final String CHANGED = Findings.CHANGED;
     private static final String MISSING = Findings.MISSING;
     private static final String EXTRA = Findings.EXTRA;
@@ -246,7 +247,12 @@ final class BoundAccuracy implements BoundMeasure {
                 SELECT sid, tid, s.%1$s, t.%1$s%2$s
                 FROM %3$s f LEFT JOIN %4$s s ON s.%6$s = sid LEFT JOIN %5$s t ON t.%6$s = tid
                 ORDER BY sid NULLS LAST, tid""".formatted(
-                        Table.RECORD, SqlLists.more(shown), chosen, source.relation(), target.relation(), Table.ID);
+                        Table.RECORD,
+                        SqlLists.more(shown),
+                        chosen,
+                        narrowed(source, chosen, "sid"),
+                        narrowed(target, chosen, "tid"),
+                        Table.ID);
         FindingReader reader = new FindingReader(
                 source.positions(),
                 target.positions(),
@@ -257,6 +263,20 @@ final class BoundAccuracy implements BoundMeasure {
                         .map(column -> column.pair().source().name())
                         .toList());
         new BadRowsQuery(sql, reader).copy(context.engine, records);
+    }
+
+    /** Returns a relation with at least the chosen rows. A scan skips row groups for OR, but not for IN or a join. */
+    private String narrowed(Table table, String chosen, String id) {
+        if (!table.isComputed()) {
+            return table.relation();
+        }
+        List<String> ids = new ArrayList<>();
+        context.engine.query(
+                "SELECT %1$s FROM %2$s WHERE %1$s IS NOT NULL LIMIT %3$s".formatted(id, chosen, MAX_LISTED_IDS),
+                row -> ids.add(Table.ID + " = " + row.count(0)));
+        return ids.size() == MAX_LISTED_IDS
+                ? table.relation()
+                : "(SELECT * FROM %s WHERE %s)".formatted(table.relation(), SqlLists.any(ids));
     }
 
     @Override

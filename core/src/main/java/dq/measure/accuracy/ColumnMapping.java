@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Maps each source column to the target column of the same name, or to the column that {@code rename} gives. */
@@ -31,6 +32,18 @@ final class ColumnMapping {
             return new Pair(source, target, other);
         }
 
+        /** Returns one side's typed column, if comparing the typed columns gives the same as comparing the forms. */
+        Optional<String> original(Side side) {
+            Column.Original own = source.original();
+            Column.Original other = target.original();
+            return own != null
+                            && other != null
+                            && own.type().equals(other.type())
+                            && normalization.equals(Normalization.NONE)
+                    ? Optional.of((side == Side.SOURCE ? own : other).sql())
+                    : Optional.empty();
+        }
+
         /** Returns SQL for one side's comparable form, given that side's column in some table. */
         String form(Side side, UnaryOperator<Column> bind, Dialect dialect) {
             return normalization.form(bind.apply(side.of(this)), side, dialect);
@@ -40,10 +53,18 @@ final class ColumnMapping {
     final Table source;
     final Table target;
 
+    /** Gives the whole source with the rows that no window has measured, as far as they can matter to this window. */
+    final Supplier<Table> unmeasured;
+
     /** The target name of each renamed column, by the path of the source column. */
     private final Map<String, ColumnRef> renamed = new HashMap<>();
 
     ColumnMapping(Table source, Table target, Map<ColumnRef, ColumnRef> renames) {
+        this(source, target, renames, source::withUnmeasured);
+    }
+
+    ColumnMapping(Table source, Table target, Map<ColumnRef, ColumnRef> renames, Supplier<Table> unmeasured) {
+        this.unmeasured = unmeasured;
         this.source = source;
         this.target = target;
         renames.forEach((from, to) -> renamed.put(source.column(from).path(), to));

@@ -1,17 +1,24 @@
 package dq.measure.accuracy;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import dq.engine.ChangeColumns;
 import dq.engine.Column;
 import dq.engine.Dialect;
 import dq.engine.Table;
 import dq.measure.SqlLists;
 import dq.measure.accuracy.ColumnMapping.Pair;
+import dq.value.ColumnType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,9 +60,38 @@ final class ComparedRows {
         return side(table, pair -> pair.form(side, column -> column, dialect), precedence, false);
     }
 
+    /** Returns the side with the files' own values, in place of forms, for the columns that have one type in both. */
+    String originalSide(Table table, Side side) {
+        Set<Pair> tolerant = values.stream()
+                .filter(value -> value.tolerance() != null)
+                .map(Compared::pair)
+                .collect(toSet());
+        return side(
+                table,
+                pair -> pair.original(side)
+                        .filter(sql -> !tolerant.contains(pair))
+                        .orElseGet(() -> pair.form(side, column -> column, dialect)),
+                precedence,
+                false);
+    }
+
     /** Returns the side for another table of the same source, with further select items. */
     String reboundSide(Table table, Side side, List<String> more) {
         return side(table, pair -> pair.form(side, table::rebind, dialect), more, false);
+    }
+
+    /** Returns the hash of each row's key, as {@code hashed}, with the row's time. */
+    String keyHashes(Table table, Side side) {
+        return "(SELECT %s AS hashed, %s FROM %s)"
+                .formatted(dialect.hash(keyNames), Table.TIME, reboundSide(table, side, List.of(Table.TIME)));
+    }
+
+    /** Returns the types by which both sides' keys are compared. */
+    List<Optional<ColumnType>> keyTypes() {
+        return key.stream()
+                .flatMap(pair -> Stream.of(pair.source(), pair.target()))
+                .map(column -> Optional.ofNullable(column.type()))
+                .toList();
     }
 
     /** Returns a rebound side in which a delete keeps what it has of the key's columns, and so is one of its versions. */
@@ -115,8 +151,12 @@ final class ComparedRows {
     /** Returns the findings of a join, in the form of {@link Findings#bad}. */
     String compare(String sources, String join, String targets, List<String> on) {
         List<String> differs = IntStream.range(0, values.size())
-                .mapToObj(i -> "(s.%1$s IS NOT NULL AND t.%1$s IS NOT NULL AND NOT %2$s)"
-                        .formatted(Table.ID, alike(i, Side.SOURCE)))
+                .mapToObj(i -> "CASE WHEN (s.%1$s & t.%1$s) IS NULL THEN false ELSE %2$s END"
+                        .formatted(
+                                Table.ID,
+                                values.get(i).tolerance() == null
+                                        ? "s.v%1$s IS DISTINCT FROM t.v%1$s".formatted(i)
+                                        : "NOT " + alike(i, Side.SOURCE)))
                 .toList();
         return """
                 SELECT * FROM (SELECT s.%1$s AS sid, t.%1$s AS tid%2$s FROM %3$s s %4$s JOIN %5$s t ON %6$s)
@@ -142,6 +182,40 @@ final class ComparedRows {
                 + SqlLists.all(IntStream.range(0, values.size())
                         .mapToObj(i -> alike(i, left))
                         .toList());
+    }
+
+    /**
+     * Returns the rows that match no row of the other side within the tolerances. Only rows in the same or neighbouring
+     * {@linkplain Tolerance#band bands} are compared, so that a key with many rows does not compare every pair of them.
+     */
+    String unmatched(String own, String other, Side side) {
+        List<String> bands = IntStream.range(0, values.size())
+                .boxed()
+                .flatMap(i ->
+                        Stream.ofNullable(values.get(i).tolerance()).map(tolerance -> tolerance.band("v" + i, dialect)))
+                .limit(2)
+                .toList();
+        List<String> names = SqlLists.names("b", bands.size());
+        String near = "(SELECT *%s FROM %s%s)"
+                .formatted(
+                        SqlLists.more(SqlLists.aliased(
+                                IntStream.range(0, bands.size())
+                                        .mapToObj(i -> bands.get(i) + " + step_" + names.get(i))
+                                        .toList(),
+                                "b")),
+                        own,
+                        names.stream()
+                                .map(" CROSS JOIN (VALUES (-1), (0), (1)) steps_%1$s(step_%1$s)"::formatted)
+                                .collect(joining()));
+        return "(SELECT * FROM %s s ANTI JOIN (SELECT %s FROM %s s SEMI JOIN (SELECT *%s FROM %s) t ON %s AND %s) t ON s.%2$s = t.%2$s)"
+                .formatted(
+                        own,
+                        Table.ID,
+                        near,
+                        SqlLists.more(SqlLists.aliased(bands, "b")),
+                        other,
+                        SqlLists.same(names),
+                        match(side));
     }
 
     private String alike(int value, Side left) {

@@ -2,6 +2,7 @@ package dq.measure.accuracy;
 
 import dq.RunException;
 import dq.engine.Column;
+import dq.engine.ColumnStats.Fact;
 import dq.engine.Table;
 import dq.measure.MeasureContext;
 import dq.measure.SqlLists;
@@ -15,6 +16,7 @@ import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs source rows with target rows, and produces the rows that do not match, in the form of {@link Findings#bad}. */
@@ -178,7 +180,7 @@ final class RowMatcher {
     /** Returns a function that builds the query comparing the given source and target rows by key. */
     private BinaryOperator<String> joinByKey(String target) {
         BinaryOperator<String> whole = (sources, targets) -> rows.compare(sources, "FULL", targets, keyNames);
-        boolean numbered = !sourceKey.isEmpty() && sourceKey.get(0).stats().integers();
+        boolean numbered = !sourceKey.isEmpty() && sourceKey.get(0).stats().all(Fact.INTEGER);
         Optional<KeyRanges> ranges =
                 numbered ? KeyRanges.of(context, tables.source.rows(), source, target) : Optional.empty();
         return ranges.isEmpty() ? whole : (sources, targets) -> ranges.get().join(sources, targets, whole);
@@ -208,7 +210,7 @@ final class RowMatcher {
                         .any()) {
             return Optional.empty();
         }
-        String found = context.materialize(byKey.apply(source, target));
+        String found = context.materialize(joinOfUniqueKeys(target, byKey));
         long[] unpaired = new long[2];
         context.engine.query(
                 "SELECT count(*) - count(tid), count(*) - count(sid) FROM " + found,
@@ -216,6 +218,22 @@ final class RowMatcher {
         return tables.source.rows() - unpaired[0] == candidates.count(target) - unpaired[1]
                 ? Optional.of(found)
                 : Optional.empty();
+    }
+
+    /** Returns the join, over as few rows and with as little conversion to text as the tables allow. */
+    private String joinOfUniqueKeys(String target, BinaryOperator<String> byKey) {
+        if (tables.source.isComputed() && tables.target.isComputed()) {
+            return byKey.apply(
+                    rows.originalSide(tables.source, Side.SOURCE), rows.originalSide(tables.target, Side.TARGET));
+        }
+        return IdenticalRows.others(
+                        context,
+                        tables,
+                        Stream.concat(rows.key.stream(), values.stream().map(Compared::pair))
+                                .toList())
+                .map(others -> byKey.apply(
+                        ComparedRows.among(source, others, "sid"), ComparedRows.among(target, others, "tid")))
+                .orElseGet(() -> byKey.apply(source, target));
     }
 
     /** Returns the one-to-one findings query. Unique keys need only a join; repeated keys are paired copy by copy. */
@@ -259,8 +277,7 @@ final class RowMatcher {
     }
 
     /**
-     * Returns the rows that match no row of the other side. Exact matches are removed first, because applying a
-     * tolerance compares every pair of rows that share a key.
+     * Returns the rows that match no row of the other side. Exact matches are removed first, because applying a tolerance is slower.
      */
     private String unmatched(String own, String other, Side side) {
         String inexact = "(SELECT * FROM %s s ANTI JOIN %s t ON %s)"
@@ -268,6 +285,6 @@ final class RowMatcher {
         if (values.stream().allMatch(column -> column.tolerance() == null)) {
             return inexact;
         }
-        return "(SELECT * FROM %s s ANTI JOIN %s t ON %s)".formatted(inexact, other, rows.match(side));
+        return rows.unmatched(context.materialize("SELECT * FROM " + inexact), other, side);
     }
 }

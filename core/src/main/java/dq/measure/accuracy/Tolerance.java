@@ -86,10 +86,31 @@ record Tolerance(BigDecimal amount, boolean ofTimes, boolean relative) implement
      * letter "i" followed by its nanoseconds.
      */
     String holds(String form, String otherForm, Dialect dialect) {
-        String number = ofTimes ? "(CASE WHEN substr(%1$s, 1, 1) = 'i' THEN substr(%1$s, 2) END)" : "%s";
         return relative
                 ? dialect.apply(this, form, otherForm) + " IS NOT NULL"
-                : dialect.within(number.formatted(form), number.formatted(otherForm), amount);
+                : dialect.within(digits(form), digits(otherForm), amount);
+    }
+
+    private String digits(String form) {
+        return ofTimes ? "(CASE WHEN substr(%1$s, 1, 1) = 'i' THEN substr(%1$s, 2) END)".formatted(form) : form;
+    }
+
+    /**
+     * Returns SQL for a whole number that differs by at most 1 between forms that are within this tolerance. A band is half
+     * as wide again as the tolerance, which covers rounding. Values too large for that share the outermost band.
+     */
+    String band(String form, Dialect dialect) {
+        if (relative && amount.doubleValue() >= 0.9) {
+            return "0";
+        }
+        String number = "coalesce(%s, 0)".formatted(dialect.number(digits(form)));
+        double width = 1.5 * (relative ? -Math.log1p(-amount.doubleValue()) : amount.doubleValue());
+        width = Math.min(Math.max(width, 1e-6), 1e280);
+        return "floor(least(greatest(%1$s, -%2$s), %2$s) / %3$s)"
+                .formatted(
+                        relative ? "ln(greatest(abs(%s), 1e-300))".formatted(number) : number,
+                        "CAST('%s' AS DOUBLE)".formatted(width * 1e14),
+                        "CAST('%s' AS DOUBLE)".formatted(width));
     }
 
     /** Returns a text if both values are numbers within this share of the first, and otherwise null. */

@@ -4,6 +4,7 @@ import dq.engine.Table;
 import dq.measure.MeasureContext;
 import dq.measure.SqlLists;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,21 +14,21 @@ import org.jspecify.annotations.Nullable;
 final class UnmeasuredRows {
     private final MeasureContext context;
     private final ComparedRows rows;
-    private final String source;
+    private final Supplier<Table> unmeasured;
     private final boolean streamed;
     private @Nullable String all;
 
     UnmeasuredRows(MeasureContext context, ColumnMapping tables, ComparedRows rows) {
         this.context = context;
         this.rows = rows;
-        source = tables.source.source();
+        unmeasured = tables.unmeasured;
         streamed = tables.source.isWindow() && tables.target.isWindow();
     }
 
     /** Returns the source side, with the window's own rows and the unmeasured ones. */
     private String all() {
         if (all == null) {
-            all = rows.reboundSide(context.table(source).withUnmeasured(), Side.SOURCE, List.of(Table.MARGIN));
+            all = rows.reboundSide(unmeasured.get(), Side.SOURCE, List.of(Table.MARGIN));
         }
         return all;
     }

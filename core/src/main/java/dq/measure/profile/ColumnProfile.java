@@ -2,6 +2,7 @@ package dq.measure.profile;
 
 import dq.Words;
 import dq.engine.Column;
+import dq.engine.ColumnStats.Fact;
 import dq.engine.Dialect;
 import dq.engine.Row;
 import dq.engine.Table;
@@ -72,19 +73,21 @@ final class ColumnProfile {
         earliest = scan.add("min(" + instant + ")");
         latest = scan.add("max(" + instant + ")");
         // Most text starts with a letter, and such values skip the regular expression.
-        String lookalike =
-                (type != null && !type.numeric()) || (plain && column.stats().visible())
-                        ? Table.NOTHING
-                        : scan.let(
-                                3,
-                                "CASE WHEN NOT (%2$s) OR (%1$s >= ':' AND %1$s < '~') THEN NULL WHEN %3$s THEN %1$s END"
-                                        .formatted(text, numbers.leftOut, dialect.matches(text, LIKE_A_NUMBER)));
+        String lookalike = (type != null && !type.numeric())
+                        || (plain
+                                && column.stats().all(Fact.VISIBLE)
+                                && (type == null || column.stats().all(Fact.WORD)))
+                ? Table.NOTHING
+                : scan.let(
+                        3,
+                        "CASE WHEN NOT (%2$s) OR (%1$s >= ':' AND %1$s < '~') THEN NULL WHEN %3$s THEN %1$s END"
+                                .formatted(text, numbers.leftOut, dialect.matches(text, LIKE_A_NUMBER)));
         missed = scan.add("count(" + lookalike + ")");
         missedExample = scan.add("min(" + lookalike + ")");
     }
 
     /** Returns a warning if the numeric metrics omit number-like values, since a threshold could pass without them. */
-    Optional<String> warning(Row row) {
+    Optional<String> warning(Row row, String name) {
         String example = row.text(missedExample);
         if (example == null) {
             return Optional.empty();
@@ -95,11 +98,7 @@ final class ColumnProfile {
                 : "write plain decimals, or give a CSV source decimal-separator: \".\" or \",\" to read padded and grouped"
                         + " numbers; if they are text, declare the column a string in types";
         return Optional.of("the numeric metrics of %s leave out %s like %s; %s"
-                .formatted(
-                        Words.quoted(column.name()),
-                        Words.count(row.count(missed), "value"),
-                        Words.quoted(example),
-                        remedy));
+                .formatted(Words.quoted(name), Words.count(row.count(missed), "value"), Words.quoted(example), remedy));
     }
 
     /** Returns all metrics in their output order. Metrics that need another query hold placeholders. */

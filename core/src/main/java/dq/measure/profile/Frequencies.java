@@ -3,7 +3,6 @@ package dq.measure.profile;
 import static java.util.Objects.requireNonNull;
 
 import dq.engine.Column;
-import dq.engine.Row;
 import dq.engine.Table;
 import dq.measure.Group;
 import dq.measure.Grouping;
@@ -24,6 +23,8 @@ final class Frequencies {
 
     /** A column with up to this many values also has its rarest listed, since those are often the dirty ones. */
     private static final int FEW = 50;
+
+    private record Frequency(long distinct, String value, long count) {}
 
     private Frequencies() {}
 
@@ -48,26 +49,29 @@ final class Frequencies {
                                 table.relation(),
                                 form.equals(text) ? "form" : "coalesce(min(nullif(text, form)), form)");
         int width = grouping.forms().size();
-        Map<Group, List<Row>> common = new HashMap<>();
+        Map<Group, List<Frequency>> common = new HashMap<>();
         context.engine.query(
                 context.dialect.commonest(frequencies, grouping.names(), FEW),
                 row -> common.computeIfAbsent(Group.at(row, width), group -> new ArrayList<>())
-                        .add(row));
+                        .add(new Frequency(
+                                row.count(width), requireNonNull(row.text(width + 1)), row.count(width + 2))));
         common.forEach((group, rows) -> {
-            long distinct = rows.get(0).count(width);
+            long distinct = rows.get(0).distinct;
             List<Metric> values = rows.stream()
-                    .sorted(Comparator.<Row>comparingLong(row -> -row.count(width + 2))
-                            .thenComparing(row -> requireNonNull(row.text(width + 1))))
-                    .<Metric>map(row -> new Metrics()
-                            .put("value", Metric.of(row.text(width + 1)))
-                            .put("count", row.count(width + 2)))
+                    .sorted(Comparator.comparingLong(Frequency::count)
+                            .reversed()
+                            .thenComparing(Frequency::value))
+                    .<Metric>map(row ->
+                            new Metrics().put("value", Metric.of(row.value)).put("count", row.count))
                     .toList();
             Metrics profile = requireNonNull(profiles.get(group))
                     .put("distinct", distinct)
-                    .put("top", new Metric.Series(values.subList(0, Math.min(TOP, values.size()))));
+                    .put("top", new Metric.Series(List.copyOf(values.subList(0, Math.min(TOP, values.size())))));
             if (distinct > TOP && distinct <= FEW) {
                 profile.put(
-                        "rare", new Metric.Series(values.subList(Math.max(TOP, values.size() - TOP), values.size())));
+                        "rare",
+                        new Metric.Series(
+                                List.copyOf(values.subList(Math.max(TOP, values.size() - TOP), values.size()))));
             }
         });
     }

@@ -1,7 +1,11 @@
 package dq.measure.profile;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dq.Json;
+import dq.engine.Dialect;
+import dq.engine.NestedSql;
 import dq.engine.Row;
 import dq.engine.Table;
 import dq.measure.Group;
@@ -12,12 +16,12 @@ import dq.measure.SqlLists;
 import dq.result.Metric;
 import dq.result.Metrics;
 import java.math.BigDecimal;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes the standard deviation, variance, kurtosis and quantiles of a column's numbers. A second pass centres the
@@ -127,39 +131,60 @@ final class Moments {
             Map<Group, Row> tallies,
             boolean exactly) {
         String type = exactly ? "DECIMAL(38, 0)" : "DOUBLE";
-        List<String> centres = new ArrayList<>();
+        Map<Group, List<String>> centres = new HashMap<>();
         tallies.forEach((group, row) -> {
             if (numbers.count(row) > 0) {
                 Object centre = exactly
                         ? numbers.centre(row).toBigInteger()
                         : numbers.centre(row).doubleValue();
-                centres.add("(CAST('%s' AS %s), CAST('%s' AS DOUBLE)%s)"
-                        .formatted(
-                                centre,
-                                type,
-                                scale(numbers, row),
-                                SqlLists.more(group.forms.stream()
-                                        .map(context.dialect::literal)
-                                        .toList())));
+                centres.put(group, List.of(centre.toString(), Double.toString(scale(numbers, row))));
             }
         });
-        String number = tallies.values().stream().allMatch(numbers::pure)
-                ? "CAST(" + numbers.text + " AS DOUBLE)"
-                : context.dialect.number(numbers.text);
+        String number = tallies.values().stream().allMatch(numbers::pure) ? numbers.pureNumber : numbers.number;
         String deviation = exactly
                 ? "CASE WHEN x IS NOT NULL THEN CAST(CAST(text AS DECIMAL(38, 0)) - centre AS DOUBLE) END"
                 : "x - centre";
         return """
                 (SELECT s.*, scale, (%s) / scale AS z
                  FROM (SELECT %s AS text, %s AS x%s FROM %s) s
-                 JOIN (VALUES %s) t(centre, scale%s) ON %s)""".formatted(
+                 JOIN (SELECT CAST(n0 AS %s) AS centre, CAST(n1 AS DOUBLE) AS scale%s FROM %s) t ON %s)""".formatted(
                         deviation,
                         numbers.text,
                         number,
                         SqlLists.more(SqlLists.aliased(grouping.forms(), "g")),
                         table.relation(),
-                        SqlLists.list(centres),
+                        type,
                         SqlLists.more(grouping.names()),
+                        relation(centres, grouping, context.dialect),
                         SqlLists.same(grouping.names()));
+    }
+
+    /**
+     * Returns a relation with each group's forms, and its two numbers as the texts {@code n0} and {@code n1}. Groups are
+     * passed as one JSON text, because a long VALUES list takes far more time and memory to plan.
+     */
+    private static String relation(Map<Group, List<String>> numbers, Grouping grouping, Dialect dialect) {
+        if (grouping.isWhole()) {
+            return "(SELECT %s)"
+                    .formatted(SqlLists.list(SqlLists.aliased(
+                            requireNonNull(numbers.get(Group.WHOLE)).stream()
+                                    .map(dialect::literal)
+                                    .toList(),
+                            "n")));
+        }
+        List<String> names = SqlLists.concat(SqlLists.names("n", 2), grouping.names());
+        String rows = numbers.entrySet().stream()
+                .map(group -> Json.objectOf(
+                        names,
+                        Stream.<@Nullable String>concat(group.getValue().stream(), group.getKey().forms.stream())
+                                .toArray(String[]::new)))
+                .collect(joining(",", "[", "]"));
+        NestedSql sql = dialect.nesting();
+        return "(SELECT %s FROM (SELECT %s AS item))"
+                .formatted(
+                        SqlLists.list(names.stream()
+                                .map(name -> sql.member("item", name) + " AS " + name)
+                                .toList()),
+                        sql.rows(sql.elements(dialect.literal(rows))));
     }
 }

@@ -3,6 +3,7 @@ package dq.measure.profile;
 import static java.util.Objects.requireNonNull;
 
 import dq.engine.Column;
+import dq.engine.ColumnStats.Fact;
 import dq.engine.Engine;
 import dq.engine.NestedSql;
 import dq.engine.Table;
@@ -116,7 +117,7 @@ public final class NestedFields {
     }
 
     private static Supplier<Field> planned(SharedScan scan, Column column, Table table, Grouping by, int depth) {
-        if (column.stats().integers() || (column.type() != null && column.type() != ColumnType.Simple.JSON)) {
+        if (column.stats().all(Fact.SCALAR) || (column.type() != null && column.type() != ColumnType.Simple.JSON)) {
             return () -> new Field(column, table, by, Shape.SCALAR, depth);
         }
         int present = scan.add("count(" + column.sql() + ")");

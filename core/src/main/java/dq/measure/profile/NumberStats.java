@@ -1,6 +1,7 @@
 package dq.measure.profile;
 
 import dq.engine.Column;
+import dq.engine.ColumnStats;
 import dq.engine.Dialect;
 import dq.engine.Row;
 import dq.engine.Table;
@@ -44,9 +45,15 @@ final class NumberStats {
     /** A SQL condition that is true if the value is not counted as a number. It is valid from stage 3 of the scan. */
     final String leftOut;
 
+    /** SQL for the value as a DOUBLE, or null if it is no number. */
+    final String number;
+
+    /** The same, for a column in which every value is a number. */
+    final String pureNumber;
+
     private final int present;
     private final Kind integers;
-    private final Kind longIntegers;
+    private final @Nullable Kind longIntegers;
     private final List<Kind> kinds;
 
     NumberStats(Column column, SharedScan scan, Dialect dialect) {
@@ -56,10 +63,29 @@ final class NumberStats {
                 : type.numeric()
                         ? "(CASE WHEN %s THEN %s END)".formatted(dialect.fits(column.sql(), type), column.sql())
                         : Table.NOTHING;
-        String value = scan.let(0, text);
+        number = dialect.number(text);
+        pureNumber = column.stats().plain() ? number : "CAST(" + text + " AS DOUBLE)";
+        // A dialect knows a column by its own name.
+        String value = type == null ? text : scan.let(0, text);
         String integer = scan.let(1, dialect.integer(value));
-        String other = scan.let(2, "CASE WHEN %s IS NULL THEN %s END".formatted(integer, dialect.number(value)));
+        present = scan.add("count(" + value + ")");
+        integers = new Kind(
+                scan,
+                integer,
+                function -> function.equals("sum") ? dialect.sumOfIntegers(integer) : function + "(" + integer + ")");
+        String ifNoInteger = "CASE WHEN " + integer + " IS NULL THEN %s END";
+        String other = scan.let(2, ifNoInteger.formatted(dialect.number(value)));
         leftOut = integer + " IS NULL AND " + other + " IS NULL";
+        ColumnStats stats = column.stats();
+        if (stats.plain()) {
+            longIntegers = null;
+            kinds = stats.scale() == 0
+                    ? List.of(integers)
+                    : List.of(
+                            integers,
+                            new Kind(scan, scan.let(2, ifNoInteger.formatted(dialect.decimal(value, stats.scale())))));
+            return;
+        }
         String ifOther = "CASE WHEN " + other + " IS NULL THEN NULL WHEN %s THEN %s END";
         String longInteger =
                 scan.let(3, ifOther.formatted(dialect.matches(value, "[+-]?[0-9]+"), dialect.longInteger(value)));
@@ -70,18 +96,8 @@ final class NumberStats {
                         "CAST(" + value + " AS DECIMAL(38, 10))"));
         String rest =
                 scan.let(4, "CASE WHEN %s IS NULL AND %s IS NULL THEN %s END".formatted(longInteger, decimal, other));
-        present = scan.add("count(" + value + ")");
-        integers = new Kind(
-                scan,
-                integer,
-                function -> function.equals("sum") ? dialect.sumOfIntegers(integer) : function + "(" + integer + ")");
-        boolean plain = column.stats().plain();
-        longIntegers = plain
-                ? new Kind(scan, "CAST(NULL AS BIGINT)")
-                : new Kind(scan, longInteger, function -> dialect.ofLongIntegers(function, longInteger));
-        kinds = plain
-                ? List.of(integers)
-                : List.of(integers, longIntegers, new Kind(scan, decimal), new Kind(scan, rest));
+        longIntegers = new Kind(scan, longInteger, function -> dialect.ofLongIntegers(function, longInteger));
+        kinds = List.of(integers, longIntegers, new Kind(scan, decimal), new Kind(scan, rest));
     }
 
     long count(Row row) {
@@ -94,7 +110,7 @@ final class NumberStats {
     }
 
     boolean whole(Row row) {
-        return count(row) == row.count(integers.count()) + row.count(longIntegers.count());
+        return count(row) == row.count(integers.count()) + (longIntegers == null ? 0 : row.count(longIntegers.count()));
     }
 
     /** Returns the smallest number. The column must have at least one number. */

@@ -9,6 +9,7 @@ import dq.config.Key;
 import dq.config.MetricNames;
 import dq.engine.Column;
 import dq.engine.Projection;
+import dq.engine.Row;
 import dq.engine.Table;
 import dq.measure.BoundMeasure;
 import dq.measure.Group;
@@ -25,6 +26,7 @@ import dq.result.Summary;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -102,53 +104,88 @@ public final class Profiling implements Measure {
             SharedScan scan = context.scan(table, grouping);
             int total = scan.count();
             Map<Column, ColumnProfile> profiles = new HashMap<>();
+            boolean wide = columns.size() > StackedColumns.FEW && table.rows() > 0;
             columns.stream()
-                    .filter(column -> !column.everyElement())
+                    .filter(column -> !wide && !column.everyElement())
                     .forEach(column ->
                             profiles.put(column, new ColumnProfile(column, scan, context.dialect.on(column))));
             return () -> {
                 Map<Group, Metrics> metrics = scan.read((group, row) ->
                         new Metrics().put("total", row.count(total)).put("columns", new Metrics()));
-                // The fields of one object share a scan of their own.
-                Map<Table, SharedScan> scans = new HashMap<>(Map.of(table, scan));
-                fields.all()
-                        .forEach(field -> profiles.computeIfAbsent(
-                                field.column(),
-                                column -> new ColumnProfile(
-                                        column,
-                                        scans.computeIfAbsent(
-                                                field.table(),
-                                                nested -> new SharedScan(
-                                                        context.engine, nested.relation(), field.grouping(grouping))),
-                                        context.dialect)));
+                Map<NestedFields.Field, Map<Group, Metrics>> described =
+                        wide ? describeStacked(grouping, metrics.size()) : describeEach(grouping, scan, profiles);
                 for (NestedFields.Field field : fields.all()) {
-                    Map<Group, Metrics> column = describe(
-                            field,
-                            field.grouping(grouping),
-                            requireNonNull(profiles.get(field.column())),
-                            requireNonNull(scans.get(field.table())));
+                    Map<Group, Metrics> column = described.getOrDefault(field, Map.of());
+                    if (field.shape() != NestedFields.Shape.SCALAR
+                            && field.column().type() == null) {
+                        column.values()
+                                .forEach(own -> own.put(
+                                        "type",
+                                        Metric.of(Spelling.fold(field.shape().name()))));
+                    }
                     metrics.forEach((group, own) -> own.nested("columns")
-                            .put(field.column().name(), column.getOrDefault(group, withoutElements())));
+                            .put(
+                                    field.column().name(),
+                                    column.containsKey(group) ? requireNonNull(column.get(group)) : withoutElements()));
                 }
                 return metrics;
             };
         }
 
-        private Map<Group, Metrics> describe(
-                NestedFields.Field field, Grouping grouping, ColumnProfile profile, SharedScan scan) {
+        /** Describes each field by queries of its own. The profiles that are given have been planned in the table's scan. */
+        private Map<NestedFields.Field, Map<Group, Metrics>> describeEach(
+                Grouping grouping, SharedScan scan, Map<Column, ColumnProfile> profiles) {
+            // The fields of one object share a scan of their own.
+            Map<Table, SharedScan> scans = new HashMap<>(Map.of(table, scan));
+            fields.all()
+                    .forEach(field -> profiles.computeIfAbsent(
+                            field.column(),
+                            column -> new ColumnProfile(
+                                    column,
+                                    scans.computeIfAbsent(
+                                            field.table(),
+                                            nested -> new SharedScan(
+                                                    context.engine, nested.relation(), field.grouping(grouping))),
+                                    context.dialect)));
+            Map<NestedFields.Field, Map<Group, Metrics>> described = new HashMap<>();
+            for (NestedFields.Field field : fields.all()) {
+                ColumnProfile profile = requireNonNull(profiles.get(field.column()));
+                SharedScan own = requireNonNull(scans.get(field.table()));
+                described.put(field, describe(field.table(), field.grouping(grouping), profile, own));
+                if (grouping.isWhole()) {
+                    warn(profile, requireNonNull(own.rows().get(Group.WHOLE)), field);
+                }
+            }
+            return described;
+        }
+
+        private Map<NestedFields.Field, Map<Group, Metrics>> describeStacked(Grouping grouping, int groups) {
+            Map<NestedFields.Field, Map<Group, Metrics>> described = new HashMap<>();
+            for (StackedColumns stack : StackedColumns.of(fields.all(), grouping, groups, context.dialect)) {
+                NestedFields.Field stacked = stack.field();
+                SharedScan scan = new SharedScan(context.engine, stacked.table().relation(), stacked.by());
+                ColumnProfile profile = new ColumnProfile(stacked.column(), scan, context.dialect.on(stacked.column()));
+                describe(stacked.table(), stacked.by(), profile, scan)
+                        .forEach((group, metrics) -> described
+                                .computeIfAbsent(stack.memberOf(group), first -> new HashMap<>())
+                                .put(group.outer(), metrics));
+                if (grouping.isWhole()) {
+                    new TreeMap<>(scan.rows()).forEach((group, row) -> warn(profile, row, stack.memberOf(group)));
+                }
+            }
+            return described;
+        }
+
+        private Map<Group, Metrics> describe(Table rows, Grouping grouping, ColumnProfile profile, SharedScan scan) {
             Map<Group, Metrics> column = scan.read((group, row) -> profile.metrics(row));
-            if (grouping.isWhole()) {
-                profile.warning(requireNonNull(scan.rows().get(Group.WHOLE)))
-                        .ifPresent(warning -> context.warnings.accept(table.source() + ": " + warning));
-            }
-            Frequencies.add(context, field.table(), grouping, profile.column, column);
-            Moments.add(context, field.table(), grouping, profile.numbers, scan.rows(), quantiles, column);
-            if (field.shape() != NestedFields.Shape.SCALAR && field.column().type() == null) {
-                column.values()
-                        .forEach(own -> own.put(
-                                "type", Metric.of(Spelling.fold(field.shape().name()))));
-            }
+            Frequencies.add(context, rows, grouping, profile.column, column);
+            Moments.add(context, rows, grouping, profile.numbers, scan.rows(), quantiles, column);
             return column;
+        }
+
+        private void warn(ColumnProfile profile, Row row, NestedFields.Field field) {
+            profile.warning(row, field.column().name())
+                    .ifPresent(warning -> context.warnings.accept(table.source() + ": " + warning));
         }
 
         /** Returns the profile of an array's elements in a group whose arrays are all empty. */

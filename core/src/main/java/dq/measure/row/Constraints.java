@@ -149,6 +149,7 @@ record Constraints(
     }
 
     List<RowCheck.Fault> faults(Column column, Dialect dialect) {
+        Dialect own = dialect.on(column);
         ColumnType meant = typeOf(column);
         List<RowCheck.Fault> faults = new ArrayList<>();
         if (column.everyElement()) {
@@ -160,12 +161,11 @@ record Constraints(
         if (type != null && meant != null) {
             String format = meant instanceof ColumnType.Time time ? " (" + time.format() + ")" : "";
             faults.add(unless(
-                    text -> dialect.on(column).fits(text, meant),
+                    text -> own.fits(text, meant),
                     "is not " + (meant == ColumnType.Simple.INT ? "an " : "a ") + meant.label() + format));
         }
         bounds.forEach(bound -> faults.add(unless(
-                comparison(bound, bound.side.operator, meant, dialect),
-                "is not " + bound.side.words + " " + bound.text)));
+                comparison(bound, bound.side.operator, meant, own), "is not " + bound.side.words + " " + bound.text)));
         tests.forEach(test -> faults.add(unless(text -> test.holds().apply(dialect, text), test.words())));
         if (pattern != null) {
             String regex = pattern;
@@ -180,7 +180,7 @@ record Constraints(
             faults.add(unless(
                     // Comparisons treat "t" and "1" as true, but a schema must reject them.
                     text -> (meant == ColumnType.Simple.BOOLEAN ? dialect.fits(text, meant) + " AND " : "")
-                            + dialect.comparable(text, compared) + " IN (" + allowed + ")",
+                            + own.comparable(text, compared) + " IN (" + allowed + ")",
                     "is not one of " + SummaryText.few(values, ", ")));
         }
         return faults;

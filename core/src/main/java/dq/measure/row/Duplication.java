@@ -102,6 +102,7 @@ public final class Duplication implements Measure {
         private final Grouping by;
         private final MeasureContext context;
         private final List<String> forms;
+        private final List<String> groupKey;
         private final String noKey;
         private @Nullable DuplicateKeyFilter duplicateKeyFilter;
 
@@ -113,6 +114,7 @@ public final class Duplication implements Measure {
             forms = key.isEmpty()
                     ? List.of(Table.NOTHING)
                     : Grouping.of(key, context.dialect).forms();
+            groupKey = SqlLists.groupKey(forms, context.dialect);
             noKey = SqlLists.all(
                     key.stream().map(column -> column.sql() + " IS NULL").toList());
         }
@@ -143,7 +145,7 @@ public final class Duplication implements Measure {
             int total = scan.count();
             int nullKeys = scan.countIf(noKey);
             return () -> {
-                List<String> columns = SqlLists.concat(grouping.names(), SqlLists.names("k", forms.size()));
+                List<String> columns = SqlLists.concat(grouping.names(), SqlLists.names("k", groupKey.size()));
                 String repeated = """
       (SELECT count(*) AS n, %1$s AS here%2$s FROM (SELECT %3$s AS own, %4$s FROM %5$s)
        GROUP BY %6$s HAVING count(*) > 1 AND %1$s > 0)""".formatted(
@@ -151,7 +153,7 @@ public final class Duplication implements Measure {
                                 SqlLists.more(grouping.names()),
                                 own(),
                                 SqlLists.list(SqlLists.concat(
-                                        SqlLists.aliased(grouping.forms(), "g"), SqlLists.aliased(forms, "k"))),
+                                        SqlLists.aliased(grouping.forms(), "g"), SqlLists.aliased(groupKey, "k"))),
                                 duplicateKeyFilter().among(keyed()),
                                 SqlLists.list(columns));
                 SharedScan keys =
@@ -211,7 +213,7 @@ public final class Duplication implements Measure {
                             Table.ID,
                             Table.RECORD,
                             SqlLists.more(key.stream().map(Column::sql).toList()),
-                            SqlLists.list(forms),
+                            SqlLists.list(groupKey),
                             duplicateKeyFilter().among(keyed()),
                             pick.filter(by, context.dialect),
                             pick.limit(),

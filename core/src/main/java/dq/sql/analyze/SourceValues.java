@@ -130,7 +130,7 @@ public record SourceValues(
                 .inference
                 .engine
                 .dialect()
-                .on(new Column(path, path, path, "v", declared, false, stats, StoredType.Scalar.UNKNOWN, null));
+                .on(new Column(path, path, path, "v", declared, false, stats, StoredType.Scalar.UNKNOWN, null, null));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dq.stream.buffer;
 
 import dq.ScratchFolder;
+import dq.result.Window;
 import dq.stream.window.WindowAssigner;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +48,8 @@ public final class Panes {
     private Segment segment(long time) {
         if (last == null || !assigner.isIn(lastPane, time)) {
             lastPane = assigner.paneOf(time);
-            last = open.computeIfAbsent(lastPane, first -> new Segment(scratch));
+            last = open.computeIfAbsent(
+                    lastPane, first -> new Segment(new Window(first, first + assigner.pane()), scratch));
         }
         return last;
     }

@@ -12,6 +12,7 @@ import dq.engine.IdSet;
 import dq.load.LoadedSource;
 import dq.load.SourceLoader;
 import dq.result.BadRecordSink;
+import dq.result.Window;
 import dq.run.Backend;
 import dq.sink.BadRecordFiles;
 import dq.spi.ScanRequest;
@@ -41,6 +42,9 @@ public final class Segment {
     private static final int LARGEST_CHUNK = 1 << 18;
     private static final int TOMBSTONE = -1;
 
+    /** The pane's period. */
+    public final Window span;
+
     private final ScratchFolder scratch;
     private final List<ByteBuffer> chunks = new ArrayList<>();
     private final IdSet ids = new IdSet();
@@ -54,7 +58,8 @@ public final class Segment {
     private @Nullable LoadedSource paneTable;
     private @Nullable Path malformed;
 
-    Segment(ScratchFolder scratch) {
+    Segment(Window span, ScratchFolder scratch) {
+        this.span = span;
         this.scratch = scratch;
     }
 

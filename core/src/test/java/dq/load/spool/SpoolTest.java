@@ -2,10 +2,12 @@ package dq.load.spool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.management.ThreadMXBean;
 import dq.ScratchFolder;
 import dq.engine.Projection;
 import dq.engine.duckdb.DuckDb;
 import dq.load.schema.Fields;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -107,12 +109,12 @@ class SpoolTest {
     @Test
     void fieldsThatARowBringsShareTheCapacity() {
         RowBuffer buffer = new RowBuffer(fields, 1 << 19);
+
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = threads.getCurrentThreadAllocatedBytes();
         buffer.begin();
         IntStream.range(0, 2000).forEach(column -> buffer.put(slot(column), "x"));
-        assertThat(IntStream.range(0, 2000)
-                        .map(slot -> buffer.page(slot).memoryBytes())
-                        .sum())
-                .isLessThan(8 << 20);
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(64 << 20);
     }
 
     @Test

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.re2j.Pattern;
 import dq.engine.Column;
 import dq.engine.ColumnStats;
+import dq.engine.ColumnStats.Fact;
 import dq.engine.Dialect;
 import dq.engine.IdSet;
 import dq.engine.NestedSql;
@@ -51,7 +52,7 @@ final class SparkDialect implements Dialect {
     @Override
     public String comparable(String text, @Nullable ColumnType type) {
         if (type == null) {
-            return stats.canonical()
+            return stats.all(Fact.CANONICAL)
                     ? text
                     : udfs.ofText(List.of("form"), DataTypes.StringType, StrictParsing::form, text);
         }
@@ -87,6 +88,9 @@ final class SparkDialect implements Dialect {
 
     @Override
     public String integer(String text) {
+        if (stats.scale() > 0) {
+            return "(CASE WHEN NOT contains(%1$s, '.') THEN CAST(%1$s AS BIGINT) END)".formatted(text);
+        }
         return stats.plain()
                 ? plainly(text, "BIGINT")
                 : udfs.ofText(List.of("integer"), DataTypes.LongType, StrictParsing::integer, text);
@@ -100,7 +104,7 @@ final class SparkDialect implements Dialect {
     }
 
     private String plainly(String text, String type) {
-        return "CAST(%s AS %s)".formatted(stats.words() ? "NULL" : text, type);
+        return "CAST(%s AS %s)".formatted(stats.all(Fact.WORD) ? "NULL" : text, type);
     }
 
     @Override

@@ -33,6 +33,11 @@ record SparkNestedSql(Udfs udfs) implements NestedSql {
     }
 
     @Override
+    public String numberedRows(List<String> items, String index, String item) {
+        return "posexplode(%s) AS (%s, %s)".formatted(list(items), index, item);
+    }
+
+    @Override
     public String isJson(String text, char opening) {
         return "(CASE WHEN startswith(%s, '%s') THEN %s ELSE false END)"
                 .formatted(

@@ -1,0 +1,57 @@
+package dq.load.spool;
+
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hasher128;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dq.io.Bytes;
+import dq.load.schema.Fields;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * Computes the 128-bit hash of a row's texts that {@link Table#HASHES} describes. It covers each text with its length
+ * and its field's path. It does not depend on the order of the fields in the record. Not thread-safe.
+ */
+final class RowHasher {
+    private static final Hasher128 XXH3 = Hashing.xxh3_128();
+
+    private final Fields fields;
+    private final RowBuffer row;
+    private byte[] joined = new byte[1 << 10];
+    private List<Fields.Hashed> hashed = List.of();
+    private ParquetPage[] pages = {};
+    private long[] paths = {};
+
+    RowHasher(Fields fields, RowBuffer row) {
+        this.fields = fields;
+        this.row = row;
+    }
+
+    /** Puts the hash into the row that is being built, unless the source has too few fields to repay it. */
+    void hash() {
+        if (hashed.size() != fields.hashed().size()) {
+            hashed = fields.hashed();
+            pages = hashed.stream().map(field -> row.open(field.slot())).toArray(ParquetPage[]::new);
+            paths = hashed.stream().mapToLong(Fields.Hashed::pathHash).toArray();
+        }
+        if (pages.length == 0) {
+            return;
+        }
+        int size = 0;
+        for (int i = 0; i < pages.length; i++) {
+            int length = pages[i].pendingLength();
+            if (length > 0) {
+                int end = size + Long.BYTES + length;
+                if (end + Bytes.SLACK > joined.length) {
+                    joined = Arrays.copyOf(joined, 2 * end + Bytes.SLACK);
+                }
+                ParquetPage.LONGS.set(joined, size, paths[i]);
+                pages[i].copyPending(joined, size + Long.BYTES);
+                size = end;
+            }
+        }
+        HashValue128 hash = XXH3.hashBytesTo128Bits(joined, 0, size);
+        row.put(fields.hashSlot, hash.getMostSignificantBits());
+        row.put(fields.hashSlot + 1, hash.getLeastSignificantBits());
+    }
+}
