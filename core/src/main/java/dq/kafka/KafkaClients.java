@@ -96,6 +96,8 @@ public final class KafkaClients {
                 "5000",
                 "fetch.max.bytes",
                 String.valueOf(16 << 20),
+                "max.partition.fetch.bytes",
+                String.valueOf(4 << 20),
                 "fetch.max.wait.ms",
                 "100",
                 "receive.buffer.bytes",

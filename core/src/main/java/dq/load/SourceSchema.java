@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import dq.engine.Column;
 import dq.engine.ColumnStats;
 import dq.load.parquet.ParquetFileReader;
+import dq.load.schema.DistinctIntegers;
 import dq.load.schema.Field;
 import dq.load.schema.FieldSnapshot;
 import dq.load.schema.Fields;
@@ -48,6 +49,7 @@ public final class SourceSchema {
     private final Map<Field, ColumnStats> stats = new HashMap<>();
 
     private final Set<Field> unique = new HashSet<>();
+    private final Map<Field, DistinctIntegers> integers = new HashMap<>();
     private final Map<Field, Column.Original> originals = new HashMap<>();
     private Set<String> hashed = Set.of();
     private boolean computed;
@@ -144,6 +146,7 @@ public final class SourceSchema {
                     if (spool.knownUnique(field.slot)) {
                         unique.add(field);
                     }
+                    Optional.ofNullable(spool.integers(field.slot)).ifPresent(values -> integers.put(field, values));
                 });
     }
 
@@ -192,6 +195,7 @@ public final class SourceSchema {
                 field.repeated,
                 stats(field),
                 unique.contains(field),
+                integers.get(field),
                 impliedTypes.get(field),
                 storedTypes.get(field),
                 snapshots(field.members),
@@ -229,7 +233,7 @@ public final class SourceSchema {
      *
      * @param columns the fields that {@link #replay} found, whose names may differ in case between files
      * @param shift the number to add to that read's row ids
-     * @param alone whether no other read has been merged, so that a unique column is still unique
+     * @param alone whether no other read has been merged
      */
     Map<Field, FieldSnapshot> merge(FieldSnapshot root, Map<String, Field> columns, long shift, boolean alone) {
         Map<Field, FieldSnapshot> seen = new HashMap<>();
@@ -242,11 +246,20 @@ public final class SourceSchema {
                         shift,
                         seen));
         unique.clear();
-        seen.forEach((field, snapshot) -> {
-            if (alone && snapshot.unique()) {
-                unique.add(field);
-            }
-        });
+        if (alone) {
+            seen.forEach((field, snapshot) -> {
+                integers.put(field, new DistinctIntegers());
+                if (snapshot.unique()) {
+                    unique.add(field);
+                }
+            });
+        }
+        integers.entrySet()
+                .removeIf(own -> Optional.ofNullable(seen.get(own.getKey()))
+                        .map(FieldSnapshot::integers)
+                        .filter(own.getValue()::addAll)
+                        .isEmpty());
+        unique.addAll(integers.keySet());
         return seen;
     }
 

@@ -40,6 +40,8 @@ public final class WindowTable extends LoadedTable {
         }
     }
 
+    private static final Window ALWAYS = new Window(Long.MIN_VALUE + 1, Long.MAX_VALUE);
+
     private final View view;
     private final long marginRows;
 
@@ -55,8 +57,8 @@ public final class WindowTable extends LoadedTable {
         view.own().forEach(pane -> union.add(pane, "false", "true"));
         String inReach = "%1$s >= %2$s AND %1$s < %3$s".formatted(TIME, reach.start(), reach.endExclusive());
         margin.forEach(pane -> union.add(pane, "true", inReach));
-        long marginRows = margin.isEmpty()
-                ? 0
+        long marginRows = margin.isEmpty() || reach.equals(ALWAYS)
+                ? margin.stream().mapToLong(pane -> pane.summary().read()).sum()
                 : view.engine()
                         .count(PaneUnion.of(margin.stream()
                                 .map(pane -> "SELECT 1 FROM " + pane.stored() + " WHERE " + inReach)
@@ -112,7 +114,7 @@ public final class WindowTable extends LoadedTable {
                 view,
                 Stream.concat(view.late().stream(), view.after().values().stream())
                         .toList(),
-                new Window(Long.MIN_VALUE + 1, Long.MAX_VALUE));
+                ALWAYS);
     }
 
     @Override

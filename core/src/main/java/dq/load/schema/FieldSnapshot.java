@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param column the field's column in that read's table, or null if it has none
  * @param unique whether the column is known to have a different text in every row
+ * @param integers the values of such a column, if they are known; they show whether it stays unique in a merge
  */
 public record FieldSnapshot(
         long firstId,
@@ -22,6 +23,7 @@ public record FieldSnapshot(
         boolean repeated,
         ColumnStats stats,
         boolean unique,
+        @Nullable DistinctIntegers integers,
         @Nullable ColumnType impliedType,
         @Nullable StoredType storedType,
         SortedMap<String, FieldSnapshot> members,

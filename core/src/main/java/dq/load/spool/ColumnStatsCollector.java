@@ -115,6 +115,10 @@ final class ColumnStatsCollector {
         return cell[digits] == '.' || (cell[start] == '-' && end - start == 2);
     }
 
+    static boolean areIntegers(long traits) {
+        return (traits & NOT_INTEGER) == 0;
+    }
+
     static ColumnStats toStats(long traits) {
         return new ColumnStats(
                 Stream.of(Fact.values())

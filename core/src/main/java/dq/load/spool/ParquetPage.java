@@ -1,5 +1,6 @@
 package dq.load.spool;
 
+import dq.engine.ColumnStats.Fact;
 import dq.io.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -139,6 +140,23 @@ public final class ParquetPage {
             end = text + length;
         }
         return nulls.isEmpty() ? Arrays.copyOfRange(earlier, start, end) : null;
+    }
+
+    /** Returns the texts as numbers if there are no nulls and all are {@linkplain Fact#INTEGER integers}; otherwise null. */
+    long @Nullable [] integers() {
+        if (!nulls.isEmpty() || !ColumnStatsCollector.areIntegers(statsMask)) {
+            return null;
+        }
+        long[] integers = new long[rows];
+        for (int row = 0, at = 0; row < rows; row++) {
+            int end = at + Integer.BYTES + (int) INTS.get(bytes, at);
+            long integer = 0;
+            for (at += Integer.BYTES; at < end; at++) {
+                integer = 10 * integer + bytes[at] - '0';
+            }
+            integers[row] = integer;
+        }
+        return integers;
     }
 
     public void write(OutputStream out) throws IOException {

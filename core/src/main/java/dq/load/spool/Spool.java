@@ -6,6 +6,7 @@ import dq.ScratchFolder;
 import dq.engine.ColumnStats;
 import dq.engine.Table;
 import dq.engine.duckdb.DuckDb;
+import dq.load.schema.DistinctIntegers;
 import dq.load.schema.Field;
 import dq.load.schema.Fields;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The spool: temporary Parquet files that hold a source's selected values for the engine to read. Each field's values
@@ -39,6 +41,9 @@ public final class Spool {
     /** The last text of each slot whose texts have so far ascended from row to row, as sequence numbers do. */
     private final Map<Integer, byte[]> rising = new HashMap<>();
 
+    /** The values of each slot that has so far held only different integers, in any order. */
+    private final Map<Integer, DistinctIntegers> integers = new HashMap<>();
+
     private long rows;
 
     public Spool(ScratchFolder scratch, Fields fields) {
@@ -52,7 +57,7 @@ public final class Spool {
         if (buffer.rows() == 0) {
             return;
         }
-        followRising(buffer);
+        watchDistinct(buffer);
         rows += buffer.rows();
         group.take(buffer);
         if (group.rows() >= DuckDb.GROUP_ROWS || group.size() >= GROUP_BYTES) {
@@ -60,20 +65,32 @@ public final class Spool {
         }
     }
 
-    private void followRising(RowBuffer buffer) {
+    private void watchDistinct(RowBuffer buffer) {
         if (rows == 0) {
             IntStream.range(0, buffer.width())
                     .filter(slot -> !fields.holdsNumbers(slot))
-                    .forEach(slot -> rising.put(slot, new byte[0]));
+                    .forEach(slot -> {
+                        rising.put(slot, new byte[0]);
+                        integers.put(slot, new DistinctIntegers());
+                    });
         }
+        integers.entrySet().removeIf(slot -> {
+            long[] values = buffer.page(slot.getKey()).integers();
+            return values == null || !slot.getValue().addAll(values);
+        });
         for (int slot : List.copyOf(rising.keySet())) {
             rising.computeIfPresent(slot, (same, last) -> buffer.page(slot).lastIfRising(last));
         }
     }
 
-    /** Returns whether the slot is known to differ in every row. This is known only if its texts came in order. */
+    /** Returns whether the slot is known to differ in every row. This saves the search for repeated keys. */
     public boolean knownUnique(int slot) {
-        return rising.containsKey(slot);
+        return rising.containsKey(slot) || integers.containsKey(slot);
+    }
+
+    /** Returns the slot's values if they are known to be different integers. */
+    public @Nullable DistinctIntegers integers(int slot) {
+        return integers.get(slot);
     }
 
     private void flush() {

@@ -93,6 +93,7 @@ final class CandidateRows {
                 row -> ids.add(row.count(0), row.count(1)));
         pairedRows.make(owner, ids);
         String own = unclaimed("(SELECT %s FROM %s WHERE NOT %s)".formatted(Table.ID, target.relation(), Table.MARGIN));
-        return "(%s UNION ALL SELECT * FROM %s SEMI JOIN %s ON tid = %s)".formatted(paired, extra, own, Table.ID);
+        return context.materialize(
+                "%s UNION ALL SELECT * FROM %s SEMI JOIN %s ON tid = %s".formatted(paired, extra, own, Table.ID));
     }
 }

@@ -16,7 +16,7 @@ final class UnmeasuredRows {
     private final ComparedRows rows;
     private final Supplier<Table> unmeasured;
     private final boolean streamed;
-    private @Nullable String all;
+    private @Nullable Table wide;
 
     UnmeasuredRows(MeasureContext context, ColumnMapping tables, ComparedRows rows) {
         this.context = context;
@@ -27,18 +27,24 @@ final class UnmeasuredRows {
 
     /** Returns the source side, with the window's own rows and the unmeasured ones. */
     private String all() {
-        if (all == null) {
-            all = rows.reboundSide(unmeasured.get(), Side.SOURCE, List.of(Table.MARGIN));
+        return rows.reboundSide(wide(), Side.SOURCE, List.of(Table.MARGIN));
+    }
+
+    private Table wide() {
+        if (wide == null) {
+            wide = unmeasured.get();
         }
-        return all;
+        return wide;
     }
 
     /** Returns whether an unmeasured row has the key of one of these. That is quicker to ask than whether it is equal. */
     private boolean shareKeyWith(String sources) {
-        return context.any(
-                "(SELECT * FROM (SELECT * FROM %s WHERE %s) s SEMI JOIN %s t ON %s)"
-                        .formatted(all(), Table.MARGIN, sources, SqlLists.same(rows.keyNames)),
-                "true");
+        return rows.key.stream()
+                        .noneMatch(pair -> wide().knownUnique(pair.form(Side.SOURCE, wide()::rebind, context.dialect)))
+                && context.any(
+                        "(SELECT * FROM (SELECT * FROM %s WHERE %s) s SEMI JOIN %s t ON %s)"
+                                .formatted(all(), Table.MARGIN, sources, SqlLists.same(rows.keyNames)),
+                        "true");
     }
 
     /** Returns the target rows that may be a changed row's partner, since they match no source row. */

@@ -3,6 +3,7 @@ package dq.measure.profile;
 import static java.util.Objects.requireNonNull;
 
 import dq.engine.Column;
+import dq.engine.Dialect;
 import dq.engine.Table;
 import dq.measure.Group;
 import dq.measure.Grouping;
@@ -24,9 +25,19 @@ final class Frequencies {
     /** A column with up to this many values also has its rarest listed, since those are often the dirty ones. */
     private static final int FEW = 50;
 
+    private static final int MANY_GROUPS = 5000;
+
     private record Frequency(long distinct, String value, long count) {}
 
     private Frequencies() {}
+
+    /** Does the work of {@link Dialect#commonest} by sorting, which can spill to disk as a heap for each group cannot. */
+    private static String ranked(String frequencies, Grouping grouping) {
+        return """
+        SELECT %1$s, kinds, label, n
+        FROM (SELECT *, count(*) OVER (PARTITION BY %1$s) AS kinds, row_number() OVER (PARTITION BY %1$s ORDER BY n DESC, label) AS place FROM (%2$s))
+        WHERE place <= %3$s""".formatted(SqlLists.list(grouping.names()), frequencies, FEW);
+    }
 
     /** Puts {@code distinct}, {@code top} and {@code rare} into each group's profile of the column. */
     static void add(
@@ -51,7 +62,9 @@ final class Frequencies {
         int width = grouping.forms().size();
         Map<Group, List<Frequency>> common = new HashMap<>();
         context.engine.query(
-                context.dialect.commonest(frequencies, grouping.names(), FEW),
+                profiles.size() > MANY_GROUPS
+                        ? ranked(frequencies, grouping)
+                        : context.dialect.commonest(frequencies, grouping.names(), FEW),
                 row -> common.computeIfAbsent(Group.at(row, width), group -> new ArrayList<>())
                         .add(new Frequency(
                                 row.count(width), requireNonNull(row.text(width + 1)), row.count(width + 2))));
