@@ -1,6 +1,5 @@
 package dq.cli;
 
-
 import static java.util.stream.Collectors.joining;
 
 import dq.RunException;

@@ -1,6 +1,5 @@
 package dq.cli.flag;
 
-
 import dq.UsageException;
 import dq.cli.terminal.Terminal;
 import dq.io.Address;
