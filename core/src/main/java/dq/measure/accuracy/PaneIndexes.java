@@ -36,8 +36,8 @@ public final class PaneIndexes {
     /**
      * Returns the table with only those later panes that may hold one of the wanted keys.
      *
-     * @param hashes builds a relation with the key's {@code hashed} and the time of each of a table's later rows
-     * @param wanted a relation with the column {@code hashed}
+     * @param hashes builds a relation with the key's hash, in the column "hashed", and the time of each of a table's later rows
+     * @param wanted a relation with the column "hashed"
      */
     Table narrowed(Engine engine, Owner owner, Table table, Function<Table, String> hashes, String wanted) {
         Set<Table.Pane> later = new HashSet<>(table.laterPanes());

@@ -86,7 +86,7 @@ public final class TranslationContext {
                 .map(Map.Entry::getValue)
                 .findFirst()
                 .or(() -> references.source(name).map(source -> new Relation.Source(sources.apply(source))))
-                .or(() -> Optional.of(own).filter(rows -> Names.same(name, References.THIS)))
+                .or(() -> Optional.ofNullable(own).filter(rows -> Names.same(name, References.THIS)))
                 .orElseThrow(() -> references.unknown(name));
     }
 }
