@@ -31,6 +31,8 @@ class BytesTest {
                     assertThat(Bytes.skipPlainText(bytes, 0))
                             .isEqualTo(first(bytes, b -> b < ' ' || b == '"' || b == '\\'));
                     assertThat(Bytes.skipDigits(bytes, 0, bytes.length)).isEqualTo(digits);
+                    assertThat(Bytes.indexOf(bytes, 0, LENGTH, (byte) ',', (byte) 0xFE))
+                            .isEqualTo(value == ',' || value == 0xFE ? place : LENGTH);
                     assertThat(Bytes.skipDigits(bytes, 0, place + 1) > place).isEqualTo(digits > place);
                     assertThat(Bytes.startsWith(bytes, 0, plain, place)).isTrue();
                     assertThat(Bytes.startsWith(bytes, 0, plain, place + 1)).isEqualTo(value == filler);

@@ -17,16 +17,21 @@ class ColumnStatsTest {
     private static final String RULES = """
             sources: {s: %s}
             measures:
-              - {type: profiling, columns: [v], by: [g]}
-              - {type: duplication, columns: [v], by: [g]}
-              - {type: schema, columns: {v: int}, by: [g]}
-              - {type: completeness, columns: [v], by: [g]}
-              - {name: flags, type: schema, columns: {v: boolean}, by: [g]}
+            - {type: profiling, columns: [v], by: [g]}
+            - {type: duplication, columns: [v], by: [g]}
+            - {type: schema, columns: {v: int}, by: [g]}
+            - {type: completeness, columns: [v], by: [g]}
+            - {name: flags, type: schema, columns: {v: boolean}, by: [g]}
+            - {name: prices, type: schema, columns: {v: {type: 'decimal(4,1)', min: 0, max: 12.5}}, by: [g]}
+            - {name: times, type: schema, columns: {v: {type: timestamp, min: '2024-02-29T00:00:00.5Z'}}, by: [g]}
+            - {type: freshness, column: v, within: 1d, by: [g]}
             """;
 
     private static final String SPOILERS = """
             {"g":2,"v":"-0"}
             {"g":2,"v":""}
+            {"g":2,"v":"{}"}
+            {"g":2,"v":"2026-01-01T00:00:00.123456789Z"}
             """;
 
     @Provide
@@ -36,6 +41,31 @@ class ColumnStatsTest {
                         .list()
                         .ofMinSize(1)
                         .ofMaxSize(5),
+                Arbitraries.of(
+                                "-0.0",
+                                "-0",
+                                "1.25",
+                                "1.250",
+                                "12.50",
+                                "-7",
+                                "0.0000000001",
+                                "99999999.9999999999",
+                                "123456789012345678")
+                        .list()
+                        .ofMinSize(1)
+                        .ofMaxSize(4),
+                Arbitraries.of(
+                                "2024-02-29T00:00:00Z",
+                                "2024-02-29 00:00:00.500",
+                                "2024-02-29T00:00:00.5Z",
+                                "2026-02-28T23:59:59.999999Z",
+                                "0001-01-01T00:00:00",
+                                "9999-12-31T23:59:59Z",
+                                "2025-02-29T00:00:00Z",
+                                "2026-01-01T24:00:00Z")
+                        .list()
+                        .ofMinSize(1)
+                        .ofMaxSize(3),
                 Arbitraries.of("true", "a.0", "é", ":", "NaN", "€5", "\u2003")
                         .list()
                         .ofMinSize(1)
@@ -46,14 +76,14 @@ class ColumnStatsTest {
                         .ofMaxSize(3));
     }
 
-    @Property(seed = "4", tries = 25)
+    @Property(seed = "4", tries = 40)
     void aGroupMeasuresTheSameBesideAValueThatAllowsNoShortcut(@ForAll("columns") List<String> values) {
         String rows = values.stream()
                 .map(value -> "{\"g\":1,\"v\":\"" + value + "\"}\n")
                 .collect(joining());
         try (Workspace work = new Workspace().file("a.jsonl", rows).file("b.jsonl", rows + SPOILERS)) {
             assertThat(firstGroups(work.run(RULES.formatted("a.jsonl"))))
-                    .hasSize(5)
+                    .hasSize(8)
                     .isEqualTo(firstGroups(work.run(RULES.formatted("b.jsonl"))));
         }
     }

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StreamRunTest {
     private static final String ACCURACY = "{type: accuracy, source: s, target: t, key: [id]%s}";
@@ -124,6 +125,25 @@ class StreamRunTest {
         assertThat(stream.notices).anyMatch(line -> line.contains("waits for group g, which is 1 record behind"));
         stream.committed.put("s", Map.of(0, 2L));
         assertThat(stream.run(1001, COUNTS)).containsExactly("1 0 0 1", "1 0 0 0", "0 0 0 60000");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"%s", "'k%s'"})
+    void aBacklogUnderWaitForFindsEachCopyInWhicheverLaterWindowItIs(String key) {
+        int windows = 14;
+        pair("", ", wait-for: g");
+        for (int minute = 0; minute < windows; minute++) {
+            for (int row = 0; row < 3; row++) {
+                stream.add("s", 0, 60 * minute + 1, "{'id':" + key.formatted(10 * minute + row) + ",'v':1}");
+            }
+            // Each window has a changed copy at once, a true one at the end of the backlog, and a lost record.
+            stream.add("t", 0, 60 * minute + 2, "{'id':" + key.formatted(10 * minute) + ",'v':2}");
+        }
+        for (int minute = 0; minute < windows; minute++) {
+            stream.add("t", 1, 60 * (windows - 1) + 3, "{'id':" + key.formatted(10 * minute + 1) + ",'v':1}");
+        }
+        stream.committed.put("s", Map.of(0, 3L * windows));
+        assertThat(stream.run(2000, COUNTS)).hasSize(windows).containsOnly("1 1 1 0");
     }
 
     @Test

@@ -39,7 +39,7 @@ import java.util.function.Function;
  */
 public final class ParquetFileReader {
     /** Files that are smaller on average are quicker to copy into a table than to open for each query. */
-    private static final long LARGE_FILE = Long.getLong("dq.tmp.large", 1 << 20);
+    private static final long LARGE_FILE = 1 << 20;
 
     private record File(String literal, long firstId, MetadataColumns partition) {}
 

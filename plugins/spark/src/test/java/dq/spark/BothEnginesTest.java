@@ -1,5 +1,6 @@
 package dq.spark;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -13,6 +14,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -66,6 +69,7 @@ class BothEnginesTest extends InShell {
             `` | type: accuracy, target: t
             `` | type: accuracy, target: t, key: [id], by: [shop]
             `` | type: accuracy, target: t, key: [id], match: any, tolerance: {price: 0.01}
+            `` | type: accuracy, target: t, key: [shop], compare: [id, price], match: any, tolerance: {id: 2, price: 1%}
             `` | type: accuracy, target: t, condition: source.id = target.id AND source.shop <=> target.shop
             `` | type: accuracy, target: s, key: [amount], compare: [name]
             types: {price: double, at: timestamp} | type: accuracy, target: t, key: [id], compare: [price, at]
@@ -133,6 +137,19 @@ class BothEnginesTest extends InShell {
                         Path.of("../../examples/migration").toAbsolutePath().normalize()));
         assertThat(BothEngines.agree(shell, "measure").out())
                 .contains("1h later", "\"values\":[\"LATAM\"]", "\"from\":\"2026-03-02");
+    }
+
+    @Test
+    void aWideTableIsProfiledAlike() throws IOException {
+        IntFunction<String> line = row -> IntStream.range(0, 40)
+                .mapToObj(column -> row < 0 ? "c" + column : column % 2 == 0 ? "v" + row % 3 : row * column + ".5")
+                .collect(joining(","));
+        Files.write(
+                shell.folder.resolve("w.csv"),
+                IntStream.range(-1, 20).mapToObj(line).toList());
+        shell.file("dq.yaml", "{sources: {w: w.csv}, measures: [{type: profiling, by: [c0]}]}");
+        assertThat(BothEngines.agree(shell, "measure").each("measures.0.metrics.columns.c39.max"))
+                .containsExactly("741.5");
     }
 
     /** Spark's estimate is off by a ten-thousandth of the rows at most. Here a value is its own rank. */

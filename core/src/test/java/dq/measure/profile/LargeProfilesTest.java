@@ -1,0 +1,67 @@
+package dq.measure.profile;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dq.InWorkspace;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Many columns and many groups are profiled by other queries than a few are, with the same answers. */
+class LargeProfilesTest extends InWorkspace {
+    private static final List<IntFunction<String>> VALUES = List.of(
+            row -> Integer.toString(row * row % 17),
+            row -> row % 4 == 0 ? "null" : row + ".250",
+            row -> "\"Pear" + row % 13 + "\"",
+            row -> row % 3 == 0 ? "\" \"" : "-" + row + "e2",
+            row -> "\"2026-01-" + (10 + row % 9) + "T00:00:00Z\"",
+            row -> "null",
+            row -> "[" + row % 5 + ",1]",
+            row -> "{\"zip\":" + row % 2 + "}");
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", by: [g]"})
+    void aColumnOfAWideTableIsProfiledAsInANarrowOne(String by) {
+        int width = StackedColumns.FEW + VALUES.size();
+        work.file(
+                "a.jsonl",
+                IntStream.range(0, 30)
+                        .mapToObj(row -> IntStream.range(0, width)
+                                .mapToObj(column -> "\"c" + column + "\":"
+                                        + VALUES.get(column % VALUES.size()).apply(row + column / VALUES.size()))
+                                .collect(joining(",", "{\"g\":" + row % 2 + ",", "}\n")))
+                        .collect(joining()));
+        List<String> few = IntStream.range(VALUES.size(), 2 * VALUES.size())
+                .mapToObj(column -> "c" + column)
+                .toList();
+        JsonNode wide = work.measure("a.jsonl", "type: profiling" + by);
+        JsonNode narrow = work.measure("a.jsonl", "type: profiling, columns: " + few + by);
+        assertThat(few)
+                .allSatisfy(column -> assertThat(wide.findValues(column))
+                        .hasSize(by.isEmpty() ? 1 : 3)
+                        .isEqualTo(narrow.findValues(column)));
+    }
+
+    @Test
+    void aGroupAmongThousandsIsProfiledAsAmongFew() {
+        String first = IntStream.range(0, 60)
+                .mapToObj(row -> "0," + row * row % 29 + "\n")
+                .collect(joining("", "g,v\n", ""));
+        work.file("few.csv", first)
+                .file(
+                        "many.csv",
+                        first
+                                + IntStream.rangeClosed(1, 5001)
+                                        .mapToObj(group -> group + ",1\n")
+                                        .collect(joining()));
+        String keys = "type: profiling, columns: [v], by: [g]";
+        assertThat(work.measure("many.csv", keys).at("/groups/0"))
+                .isNotEmpty()
+                .isEqualTo(work.measure("few.csv", keys).at("/groups/0"));
+    }
+}
