@@ -22,6 +22,7 @@ import dq.run.TableInspector;
 import dq.schedule.JobLock;
 import dq.spi.Progress;
 import dq.stream.StreamRun;
+import dq.web.HtmlReport;
 import dq.web.JobReport;
 import java.time.Duration;
 import java.time.Instant;
@@ -31,6 +32,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one job of {@code dq measure}, and prints its results as they come. Not thread-safe. */
 final class JobRun {
@@ -39,7 +41,7 @@ final class JobRun {
      *
      * @param options gives a job's run options, with the folder for its bad records
      * @param once whether a stream stops when it has caught up
-     * @param reported whether there is an HTML report
+     * @param page the HTML report, if there is one
      * @param single whether this is the only job, so that its text ends with the count of statuses
      */
     record Settings(
@@ -47,7 +49,7 @@ final class JobRun {
             BiFunction<Progress, OutputOptions, RunOptions> options,
             Instant firing,
             boolean once,
-            boolean reported,
+            @Nullable HtmlReport page,
             boolean single) {}
 
     private final JobDefinition.Loaded loaded;
@@ -62,6 +64,7 @@ final class JobRun {
     final FailureCollector failures = new FailureCollector();
     final JobReport report;
     private int exit;
+    private boolean written;
 
     /** Prepares the run. {@code began} is the {@link System#nanoTime} at which the command started. */
     JobRun(JobDefinition.Loaded loaded, Settings settings, Terminal terminal, long began) {
@@ -82,6 +85,11 @@ final class JobRun {
         if (!settings.single() && results.isEmpty()) {
             results().forEach(this::print);
         }
+    }
+
+    /** Returns whether the HTML report already says all that there is to say. */
+    boolean isWritten() {
+        return written && failures.isEmpty();
     }
 
     int exitCode() {
@@ -112,11 +120,18 @@ final class JobRun {
             run.awaitFiles(settings.firing(), terminal.clock(), never, terminal::say);
             Optional<JobLock> lock = run.awaitLock(never, terminal::say);
             try {
-                return exitCode(run.run(settings.reported() ? report.inspector() : TableInspector.NONE, result -> {
+                HtmlReport page = settings.page();
+                return exitCode(run.run(page != null ? report.inspector() : TableInspector.NONE, result -> {
                             progress.finish();
                             result.warnings().forEach(terminal::warn);
                             results.add(result);
                             print(result);
+                            // The job's own report is one of its outputs, so the history and the alerts learn if it
+                            // fails.
+                            if (page != null && settings.single()) {
+                                page.write(List.of(report));
+                                written = true;
+                            }
                         })
                         .status());
             } finally {

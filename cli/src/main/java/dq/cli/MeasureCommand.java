@@ -1,5 +1,6 @@
 package dq.cli;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dq.FailureCollector;
@@ -184,7 +185,7 @@ public final class MeasureCommand implements Subcommand {
                 (progress, output) -> options(terminal, progress, output, share.memory()),
                 firing,
                 once,
-                page != null,
+                page,
                 single);
         List<JobRun> runs = single
                 ? List.of(new JobRun(jobs.get(0), settings, terminal, began))
@@ -193,7 +194,7 @@ public final class MeasureCommand implements Subcommand {
             runs.get(0).run();
         }
         FailureCollector failures = single ? runs.get(0).failures : new FailureCollector();
-        if (page != null) {
+        if (page != null && !runs.stream().allMatch(JobRun::isWritten)) {
             failures.attempt(
                     () -> page.write(runs.stream().map(run -> run.report).toList()));
         }

@@ -36,7 +36,7 @@ class FailuresTest extends InShell {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "measure -c a -c b",
+                "measure --report a.html --report b.html",
                 "measure --format json --format text",
                 "gen --count 1 --count 2",
                 "measure --source s=a --source s=b"

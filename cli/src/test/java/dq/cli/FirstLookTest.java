@@ -53,7 +53,8 @@ class FirstLookTest extends InShell {
                         i -> (i <= 950 ? 0 : (long) Math.pow(1.3, i - 950)) + "," + (i == 1 ? 99_999 : 150 + i % 40)));
         shell.dq("measure s.csv --check '{type: profiling}' --report r.html");
         assertThat(shell.read("r.html"))
-                .contains("title=\"0: 950\"", "title=\"10 to under 100: 9\"", "title=\"160 to under 165: 125\"");
+                .contains(
+                        ">0</span><span>950<", ">10 to under 100</span><span>9<", ">160 to under 165</span><span>125<");
     }
 
     @Test

@@ -72,6 +72,7 @@ class OwnBrokerTest extends InShell {
             broker = Broker.start(broker.port(), data, Map.of());
             Shell.eventually(() -> copy.soFar().out().lines().count() == 3
                     && live.soFar().each("m.total").stream()
+                                    .filter(total -> !total.equals("-"))
                                     .mapToLong(Long::parseLong)
                                     .sum()
                             == 3);

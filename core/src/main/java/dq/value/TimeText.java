@@ -1,5 +1,6 @@
-package dq.result;
+package dq.value;
 
+import dq.result.Result;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
