@@ -276,5 +276,12 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- This module's tests of servers spend much of their time waiting, so two run at once. -->
+      <id>servers</id>
+      <properties>
+        <forkCount>2</forkCount>
+      </properties>
+    </profile>
   </profiles>
 </project>

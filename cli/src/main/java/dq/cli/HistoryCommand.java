@@ -17,7 +17,7 @@ import dq.job.RuleFile;
 import dq.result.MetricSeries;
 import dq.result.Result;
 import dq.result.StoredResult;
-import dq.value.TimeText;
+import dq.result.TimeText;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package dq.cli;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dq.FailureCollector;

@@ -7,8 +7,8 @@ import dq.cli.terminal.Terminal;
 import dq.job.Job;
 import dq.result.ReportEntry;
 import dq.result.Result;
+import dq.result.TimeText;
 import dq.serve.JobService;
-import dq.value.TimeText;
 
 /** The log of {@code dq serve}. It prints a line per result on standard output, and notices on standard error. */
 record ServiceLog(Terminal terminal) implements JobService.Log {

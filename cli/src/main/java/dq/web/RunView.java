@@ -11,7 +11,7 @@ import dq.result.MeasureResult;
 import dq.result.ReportEntry;
 import dq.result.Result;
 import dq.result.Status;
-import dq.value.TimeText;
+import dq.result.TimeText;
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

@@ -48,6 +48,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * <p>{@code dq broker} is run on a free port in place of 9092, and later commands find it through
  * {@code DQ_BOOTSTRAP_SERVER}. A page must therefore address topics as {@code kafka:TOPIC}.
  */
+@Tag("servers")
 class GuidesIT extends InShell {
     private static final String NEEDS_DEBEZIUM = "docs/guides/database-against-topic.md";
     private static final Pattern BLOCK = Pattern.compile("(?ms)^ *```([^\n]*)\n(.*?)^ *```$");
@@ -103,7 +104,6 @@ class GuidesIT extends InShell {
 
     /** Sets up what the page asks for before its first command. */
     @Test
-    @Tag("servers")
     void theDatabaseGuideWorksThroughDebezium() throws Exception {
         Path example = Bash.CHECKOUT.resolve("examples/database-against-topic");
         Database database = Database.postgres().execute(Files.readString(example.resolve("orders.sql")));

@@ -65,7 +65,7 @@ class ManualIT extends OnKafka {
             for (Path page :
                     pages.filter(file -> file.toString().endsWith(".md")).toList()) {
                 blocks(page.toString(), "yaml").stream()
-                        .filter(block -> block.contains("measures:"))
+                        .filter(block -> block.contains("measures:") && !block.startsWith("measures:"))
                         .forEach(files::add);
             }
         }

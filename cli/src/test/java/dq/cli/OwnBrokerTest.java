@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What needs a broker that is set up differently, or taken away. */
+@Tag("servers")
 class OwnBrokerTest extends InShell {
     private static final String PASSWORD = "s3cr3t-w0rd";
     private static final String LOGIN =
@@ -84,7 +85,6 @@ class OwnBrokerTest extends InShell {
 
     /** It takes the minute for which a broker is waited. */
     @Test
-    @Tag("servers")
     void aBatchWhoseBrokerGoesMidwayGivesNoCount() throws Exception {
         shell.file("dq.yaml", """
                 sources:
@@ -170,7 +170,6 @@ class OwnBrokerTest extends InShell {
 
     /** It takes the half minute for which an outage is tolerated. */
     @Test
-    @Tag("servers")
     void aBrokerThatIsDownIsAnErrorAndAnAlertLongBeforeTheWindowEnds() throws Exception {
         Path data = shell.folder.resolve("kafka");
         Broker broker = Broker.start(0, data, Map.of());

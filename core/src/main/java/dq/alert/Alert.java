@@ -8,7 +8,7 @@ import dq.result.Result;
 import dq.result.ResultJson;
 import dq.result.Samples;
 import dq.result.Status;
-import dq.value.TimeText;
+import dq.result.TimeText;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dq.result;
 
+import dq.CompactMap;
 import dq.Spelling;
 import java.math.BigDecimal;
 import java.util.ArrayList;

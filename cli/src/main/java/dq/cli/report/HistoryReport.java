@@ -7,7 +7,7 @@ import dq.cli.terminal.AnsiStyle;
 import dq.result.MetricSeries;
 import dq.result.ReportEntry;
 import dq.result.Result;
-import dq.value.TimeText;
+import dq.result.TimeText;
 import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dq.measure.drift;
 
 import dq.Words;
+import dq.result.TimeText;
 import dq.stats.Range;
 import dq.stats.Timeline;
 import dq.value.FieldPaths;
-import dq.value.TimeText;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.ArrayList;

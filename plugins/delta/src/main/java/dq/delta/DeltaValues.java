@@ -41,28 +41,30 @@ final class DeltaValues {
                 : StoredType.named(type.toString());
     }
 
-    static @Nullable Object at(ColumnVector column, int row) {
+    /** Takes the table's type, because under column mapping the vector's own type has the files' names for members. */
+    static @Nullable Object at(ColumnVector column, DataType type, int row) {
         if (column.isNullAt(row)) {
             return null;
         }
-        DataType type = column.getDataType();
         if (type instanceof StructType struct) {
             Map<String, @Nullable Object> members = new LinkedHashMap<>();
             for (int i = 0; i < struct.length(); i++) {
-                members.put(struct.at(i).getName(), at(column.getChild(i), row));
+                members.put(
+                        struct.at(i).getName(),
+                        at(column.getChild(i), struct.at(i).getDataType(), row));
             }
             return members;
-        } else if (type instanceof ArrayType) {
+        } else if (type instanceof ArrayType list) {
             ArrayValue array = column.getArray(row);
             ColumnVector elements = array.getElements();
             return IntStream.range(0, array.getSize())
-                    .mapToObj(i -> at(elements, i))
+                    .mapToObj(i -> at(elements, list.getElementType(), i))
                     .toList();
-        } else if (type instanceof MapType) {
+        } else if (type instanceof MapType entries) {
             MapValue map = column.getMap(row);
             Map<@Nullable Object, @Nullable Object> members = new LinkedHashMap<>();
             for (int i = 0; i < map.getSize(); i++) {
-                members.put(at(map.getKeys(), i), at(map.getValues(), i));
+                members.put(at(map.getKeys(), entries.getKeyType(), i), at(map.getValues(), entries.getValueType(), i));
             }
             return members;
         }

@@ -144,7 +144,10 @@ final class TableVersion implements Serializable {
                 for (int row = 0; row < batch.getData().getSize(); row++) {
                     if (kept == null || (!kept.isNullAt(row) && kept.getBoolean(row))) {
                         for (int i = 0; i < values.length; i++) {
-                            values[i] = DeltaValues.at(batch.getData().getColumnVector(i), row);
+                            values[i] = DeltaValues.at(
+                                    batch.getData().getColumnVector(i),
+                                    needed.get(i).getDataType(),
+                                    row);
                         }
                         rows.row(values);
                     }

@@ -21,11 +21,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The failures that a cluster has, each at its worst moment. The test plays the engine. */
+@Tag("servers")
 class WorkersTest extends OnFlink {
     private TransformCoordinator coordinator;
     private TransformSpec spec;

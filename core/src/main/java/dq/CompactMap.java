@@ -1,4 +1,4 @@
-package dq.result;
+package dq;
 
 import java.util.AbstractMap;
 import java.util.AbstractSet;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A map in insertion order that takes a third of the memory of a {@link LinkedHashMap} while it is small. A result with
  * many groups holds millions of small maps. Entries cannot be removed. Not thread-safe.
  */
-final class CompactMap<V> extends AbstractMap<String, V> {
+public final class CompactMap<V> extends AbstractMap<String, V> {
     private static final int SEARCHED = 32;
 
     /** Each key, followed by its value. */

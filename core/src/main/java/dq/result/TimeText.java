@@ -1,6 +1,5 @@
-package dq.value;
+package dq.result;
 
-import dq.result.Result;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;

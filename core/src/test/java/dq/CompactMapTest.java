@@ -1,4 +1,4 @@
-package dq.result;
+package dq;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
