@@ -67,7 +67,7 @@ public final class FileChangeDetector {
         }
     }
 
-    private static IOException changed() {
+    public static IOException changed() {
         return new IOException(
                 "it was truncated or rewritten while it was read; run again when its writer has finished");
     }

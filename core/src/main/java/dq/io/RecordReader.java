@@ -62,6 +62,7 @@ public abstract class RecordReader {
 
     private boolean isTruncated;
     private boolean exhausted;
+    private long consumed;
 
     public RecordReader(InputStream in) {
         this.in = in;
@@ -87,6 +88,11 @@ public abstract class RecordReader {
 
     public final int start() {
         return start;
+    }
+
+    /** Returns how many bytes of the stream come before the current record, which must not be truncated. */
+    public final long offset() {
+        return consumed - (limit - start);
     }
 
     public final int end() {
@@ -119,6 +125,7 @@ public abstract class RecordReader {
         int read = in.read(buffer, limit, buffer.length - limit);
         exhausted = read < 0;
         limit += Math.max(read, 0);
+        consumed += Math.max(read, 0);
         return !exhausted;
     }
 

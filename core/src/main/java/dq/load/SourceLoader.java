@@ -5,6 +5,7 @@ import dq.ScratchFolder;
 import dq.Words;
 import dq.engine.Engine;
 import dq.engine.duckdb.DuckDb;
+import dq.load.json.RecordsInFiles;
 import dq.load.schema.Field;
 import dq.load.schema.FieldSnapshot;
 import dq.result.BadRecord;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns one source into a table of the engine. It either runs the readers itself, through {@link #load}, or merges the
@@ -28,8 +30,16 @@ public final class SourceLoader {
      *
      * @param scratch holds the spool (the temporary files with the rows), so it must last as long as the table
      * @param malformed receives every malformed record
+     * @param inFiles keeps the files that whole records are left in, or is null if the table must hold the records
      */
-    public record Outputs(ScratchFolder scratch, Consumer<BadRecord> malformed) {}
+    public record Outputs(
+            ScratchFolder scratch,
+            Consumer<BadRecord> malformed,
+            @Nullable RecordsInFiles inFiles) {
+        public Outputs(ScratchFolder scratch, Consumer<BadRecord> malformed) {
+            this(scratch, malformed, null);
+        }
+    }
 
     /**
      * Describes how a merged read maps onto the whole source.
@@ -65,7 +75,7 @@ public final class SourceLoader {
         SourceLoader loader = new SourceLoader(
                 request, (malformedRecord, positions) -> outputs.malformed().accept(malformedRecord.at(positions)));
         try (ScratchFolder scratch = outputs.scratch().child()) {
-            SpoolRowWriter rows = loader.read(splits, database, outputs.scratch(), scratch);
+            SpoolRowWriter rows = loader.read(splits, database, outputs.scratch(), scratch, outputs.inFiles());
             String stored = rows.store();
             long count = rows.rowsIn(stored);
             loader.totals.addRows(rows.rowsRead(count));
@@ -88,7 +98,7 @@ public final class SourceLoader {
             ToLongFunction<Export> export) {
         SourceLoader loader =
                 new SourceLoader(request, (malformedRecord, positions) -> rejected.accept(malformedRecord));
-        SpoolRowWriter rows = loader.read(List.of(split), database, scratch, scratch);
+        SpoolRowWriter rows = loader.read(List.of(split), database, scratch, scratch, null);
         long count = rows.finish(
                 query -> export.applyAsLong(new Export(query, loader.summary().fields())));
         loader.totals.addRows(rows.rowsRead(count));
@@ -98,8 +108,13 @@ public final class SourceLoader {
     /** A query that selects a split's rows, and the fields that its columns belong to. */
     public record Export(String query, FieldSnapshot fields) {}
 
-    private SpoolRowWriter read(List<Split> splits, DuckDb database, ScratchFolder spooled, ScratchFolder scratch) {
-        SpoolRowWriter rows = new SpoolRowWriter(request, schema, totals, database, spooled, scratch);
+    private SpoolRowWriter read(
+            List<Split> splits,
+            DuckDb database,
+            ScratchFolder spooled,
+            ScratchFolder scratch,
+            @Nullable RecordsInFiles inFiles) {
+        SpoolRowWriter rows = new SpoolRowWriter(request, schema, totals, database, spooled, scratch, inFiles);
         long total = splits.stream().mapToLong(Split::bytes).sum();
         long done = 0;
         for (Split split : splits) {

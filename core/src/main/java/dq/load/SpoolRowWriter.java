@@ -11,6 +11,7 @@ import dq.engine.Projection;
 import dq.engine.Table;
 import dq.engine.duckdb.DuckDb;
 import dq.load.json.ParallelDecoder;
+import dq.load.json.RecordsInFiles;
 import dq.load.parquet.ParquetFileReader;
 import dq.load.schema.Field;
 import dq.load.schema.Fields;
@@ -33,6 +34,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -57,6 +59,7 @@ final class SpoolRowWriter implements RowWriter {
     private final DuckDb database;
     private final ScratchFolder scratch;
     private final Spool spool;
+    private final @Nullable RecordsInFiles inFiles;
     private final ParquetFileReader parquet;
     private final JsonRowEncoder json = new JsonRowEncoder();
     private final List<Runnable> checks = new ArrayList<>();
@@ -82,7 +85,9 @@ final class SpoolRowWriter implements RowWriter {
             ReadTotals totals,
             DuckDb database,
             ScratchFolder spooled,
-            ScratchFolder scratch) {
+            ScratchFolder scratch,
+            @Nullable RecordsInFiles inFiles) {
+        this.inFiles = inFiles;
         this.request = request;
         this.schema = schema;
         this.totals = totals;
@@ -218,10 +223,23 @@ final class SpoolRowWriter implements RowWriter {
 
     @Override
     public void json(byte[] bytes, int start, int end) {
+        json(bytes, start, end, RecordsInFiles.NOWHERE);
+    }
+
+    @Override
+    public FileRecords jsonIn(Optional<Path> file) throws IOException {
+        long first = inFiles == null || file.isEmpty() || fields.recordSlot == Field.NO_SLOT
+                ? RecordsInFiles.NOWHERE
+                : inFiles.open(file.get());
+        return (bytes, start, end, offset) ->
+                json(bytes, start, end, first == RecordsInFiles.NOWHERE ? first : first + offset);
+    }
+
+    private void json(byte[] bytes, int start, int end, long place) {
         if (decoder == null) {
             decoder = new ParallelDecoder(fields, spool, totals::rejectUndecodable);
         }
-        decoder.add(nextId++, timestamp, metadata, bytes, start, end);
+        decoder.add(nextId++, timestamp, metadata, place, bytes, start, end);
     }
 
     @Override

@@ -15,6 +15,7 @@ import dq.io.Address;
 import dq.job.Job;
 import dq.load.LoadedSource;
 import dq.load.SourceLoader;
+import dq.load.json.RecordsInFiles;
 import dq.measure.Carryover;
 import dq.measure.MeasureRunner;
 import dq.result.BadRecordSink;
@@ -61,7 +62,8 @@ public final class BatchRun {
     private final SourceRereader rereader;
     private final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
 
-    private final DeferredRecords deferred = new DeferredRecords(warnings::add);
+    private final RecordsInFiles inFiles = new RecordsInFiles();
+    private final DeferredRecords deferred = new DeferredRecords(inFiles, warnings::add);
 
     /** Collects the failures of unreadable sources and of rules that do not fit their source. */
     private final FailureCollector failures = new FailureCollector();
@@ -113,9 +115,11 @@ public final class BatchRun {
                         ? backend.remoteBadRecords(job, options).orElse(null)
                         : null) {
             BatchRun run = new BatchRun(job.withPrimaryKeys(), options, scratch, backend, spread);
-            Result result = TrendEvaluator.judge(job, job.masked(run.run(planner, inspector)));
-            run.deliver(result, report);
-            return result;
+            try (run.inFiles) {
+                Result result = TrendEvaluator.judge(job, job.masked(run.run(planner, inspector)));
+                run.deliver(result, report);
+                return result;
+            }
         }
     }
 
@@ -138,7 +142,7 @@ public final class BatchRun {
         warnings.addAll(job.warnings());
         Map<String, Projection> projections = job.projections();
         Engine engine = backend.engine();
-        Map<String, Future<LoadedSource>> loads = loadAll(projections);
+        Map<String, Future<LoadedSource>> loads = loadAll(projections, !inspector.equals(TableInspector.NONE));
         // The catalog need not be closed, because its tables are dropped with the engine.
         Catalog tables = new Catalog(engine, backend.translator(now, new InferredTypes(Map.of()), warnings::add));
         List<SourceResult> sources = new ArrayList<>();
@@ -207,7 +211,7 @@ public final class BatchRun {
      * the engine. Standard input and other pipes are read first, because an earlier command may still be writing the
      * files.
      */
-    private Map<String, Future<LoadedSource>> loadAll(Map<String, Projection> projections) {
+    private Map<String, Future<LoadedSource>> loadAll(Map<String, Projection> projections, boolean inspected) {
         Map<String, Future<LoadedSource>> loads = new HashMap<>();
         ExecutorService readers = Tasks.pool("read", (int) Math.max(
                 MAX_READERS, job.sources().stream().filter(BatchRun::isPipe).count()));
@@ -217,8 +221,8 @@ public final class BatchRun {
             for (boolean pipes : List.of(true, false)) {
                 List<SourceConfig> turn = requireNonNull(turns.get(pipes));
                 Iterator<Future<LoadedSource>> ended = readers.invokeAll(turn.stream()
-                                .<Callable<LoadedSource>>map(
-                                        source -> () -> load(source, requireNonNull(projections.get(source.name()))))
+                                .<Callable<LoadedSource>>map(source ->
+                                        () -> load(source, requireNonNull(projections.get(source.name())), inspected))
                                 .toList())
                         .iterator();
                 turn.forEach(source -> loads.put(source.name(), ended.next()));
@@ -239,7 +243,7 @@ public final class BatchRun {
                         && !Files.isDirectory(file.path()));
     }
 
-    private LoadedSource load(SourceConfig source, Projection projection) {
+    private LoadedSource load(SourceConfig source, Projection projection, boolean inspected) {
         job.expectTypes(source, projection);
         if (backend.splitBytes() == null) {
             projection.add(Projection.Extra.BATCH);
@@ -264,13 +268,15 @@ public final class BatchRun {
         if (remoteBadRecords == null) {
             deferred.defer(source, projection);
         }
+        // An inspector and a source's own SQL may look at the table's records.
+        RecordsInFiles left = inspected || source.transforms().prepares() ? null : inFiles;
         if (badRecords == null) {
             return backend.load(
                     source,
                     projection,
                     options.readContext(),
                     now,
-                    new SourceLoader.Outputs(scratch, record -> {}),
+                    new SourceLoader.Outputs(scratch, record -> {}, left),
                     warnings::add);
         }
         try (BadRecordSink.Writer malformed = badRecords.open(Job.malformedName(source))) {
@@ -279,7 +285,7 @@ public final class BatchRun {
                     projection,
                     options.readContext(),
                     now,
-                    new SourceLoader.Outputs(scratch, job.mask().before(malformed)),
+                    new SourceLoader.Outputs(scratch, job.mask().before(malformed), left),
                     warnings::add);
         }
     }

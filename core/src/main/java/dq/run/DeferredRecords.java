@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dq.RunException;
 import dq.connector.SourceConfig;
 import dq.engine.Projection;
+import dq.load.json.RecordsInFiles;
 import dq.result.BadRecord;
 import dq.spi.RecordLookup;
 import java.util.ArrayList;
@@ -16,7 +17,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Fetches bad records whole from the sources that were loaded with only the columns in use. */
+/** Fetches bad records whole from the sources that were loaded without their whole records. */
 final class DeferredRecords {
     private static final int BATCH = 5000;
 
@@ -24,8 +25,10 @@ final class DeferredRecords {
     private final Map<String, RecordLookup> lookups = new ConcurrentHashMap<>();
 
     private final Consumer<String> warnings;
+    private final RecordsInFiles inFiles;
 
-    DeferredRecords(Consumer<String> warnings) {
+    DeferredRecords(RecordsInFiles inFiles, Consumer<String> warnings) {
+        this.inFiles = inFiles;
         this.warnings = warnings;
     }
 
@@ -43,7 +46,7 @@ final class DeferredRecords {
     }
 
     void complete(Consumer<Consumer<BadRecord>> query, Consumer<BadRecord> whole) {
-        if (lookups.isEmpty()) {
+        if (lookups.isEmpty() && inFiles.isEmpty()) {
             // An engine's workers can write to a sink themselves, but only if they are given its own writer.
             query.accept(whole);
             return;
@@ -71,7 +74,7 @@ final class DeferredRecords {
             records.replaceAll(
                     bad -> bad.withRecords(record -> isStub.test(record) ? record.with(fetched.next()) : record));
         });
-        records.forEach(whole);
+        records.forEach(record -> whole.accept(record.withRecords(inFiles::fetch)));
         records.clear();
     }
 

@@ -64,6 +64,9 @@ public interface FileFormat {
         /** Returns a local file with the same bytes, for a format that needs random access. */
         Path path() throws IOException;
 
+        /** Returns the file on this machine, if the stream has exactly its bytes. */
+        Optional<Path> local();
+
         /** Returns the means to fetch parts of the file, if it is in an object store and not compressed. */
         Optional<StoredObject> object();
 

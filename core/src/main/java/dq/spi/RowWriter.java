@@ -9,6 +9,7 @@ import dq.value.StoredType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -72,6 +73,16 @@ public interface RowWriter {
 
     /** Adds a record that should be a JSON object in UTF-8. Anything else counts as malformed. */
     void json(byte[] bytes, int start, int end);
+
+    /** Takes records as {@link #json} does, each with the offset of its first byte in its file. */
+    interface FileRecords {
+        void add(byte[] bytes, int start, int end, long offset);
+    }
+
+    /** Returns the means to add JSON records that stand in the local file byte for byte, and so need not be copied. */
+    default FileRecords jsonIn(Optional<Path> file) throws IOException {
+        return (bytes, start, end, offset) -> json(bytes, start, end);
+    }
 
     /**
      * Adds all rows of a Parquet file, which the engine reads itself. The file must last until the load ends.

@@ -79,7 +79,9 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
             return;
         }
         Compression outer = binary && hasInternalCodecSuffix(io, entry, named) ? Compression.NONE : named;
-        Path inPlace = binary && outer == Compression.NONE ? io.local(entry).orElse(null) : null;
+        Path inPlace = outer == Compression.NONE && (binary || entry.kind() == FileIO.Kind.FILE)
+                ? io.local(entry).orElse(null)
+                : null;
         FileChangeDetector guard = new FileChangeDetector(io, entry);
         try (InputStream in = outer.unpack(new CountedStream(guard.open(), entry.size(), progress))) {
             decode(
@@ -93,7 +95,7 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
                     reader,
                     rows);
         }
-        if (inPlace != null) {
+        if (binary && inPlace != null) {
             rows.afterLoad(guard::requireUnchanged);
         } else if (guard.verify()) {
             rows.warn("the file grew while it was read, so its writer may not have finished");
@@ -163,8 +165,9 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
             throw new RunException("Cannot read " + address + " as " + format + ": it is " + other.get().description);
         }
         if (!binary) {
-            try (InputStream text = encoding.equals(UTF_8.name()) ? in : transcoded(address, in, rows.scratch())) {
-                reader.read(new OpenFile(name, text, null, Optional.empty(), false, rows.scratch()));
+            boolean utf8 = encoding.equals(UTF_8.name());
+            try (InputStream text = utf8 ? in : transcoded(address, in, rows.scratch())) {
+                reader.read(new OpenFile(name, text, utf8 ? inPlace : null, Optional.empty(), false, rows.scratch()));
             }
             return;
         }
@@ -196,6 +199,11 @@ public record FileDecoder(String format, boolean binary, FileFormat.ReaderFactor
             boolean isPart,
             ScratchFolder scratch)
             implements FileFormat.InputFile {
+        @Override
+        public Optional<Path> local() {
+            return Optional.ofNullable(inPlace);
+        }
+
         @Override
         public Path path() throws IOException {
             if (inPlace != null) {

@@ -52,13 +52,15 @@ public final class JsonFormat implements FileFormat {
                 RecordReader records =
                         file.isPart() ? RecordReader.ofLines(file.stream()) : ElementReader.orLines(file.stream());
                 Supplier<byte[]> line = records::asLine;
+                RowWriter.FileRecords inFile =
+                        rows.jsonIn(file.local().filter(path -> records instanceof LineReader && changes == null));
                 while (records.next()) {
                     rows.verbatim(line);
                     String fault = records.fault();
                     if (fault != null) {
                         rows.malformed(records.text(), fault);
                     } else if (changes == null) {
-                        rows.json(records.bytes(), records.start(), records.end());
+                        inFile.add(records.bytes(), records.start(), records.end(), records.offset());
                     } else {
                         unwrap(changes, records, json, request, rows);
                     }

@@ -132,7 +132,11 @@ final class JsonDecoder {
     }
 
     private void commit(int record) {
-        if (fields.recordSlot != Field.NO_SLOT) {
+        if (block.place(record) != RecordsInFiles.NOWHERE) {
+            byte[] pointer =
+                    RecordsInFiles.pointer(block.place(record), block.bytes(), block.start(record), block.end(record));
+            row.put(fields.recordSlot, pointer, 0, pointer.length);
+        } else if (fields.recordSlot != Field.NO_SLOT) {
             row.put(fields.recordSlot, block.bytes(), block.start(record), block.end(record));
         }
         ParallelDecoder.commit(fields, block.id(record), block.time(record), block.extras(record), row);

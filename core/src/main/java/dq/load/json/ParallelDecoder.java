@@ -47,7 +47,8 @@ public final class ParallelDecoder {
         this.rejecter = rejecter;
     }
 
-    public void add(long id, long time, MetadataColumns metadata, byte[] bytes, int start, int end) {
+    /** Adds a record. Its place is that of its first byte among the {@link RecordsInFiles}. */
+    public void add(long id, long time, MetadataColumns metadata, long place, byte[] bytes, int start, int end) {
         if (end - start > RecordReader.MAX_LENGTH) {
             addMalformed(id, Utf8.readable(bytes, start, start + 1024), RecordReader.TOO_LONG);
             return;
@@ -60,7 +61,7 @@ public final class ParallelDecoder {
         while (from < to && RecordReader.isSpace(bytes[to - 1])) {
             to--;
         }
-        block.add(id, time, metadata, bytes, from, to);
+        block.add(id, time, metadata, place == RecordsInFiles.NOWHERE ? place : place + from - start, bytes, from, to);
         if (block.isFull()) {
             submit();
         }
@@ -70,7 +71,14 @@ public final class ParallelDecoder {
     public void addMalformed(long id, String text, String cause) {
         byte[] bytes = text.getBytes(UTF_8);
         block.reject(block.count(), cause);
-        add(id, NO_TIME, MetadataColumns.NONE, bytes, 0, Math.min(bytes.length, RecordReader.MAX_LENGTH));
+        add(
+                id,
+                NO_TIME,
+                MetadataColumns.NONE,
+                RecordsInFiles.NOWHERE,
+                bytes,
+                0,
+                Math.min(bytes.length, RecordReader.MAX_LENGTH));
     }
 
     /** Waits until every added record has been written to the spool or rejected. */

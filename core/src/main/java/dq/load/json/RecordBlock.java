@@ -19,6 +19,7 @@ final class RecordBlock {
     private int[] ends = new int[64];
     private long[] ids = new long[64];
     private long[] times = new long[64];
+    private long[] places = new long[64];
     private MetadataColumns[] extras = new MetadataColumns[64];
     private final Map<Integer, String> faults = new HashMap<>();
 
@@ -28,7 +29,7 @@ final class RecordBlock {
         faults.clear();
     }
 
-    void add(long id, long time, MetadataColumns besides, byte[] from, int start, int end) {
+    void add(long id, long time, MetadataColumns besides, long place, byte[] from, int start, int end) {
         int length = end - start;
         if (size + length + 1 + Bytes.SLACK > bytes.length) {
             bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, size + length + 1 + Bytes.SLACK));
@@ -40,6 +41,7 @@ final class RecordBlock {
         size += length;
         ends[count] = size;
         ids[count] = id;
+        places[count] = place;
         extras[count] = besides;
         times[count++] = time;
         bytes[size++] = '\n';
@@ -48,6 +50,7 @@ final class RecordBlock {
     private void resize(int records) {
         ends = Arrays.copyOf(ends, records);
         ids = Arrays.copyOf(ids, records);
+        places = Arrays.copyOf(places, records);
         times = Arrays.copyOf(times, records);
         extras = Arrays.copyOf(extras, records);
     }
@@ -99,6 +102,10 @@ final class RecordBlock {
 
     long id(int record) {
         return ids[record];
+    }
+
+    long place(int record) {
+        return places[record];
     }
 
     long time(int record) {

@@ -265,17 +265,18 @@ final class BoundAccuracy implements BoundMeasure {
         new BadRowsQuery(sql, reader).copy(context.engine, records);
     }
 
-    /** Returns a relation with at least the chosen rows. A scan skips row groups for OR, but not for IN or a join. */
+    /** Returns the chosen rows, so that no join holds the whole table. A scan skips row groups only for OR. */
     private String narrowed(Table table, String chosen, String id) {
+        String among = ComparedRows.among(table.relation(), chosen, id);
         if (!table.isComputed()) {
-            return table.relation();
+            return among;
         }
         List<String> ids = new ArrayList<>();
         context.engine.query(
                 "SELECT %1$s FROM %2$s WHERE %1$s IS NOT NULL LIMIT %3$s".formatted(id, chosen, MAX_LISTED_IDS),
                 row -> ids.add(Table.ID + " = " + row.count(0)));
         return ids.size() == MAX_LISTED_IDS
-                ? table.relation()
+                ? among
                 : "(SELECT * FROM %s WHERE %s)".formatted(table.relation(), SqlLists.any(ids));
     }
 

@@ -35,7 +35,7 @@ class JsonShapeTest {
         RecordBlock block = new RecordBlock();
         for (String record : records) {
             byte[] bytes = record.getBytes(UTF_8);
-            block.add(7, ParallelDecoder.NO_TIME, MetadataColumns.NONE, bytes, 0, bytes.length);
+            block.add(7, ParallelDecoder.NO_TIME, MetadataColumns.NONE, RecordsInFiles.NOWHERE, bytes, 0, bytes.length);
         }
         RowBuffer rows = new RowBuffer(fields, 64);
         JsonDecoder.decode(fields, block, rows);
