@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetPage {
     private static final int NULL = -1;
     private static final int SLICE = 1 << 16;
-    private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+    static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** The {@link ColumnStatsCollector} bit mask of this page's texts. */
@@ -159,17 +159,41 @@ public final class ParquetPage {
         return integers;
     }
 
+    /** Returns the dictionary encoding of a page of texts, or null if that does not suit them. */
+    @Nullable
+    PageDictionary dictionary() {
+        return PageDictionary.of(bytes, rows - nulls.cardinality());
+    }
+
     public void write(OutputStream out) throws IOException {
-        byte[] levels = levels();
-        int length = levels.length + size;
+        write(out, Encoding.PLAIN, levels(), bytes, size);
+    }
+
+    /** Writes the page as indexes into its dictionary, which must have been written just before. */
+    void write(OutputStream out, PageDictionary dictionary) throws IOException {
+        ByteArrayOutputStream head = new ByteArrayOutputStream();
+        head.writeBytes(levels());
+        head.write(PageDictionary.INDEX_BITS);
+        writeRunHeader(head, (dictionary.indexes.length / Byte.SIZE) << 1 | 1);
+        write(out, Encoding.RLE_DICTIONARY, head.toByteArray(), dictionary.indexes, dictionary.indexes.length);
+    }
+
+    private void write(OutputStream out, Encoding encoding, byte[] head, byte[] values, int end) throws IOException {
+        int length = head.length + end;
         Util.writePageHeader(
                 new PageHeader(PageType.DATA_PAGE, length, length)
-                        .setData_page_header(new DataPageHeader(rows, Encoding.PLAIN, Encoding.RLE, Encoding.RLE)),
+                        .setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE)),
                 out);
-        out.write(levels);
+        out.write(head);
         // A file stream makes a native copy of whatever it is given at once.
-        for (int at = 0; at < size; at += SLICE) {
-            out.write(bytes, at, Math.min(SLICE, size - at));
+        for (int at = 0; at < end; at += SLICE) {
+            out.write(values, at, Math.min(SLICE, end - at));
+        }
+    }
+
+    private static void writeRunHeader(ByteArrayOutputStream out, int header) {
+        for (int rest = header; rest != 0; rest >>>= 7) {
+            out.write(rest > 0x7F ? rest | 0x80 : rest);
         }
     }
 
@@ -181,9 +205,7 @@ public final class ParquetPage {
         int groups = (rows + Byte.SIZE - 1) / Byte.SIZE;
         ByteArrayOutputStream run = new ByteArrayOutputStream();
         run.writeBytes(new byte[Integer.BYTES]);
-        for (int header = nulls.isEmpty() ? rows << 1 : groups << 1 | 1; header != 0; header >>>= 7) {
-            run.write(header > 0x7F ? header | 0x80 : header);
-        }
+        writeRunHeader(run, nulls.isEmpty() ? rows << 1 : groups << 1 | 1);
         if (nulls.isEmpty()) {
             run.write(1);
         } else {

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,26 +72,45 @@ final class SpoolFile {
             long first = file.getChannel().size();
             long end = first;
             for (SchemaElement column : columns) {
-                long start = end;
-                (chunks.isEmpty() ? group.ids : group.page(chunks.size() - 1)).write(out);
-                out.flush();
-                end = file.getChannel().size();
-                chunks.add(new ColumnChunk(start)
-                        .setMeta_data(new ColumnMetaData(
-                                column.getType(),
-                                List.of(Encoding.PLAIN, Encoding.RLE),
-                                List.of(column.getName()),
-                                CompressionCodec.UNCOMPRESSED,
-                                rows,
-                                end - start,
-                                end - start,
-                                start)));
+                ColumnMetaData written = write(
+                                column,
+                                chunks.isEmpty() ? group.ids : group.page(chunks.size() - 1),
+                                out,
+                                file.getChannel())
+                        .setNum_values(rows);
+                chunks.add(new ColumnChunk(end).setMeta_data(written));
+                end += written.getTotal_compressed_size();
             }
             chunks.get(0).getMeta_data().setStatistics(rangeOfIds(group));
             groups.add(new RowGroup(chunks, end - first, rows));
         } catch (IOException e) {
             throw failure(e);
         }
+    }
+
+    /** Writes one column of a row group to the end of the file, and describes it. */
+    private static ColumnMetaData write(SchemaElement column, ParquetPage page, OutputStream out, FileChannel file)
+            throws IOException {
+        long start = file.size();
+        ColumnMetaData written = new ColumnMetaData()
+                .setType(column.getType())
+                .setPath_in_schema(List.of(column.getName()))
+                .setCodec(CompressionCodec.UNCOMPRESSED);
+        PageDictionary dictionary = column.getType() == Type.BYTE_ARRAY ? page.dictionary() : null;
+        if (dictionary == null) {
+            written.setEncodings(List.of(Encoding.PLAIN, Encoding.RLE)).setData_page_offset(start);
+            page.write(out);
+        } else {
+            dictionary.write(out);
+            out.flush();
+            written.setEncodings(List.of(Encoding.PLAIN, Encoding.RLE, Encoding.RLE_DICTIONARY))
+                    .setDictionary_page_offset(start)
+                    .setData_page_offset(file.size());
+            page.write(out, dictionary);
+        }
+        out.flush();
+        long size = file.size() - start;
+        return written.setTotal_compressed_size(size).setTotal_uncompressed_size(size);
     }
 
     /** Returns the minimum and maximum id, which let a look-up of a few rows skip the other row groups. */

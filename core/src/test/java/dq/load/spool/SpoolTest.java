@@ -15,6 +15,8 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SpoolTest {
     private static final List<String> VALUES =
@@ -37,6 +39,28 @@ class SpoolTest {
 
     private int slot(int column) {
         return fields.member(fields.root, "f" + column).slot;
+    }
+
+    /** A dictionary holds up to 256 texts. These differ only in the middle, where its hash does not look. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 256, 257})
+    void textsComeBackWithOrWithoutADictionary(int different) {
+        List<String> written = IntStream.range(0, 1501)
+                .mapToObj(row -> "the start " + (1000 + row % different) + " and the end")
+                .toList();
+        RowBuffer buffer = new RowBuffer(fields, 64);
+        for (int id = 0; id < written.size(); id++) {
+            buffer.begin();
+            buffer.put(slot(0), written.get(id));
+            buffer.commit(id);
+        }
+        spool.write(buffer);
+        List<String> read = new ArrayList<>();
+        database.query(
+                "SELECT %s FROM (%s) ORDER BY _id"
+                        .formatted(fields.member(fields.root, "f0").column(), spool.query(database)),
+                row -> read.add(row.text(0)));
+        assertThat(read).isEqualTo(written);
     }
 
     /** One column is never null, and one first shows in the second row group, which starts a wider file. */
