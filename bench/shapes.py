@@ -67,9 +67,10 @@ def cut_off(folder: Path, n: int):
 ALL = [
     ("Accuracy of 200 rows; n columns", wide_accuracy, 200),
     ("Profiling of 200 rows; n columns", wide_profiling, 200),
-    ("Profiling with `--memory 512MB`; n groups of `by`", groups, 9000),
     ("`match: any` with a tolerance; one key n times", one_key, 2000),
     ("n small CSV files", small_files, 300),
     ("Whole-row duplication; n records whose field names are ids", ids_as_names, 900),
     ("n JSON lines that are cut off after a colon", cut_off, 10_000),
+    # This is last, because reading its large result raises the peak memory that later child processes inherit.
+    ("Profiling with `--memory 512MB`; n groups of `by`", groups, 9000),
 ]

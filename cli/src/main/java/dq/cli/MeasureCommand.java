@@ -1,6 +1,5 @@
 package dq.cli;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dq.FailureCollector;
