@@ -8,7 +8,6 @@ import dq.result.BadRecord;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
@@ -39,7 +38,8 @@ public final class RecordsInFiles implements AutoCloseable {
 
     /** Returns the place of the file's first byte, or {@link #NOWHERE} if its records are to be copied. */
     public synchronized long open(Path file) throws IOException {
-        if (files.size() == MAX_FILES || Files.size(file) < LARGE_FILE) {
+        // A file that has been removed since its read began has the length 0.
+        if (files.size() == MAX_FILES || file.toFile().length() < LARGE_FILE) {
             return NOWHERE;
         }
         files.add(new Open(file, FileChannel.open(file)));
