@@ -170,7 +170,7 @@ final class JobRun {
                     : new TextReport(terminal.outStyle(), terminal.outWidth(), output.badRecords())
                             .section(output.shown(result));
             if (!settings.single()) {
-                terminal.print(section);
+                terminal.printIfRead(section);
             } else if (!result.sources().isEmpty()) {
                 // If no source could be read, the error message is enough and there is nothing to report.
                 terminal.printIfRead(section

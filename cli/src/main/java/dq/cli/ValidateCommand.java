@@ -46,7 +46,7 @@ final class ValidateCommand implements Subcommand {
                 Job job = definition.firings().apply(Instant.now());
                 job.warnings().stream().filter(warned::add).forEach(terminal::warn);
                 if (print) {
-                    terminal.print((project.single() ? "" : "---\n")
+                    terminal.printIfRead((project.single() ? "" : "---\n")
                             + definition.text().get());
                 } else {
                     describe(terminal, definition.file() + (project.single() ? "" : " (" + job.name() + ")"), job);
@@ -58,7 +58,7 @@ final class ValidateCommand implements Subcommand {
     }
 
     private static void describe(Terminal terminal, String label, Job job) {
-        terminal.print(AnsiStyle.safe(label + " is valid: "
+        terminal.printIfRead(AnsiStyle.safe(label + " is valid: "
                         + Words.count(job.sources().size(), "source") + ", "
                         + Words.count(job.checks().size(), "measure"))
                 + "\n");
@@ -67,7 +67,7 @@ final class ValidateCommand implements Subcommand {
             ZoneId zone = schedule.zone();
             schedule.next(Instant.now())
                     .ifPresent(next ->
-                            terminal.print("It fires next at " + TimeText.local(next.toEpochMilli(), zone) + " "
+                            terminal.printIfRead("It fires next at " + TimeText.local(next.toEpochMilli(), zone) + " "
                                     + TimeText.label(zone)
                                     + schedule.slice(next)
                                             .map(slice -> ", for " + TimeText.local(slice.start(), zone) + " to "

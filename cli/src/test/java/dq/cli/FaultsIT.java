@@ -10,11 +10,13 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Size limits under a small heap, and a disk that fails. Each ends in the right answer or a message, never in a pass. */
+@Tag("servers")
 class FaultsIT extends InShell {
     private Shell.Ran capped(String arguments) throws Exception {
         return Bash.run(shell, "DQ_JAVA_OPTS=-Xmx400m dq measure --memory 200MB --format json " + arguments);

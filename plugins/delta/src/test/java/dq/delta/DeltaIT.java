@@ -86,8 +86,8 @@ class DeltaIT extends InShell {
         assertThat(Bash.run(shell, Installed.dq(shell, "delta") + check).out())
                 .contains("\"total\":97", "\"nulls\":49", "a b/%", "\"sum\":4927", "\"sum\":4935");
         assertThat(shell.dq("measure delta:t --format json --check '{type: duplication, columns: [shop]}'")
-                        .each("m.total m.distinct"))
-                .containsExactly("97 2");
+                        .each("m.total m.distinct m.nullKeys"))
+                .containsExactly("97 1 49");
         assertThat(shell.dq("measure delta:t --format json --check '{type: volume}'")
                         .each("m.total"))
                 .containsExactly("97");

@@ -15,9 +15,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Real processes, of an installed copy and of the checkout. */
+@Tag("servers")
 class IcebergIT extends OnKafka {
     @Test
-    @Tag("servers")
     void throughKillsAndBesideAnotherWriterEachRecordIsARowOnce() throws Exception {
         shell.dq("gen --count 100000 --to kafka:" + source);
         String transform =
@@ -81,7 +81,6 @@ class IcebergIT extends OnKafka {
 
     /** It takes a build of its own, and so runs with the slow tests. */
     @Test
-    @Tag("servers")
     void aCheckoutBuildsThePluginWhenAJobAsksForIt() throws Exception {
         assertThat(Bash.run(shell, "dq gen --count 7 --to iceberg:t").exit())
                 .as(shell.read(".err"))

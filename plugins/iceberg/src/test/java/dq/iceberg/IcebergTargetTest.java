@@ -21,9 +21,11 @@ import org.apache.iceberg.types.Types;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("servers")
 class IcebergTargetTest extends OnKafka {
     private String copy() {
         return "transform copy --from kafka:%1$s --group %1$s --to iceberg:t".formatted(source);
