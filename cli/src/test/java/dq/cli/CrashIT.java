@@ -21,9 +21,9 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Real processes, really killed. Each is killed once it has visibly done some of the work. */
+@Tag("servers")
 class CrashIT extends OnKafka {
     @Test
-    @Tag("servers")
     void throughKillsEachRecordArrivesOnceAndEachWindowLandsOnce() throws Exception {
         shell.file(
                 "dq.yaml",
@@ -94,7 +94,6 @@ class CrashIT extends OnKafka {
     }
 
     @Test
-    @Tag("servers")
     void throughKillsAFilterPutsEachRecordInExactlyOneOutput() throws Exception {
         String dead = target + "-dead";
         create(target, 1);

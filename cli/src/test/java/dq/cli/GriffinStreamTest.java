@@ -11,12 +11,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Griffin's streaming jobs, on a real broker. Each starts from the example. */
+@Tag("servers")
 class GriffinStreamTest extends OnKafka {
     private static final String RUN = "measure --config streaming.json --env env.json --once";
     private static final long START = 1_600_000_020_000L;

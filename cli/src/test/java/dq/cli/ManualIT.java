@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs what the manual and the examples tell people to type. */
+@Tag("servers")
 class ManualIT extends OnKafka {
     private static List<String> blocks(String page, String language) throws IOException {
         return Pattern.compile("(?ms)^```" + language + "\n(.*?)^```")
@@ -24,7 +25,6 @@ class ManualIT extends OnKafka {
     }
 
     @Test
-    @Tag("servers")
     void theDemoAgreesAndLeavesNothing() throws Exception {
         assertThat(blocks("README.md", "sh").get(1).lines().map(line -> line.replaceFirst(" *#.*", "")))
                 .containsExactly("bin/dq demo", "mvn verify");
