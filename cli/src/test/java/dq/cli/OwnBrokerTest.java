@@ -181,6 +181,8 @@ class OwnBrokerTest extends InShell {
                     "{name: j, sources: {s: 'kafka:s'}, measures: [{type: completeness, allow-empty: true}], stream: {window: 1d}, alerts: ['%s']}"
                             .formatted(receiver.url()));
             try (Served served = new Served(shell, "")) {
+                // A result is counted before it reaches the history, from which the last result's gauges come.
+                Shell.eventually(() -> served.get("metrics").contains("dq_measure_info{"));
                 Shell.eventually(() -> served.get("metrics")
                         .contains("dq_measure_rows_total{dq_job=\"j\",measure=\"completeness\",metric=\"total\"} 3\n"));
                 Shell.eventually(() -> served.get("metrics").contains("dq_lag_records{dq_job=\"j\"} 0\n"));
