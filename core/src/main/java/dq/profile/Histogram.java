@@ -132,8 +132,11 @@ public record Histogram(String source, String column, Scale scale, long rows, lo
                     .toList();
             String narrow = engine.materialize(
                     "SELECT %s%s FROM %s".formatted(Table.NOTHING, SqlLists.more(names), table.relation()));
-            some.forEach(field -> histograms.accept(
-                    of(engine, TableView.ofAll(table, narrow, UnaryOperator.identity()), field.column())));
+            // The engine plans each query on one core.
+            some.parallelStream()
+                    .map(field -> of(engine, TableView.ofAll(table, narrow, UnaryOperator.identity()), field.column()))
+                    .toList()
+                    .forEach(histograms);
             engine.drop(narrow);
         }
     }

@@ -219,8 +219,10 @@ final class TopicIngestor {
             if (placement.late()) {
                 addLate(partitionState, record.offset(), time, row);
             }
-            latePane(id, time, placement, closer, latest)
-                    .ifPresent(pane -> late.panes.add(pane, id, time, decoded.stored()));
+            Optional<Long> latePane = latePane(id, time, placement, closer, latest);
+            if (latePane.isPresent()) {
+                late.panes.add(latePane.get(), id, time, decoded.stored());
+            }
         } catch (MalformedRecordException e) {
             addMalformed(partitionState, record.offset(), record.value(), e);
         } catch (RunException e) {

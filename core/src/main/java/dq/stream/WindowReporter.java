@@ -19,6 +19,7 @@ import dq.stream.buffer.Segment;
 import dq.stream.buffer.WindowInput;
 import dq.stream.checkpoint.Checkpoint;
 import dq.stream.checkpoint.CheckpointStore;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -26,22 +27,25 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Loads, measures, saves and sends closed windows in order, on background threads. While one window is measured, the
- * next is loaded and the stream loop fetches a third. After a failure, nothing more is saved.
+ * one before it is saved and the next is loaded. After a failure, nothing more is saved.
  */
 final class WindowReporter implements AutoCloseable {
     /** The stream loop blocks while this many steps are unfinished. */
-    private static final int MAX_PENDING = 3;
+    private static final int MAX_PENDING = 4;
 
     /**
      * A closed window.
@@ -64,8 +68,12 @@ final class WindowReporter implements AutoCloseable {
     private final WindowMeasurer measurer;
     private final PaneIndexes paneIndexes = new PaneIndexes();
     private final ExecutorService loading = Tasks.pool("load", 1);
-    private final ExecutorService reporting = Tasks.pool("report", 1);
+    private final ExecutorService measuring = Tasks.pool("measure", 1);
+    private final ExecutorService saving = Tasks.pool("save", 1);
     private final Deque<Future<?>> pending = new ArrayDeque<>();
+
+    /** The checkpoint as it will be once the steps so far are saved. Only the measuring thread uses it. */
+    private @Nullable Checkpoint latest;
 
     WindowReporter(
             StreamContext context,
@@ -83,36 +91,27 @@ final class WindowReporter implements AutoCloseable {
 
     void window(Closed closed) {
         Future<Set<String>> loaded = loading.submit(() -> load(closed.windowInputs()));
-        inTurn(() -> {
+        inTurn(before -> {
             Set<String> warnings = Tasks.await(loaded);
             PairedRows pairedRows = new PairedRows(
-                    checkpointStore.current().claims(),
-                    context.plan().waitFor() == null ? PairedRows.Scope.MARGIN : PairedRows.Scope.ALL);
-            Carryover carryover = new Carryover(
-                    closed.window().start(),
-                    pairedRows,
-                    paneIndexes,
-                    checkpointStore.current().sequences());
-            InferredTypes types = new InferredTypes(checkpointStore.current().types());
-            report(
+                    before.claims(), context.plan().waitFor() == null ? PairedRows.Scope.MARGIN : PairedRows.Scope.ALL);
+            Carryover carryover = new Carryover(closed.window().start(), pairedRows, paneIndexes, before.sequences());
+            InferredTypes types = new InferredTypes(before.types());
+            Report report = report(
                     closed.windowInputs(),
                     badRecords -> measurer.measure(
-                            closed.window(), closed.windowInputs(), carryover, types, badRecords, warnings),
-                    () -> {
-                        Map<PairedRows.Owner, IdSet> standing = new LinkedHashMap<>();
-                        context.claimants()
-                                .forEach(owner -> standing.put(
-                                        owner,
-                                        pairedRows
-                                                .all(owner)
-                                                .intersection(requireNonNull(
-                                                        closed.held().get(owner.target())))));
-                        return checkpointStore
-                                .current()
-                                .advanced(closed.progress(), standing)
-                                .learned(types.all(), carryover.sequences());
-                    });
-            closed.spent().forEach(segment -> segment.discard(backend.engine()));
+                            closed.window(), closed.windowInputs(), carryover, types, badRecords, warnings));
+            Map<PairedRows.Owner, IdSet> standing = new LinkedHashMap<>();
+            context.claimants()
+                    .forEach(owner -> standing.put(
+                            owner,
+                            pairedRows
+                                    .all(owner)
+                                    .intersection(requireNonNull(closed.held().get(owner.target())))));
+            return new Step(
+                    before.advanced(closed.progress(), standing).learned(types.all(), carryover.sequences()),
+                    report,
+                    closed.spent());
         });
     }
 
@@ -128,9 +127,9 @@ final class WindowReporter implements AutoCloseable {
 
     /** Reports unwindowed records and errors in a result that has no window. Its time is {@code lastAside}. */
     void reportWithoutWindow(List<WindowInput> windowInputs, Checkpoint.Progress progress, List<MeasureResult> errors) {
-        inTurn(() -> report(
-                windowInputs,
-                badRecords -> {
+        inTurn(before -> new Step(
+                before.advanced(progress, before.claims()),
+                report(windowInputs, badRecords -> {
                     Result result = context.job()
                             .emptyResult(Instant.ofEpochMilli(progress.lastAside()), null)
                             .with(windowInputs.stream().map(WindowInput::result).toList(), List.of(), List.of());
@@ -138,45 +137,68 @@ final class WindowReporter implements AutoCloseable {
                         result = result.with(error);
                     }
                     return result;
-                },
-                () -> checkpointStore
-                        .current()
-                        .advanced(progress, checkpointStore.current().claims())));
+                }),
+                List.of()));
     }
 
     /** Updates the checkpoint without reporting a result. */
     void save(UnaryOperator<Checkpoint> change) {
-        inTurn(() -> checkpointStore.save(change.apply(checkpointStore.current())));
+        inTurn(before -> new Step(change.apply(before), null, List.of()));
     }
 
     private interface Measuring {
         Result into(@Nullable BadRecordFiles badRecords);
     }
 
-    private void report(List<WindowInput> windowInputs, Measuring measuring, Supplier<Checkpoint> afterwards) {
-        try (ScratchFolder scratch = context.scratch().child()) {
-            BadRecordFiles badRecords = new BadRecordFiles(scratch.newPath("bad"));
-            boolean keep = context.options().keepsBadRecords(context.job());
-            Result result = measuring.into(keep ? badRecords : null);
-            if (keep) {
-                windowInputs.forEach(windowInput -> windowInput.writeBadRecords(badRecords));
-            }
-            checkpointStore.commit(afterwards.get(), context.job().envelope(result, badRecords.files()), envelope -> {
-                listener.result(result);
-                sinks.send(envelope);
-            });
+    /** A result that is ready to be sent. Its bad records are in the folder. */
+    private record Report(Result result, SortedMap<String, Path> badRecords, ScratchFolder folder) {}
+
+    /** What there is to save and to send, and the segments to discard afterwards. */
+    private record Step(Checkpoint checkpoint, @Nullable Report report, List<Segment> spent) {}
+
+    private Report report(List<WindowInput> windowInputs, Measuring measuring) {
+        ScratchFolder folder = context.scratch().child();
+        BadRecordFiles badRecords = new BadRecordFiles(folder.newPath("bad"));
+        boolean keep = context.options().keepsBadRecords(context.job());
+        Result result = measuring.into(keep ? badRecords : null);
+        if (keep) {
+            windowInputs.forEach(windowInput -> windowInput.writeBadRecords(badRecords));
         }
+        return new Report(result, badRecords.files(), folder);
     }
 
-    private void inTurn(Runnable step) {
-        Future<?> previous = pending.peekLast();
-        pending.add(reporting.submit(() -> {
-            if (previous != null) {
+    /** Queues a step, which is worked out from the checkpoint that the step before it leaves. */
+    private void inTurn(Function<Checkpoint, Step> next) {
+        Future<?> previous = Objects.requireNonNullElse(pending.peekLast(), CompletableFuture.completedFuture(null));
+        Future<Step> measured = measuring.submit(() -> {
+            // Trends and drift compare a window with the history, which must have the window before it.
+            if (context.job().monitoring().history() != null) {
                 Tasks.await(previous);
             }
-            step.run();
+            Step step = next.apply(latest == null ? checkpointStore.current() : latest);
+            latest = step.checkpoint();
+            return step;
+        });
+        pending.add(saving.submit(() -> {
+            Tasks.await(previous);
+            commit(Tasks.await(measured));
         }));
         settle(MAX_PENDING - 1);
+    }
+
+    private void commit(Step step) {
+        Report report = step.report();
+        if (report == null) {
+            checkpointStore.save(step.checkpoint());
+            return;
+        }
+        checkpointStore.commit(
+                step.checkpoint(), context.job().envelope(report.result(), report.badRecords()), envelope -> {
+                    listener.result(report.result());
+                    sinks.send(envelope);
+                });
+        report.folder().close();
+        step.spent().forEach(segment -> segment.discard(backend.engine()));
     }
 
     /** Rethrows the failure of a finished step, if there is one. */
@@ -199,11 +221,11 @@ final class WindowReporter implements AutoCloseable {
     /** Waits for the submitted steps to end, since they use the checkpoint and the engine. */
     @Override
     public void close() {
-        loading.shutdown();
-        reporting.shutdown();
         try {
-            loading.awaitTermination(1, TimeUnit.DAYS);
-            reporting.awaitTermination(1, TimeUnit.DAYS);
+            for (ExecutorService stage : List.of(loading, measuring, saving)) {
+                stage.shutdown();
+                stage.awaitTermination(1, TimeUnit.DAYS);
+            }
         } catch (InterruptedException e) {
             throw Tasks.interrupted(e);
         }

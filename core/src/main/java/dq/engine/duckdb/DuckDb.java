@@ -162,10 +162,13 @@ public final class DuckDb implements Engine {
         try (Statement statement = session().createStatement();
                 ResultSet answer = statement.executeQuery(sql)) {
             int width = answer.getMetaData().getColumnCount();
+            @Nullable String[] cells = new String[width];
             while (answer.next()) {
-                @Nullable String[] cells = new String[width];
+                // A cell that equals the one above it shares its text, which matters to a caller that keeps many rows.
+                cells = cells.clone();
                 for (int i = 0; i < width; i++) {
-                    cells[i] = answer.getString(i + 1);
+                    String text = answer.getString(i + 1);
+                    cells[i] = Objects.equals(text, cells[i]) ? cells[i] : text;
                 }
                 rows.accept(new Row(cells));
             }

@@ -38,7 +38,7 @@ public final class ParallelDecoder {
     private final Spool spool;
     private final Rejecter rejecter;
     private final Deque<Future<Batch>> decoding = new ArrayDeque<>();
-    private RecordBlock block = new RecordBlock();
+    private RecordBlock block = RecordBlock.empty();
     private @Nullable RowBuffer spareRows;
 
     public ParallelDecoder(Fields fields, Spool spool, Rejecter rejecter) {
@@ -81,11 +81,12 @@ public final class ParallelDecoder {
                 Math.min(bytes.length, RecordReader.MAX_LENGTH));
     }
 
-    /** Waits until every added record has been written to the spool or rejected. */
+    /** Waits until every added record has been written to the spool or rejected. Nothing can be added afterwards. */
     public void finish() {
         submit();
+        block.release();
         while (!decoding.isEmpty()) {
-            collect();
+            collect().block().release();
         }
     }
 
@@ -93,7 +94,7 @@ public final class ParallelDecoder {
         Batch full = new Batch(block, spareRows == null ? new RowBuffer(fields, block.size()) : spareRows);
         decoding.add(DECODERS.submit(() -> decode(full)));
         Batch spare = decoding.size() > Math.min(CORES + 1, 16) ? collect() : null;
-        block = spare == null ? new RecordBlock() : spare.block();
+        block = spare == null ? RecordBlock.empty() : spare.block();
         spareRows = spare == null ? null : spare.rows();
     }
 

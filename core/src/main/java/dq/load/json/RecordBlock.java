@@ -6,12 +6,18 @@ import dq.load.schema.MetadataColumns;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
 /** A batch of records for one thread to decode. They are stored in one array, each followed by a line break. */
 final class RecordBlock {
     /** The size of a full block. It is small, so that a block and its rows stay in the processor's cache. */
     private static final int FULL = 1 << 18;
+
+    /** Blocks that have grown to their full size. A stream loads many small tables, each of which would grow its own. */
+    private static final Queue<RecordBlock> SPARE = new ArrayBlockingQueue<>(8);
 
     private byte[] bytes = new byte[1 << 12];
     private int size;
@@ -22,6 +28,19 @@ final class RecordBlock {
     private long[] places = new long[64];
     private MetadataColumns[] extras = new MetadataColumns[64];
     private final Map<Integer, String> faults = new HashMap<>();
+
+    private RecordBlock() {}
+
+    static RecordBlock empty() {
+        return Objects.requireNonNullElseGet(SPARE.poll(), RecordBlock::new);
+    }
+
+    /** Gives up a block that has been reset, so that any thread may fill it again. */
+    void release() {
+        if (bytes.length <= 2 * FULL) {
+            SPARE.offer(this);
+        }
+    }
 
     void reset() {
         size = 0;

@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * Computes the 128-bit hash of a row's texts that {@link Table#HASHES} describes. It covers each text with its length
- * and its field's path. It does not depend on the order of the fields in the record. Not thread-safe.
+ * Computes the 128-bit hash of a row's texts that {@link Table#HASHES} describes. It covers each text with its length,
+ * and a hash of the paths of the fields that have a text. It does not depend on the order of the fields in the record. Not thread-safe.
  */
 final class RowHasher {
     private static final Hasher128 XXH3 = Hashing.xxh3_128();
@@ -37,19 +37,22 @@ final class RowHasher {
         if (pages.length == 0) {
             return;
         }
-        int size = 0;
+        int size = Long.BYTES;
+        // One number stands for all the paths, because XXH3 is twice as fast on up to 240 bytes.
+        long present = 0;
         for (int i = 0; i < pages.length; i++) {
             int length = pages[i].pendingLength();
             if (length > 0) {
-                int end = size + Long.BYTES + length;
+                int end = size + length;
                 if (end + Bytes.SLACK > joined.length) {
                     joined = Arrays.copyOf(joined, 2 * end + Bytes.SLACK);
                 }
-                ParquetPage.LONGS.set(joined, size, paths[i]);
-                pages[i].copyPending(joined, size + Long.BYTES);
+                present ^= paths[i];
+                pages[i].copyPending(joined, size);
                 size = end;
             }
         }
+        ParquetPage.LONGS.set(joined, 0, present);
         HashValue128 hash = XXH3.hashBytesTo128Bits(joined, 0, size);
         row.put(fields.hashSlot, hash.getMostSignificantBits());
         row.put(fields.hashSlot + 1, hash.getLeastSignificantBits());

@@ -273,7 +273,7 @@ public final class Accuracy implements Measure {
      * because the window's own rows may lack some of their columns.
      */
     private String withoutLateCopies(String found, ColumnMapping tables, MeasureContext context) {
-        if (!tables.source.isWindow() || !context.any(found, Findings.EXTRA)) {
+        if (!context.any(found, Findings.EXTRA)) {
             return found;
         }
         Table unmeasured = tables.unmeasured.get();
@@ -286,7 +286,10 @@ public final class Accuracy implements Measure {
 
     private Findings findings(MeasureContext context, RowMatcher matcher) {
         ColumnMapping tables = matcher.tables;
-        Findings found = new Findings(withoutLateCopies(matcher.findings(), tables, context), Map.of());
+        Findings found = matcher.findings();
+        if (tables.source.isWindow()) {
+            found = new Findings(withoutLateCopies(found.bad(), tables, context), Map.of());
+        }
         if (changes.mayBeUnknown()) {
             found = UnknownValues.apply(found, context, tables, matcher.changeable, changes);
         }

@@ -35,6 +35,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -82,6 +83,11 @@ final class BoundAccuracy implements BoundMeasure {
             findings = comparison.findings().get();
         }
         return findings;
+    }
+
+    /** Returns the tables in which to look for the rows of the findings. */
+    private IdenticalRows.Rest searched() {
+        return Objects.requireNonNullElse(findings().rest(), new IdenticalRows.Rest(source, target));
     }
 
     /** Returns a query for some findings with their grouping columns. */
@@ -243,6 +249,7 @@ final class BoundAccuracy implements BoundMeasure {
         }
         shown.add(
                 "CASE WHEN %s THEN %s ELSE %s END".formatted(EXTRA, deletedKey(target, "t"), deletedKey(source, "s")));
+
         String sql = """
                 SELECT sid, tid, s.%1$s, t.%1$s%2$s
                 FROM %3$s f LEFT JOIN %4$s s ON s.%6$s = sid LEFT JOIN %5$s t ON t.%6$s = tid
@@ -250,8 +257,8 @@ final class BoundAccuracy implements BoundMeasure {
                         Table.RECORD,
                         SqlLists.more(shown),
                         chosen,
-                        narrowed(source, chosen, "sid"),
-                        narrowed(target, chosen, "tid"),
+                        narrowed(searched().source(), chosen, "sid"),
+                        narrowed(searched().target(), chosen, "tid"),
                         Table.ID);
         FindingReader reader = new FindingReader(
                 source.positions(),
@@ -294,7 +301,8 @@ final class BoundAccuracy implements BoundMeasure {
         List<BadRows.Fault> faults = new ArrayList<>(List.of(unpaired("missing", MISSING, MISSING)));
         String rows = "(SELECT sid AS %s, tid FROM %s WHERE sid IS NOT NULL)".formatted(Table.ID, bad);
         if (!changed.isEmpty()) {
-            ChangedValues values = new ChangedValues(context, source, target, bad, changed);
+            ChangedValues values =
+                    new ChangedValues(context, searched().source(), searched().target(), bad, changed);
             faults.addAll(values.faults(MISSING, this::identities));
             rows = "(SELECT * FROM %s LEFT JOIN %s ON sid = %s)".formatted(rows, values.labelled, Table.ID);
         }
@@ -331,7 +339,7 @@ final class BoundAccuracy implements BoundMeasure {
                         .formatted(
                                 Table.ID,
                                 SqlLists.more(key.stream().map(Column::sql).toList()),
-                                source.relation(),
+                                searched().source().relation(),
                                 ids.stream().map(String::valueOf).collect(joining(", "))),
                 row -> identities.put(row.count(0), SummaryText.values(key, row, 1)));
         return identities;

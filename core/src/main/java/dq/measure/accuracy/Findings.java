@@ -2,6 +2,7 @@ package dq.measure.accuracy;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a comparison found, as relations. Each row has a source id {@code sid} and a target id {@code tid}. A missing row
@@ -10,8 +11,9 @@ import java.util.Map;
  * @param bad the rows that do not match, with flags {@code d0, d1, …} that mark the compared columns that differ
  * @param others for each further metric that the rule has, the rows that add their {@code n} to it. Those of
  *     {@link #UNKNOWN} have the flags too
+ * @param rest the part of each table that holds the rows of {@code bad}, or null if they may be anywhere
  */
-record Findings(String bad, Map<String, String> others) {
+record Findings(String bad, Map<String, String> others, IdenticalRows.@Nullable Rest rest) {
     static final String UNKNOWN = "unknown";
     static final String IN_FLIGHT = "inFlight";
     static final String REORDERED = "reordered";
@@ -19,6 +21,10 @@ record Findings(String bad, Map<String, String> others) {
     static final String CHANGED = "sid IS NOT NULL AND tid IS NOT NULL";
     static final String MISSING = "tid IS NULL";
     static final String EXTRA = "sid IS NULL";
+
+    Findings(String bad, Map<String, String> others) {
+        this(bad, others, null);
+    }
 
     /** Returns these findings with other bad rows, and with one more metric. */
     Findings with(String stillBad, String metric, String rows) {

@@ -11,6 +11,7 @@ import dq.measure.accuracy.ComparedRows.Compared;
 import dq.measure.row.DuplicateKeyFilter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
@@ -114,8 +115,8 @@ final class RowMatcher {
                         side == Side.SOURCE ? nulls.sought(table, own, context.dialect) : table.relation());
     }
 
-    /** Computes the findings, and returns the relation that holds them. */
-    String findings() {
+    /** Pairs the rows. */
+    Findings findings() {
         // In a window a misspelled column reads as null, and rows that hold only nulls would all pass.
         if (nulls == NullEquality.EMPTY
                 && tables.source.rows() > 0
@@ -124,19 +125,20 @@ final class RowMatcher {
                     tables.source.source() + " has none of the columns that are compared; check their names");
         }
         String target = candidates.among(allTargets, source, keyNames);
-        String found;
-        if (candidates.match() == Match.ANY) {
-            found = context.materialize(any(target));
-        } else {
-            BinaryOperator<String> byKey = joinByKey(target);
-            Optional<String> simple = ifKeysUnique(target, byKey);
-            found = unmeasured.repair(
-                    simple.orElseGet(() -> context.materialize(oneToOne(target, byKey))),
-                    source,
-                    target,
-                    simple.isPresent());
-        }
-        return candidates.claim(withoutExcused(unpairedWithoutKey(found), target), target);
+        Findings found = candidates.match() == Match.ANY
+                ? new Findings(context.materialize(any(target)), Map.of())
+                : oneToOne(target);
+        return new Findings(
+                candidates.claim(withoutExcused(unpairedWithoutKey(found.bad()), target), target),
+                Map.of(),
+                found.rest());
+    }
+
+    private Findings oneToOne(String target) {
+        BinaryOperator<String> byKey = joinByKey(target);
+        Optional<Findings> simple = ifKeysUnique(target, byKey);
+        Findings found = simple.orElseGet(() -> new Findings(context.materialize(copyByCopy(target, byKey)), Map.of()));
+        return new Findings(unmeasured.repair(found.bad(), source, target, simple.isPresent()), Map.of(), found.rest());
     }
 
     /** Drops from another matcher's findings one extra row for each of these source rows that it matches. */
@@ -198,7 +200,7 @@ final class RowMatcher {
      * each target row is in at most one pair. A matched key therefore repeats in the target exactly when more target
      * rows than source rows are paired.
      */
-    private Optional<String> ifKeysUnique(String target, BinaryOperator<String> byKey) {
+    private Optional<Findings> ifKeysUnique(String target, BinaryOperator<String> byKey) {
         if (sourceKey.isEmpty()
                 || rows.deletes
                 || DuplicateKeyFilter.in(
@@ -210,34 +212,38 @@ final class RowMatcher {
                         .any()) {
             return Optional.empty();
         }
-        String found = context.materialize(joinOfUniqueKeys(target, byKey));
+        Findings found = joinOfUniqueKeys(target, byKey);
         long[] unpaired = new long[2];
         context.engine.query(
-                "SELECT count(*) - count(tid), count(*) - count(sid) FROM " + found,
+                "SELECT count(*) - count(tid), count(*) - count(sid) FROM " + found.bad(),
                 row -> Arrays.setAll(unpaired, row::count));
         return tables.source.rows() - unpaired[0] == candidates.count(target) - unpaired[1]
                 ? Optional.of(found)
                 : Optional.empty();
     }
 
-    /** Returns the join, over as few rows and with as little conversion to text as the tables allow. */
-    private String joinOfUniqueKeys(String target, BinaryOperator<String> byKey) {
+    /** Runs the join, over as few rows and with as little conversion to text as the tables allow. */
+    private Findings joinOfUniqueKeys(String target, BinaryOperator<String> byKey) {
         if (tables.source.isComputed() && tables.target.isComputed()) {
-            return byKey.apply(
-                    rows.originalSide(tables.source, Side.SOURCE), rows.originalSide(tables.target, Side.TARGET));
+            return new Findings(
+                    context.materialize(byKey.apply(
+                            rows.originalSide(tables.source, Side.SOURCE),
+                            rows.originalSide(tables.target, Side.TARGET))),
+                    Map.of());
         }
-        return IdenticalRows.others(
-                        context,
-                        tables,
-                        Stream.concat(rows.key.stream(), values.stream().map(Compared::pair))
-                                .toList())
-                .map(others -> byKey.apply(
-                        ComparedRows.among(source, others, "sid"), ComparedRows.among(target, others, "tid")))
+        Optional<IdenticalRows.Rest> rest = IdenticalRows.rest(
+                context,
+                tables,
+                Stream.concat(rows.key.stream(), values.stream().map(Compared::pair))
+                        .toList());
+        String join = rest.map(some ->
+                        byKey.apply(rows.side(some.source(), Side.SOURCE), rows.side(some.target(), Side.TARGET)))
                 .orElseGet(() -> byKey.apply(source, target));
+        return new Findings(context.materialize(join), Map.of(), rest.orElse(null));
     }
 
     /** Returns the one-to-one findings query. Unique keys need only a join; repeated keys are paired copy by copy. */
-    private String oneToOne(String target, BinaryOperator<String> byKey) {
+    private String copyByCopy(String target, BinaryOperator<String> byKey) {
         DuplicateKeyFilter duplicateKeyFilter = new DuplicateKeyFilter(context, keyNames, List.of(source, target));
         String simple = byKey.apply(duplicateKeyFilter.besides(source), duplicateKeyFilter.besides(target));
         if (!duplicateKeyFilter.any()) {

@@ -101,6 +101,11 @@ final class ColumnProfile {
                 .formatted(Words.quoted(name), Words.count(row.count(missed), "value"), Words.quoted(example), remedy));
     }
 
+    /** Returns how many values are not null. */
+    long present(Row row) {
+        return row.count(present);
+    }
+
     /** Returns all metrics in their output order. Metrics that need another query hold placeholders. */
     Metrics metrics(Row row) {
         boolean numeric = numbers.count(row) > 0;

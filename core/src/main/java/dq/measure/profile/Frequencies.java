@@ -27,7 +27,11 @@ final class Frequencies {
 
     private static final int MANY_GROUPS = 5000;
 
-    private record Frequency(long distinct, String value, long count) {}
+    private record Frequency(long distinct, String value, long count) {
+        Metric metric() {
+            return new Metrics().put("value", Metric.of(value)).put("count", count);
+        }
+    }
 
     private Frequencies() {}
 
@@ -39,14 +43,24 @@ final class Frequencies {
         WHERE place <= %3$s""".formatted(SqlLists.list(grouping.names()), frequencies, FEW);
     }
 
-    /** Puts {@code distinct}, {@code top} and {@code rare} into each group's profile of the column. */
+    /**
+     * Puts {@code distinct}, {@code top} and {@code rare} into each group's profile of the column.
+     *
+     * @param present how many values the column has in all
+     */
     static void add(
-            MeasureContext context, Table table, Grouping grouping, Column column, Map<Group, Metrics> profiles) {
+            MeasureContext context,
+            Table table,
+            Grouping grouping,
+            Column column,
+            long present,
+            Map<Group, Metrics> profiles) {
         String text = column.sql();
         String form = column.comparable(context.dialect);
         String groups = SqlLists.more(SqlLists.aliased(grouping.forms(), "g"));
+        boolean unique = DuplicateKeyFilter.knownUnique(context, table, List.of(form));
         // Most values equal their comparable form. Aggregating only the other spellings is cheaper.
-        String frequencies = DuplicateKeyFilter.knownUnique(context, table, List.of(form))
+        String frequencies = unique
                 ? "SELECT %1$s AS label, 1 AS n%2$s FROM %3$s WHERE %1$s IS NOT NULL"
                         .formatted(text, groups, table.relation())
                 : """
@@ -61,21 +75,28 @@ final class Frequencies {
                                 form.equals(text) ? "form" : "coalesce(min(nullif(text, form)), form)");
         int width = grouping.forms().size();
         Map<Group, List<Frequency>> common = new HashMap<>();
+        // Groups tend to have the same values with the same small counts, and then share one object.
+        Map<Frequency, Frequency> shared = new HashMap<>();
         context.engine.query(
-                profiles.size() > MANY_GROUPS
-                        ? ranked(frequencies, grouping)
-                        : context.dialect.commonest(frequencies, grouping.names(), FEW),
+                unique && grouping.isWhole()
+                        ? "SELECT %s, label, n FROM (%s) ORDER BY label LIMIT %s"
+                                .formatted(present, frequencies, present > FEW ? TOP : FEW)
+                        : profiles.size() > MANY_GROUPS
+                                ? ranked(frequencies, grouping)
+                                : context.dialect.commonest(frequencies, grouping.names(), FEW),
                 row -> common.computeIfAbsent(Group.at(row, width), group -> new ArrayList<>())
-                        .add(new Frequency(
-                                row.count(width), requireNonNull(row.text(width + 1)), row.count(width + 2))));
+                        .add(shared.computeIfAbsent(
+                                new Frequency(
+                                        row.count(width), requireNonNull(row.text(width + 1)), row.count(width + 2)),
+                                first -> first)));
+        Map<Frequency, Metric> listed = new HashMap<>();
         common.forEach((group, rows) -> {
             long distinct = rows.get(0).distinct;
             List<Metric> values = rows.stream()
                     .sorted(Comparator.comparingLong(Frequency::count)
                             .reversed()
                             .thenComparing(Frequency::value))
-                    .<Metric>map(row ->
-                            new Metrics().put("value", Metric.of(row.value)).put("count", row.count))
+                    .map(row -> listed.computeIfAbsent(row, Frequency::metric))
                     .toList();
             Metrics profile = requireNonNull(profiles.get(group))
                     .put("distinct", distinct)

@@ -178,7 +178,9 @@ public final class Profiling implements Measure {
 
         private Map<Group, Metrics> describe(Table rows, Grouping grouping, ColumnProfile profile, SharedScan scan) {
             Map<Group, Metrics> column = scan.read((group, row) -> profile.metrics(row));
-            Frequencies.add(context, rows, grouping, profile.column, column);
+            long present =
+                    scan.rows().values().stream().mapToLong(profile::present).sum();
+            Frequencies.add(context, rows, grouping, profile.column, present, column);
             Moments.add(context, rows, grouping, profile.numbers, scan.rows(), quantiles, column);
             return column;
         }

@@ -29,6 +29,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,9 @@ public final class Segment {
     private static final int HEADER = 2 * Long.BYTES + Integer.BYTES;
     private static final int LARGEST_CHUNK = 1 << 18;
     private static final int TOMBSTONE = -1;
+
+    /** Emptied chunks of the largest size. New ones would live just long enough for the garbage collector to copy them. */
+    private static final Queue<ByteBuffer> SPARE = new ArrayBlockingQueue<>(128);
 
     /** The pane's period. */
     public final Window span;
@@ -69,7 +74,8 @@ public final class Segment {
         int taken = 0;
         if (last.remaining() < needed) {
             taken = Math.max(needed, Math.min(LARGEST_CHUNK, Math.max(256, 4 * last.capacity())));
-            last = ByteBuffer.allocate(taken);
+            ByteBuffer spare = taken == LARGEST_CHUNK ? SPARE.poll() : null;
+            last = spare == null ? ByteBuffer.allocate(taken) : spare.clear();
             chunks.add(last);
         }
         last.putLong(id).putLong(time).putInt(value == null ? TOMBSTONE : value.length);
@@ -117,6 +123,7 @@ public final class Segment {
     }
 
     private void release() {
+        chunks.stream().filter(chunk -> chunk.capacity() == LARGEST_CHUNK).forEach(SPARE::offer);
         chunks.clear();
         last = ByteBuffer.allocate(0);
     }
