@@ -180,24 +180,34 @@ final class SpoolRowWriter implements RowWriter {
     }
 
     @Override
-    public boolean takesPlainCells() {
-        return true;
+    public Optional<PlainCells> plainCellsIn(Optional<Path> file, Function<byte[], @Nullable String[]> split)
+            throws IOException {
+        List<String> header = names;
+        Function<byte[], String> asJson = line -> Json.objectOf(header, split.apply(line));
+        long first = placeOf(file, asJson);
+        RecordsInFiles.Pointers pointers = new RecordsInFiles.Pointers();
+        return Optional.of((line, length, offset, starts, ends) -> {
+            RowBuffer row = beginCells();
+            for (int i = 0; i < slots.length; i++) {
+                if (starts[i] >= 0 && slots[i] != Field.NO_SLOT) {
+                    row.put(slots[i], line, starts[i], ends[i]);
+                }
+            }
+            if (first != RecordsInFiles.NOWHERE) {
+                byte[] pointer = pointers.to(first + offset, line, 0, length);
+                row.put(fields.recordSlot, pointer, 0, pointer.length);
+            } else if (fields.recordSlot != Field.NO_SLOT) {
+                row.put(fields.recordSlot, asJson.apply(Arrays.copyOf(line, length)));
+            }
+            commitCells(row);
+        });
     }
 
-    @Override
-    public void plainCells(byte[] line, int[] starts, int[] ends) {
-        RowBuffer row = beginCells();
-        for (int i = 0; i < slots.length; i++) {
-            if (starts[i] >= 0 && slots[i] != Field.NO_SLOT) {
-                row.put(slots[i], line, starts[i], ends[i]);
-            }
-        }
-        if (fields.recordSlot != Field.NO_SLOT) {
-            @Nullable String[] cells = new String[slots.length];
-            Arrays.setAll(cells, i -> starts[i] < 0 ? null : new String(line, starts[i], ends[i] - starts[i], UTF_8));
-            row.put(fields.recordSlot, Json.objectOf(names, cells));
-        }
-        commitCells(row);
+    /** Returns the place of a file's first byte, if whole records are wanted and can be left in the file. */
+    private long placeOf(Optional<Path> file, Function<byte[], String> asJson) throws IOException {
+        return inFiles == null || file.isEmpty() || fields.recordSlot == Field.NO_SLOT
+                ? RecordsInFiles.NOWHERE
+                : inFiles.open(file.get(), asJson);
     }
 
     private RowBuffer beginCells() {
@@ -228,9 +238,7 @@ final class SpoolRowWriter implements RowWriter {
 
     @Override
     public FileRecords jsonIn(Optional<Path> file) throws IOException {
-        long first = inFiles == null || file.isEmpty() || fields.recordSlot == Field.NO_SLOT
-                ? RecordsInFiles.NOWHERE
-                : inFiles.open(file.get());
+        long first = placeOf(file, record -> new String(record, UTF_8));
         return (bytes, start, end, offset) ->
                 json(bytes, start, end, first == RecordsInFiles.NOWHERE ? first : first + offset);
     }

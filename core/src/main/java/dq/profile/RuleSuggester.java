@@ -29,6 +29,7 @@ import dq.result.Verdict;
 import dq.result.mask.Mask;
 import dq.run.BatchRun;
 import dq.run.RunOptions;
+import dq.run.TableInspector;
 import dq.sql.Catalog;
 import dq.stats.Timeline;
 import dq.value.JsonValue;
@@ -53,7 +54,7 @@ import java.util.stream.Stream;
  * Suggests a rule file that passes on the data it was derived from, and on more data of the same kind. A measure that
  * fails on that data gets a threshold just above the count that it found, unless most of the rows are bad.
  */
-public final class RuleSuggester {
+public final class RuleSuggester implements TableInspector {
     /** What none of n rows had may still occur a few times in n more. Ten times would be a surprise. */
     private static final int UNSEEN = 10;
 
@@ -134,12 +135,19 @@ public final class RuleSuggester {
                 + (ruleSuggester.changeKey.isEmpty()
                         ? ""
                         : ruleSuggester.changeRule().text(List.of())));
-        // Only whole records tell an object from a text that holds JSON.
-        BatchRun.run(profile.with(MonitoringConfig.NONE.reported()), options, ruleSuggester::write, read);
+
+        BatchRun.run(profile.with(MonitoringConfig.NONE.reported()), options, ruleSuggester, read);
         return ruleSuggester.text;
     }
 
-    private void write(Engine engine, Catalog tables, Result profile) {
+    /** Only whole records tell an object from a text that holds JSON. */
+    @Override
+    public boolean readsRecords() {
+        return true;
+    }
+
+    @Override
+    public void inspect(Engine engine, Catalog tables, Result profile) {
         for (int i = 0; i < subjects.size(); i++) {
             SourceResult source = profile.sources().get(i);
             Verdict verdict = profile.measures().get(i).verdict();

@@ -142,7 +142,7 @@ public final class BatchRun {
         warnings.addAll(job.warnings());
         Map<String, Projection> projections = job.projections();
         Engine engine = backend.engine();
-        Map<String, Future<LoadedSource>> loads = loadAll(projections, !inspector.equals(TableInspector.NONE));
+        Map<String, Future<LoadedSource>> loads = loadAll(projections, inspector.readsRecords());
         // The catalog need not be closed, because its tables are dropped with the engine.
         Catalog tables = new Catalog(engine, backend.translator(now, new InferredTypes(Map.of()), warnings::add));
         List<SourceResult> sources = new ArrayList<>();
@@ -211,7 +211,7 @@ public final class BatchRun {
      * the engine. Standard input and other pipes are read first, because an earlier command may still be writing the
      * files.
      */
-    private Map<String, Future<LoadedSource>> loadAll(Map<String, Projection> projections, boolean inspected) {
+    private Map<String, Future<LoadedSource>> loadAll(Map<String, Projection> projections, boolean needsRecords) {
         Map<String, Future<LoadedSource>> loads = new HashMap<>();
         ExecutorService readers = Tasks.pool("read", (int) Math.max(
                 MAX_READERS, job.sources().stream().filter(BatchRun::isPipe).count()));
@@ -221,8 +221,8 @@ public final class BatchRun {
             for (boolean pipes : List.of(true, false)) {
                 List<SourceConfig> turn = requireNonNull(turns.get(pipes));
                 Iterator<Future<LoadedSource>> ended = readers.invokeAll(turn.stream()
-                                .<Callable<LoadedSource>>map(source ->
-                                        () -> load(source, requireNonNull(projections.get(source.name())), inspected))
+                                .<Callable<LoadedSource>>map(source -> () ->
+                                        load(source, requireNonNull(projections.get(source.name())), needsRecords))
                                 .toList())
                         .iterator();
                 turn.forEach(source -> loads.put(source.name(), ended.next()));
@@ -243,7 +243,7 @@ public final class BatchRun {
                         && !Files.isDirectory(file.path()));
     }
 
-    private LoadedSource load(SourceConfig source, Projection projection, boolean inspected) {
+    private LoadedSource load(SourceConfig source, Projection projection, boolean needsRecords) {
         job.expectTypes(source, projection);
         if (backend.splitBytes() == null) {
             projection.add(Projection.Extra.BATCH);
@@ -269,7 +269,7 @@ public final class BatchRun {
             deferred.defer(source, projection);
         }
         // An inspector and a source's own SQL may look at the table's records.
-        RecordsInFiles left = inspected || source.transforms().prepares() ? null : inFiles;
+        RecordsInFiles left = needsRecords || source.transforms().prepares() ? null : inFiles;
         if (badRecords == null) {
             return backend.load(
                     source,

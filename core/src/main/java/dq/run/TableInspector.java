@@ -9,4 +9,9 @@ public interface TableInspector {
     TableInspector NONE = (engine, tables, result) -> {};
 
     void inspect(Engine engine, Catalog tables, Result result);
+
+    /** Returns whether it reads the rows' whole records, which then cannot be left in their files. */
+    default boolean readsRecords() {
+        return false;
+    }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -56,19 +57,27 @@ public interface RowWriter {
      */
     void cells(@Nullable String[] values, @Nullable String[] asWritten);
 
-    /** Returns whether {@link #plainCells} may be called in place of {@link #verbatim} and {@link #cells}. */
-    default boolean takesPlainCells() {
-        return false;
+    /** Takes rows whose cells are ranges of UTF-8 bytes, which saves making a string of each. */
+    interface PlainCells {
+        /**
+         * Adds a row, in place of {@link #verbatim} and {@link #cells}.
+         *
+         * @param line has {@link dq.io.Bytes#SLACK} spare bytes after its length
+         * @param offset where the line starts in its file
+         * @param starts where each cell starts, or -1 for null
+         */
+        void add(byte[] line, int length, long offset, int[] starts, int[] ends);
     }
 
     /**
-     * Adds a row whose cells are ranges of UTF-8 bytes, which saves making a string of each.
+     * Returns the means to add plain rows under the current header, if this writer has any.
      *
-     * @param line has {@link dq.io.Bytes#SLACK} spare bytes after the last cell
-     * @param starts where each cell starts, or -1 for null
+     * @param file the local file in which the lines stand byte for byte, so that they need not be copied
+     * @param split finds the cells of such a line again
      */
-    default void plainCells(byte[] line, int[] starts, int[] ends) {
-        throw new UnsupportedOperationException();
+    default Optional<PlainCells> plainCellsIn(Optional<Path> file, Function<byte[], @Nullable String[]> split)
+            throws IOException {
+        return Optional.empty();
     }
 
     /** Adds a record that should be a JSON object in UTF-8. Anything else counts as malformed. */

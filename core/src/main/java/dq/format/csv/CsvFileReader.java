@@ -67,7 +67,6 @@ final class CsvFileReader {
         }
         // These keys change or hold back rows that are otherwise plain.
         if (lines instanceof PlainRows file
-                && out.takesPlainCells()
                 && options.escape() == null
                 && options.decimalSeparator() == null
                 && options.nullValues().isEmpty()
@@ -197,6 +196,10 @@ final class CsvFileReader {
                 .map(name -> localeWarnings.of(name, layout.delimiter()))
                 .toList();
         @Nullable String[] values = new String[names.size()];
+        RowWriter.PlainCells plainCells = plain == null
+                ? null
+                : out.plainCellsIn(plain.file, line -> PlainRows.cells(line, layout, names.size()))
+                        .orElse(null);
         long number = 0;
         long tryFrom = 0;
         for (CsvRow row = nextData(rows); row != null; row = nextData(rows)) {
@@ -225,17 +228,21 @@ final class CsvFileReader {
             }
             out.cells(values, cells);
             // By now the sample has been used up. After a short run, the parser is quicker than trying again at once.
-            if (plain != null && !edges.wantsMore() && rows.isBetweenRows() && number >= tryFrom) {
+            if (plain != null
+                    && plainCells != null
+                    && !edges.wantsMore()
+                    && rows.isBetweenRows()
+                    && number >= tryFrom) {
                 long copied = plain.copy(
                         layout,
                         names.size(),
-                        (line, starts, ends) -> {
+                        (line, length, offset, starts, ends) -> {
                             for (int i : needed) {
                                 if (watched.get(i).wantsMore() && starts[i] >= 0) {
                                     watched.get(i).add(new String(line, starts[i], ends[i] - starts[i], UTF_8));
                                 }
                             }
-                            out.plainCells(line, starts, ends);
+                            plainCells.add(line, length, offset, starts, ends);
                         },
                         edges::add);
                 number += copied;

@@ -27,7 +27,7 @@ public record CsvFormat(String name, char delimiter, List<String> extensions) im
 
             @Override
             public void read(InputFile file) throws IOException {
-                new CsvFileReader(options, request, rows, localeWarnings).read(new PlainRows(file.stream()), delimiter);
+                new CsvFileReader(options, request, rows, localeWarnings).read(new PlainRows(file), delimiter);
             }
 
             @Override

@@ -7,10 +7,14 @@ import dq.format.csv.CsvRows.CsvRow;
 import dq.io.Bytes;
 import dq.io.LineReader;
 import dq.io.Utf8;
+import dq.spi.FileFormat;
+import dq.spi.RowWriter;
 import java.io.IOException;
-import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +24,17 @@ import org.jspecify.annotations.Nullable;
  * several times faster than parsing. Any other line is left to {@link CsvRows}. Not thread-safe.
  */
 final class PlainRows implements CsvRows.Lines {
+    /** The file on this machine, if the stream has exactly its bytes. */
+    final Optional<Path> file;
+
     private final LineReader reader;
     private boolean held;
     private byte[] line = new byte[256];
     private int length;
 
-    PlainRows(InputStream in) {
-        reader = new LineReader(in, LineReader.Mode.VERBATIM);
+    PlainRows(FileFormat.InputFile input) throws IOException {
+        file = input.local();
+        reader = new LineReader(input.stream(), LineReader.Mode.VERBATIM);
     }
 
     @Override
@@ -36,17 +44,12 @@ final class PlainRows implements CsvRows.Lines {
         return found ? CsvRows.Line.of(reader) : null;
     }
 
-    /** Takes the cells of a row, as {@link RowWriter#plainCells} does. */
-    interface Cells {
-        void accept(byte[] line, int[] starts, int[] ends);
-    }
-
     /**
      * Passes on rows up to the next line that is not plain, and returns their number.
      *
      * @param last receives the cells and the text of the last of these rows
      */
-    long copy(CsvLayout layout, int width, Cells out, Consumer<CsvRow> last) throws IOException {
+    long copy(CsvLayout layout, int width, RowWriter.PlainCells out, Consumer<CsvRow> last) throws IOException {
         if (layout.delimiter() > Byte.MAX_VALUE
                 || (layout.quote() > Byte.MAX_VALUE && layout.quote() != CsvOptions.NO_QUOTE)
                 || width < 2) {
@@ -59,12 +62,12 @@ final class PlainRows implements CsvRows.Lines {
             // UTF-8 never has the byte 0xFF, which the absent quote becomes.
             held = reader.isTruncated()
                     || !Utf8.isValid(reader.bytes(), reader.start(), reader.end())
-                    || !split((byte) layout.delimiter(), (byte) layout.quote(), starts, ends);
+                    || !split(reader.bytes(), reader.start(), reader.end(), layout, starts, ends);
             if (!held) {
                 length = reader.end() - reader.start();
                 line = length + Bytes.SLACK > line.length ? new byte[2 * length + Bytes.SLACK] : line;
                 System.arraycopy(reader.bytes(), reader.start(), line, 0, length);
-                out.accept(line, starts, ends);
+                out.add(line, length, reader.offset(), starts, ends);
                 rows++;
             }
         }
@@ -78,11 +81,21 @@ final class PlainRows implements CsvRows.Lines {
         return rows;
     }
 
+    /** Returns the cells of a line that {@link #copy} has passed on. */
+    static @Nullable String[] cells(byte[] line, CsvLayout layout, int width) {
+        int[] starts = new int[width];
+        int[] ends = new int[width];
+        split(line, 0, line.length, layout, starts, ends);
+        @Nullable String[] cells = new String[width];
+        Arrays.setAll(cells, i -> starts[i] < 0 ? null : new String(line, starts[i], ends[i] - starts[i], UTF_8));
+        return cells;
+    }
+
     /** Finds the cells, counted from the start of the line. Returns false if the line is not plain or has no text. */
-    private boolean split(byte delimiter, byte quote, int[] starts, int[] ends) {
-        byte[] bytes = reader.bytes();
-        int first = reader.start();
-        int end = reader.end();
+    private static boolean split(byte[] bytes, int first, int lineEnd, CsvLayout layout, int[] starts, int[] ends) {
+        byte delimiter = (byte) layout.delimiter();
+        byte quote = (byte) layout.quote();
+        int end = lineEnd;
         while (end > first && (bytes[end - 1] == '\n' || bytes[end - 1] == '\r')) {
             end--;
         }

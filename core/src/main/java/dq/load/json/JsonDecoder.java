@@ -29,6 +29,7 @@ final class JsonDecoder {
 
     private final Fields fields;
     private final RecordBlock block;
+    private final RecordsInFiles.Pointers pointers = new RecordsInFiles.Pointers();
     private final RowBuffer row;
 
     /** The fields of the record being read; they count as seen only if it proves well-formed. */
@@ -133,8 +134,7 @@ final class JsonDecoder {
 
     private void commit(int record) {
         if (block.place(record) != RecordsInFiles.NOWHERE) {
-            byte[] pointer =
-                    RecordsInFiles.pointer(block.place(record), block.bytes(), block.start(record), block.end(record));
+            byte[] pointer = pointers.to(block.place(record), block.bytes(), block.start(record), block.end(record));
             row.put(fields.recordSlot, pointer, 0, pointer.length);
         } else if (fields.recordSlot != Field.NO_SLOT) {
             row.put(fields.recordSlot, block.bytes(), block.start(record), block.end(record));

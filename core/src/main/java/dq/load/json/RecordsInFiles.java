@@ -1,7 +1,5 @@
 package dq.load.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dq.RunException;
 import dq.io.FileChangeDetector;
 import dq.result.BadRecord;
@@ -12,10 +10,11 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.zip.CRC32C;
 
 /**
- * Leaves whole records in the large JSON-lines files that they came from. Copying every record into the spool takes as
+ * Leaves whole records in the large JSON-lines and CSV files that they came from. Copying every record into the spool takes as
  * long as measuring, although only the bad ones are ever wanted. A row holds a <i>pointer</i> instead, with the record's
  * place, length and checksum. The files are kept open, so they may be renamed, deleted or appended to meanwhile.
  */
@@ -32,17 +31,21 @@ public final class RecordsInFiles implements AutoCloseable {
     /** A pointer is in Base64, and starts with two zero bytes. No record starts like that, since each is a JSON object. */
     private static final String MARK = "AA";
 
-    private record Open(Path path, FileChannel channel) {}
+    private record Open(Path path, FileChannel channel, Function<byte[], String> asJson) {}
 
     private final List<Open> files = new CopyOnWriteArrayList<>();
 
-    /** Returns the place of the file's first byte, or {@link #NOWHERE} if its records are to be copied. */
-    public synchronized long open(Path file) throws IOException {
+    /**
+     * Returns the place of the file's first byte, or {@link #NOWHERE} if its records are to be copied.
+     *
+     * @param asJson turns a record's bytes into a JSON object
+     */
+    public synchronized long open(Path file, Function<byte[], String> asJson) throws IOException {
         // A file that has been removed since its read began has the length 0.
         if (files.size() == MAX_FILES || file.toFile().length() < LARGE_FILE) {
             return NOWHERE;
         }
-        files.add(new Open(file, FileChannel.open(file)));
+        files.add(new Open(file, FileChannel.open(file), asJson));
         return (files.size() - 1L) << OFFSET_BITS;
     }
 
@@ -50,14 +53,17 @@ public final class RecordsInFiles implements AutoCloseable {
         return files.isEmpty();
     }
 
-    static byte[] pointer(long place, byte[] bytes, int start, int end) {
-        return Base64.getEncoder()
-                .encode(ByteBuffer.allocate(Long.BYTES + 2 * Integer.BYTES + 2)
-                        .putShort((short) 0)
-                        .putLong(place)
-                        .putInt(end - start)
-                        .putInt(checksum(bytes, start, end))
-                        .array());
+    /** Makes pointers without allocating memory for each. Not thread-safe. */
+    public static final class Pointers {
+        private final ByteBuffer plain = ByteBuffer.allocate(Short.BYTES + Long.BYTES + 2 * Integer.BYTES);
+        private final byte[] text = new byte[plain.capacity() / 3 * 4];
+
+        /** Returns the pointer to a record, in an array that the next call overwrites. */
+        public byte[] to(long place, byte[] bytes, int start, int end) {
+            plain.position(Short.BYTES).putLong(place).putInt(end - start).putInt(checksum(bytes, start, end));
+            Base64.getEncoder().encode(plain.array(), text);
+            return text;
+        }
     }
 
     /** Returns the record with its content in place of a pointer. */
@@ -82,7 +88,7 @@ public final class RecordsInFiles implements AutoCloseable {
         } catch (IOException e) {
             throw RunException.of("read " + file.path, e);
         }
-        return record.with(new String(whole.array(), UTF_8));
+        return record.with(file.asJson.apply(whole.array()));
     }
 
     private static int checksum(byte[] bytes, int start, int end) {

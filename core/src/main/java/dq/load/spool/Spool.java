@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Spool {
 
-    private static final int GROUP_BYTES = 32 << 20;
+    /** A row group is built in memory, so it is small. Only a wide table's is larger, so that its pages repay their headers. */
+    private static final int GROUP_BYTES = 8 << 20;
+
+    private static final int WIDE_GROUP_BYTES = 32 << 20;
+    private static final int WIDE = 100;
 
     private static final int FEW_ROWS = 10_000;
     private static final int MANY_CELLS = 2_000_000;
@@ -60,7 +64,8 @@ public final class Spool {
         watchDistinct(buffer);
         rows += buffer.rows();
         group.take(buffer);
-        if (group.rows() >= DuckDb.GROUP_ROWS || group.size() >= GROUP_BYTES) {
+        if (group.rows() >= DuckDb.GROUP_ROWS
+                || group.size() >= (group.width() > WIDE ? WIDE_GROUP_BYTES : GROUP_BYTES)) {
             flush();
         }
     }

@@ -32,7 +32,7 @@ class JsonShapeTest {
     private static String pages(String... records) throws IOException {
         Fields fields = fields();
         fields.declare(List.of("a", "b"));
-        RecordBlock block = new RecordBlock();
+        RecordBlock block = RecordBlock.empty();
         for (String record : records) {
             byte[] bytes = record.getBytes(UTF_8);
             block.add(7, ParallelDecoder.NO_TIME, MetadataColumns.NONE, RecordsInFiles.NOWHERE, bytes, 0, bytes.length);

@@ -9,20 +9,24 @@ import dq.InWorkspace;
 import dq.result.BadRecord;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** The bad records of a large JSON-lines file are fetched from it afterwards. Those of a compressed one are copied. */
+/** The bad records of a large file are fetched from it afterwards. Those of a compressed one are copied. */
 class RecordsInFilesTest extends InWorkspace {
     private static final String RULES = """
         mask: [secret]
-        sources: {s: s.%1$s, t: t.%1$s}
+        sources: {s: {from: s.%1$s, encoding: %2$s}, t: {from: t.%1$s, encoding: %2$s}}
         measures:
         - {name: a, type: accuracy, source: s, target: t, key: [id], compare: [v]}
         - {name: b, type: completeness, source: t, columns: [v]}
@@ -31,39 +35,55 @@ class RecordsInFilesTest extends InWorkspace {
         - {name: e, type: sequence, source: t, column: id}
         """;
 
-    private void write(String name, IntFunction<String> line) throws IOException {
-        byte[] text = IntStream.range(0, 50)
+    private void write(String name, String header, Charset encoding, IntFunction<String> line) throws IOException {
+        byte[] text = IntStream.range(0, 400)
                 .mapToObj(line)
-                .collect(joining("", "\uFEFF", ""))
+                .collect(joining("", "\uFEFF" + header, ""))
                 .stripTrailing()
-                .getBytes(UTF_8);
-        work.file(name + ".jsonl", text);
-        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(work.path(name + ".jsonl.gz")))) {
+                .getBytes(encoding);
+        work.file(name, text);
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(work.path(name + ".gz")))) {
             out.write(text);
         }
     }
 
     private static String line(int id, String value) {
         return " {\"id\":%s,\"v\":%s,\"secret\":\"hush\",\"note\":\"%s\"}\t\r\n\n"
-                .formatted(id, value, "é".repeat(50_000 + id));
+                .formatted(id, value, "é".repeat(6000 + id));
     }
 
-    private List<String> badRecords(String extension) {
-        work.run(RULES.formatted(extension));
+    /** Some rows are not plain, and go through the parser. */
+    private static String row(int id, String value) {
+        return "%s;%s;hush;\"%s\"\r\n".formatted(id, value, "é;".repeat(4000 + id) + (id % 98 == 0 ? "\"\"" : ""));
+    }
+
+    private List<String> badRecords(String extension, Charset encoding) {
+        work.run(RULES.formatted(extension, encoding));
         return Stream.of("a", "b", "c", "d", "e")
                 .flatMap(name -> work.badRecords(name).stream())
                 .map(record -> record.toString().replace(".gz", "").replaceAll("#[0-9a-f]+", "#"))
                 .toList();
     }
 
-    @Test
-    void theyAreTheSameEitherWay() throws IOException {
-        write("s", row -> line(row, "1"));
-        write("t", row -> row == 3 ? "{broken\n" : line(row == 20 ? 21 : row, row % 49 == 0 ? "null" : "1"));
-        assertThat(badRecords("jsonl"))
+    @ParameterizedTest
+    @CsvSource({"jsonl, UTF-8", "jsonl, UTF-16LE", "csv, UTF-8", "csv, UTF-16LE"})
+    void theyAreTheSameEitherWay(String format, Charset encoding) throws IOException {
+        boolean csv = format.equals("csv");
+        String header = csv ? "id;v;secret;note\r\n" : "";
+        BiFunction<Integer, String, String> line = csv ? RecordsInFilesTest::row : RecordsInFilesTest::line;
+        String none = csv ? "" : "null";
+        write("s." + format, header, encoding, row -> line.apply(row, "1"));
+        write(
+                "t." + format,
+                header,
+                encoding,
+                row -> row == 303
+                        ? "{broken\n"
+                        : line.apply(row == 320 ? 321 : row, row % 49 == 0 || row == 399 ? none : "1"));
+        assertThat(badRecords(format, encoding))
                 .hasSizeGreaterThan(8)
                 .noneMatch(record -> record.contains("hush"))
-                .isEqualTo(badRecords("jsonl.gz"));
+                .isEqualTo(badRecords(format + ".gz", encoding));
     }
 
     @Test
@@ -71,8 +91,9 @@ class RecordsInFilesTest extends InWorkspace {
         byte[] text = ("{}" + " ".repeat(5 << 20)).getBytes(UTF_8);
         Path file = work.file("a.jsonl", text).path("a.jsonl");
         try (RecordsInFiles inFiles = new RecordsInFiles()) {
+            long place = inFiles.open(file, record -> new String(record, UTF_8));
             BadRecord.Located pointer = new BadRecord.Located(
-                    null, new String(RecordsInFiles.pointer(inFiles.open(file), text, 0, 2), UTF_8), null);
+                    null, new String(new RecordsInFiles.Pointers().to(place, text, 0, 2), UTF_8), null);
             Files.writeString(file, "[]");
             assertThatThrownBy(() -> inFiles.fetch(pointer)).hasMessageContaining("rewritten");
             Files.writeString(file, "{}\n{}");
