@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,9 +68,22 @@ public final class CompactMap<V> extends AbstractMap<String, V> {
         return new AbstractSet<>() {
             @Override
             public Iterator<Map.Entry<String, V>> iterator() {
-                return IntStream.range(0, size)
-                        .mapToObj(place -> Map.entry((String) items[2 * place], valueAt(place)))
-                        .iterator();
+                return new Iterator<>() {
+                    private int place;
+
+                    @Override
+                    public boolean hasNext() {
+                        return place < size;
+                    }
+
+                    @Override
+                    public Map.Entry<String, V> next() {
+                        if (!hasNext()) {
+                            throw new NoSuchElementException();
+                        }
+                        return Map.entry((String) items[2 * place], valueAt(place++));
+                    }
+                };
             }
 
             @Override

@@ -9,7 +9,6 @@ import dq.measure.SharedScan;
 import dq.value.ColumnType;
 import dq.value.Decimals;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Comparator;
 import java.util.List;
@@ -24,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class NumberStats {
     private static final int DOUBLE_DIGITS = 15;
+
+    /** The digits that a mean has beyond those of the sum. They outnumber those of a count and a double together. */
+    private static final int QUOTIENT_DIGITS = 40;
 
     private record Kind(int count, int min, int max, int sum) {
         Kind(SharedScan scan, String value) {
@@ -137,10 +139,9 @@ final class NumberStats {
     /** Returns the mean, or the middle of the range if the sum overflows. */
     BigDecimal centre(Row row) {
         BigDecimal sum = sum(row);
-        MathContext digits = new MathContext(60);
         return sum == null
-                ? min(row).add(max(row)).divide(BigDecimal.valueOf(2), digits)
-                : sum.divide(BigDecimal.valueOf(count(row)), digits);
+                ? min(row).add(max(row)).divide(BigDecimal.valueOf(2))
+                : sum.divide(BigDecimal.valueOf(count(row)), sum.scale() + QUOTIENT_DIGITS, RoundingMode.HALF_EVEN);
     }
 
     /**
