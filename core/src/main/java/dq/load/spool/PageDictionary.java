@@ -1,5 +1,6 @@
 package dq.load.spool;
 
+import dq.io.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -42,21 +43,20 @@ final class PageDictionary {
             return null;
         }
         PageDictionary dictionary = new PageDictionary(values);
-        // A hash table with open addressing. It holds where each entry first stands in the page, plus one.
-        int[] firsts = new int[1 << TABLE_BITS];
-        byte[] numbers = new byte[firsts.length];
+        // A hash table with open addressing. An entry starts with its length, so no entry is the start of another.
+        byte[][] known = new byte[1 << TABLE_BITS][];
+        byte[] numbers = new byte[known.length];
         for (int value = 0, at = 0; value < values; value++) {
             int end = at + Integer.BYTES + (int) ParquetPage.INTS.get(texts, at);
             int slot = hash(texts, at, end);
-            while (firsts[slot] != 0
-                    && !Arrays.equals(texts, at, end, texts, firsts[slot] - 1, firsts[slot] - 1 + end - at)) {
-                slot = (slot + 1) & (firsts.length - 1);
+            while (known[slot] != null && !Bytes.startsWith(texts, at, known[slot], end - at)) {
+                slot = (slot + 1) & (known.length - 1);
             }
-            if (firsts[slot] == 0) {
+            if (known[slot] == null) {
                 if (dictionary.size == MAX_ENTRIES) {
                     return null;
                 }
-                firsts[slot] = at + 1;
+                known[slot] = Arrays.copyOfRange(texts, at, end + Bytes.SLACK);
                 numbers[slot] = (byte) dictionary.size++;
                 dictionary.entries.write(texts, at, end - at);
             }

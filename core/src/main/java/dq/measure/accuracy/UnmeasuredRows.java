@@ -37,14 +37,18 @@ final class UnmeasuredRows {
         return wide;
     }
 
+    /** Returns whether loading has shown that no unmeasured row has the key of another source row. */
+    private boolean keysKnownUnique() {
+        return rows.key.stream()
+                .anyMatch(pair -> wide().knownUnique(pair.form(Side.SOURCE, wide()::rebind, context.dialect)));
+    }
+
     /** Returns whether an unmeasured row has the key of one of these. That is quicker to ask than whether it is equal. */
     private boolean shareKeyWith(String sources) {
-        return rows.key.stream()
-                        .noneMatch(pair -> wide().knownUnique(pair.form(Side.SOURCE, wide()::rebind, context.dialect)))
-                && context.any(
-                        "(SELECT * FROM (SELECT * FROM %s WHERE %s) s SEMI JOIN %s t ON %s)"
-                                .formatted(all(), Table.MARGIN, sources, SqlLists.same(rows.keyNames)),
-                        "true");
+        return context.any(
+                "(SELECT * FROM (SELECT * FROM %s WHERE %s) s SEMI JOIN %s t ON %s)"
+                        .formatted(all(), Table.MARGIN, sources, SqlLists.same(rows.keyNames)),
+                "true");
     }
 
     /** Returns the target rows that may be a changed row's partner, since they match no source row. */
@@ -63,6 +67,7 @@ final class UnmeasuredRows {
     String repair(String found, String sources, String targets, boolean uniqueKeys) {
         String changed = "(SELECT * FROM %s WHERE %s)".formatted(found, Findings.CHANGED);
         if (!streamed
+                || (uniqueKeys && keysKnownUnique())
                 || context.engine.count(changed) == 0
                 || (uniqueKeys && !shareKeyWith(sources))
                 || context.engine.count(matching(ComparedRows.among(targets, changed, "tid"), "SEMI", all())) == 0) {
