@@ -26,6 +26,9 @@ public final class Plugins {
     /** The plugins that come with dq. A rule file that names one is valid even where it is not installed. */
     private static final Set<String> SHIPPED = Set.of("iceberg", "hive", "cassandra", "delta", "mongodb");
 
+    /** Those of them that are sinks too. */
+    private static final Set<String> SHIPPED_SINKS = Set.of("mongodb");
+
     private static final Map<String, ClassLoader> LOADERS = new HashMap<>();
 
     private Plugins() {}
@@ -49,6 +52,11 @@ public final class Plugins {
     public static <T extends Plugin> Optional<T> lookUp(Class<T> service, String name) {
         return search(service, name, Plugins.class.getClassLoader())
                 .or(() -> has(name) ? search(service, name, loader(name)) : Optional.empty());
+    }
+
+    /** Returns whether a sink of this name comes with dq, so that it is an error if it is not installed. */
+    public static boolean shipsSink(String name) {
+        return SHIPPED_SINKS.contains(name);
     }
 
     /** Returns whether the plugin comes with dq, is installed, or is on the class path. Loads no folder of jars. */

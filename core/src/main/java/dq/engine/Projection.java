@@ -14,6 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that a job's measures need from one source, collected before it is read. Nothing else is loaded. */
@@ -50,13 +51,15 @@ public final class Projection implements Serializable {
         BATCH
     }
 
+    /** The columns that a row's hash covers: those with these folded names, or else all the others. */
+    private record Hashed(Set<String> names, boolean others) implements Serializable {}
+
     private final Set<String> paths = new LinkedHashSet<>();
     private final Set<String> optional = new LinkedHashSet<>();
     private final Set<String> formatted = new HashSet<>();
     private final Set<Extra> extras = EnumSet.noneOf(Extra.class);
     private final Map<String, StoredColumn> expected = new HashMap<>();
-    private final Set<String> hashed = new HashSet<>();
-    private @Nullable Boolean hashesOthers;
+    private @Nullable Hashed hashed;
     private Duration lookback = Duration.ZERO;
     private Reread reread = Reread.NONE;
     private volatile boolean frozen;
@@ -129,18 +132,18 @@ public final class Projection implements Serializable {
      */
     public void addHashes(Collection<ColumnRef> columns, boolean others) {
         requireOpen();
-        if (hashesOthers == null) {
-            hashesOthers = others;
-            columns.forEach(column -> hashed.add(Spelling.fold(column.name())));
+        if (hashed == null) {
+            hashed = new Hashed(
+                    columns.stream().map(column -> Spelling.fold(column.name())).collect(Collectors.toSet()), others);
         }
     }
 
     public boolean hasHashes() {
-        return hashesOthers != null && has(Extra.BATCH);
+        return hashed != null && has(Extra.BATCH);
     }
 
     public boolean isHashed(String column) {
-        return hasHashes() && hashed.contains(Spelling.fold(column)) != Boolean.TRUE.equals(hashesOthers);
+        return hashed != null && hasHashes() && hashed.names.contains(Spelling.fold(column)) != hashed.others;
     }
 
     /** Returns a copy for a later read of the same columns. */

@@ -52,7 +52,7 @@ public final class SourceLoader {
     private final ScanRequest request;
     private final SourceSchema schema;
     private final ReadTotals totals;
-    private List<Runnable> checks = List.of();
+
     private int merged;
 
     /** The number of records that earlier merged reads had from the current file or table. */
@@ -79,8 +79,7 @@ public final class SourceLoader {
             String stored = rows.store();
             long count = rows.rowsIn(stored);
             loader.totals.addRows(rows.rowsRead(count));
-            loader.checks = rows.laterChecks();
-            return loader.finish(database, stored, count);
+            return loader.finish(database, stored, count, rows.laterChecks());
         }
     }
 
@@ -166,8 +165,12 @@ public final class SourceLoader {
                         : schema.files());
     }
 
-    /** Issues the warnings that depend on the whole source, and wraps the engine's table as a loaded source. */
-    public LoadedSource finish(Engine engine, String stored, long rows) {
+    /**
+     * Issues the warnings that depend on the whole source, and wraps the engine's table as a loaded source.
+     *
+     * @param checks what must be checked again after the last query
+     */
+    public LoadedSource finish(Engine engine, String stored, long rows, List<Runnable> checks) {
         ReadSummary summary = summary();
         summary.countedWarnings()
                 .forEach((pattern, count) -> request.warn(pattern.replace("%s", Words.count(count, "record"))));

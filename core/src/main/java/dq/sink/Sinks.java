@@ -52,7 +52,7 @@ public final class Sinks {
                 .filter(factory -> factory.accepts(address))
                 .findFirst()
                 .or(() -> address instanceof Address.ConnectorAddress table
-                        ? Plugins.has(table.plugin()) || !table.plugin().equals("mongodb")
+                        ? Plugins.has(table.plugin()) || !Plugins.shipsSink(table.plugin())
                                 ? Plugins.lookUp(SinkFactory.class, table.plugin())
                                 : Optional.of(Plugins.find(SinkFactory.class, table.plugin()))
                         : Optional.empty());

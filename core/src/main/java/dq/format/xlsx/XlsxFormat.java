@@ -98,10 +98,11 @@ public final class XlsxFormat implements FileFormat {
                                 file + " has no sheet " + Words.quoted(sheet) + Spelling.hint(sheet, names(all))));
             }
             List<Sheet> filled = new ArrayList<>();
-            for (Sheet each : all) {
+            for (Sheet each : all.stream()
+                    .filter(one -> one.getVisibility() == SheetVisibility.VISIBLE)
+                    .toList()) {
                 try (Stream<Row> rows = each.openStream()) {
-                    if (each.getVisibility() == SheetVisibility.VISIBLE
-                            && rows.anyMatch(row -> row.getFirstNonEmptyCell().isPresent())) {
+                    if (rows.anyMatch(row -> row.getFirstNonEmptyCell().isPresent())) {
                         filled.add(each);
                     }
                 }

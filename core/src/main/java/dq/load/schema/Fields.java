@@ -1,5 +1,6 @@
 package dq.load.schema;
 
+import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dq.RunException;
 import dq.Spelling;
@@ -28,7 +29,7 @@ public final class Fields {
     private static final int WORTH_A_HASH = 6;
 
     /** A field that is part of each row's hash. */
-    public record Hashed(String path, long pathHash, int slot) {}
+    public record Hashed(String path, HashValue128 pathHash, int slot) {}
 
     public final Field root;
     public final int recordSlot;
@@ -125,7 +126,7 @@ public final class Fields {
         Field field = create(parent, name, parent == root ? name : parent.path + "." + name, rests, Field.NO_SLOT);
         // Only top-level fields are hashed, because a nested field's path may also be the name of another field.
         if (parent == root && field.slot != Field.NO_SLOT && projection.isHashed(name)) {
-            toHash.put(name, new Hashed(name, Hashing.xxh3_64().hashCharsToLong(name), field.slot));
+            toHash.put(name, new Hashed(name, Hashing.xxh3_128().hashCharsTo128Bits(name), field.slot));
             hashed = toHash.size() < WORTH_A_HASH ? List.of() : List.copyOf(toHash.values());
         }
         parent.members.put(name, field);

@@ -20,7 +20,7 @@ final class RowHasher {
     private byte[] joined = new byte[1 << 10];
     private List<Fields.Hashed> hashed = List.of();
     private ParquetPage[] pages = {};
-    private long[] paths = {};
+    private HashValue128[] paths = {};
 
     RowHasher(Fields fields, RowBuffer row) {
         this.fields = fields;
@@ -32,14 +32,15 @@ final class RowHasher {
         if (hashed.size() != fields.hashed().size()) {
             hashed = fields.hashed();
             pages = hashed.stream().map(field -> row.open(field.slot())).toArray(ParquetPage[]::new);
-            paths = hashed.stream().mapToLong(Fields.Hashed::pathHash).toArray();
+            paths = hashed.stream().map(Fields.Hashed::pathHash).toArray(HashValue128[]::new);
         }
         if (pages.length == 0) {
             return;
         }
-        int size = Long.BYTES;
-        // One number stands for all the paths, because XXH3 is twice as fast on up to 240 bytes.
-        long present = 0;
+        // The paths' hashes are combined into one, because XXH3 is twice as fast on up to 240 bytes.
+        int size = 2 * Long.BYTES;
+        long high = 0;
+        long low = 0;
         for (int i = 0; i < pages.length; i++) {
             int length = pages[i].pendingLength();
             if (length > 0) {
@@ -47,12 +48,14 @@ final class RowHasher {
                 if (end + Bytes.SLACK > joined.length) {
                     joined = Arrays.copyOf(joined, 2 * end + Bytes.SLACK);
                 }
-                present ^= paths[i];
+                high ^= paths[i].getMostSignificantBits();
+                low ^= paths[i].getLeastSignificantBits();
                 pages[i].copyPending(joined, size);
                 size = end;
             }
         }
-        ParquetPage.LONGS.set(joined, 0, present);
+        ParquetPage.LONGS.set(joined, 0, high);
+        ParquetPage.LONGS.set(joined, Long.BYTES, low);
         HashValue128 hash = XXH3.hashBytesTo128Bits(joined, 0, size);
         row.put(fields.hashSlot, hash.getMostSignificantBits());
         row.put(fields.hashSlot + 1, hash.getLeastSignificantBits());

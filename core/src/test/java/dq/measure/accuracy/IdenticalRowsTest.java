@@ -1,10 +1,13 @@
 package dq.measure.accuracy;
 
 import static dq.Workspace.metrics;
+import static dq.Workspace.pick;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.InWorkspace;
+import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -55,6 +58,19 @@ class IdenticalRowsTest extends InWorkspace {
         assertThat(compare("", ROW, ROW, ROW)).isEqualTo("11 0 0 1");
         assertThat(compare("", ROW, ROW, ROW.replace("yz", "q"))).isEqualTo("11 0 0 1");
         assertThat(compare("", ROW)).isEqualTo("10 0 1 0");
+    }
+
+    @Test
+    void badRecordsAreWholeWhetherOrNotTheKeysAreUnique() {
+        Supplier<List<String>> listed = () -> work.badRecords("m").stream()
+                .map(record -> pick(record, "reason record.id record.b"))
+                .toList();
+        compare("", ROW, ROW.replace("yz", "q"));
+        assertThat(listed.get()).containsExactly("changed k yz");
+        compare("", ROW);
+        assertThat(listed.get()).containsExactly("missing k yz");
+        compare("", ROW, ROW, ROW);
+        assertThat(listed.get()).containsExactly("extra k yz");
     }
 
     @Test

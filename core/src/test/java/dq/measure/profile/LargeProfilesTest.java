@@ -47,6 +47,20 @@ class LargeProfilesTest extends InWorkspace {
                         .isEqualTo(narrow.findValues(column)));
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {3, 50, 51, 200})
+    void aColumnThatIsKnownToBeUniqueIsProfiledAsAnyOther(int rows) {
+        // Only the rising column is known to be unique.
+        work.file(
+                "a.csv",
+                IntStream.range(0, rows)
+                        .mapToObj(row -> "k" + row + ",k" + (rows - 1 - row) + "\n")
+                        .collect(joining("", "rising,falling\n", "")));
+        JsonNode columns = work.measure("a.csv", "type: profiling").at("/metrics/columns");
+        assertThat(columns.at("/rising/distinct").asInt()).isEqualTo(rows);
+        assertThat(columns.get("rising")).isEqualTo(columns.get("falling"));
+    }
+
     @Test
     void aGroupAmongThousandsIsProfiledAsAmongFew() {
         String first = IntStream.range(0, 60)

@@ -22,6 +22,7 @@ import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
 import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
+import software.amazon.awssdk.services.s3.model.DeleteObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.NoSuchBucketException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
@@ -92,6 +93,10 @@ record Bucket(S3Client client, String name, String address) {
     Iterable<ListObjectsV2Response> list(String prefix, @Nullable String delimiter) {
         return client.listObjectsV2Paginator(
                 request -> request.bucket(name).prefix(prefix).delimiter(delimiter));
+    }
+
+    DeleteObjectResponse delete(String key) {
+        return client.deleteObject(request -> request.bucket(name).key(key));
     }
 
     /** Makes a request, and words its failure for the user. */

@@ -102,11 +102,7 @@ record S3FolderStore(Bucket bucket, String prefix, Address.Remote address) imple
             if (!name.isEmpty()) {
                 keys.add(prefix + name);
             }
-            return keys.stream()
-                    .map(key -> bucket.client()
-                            .deleteObject(
-                                    request -> request.bucket(bucket.name()).key(key)))
-                    .toList();
+            return keys.stream().map(bucket::delete).toList();
         });
     }
 

@@ -59,8 +59,7 @@ final class S3Lock implements FolderStore.Lock {
         }
         if (put(request -> request.ifNoneMatch("*")).isPresent()
                 || put(request -> request.ifMatch("\"0\"")).isPresent()) {
-            bucket.client()
-                    .deleteObject(request -> request.bucket(bucket.name()).key(key));
+            bucket.delete(key);
             throw new RunException(
                     "Cannot keep a checkpoint in " + folder + ": the store ignores the conditions of a write"
                             + " (If-None-Match and If-Match), which its lock needs. Keep the checkpoint on a disk or on HDFS");
@@ -147,8 +146,7 @@ final class S3Lock implements FolderStore.Lock {
     public synchronized void close() {
         try {
             if (renew()) {
-                bucket.client()
-                        .deleteObject(request -> request.bucket(bucket.name()).key(key));
+                bucket.delete(key);
             }
         } catch (RunException | SdkException storeAway) {
             // The lease lapses by itself.

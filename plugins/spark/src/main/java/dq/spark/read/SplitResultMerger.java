@@ -66,7 +66,7 @@ final class SplitResultMerger {
             fields.forEach(field -> places.add(place(field, split.fields(), summary.cells())));
             placements.add(new EncodedRowBatch.Placement(split.shift(), summary, places));
         }
-        return loader.finish(workers, stage.table(columns, placements), rows);
+        return loader.finish(workers, stage.table(columns, placements), rows, List.of());
     }
 
     /** Locates a field in a split's rows. If the split has no such field under {@code [*]}, every element lacks it. */
