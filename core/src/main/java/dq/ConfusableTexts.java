@@ -1,9 +1,12 @@
 package dq;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Two texts that differ but look the same, each with the characters that differ written as escapes.
@@ -14,6 +17,8 @@ public record ConfusableTexts(String first, String second, String cause) {
     /** Cyrillic and Greek letters and typographic signs. Each looks like the ASCII character at the same index. */
     private static final String FOREIGN = "аеорсухіјѕАВЕКМНОРСТХοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‐‑‒–—−‘’ʼ“”";
 
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cf}\\u034F\\uFE00-\\uFE0F]");
+    private static final Pattern SPACE = Pattern.compile("\\p{Zs}");
     private static final String ASCII = "aeopcyxijsABEKMHOPCTXoABEZHIKMNOPTYX------'''\"\"";
 
     /** Returns both texts with their differences escaped, if they differ but look the same. */
@@ -30,8 +35,14 @@ public record ConfusableTexts(String first, String second, String cause) {
     }
 
     private static String appearance(String text) {
-        return Normalizer.normalize(text, Normalizer.Form.NFKC)
-                .replaceAll("[\\p{Cf}\\u034F\\uFE00-\\uFE0F]", "")
+        if (US_ASCII.newEncoder().canEncode(text)) {
+            return text;
+        }
+        String visible = INVISIBLE
+                .matcher(Normalizer.normalize(text, Normalizer.Form.NFKC))
+                .replaceAll("");
+        return SPACE.matcher(visible)
+                .replaceAll(" ")
                 .replaceAll("\\p{Zs}", " ")
                 .codePoints()
                 .map(c -> FOREIGN.indexOf(c) < 0 ? c : ASCII.charAt(FOREIGN.indexOf(c)))

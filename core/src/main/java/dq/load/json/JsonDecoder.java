@@ -18,7 +18,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a block of JSON records into rows. One parser runs over many records, because creating a parser costs more than
+ * Turns a block of JSON records into rows, each time that the block has been filled. One parser runs over many records, because creating a parser costs more than
  * parsing a small record. A record is well-formed if its object ends exactly where the record does.
  */
 final class JsonDecoder {
@@ -28,9 +28,9 @@ final class JsonDecoder {
     private static final int WORTH_A_SHAPE = 32;
 
     private final Fields fields;
-    private final RecordBlock block;
+    final RecordBlock block;
     private final RecordsInFiles.Pointers pointers = new RecordsInFiles.Pointers();
-    private final RowBuffer row;
+    final RowBuffer row;
 
     /** The fields of the record being read; they count as seen only if it proves well-formed. */
     private final List<Field> met = new ArrayList<>();
@@ -39,21 +39,26 @@ final class JsonDecoder {
     private final String[] recentNames = new String[256];
     private final Field[] recentFields = new Field[256];
 
-    private JsonDecoder(Fields fields, RecordBlock block, RowBuffer row) {
+    /** The shape that was last followed. */
+    private @Nullable JsonShape shape;
+
+    JsonDecoder(Fields fields, RecordBlock block, RowBuffer row) {
         this.fields = fields;
         this.block = block;
         this.row = row;
     }
 
     /** Commits a row for each well-formed record, and marks the other records as rejected in the block. */
-    static void decode(Fields fields, RecordBlock block, RowBuffer rows) {
-        JsonDecoder decoder = new JsonDecoder(fields, block, rows);
+    void decode() {
         try {
             // While the shape keeps changing, double the number of records to parse before trying a shape again.
             int offsetSpan = 1;
-            for (int next = 0; next < block.count(); ) {
-                int parsed = decoder.parse(next, Math.min(next + offsetSpan, block.count()));
-                next = decoder.followShape(parsed);
+            for (int next = followShape(0); next < block.count(); ) {
+                int parsed = parse(next, Math.min(next + offsetSpan, block.count()));
+                shape = parsed == block.count() || block.fault(parsed - 1) != null
+                        ? null
+                        : JsonShape.of(fields, block.bytes(), block.start(parsed - 1), block.end(parsed - 1));
+                next = followShape(parsed);
                 // The parser runs on from a record that is cut off, so after a fault it is given one record at a time.
                 offsetSpan = next - parsed >= WORTH_A_SHAPE || block.fault(parsed - 1) != null
                         ? 1
@@ -79,11 +84,8 @@ final class JsonDecoder {
         }
     }
 
-    /** Decodes records while they have the shape of the record before {@code first}. Returns the next index. */
-    private int followShape(int first) throws IOException {
-        JsonShape shape = first == block.count() || block.fault(first - 1) != null
-                ? null
-                : JsonShape.of(fields, block.bytes(), block.start(first - 1), block.end(first - 1));
+    /** Decodes records while they have the shape. Returns the next index. */
+    private int followShape(int first) {
         int record = first;
         while (shape != null && record < block.count() && copy(shape, record)) {
             record++;

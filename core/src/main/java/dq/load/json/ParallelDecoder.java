@@ -26,9 +26,6 @@ public final class ParallelDecoder {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     private static final ExecutorService DECODERS = Tasks.pool("decode", CORES);
 
-    /** Records and the rows made from them. Both are used again once the rows are in the spool. */
-    private record Batch(RecordBlock block, RowBuffer rows) {}
-
     /** Takes a record that could not be decoded. */
     public interface Rejecter {
         void reject(long id, String text, String cause);
@@ -37,9 +34,11 @@ public final class ParallelDecoder {
     private final Fields fields;
     private final Spool spool;
     private final Rejecter rejecter;
-    private final Deque<Future<Batch>> decoding = new ArrayDeque<>();
+    private final Deque<Future<JsonDecoder>> decoding = new ArrayDeque<>();
     private RecordBlock block = RecordBlock.empty();
-    private @Nullable RowBuffer spareRows;
+
+    /** The decoder that the block belongs to, if it has been decoded before. */
+    private @Nullable JsonDecoder spare;
 
     public ParallelDecoder(Fields fields, Spool spool, Rejecter rejecter) {
         this.fields = fields;
@@ -86,22 +85,20 @@ public final class ParallelDecoder {
         submit();
         block.release();
         while (!decoding.isEmpty()) {
-            collect().block().release();
+            collect().block.release();
         }
     }
 
     private void submit() {
-        Batch full = new Batch(block, spareRows == null ? new RowBuffer(fields, block.size()) : spareRows);
-        decoding.add(DECODERS.submit(() -> decode(full)));
-        Batch spare = decoding.size() > Math.min(CORES + 1, 16) ? collect() : null;
-        block = spare == null ? RecordBlock.empty() : spare.block();
-        spareRows = spare == null ? null : spare.rows();
-    }
-
-    private Batch decode(Batch batch) {
-        batch.block().checkEncoding();
-        JsonDecoder.decode(fields, batch.block(), batch.rows());
-        return batch;
+        JsonDecoder full = spare == null ? new JsonDecoder(fields, block, new RowBuffer(fields, block.size())) : spare;
+        decoding.add(DECODERS.submit(
+                () -> {
+                    full.block.checkEncoding();
+                    full.decode();
+                },
+                full));
+        spare = decoding.size() > Math.min(CORES + 1, 16) ? collect() : null;
+        block = spare == null ? RecordBlock.empty() : spare.block;
     }
 
     /** Adds the timestamp and the metadata columns to the row that is being built, and commits the row. */
@@ -113,11 +110,11 @@ public final class ParallelDecoder {
         row.commit(id);
     }
 
-    /** Waits for the oldest batch, and returns it emptied. */
-    private Batch collect() {
-        Batch decoded = Tasks.await(decoding.remove());
-        spool.write(decoded.rows());
-        RecordBlock records = decoded.block();
+    /** Waits for the oldest decoder, and returns it with its block and its rows emptied. */
+    private JsonDecoder collect() {
+        JsonDecoder decoded = Tasks.await(decoding.remove());
+        spool.write(decoded.row);
+        RecordBlock records = decoded.block;
         for (int i = 0; i < records.count(); i++) {
             String fault = records.fault(i);
             if (fault != null) {

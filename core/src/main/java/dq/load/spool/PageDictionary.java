@@ -1,6 +1,5 @@
 package dq.load.spool;
 
-import dq.io.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -31,6 +30,15 @@ final class PageDictionary {
     /** The entry of each value, padded to the groups of eight in which Parquet packs bits. */
     final byte[] indexes;
 
+    /** A hash table with open addressing, which holds each entry's number plus one. */
+    private final short[] table = new short[1 << TABLE_BITS];
+
+    private final long[] heads = new long[MAX_ENTRIES];
+    private final long[] tails = new long[MAX_ENTRIES];
+
+    /** Where each entry first stands in the page. */
+    private final int[] starts = new int[MAX_ENTRIES];
+
     private int size;
 
     private PageDictionary(int values) {
@@ -43,27 +51,43 @@ final class PageDictionary {
             return null;
         }
         PageDictionary dictionary = new PageDictionary(values);
-        // A hash table with open addressing. An entry starts with its length, so no entry is the start of another.
-        byte[][] known = new byte[1 << TABLE_BITS][];
-        byte[] numbers = new byte[known.length];
         for (int value = 0, at = 0; value < values; value++) {
             int end = at + Integer.BYTES + (int) ParquetPage.INTS.get(texts, at);
-            int slot = hash(texts, at, end);
-            while (known[slot] != null && !Bytes.startsWith(texts, at, known[slot], end - at)) {
-                slot = (slot + 1) & (known.length - 1);
+            int entry = dictionary.entryOf(texts, at, end);
+            if (entry == MAX_ENTRIES) {
+                return null;
             }
-            if (known[slot] == null) {
-                if (dictionary.size == MAX_ENTRIES) {
-                    return null;
-                }
-                known[slot] = Arrays.copyOfRange(texts, at, end + Bytes.SLACK);
-                numbers[slot] = (byte) dictionary.size++;
-                dictionary.entries.write(texts, at, end - at);
-            }
-            dictionary.indexes[value] = numbers[slot];
+            dictionary.indexes[value] = (byte) entry;
             at = end;
         }
         return dictionary;
+    }
+
+    /** Finds or adds a text with its length. Its first and last eight bytes are all of a short one. */
+    private int entryOf(byte[] texts, int at, int end) {
+        long mask = -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - (end - at)));
+        long head = (long) ParquetPage.LONGS.get(texts, at) & mask;
+        long tail = (long) ParquetPage.LONGS.get(texts, Math.max(at, end - Long.BYTES)) & mask;
+        long mixed = head + 31 * tail;
+        int slot = (int) (((mixed ^ (mixed >>> Integer.SIZE)) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - TABLE_BITS));
+        for (; table[slot] != 0; slot = (slot + 1) & (table.length - 1)) {
+            int entry = table[slot] - 1;
+            int start = starts[entry];
+            if (heads[entry] == head
+                    && tails[entry] == tail
+                    && (end - at <= 2 * Long.BYTES || Arrays.equals(texts, at, end, texts, start, start + end - at))) {
+                return entry;
+            }
+        }
+        if (size == MAX_ENTRIES) {
+            return MAX_ENTRIES;
+        }
+        heads[size] = head;
+        tails[size] = tail;
+        starts[size] = at;
+        entries.write(texts, at, end - at);
+        table[slot] = (short) ++size;
+        return size - 1;
     }
 
     void write(OutputStream out) throws IOException {
@@ -72,14 +96,5 @@ final class PageDictionary {
                         .setDictionary_page_header(new DictionaryPageHeader(size, Encoding.PLAIN)),
                 out);
         entries.writeTo(out);
-    }
-
-    /** Hashes the first and the last eight bytes. */
-    private static int hash(byte[] texts, int at, int end) {
-        long first = (long) ParquetPage.LONGS.get(texts, at);
-        long mixed = end - at < Long.BYTES
-                ? first << (Byte.SIZE * (Long.BYTES - (end - at)))
-                : first + 31 * (long) ParquetPage.LONGS.get(texts, end - Long.BYTES);
-        return (int) (((mixed ^ (mixed >>> Integer.SIZE)) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - TABLE_BITS));
     }
 }

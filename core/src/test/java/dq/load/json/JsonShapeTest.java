@@ -38,7 +38,7 @@ class JsonShapeTest {
             block.add(7, ParallelDecoder.NO_TIME, MetadataColumns.NONE, RecordsInFiles.NOWHERE, bytes, 0, bytes.length);
         }
         RowBuffer rows = new RowBuffer(fields, 64);
-        JsonDecoder.decode(fields, block, rows);
+        new JsonDecoder(fields, block, rows).decode();
         if (block.fault(records.length - 1) != null) {
             return "malformed";
         }

@@ -46,7 +46,9 @@ class SpoolTest {
     @ValueSource(ints = {1, 256, 257})
     void textsComeBackWithOrWithoutADictionary(int different) {
         List<String> written = IntStream.range(0, 1501)
-                .mapToObj(row -> "the start " + (1000 + row % different) + " and the end")
+                // The texts have all lengths, and differ only in the middle.
+                .map(row -> row % different)
+                .mapToObj(kind -> kind == 0 ? "" : "x".repeat(kind % 11) + kind + "x".repeat(kind % 13))
                 .toList();
         RowBuffer buffer = new RowBuffer(fields, 64);
         for (int id = 0; id < written.size(); id++) {
