@@ -84,6 +84,8 @@ public final class KafkaClients {
     public KafkaConsumer<byte[], byte[]> consumer(@Nullable String group) {
         Properties config = consumerProperties();
         if (group != null) {
+            // A member of a group must poll again in time, so it takes fewer records at once.
+            config.put("max.poll.records", properties.getOrDefault("max.poll.records", "5000"));
             config.put("group.id", group);
         }
         return create(() -> new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
@@ -93,7 +95,7 @@ public final class KafkaClients {
     public Properties consumerProperties() {
         Properties config = config(Map.of(
                 "max.poll.records",
-                "5000",
+                "20000",
                 "fetch.max.bytes",
                 String.valueOf(16 << 20),
                 "max.partition.fetch.bytes",

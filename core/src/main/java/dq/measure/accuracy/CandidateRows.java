@@ -5,6 +5,7 @@ import dq.engine.Table;
 import dq.measure.MeasureContext;
 import dq.measure.SqlLists;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * The target rows that a window's source rows may be paired with. These are the rows in the window and in its margin
@@ -84,14 +85,31 @@ final class CandidateRows {
             return findings;
         }
         IdSet ids = new IdSet();
+        AtomicLong extraInMargin = new AtomicLong();
+        // The paired rows come as runs of ids, and the extra ones as one row without a run.
         context.engine.query(
                 """
-                    SELECT min(%1$s), max(%1$s) + 1
-                    FROM (SELECT %1$s, %1$s - row_number() OVER (ORDER BY %1$s) AS run FROM %2$s ANTI JOIN %3$s ON %1$s = tid WHERE %4$s)
-                    GROUP BY run""".formatted(
-                        Table.ID, candidates, extra, pairedRows.scope == PairedRows.Scope.ALL ? "true" : Table.MARGIN),
-                row -> ids.add(row.count(0), row.count(1)));
+                SELECT run, min(%1$s), max(%1$s) + 1, %5$s
+                FROM (SELECT %1$s, %6$s, CASE WHEN tid IS NULL THEN %1$s - row_number() OVER (ORDER BY tid IS NULL, %1$s) END AS run
+                      FROM %2$s LEFT JOIN %3$s ON %1$s = tid WHERE %4$s)
+                GROUP BY run""".formatted(
+                                Table.ID,
+                                candidates,
+                                extra,
+                                pairedRows.scope == PairedRows.Scope.ALL ? "true" : Table.MARGIN,
+                                SqlLists.countIf(Table.MARGIN),
+                                Table.MARGIN),
+                row -> {
+                    if (row.text(0) == null) {
+                        extraInMargin.set(row.count(3));
+                    } else {
+                        ids.add(row.count(1), row.count(2));
+                    }
+                });
         pairedRows.make(owner, ids);
+        if (context.engine.count(extra) == extraInMargin.get()) {
+            return "(" + paired + ")";
+        }
         String own = unclaimed("(SELECT %s FROM %s WHERE NOT %s)".formatted(Table.ID, target.relation(), Table.MARGIN));
         return context.materialize(
                 "%s UNION ALL SELECT * FROM %s SEMI JOIN %s ON tid = %s".formatted(paired, extra, own, Table.ID));
