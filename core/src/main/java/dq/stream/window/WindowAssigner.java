@@ -5,6 +5,8 @@ import dq.result.Window;
 
 /** Maps times to windows and panes. All values are milliseconds, and a window is identified by its start. */
 public record WindowAssigner(long size, long slide, long pane, long grace) {
+    private static final long MAX_READ_ON = 60_000;
+
     public static WindowAssigner of(StreamConfig plan) {
         return new WindowAssigner(
                 plan.window().toMillis(),
@@ -19,6 +21,16 @@ public record WindowAssigner(long size, long slide, long pane, long grace) {
 
     public long deadline(Window window) {
         return window.endExclusive() + grace;
+    }
+
+    /**
+     * Returns the time that a backlog is read past before the window closes. This is the end of the deadline's pane if
+     * that is near, because a pane that is loaded in two parts makes every query on it slower to plan.
+     */
+    long readThrough(Window window) {
+        long deadline = deadline(window);
+        long paneEnd = paneOf(deadline - 1) + pane;
+        return paneEnd - deadline <= MAX_READ_ON ? paneEnd : deadline;
     }
 
     public long paneOf(long time) {

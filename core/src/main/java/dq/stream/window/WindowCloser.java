@@ -111,7 +111,7 @@ public final class WindowCloser {
                         window,
                         (topicState, partitionState) -> partitionState.replaying()
                                 || (afterDeadline.unread(topicState, partitionState) > 0
-                                        && !partitionState.passed(deadline)))
+                                        && !partitionState.passed(assigner.readThrough(window))))
                 .orElseGet(() -> afterPipeline(window));
     }
 
@@ -176,10 +176,11 @@ public final class WindowCloser {
         if (start.isEmpty() || topicState.roles.contains(TopicState.Role.READ_WHOLE)) {
             return Set.of();
         }
-        long deadline = assigner.deadline(assigner.window(start.getAsLong()));
+        Window window = assigner.window(start.getAsLong());
         return topicState.partitionStates.values().stream()
-                .filter(partitionState ->
-                        now >= deadline && !partitionState.replaying() && partitionState.passed(deadline))
+                .filter(partitionState -> now >= assigner.deadline(window)
+                        && !partitionState.replaying()
+                        && partitionState.passed(assigner.readThrough(window)))
                 .map(partitionState -> partitionState.partition)
                 .collect(Collectors.toSet());
     }

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Windows of 60 with a grace of 10, so that the window at 0 is due at 70. */
+/** Windows of 60 with a grace of 10, so that the window at 0 is due at 70 and a backlog is read to 120. */
 class WindowCloserTest {
     private static final Window FIRST = new Window(0, 60);
 
@@ -68,19 +68,31 @@ class WindowCloserTest {
     void aPartitionHasPassedOnlyWhenItsLastThousandRecordsHave() {
         closer.observe(sample(500, 0, 9999, 0));
         read(source, 400, 999);
-        read(source, 69);
         read(source, 5);
-        read(source, 70, 999);
+        read(source, 119);
+        read(source, 120, 999);
         assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Reading(FIRST, "s", 0));
-        read(source, 70);
+        read(source, 120);
         assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Due(FIRST));
+    }
+
+    @Test
+    void aBacklogIsReadToTheEndOfTheDeadlinesPaneOnlyIfThatIsNear() {
+        Window minute = new Window(0, 60_000);
+        assertThat(new WindowAssigner(60_000, 60_000, 60_000, 10_000).readThrough(minute))
+                .isEqualTo(120_000);
+        assertThat(new WindowAssigner(60_000, 60_000, 60_000, 0).readThrough(minute))
+                .isEqualTo(60_000);
+        Window hour = new Window(0, 3_600_000);
+        assertThat(new WindowAssigner(3_600_000, 3_600_000, 3_600_000, 10_000).readThrough(hour))
+                .isEqualTo(3_610_000);
     }
 
     @Test
     void pausesTheSourceThatIsAheadUntilTheWindowCloses() {
         closer.observe(sample(500, 0, 9999, 9999));
         read(source, 5);
-        read(source, 75, 1000);
+        read(source, 125, 1000);
         assertThat(closer.ahead(source, 500)).containsExactly(0);
         assertThat(closer.ahead(target, 500)).isEmpty();
         closer.close(FIRST);
@@ -110,10 +122,10 @@ class WindowCloserTest {
         closer.observe(sample(500, 0, 9999, 0));
         assertThat(read(source, -5)).isEqualTo(new WindowCloser.Placement(false, false));
         read(source, 5);
-        read(source, 75, 1000);
+        read(source, 125, 1000);
         assertThat(closer.readiness(500)).isInstanceOf(WindowReadiness.Reading.class);
         assertThat(closer.ahead(source, 500)).isEmpty();
-        read(source, 75);
+        read(source, 125);
         assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Due(FIRST));
         closer.close(FIRST);
         assertThat(source.partitions()).containsEntry(0, new PartitionCheckpoint(2, 1003));
