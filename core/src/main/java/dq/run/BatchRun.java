@@ -8,6 +8,7 @@ import dq.ScratchFolder;
 import dq.Tasks;
 import dq.UsageException;
 import dq.connector.SourceConfig;
+import dq.engine.Column;
 import dq.engine.Engine;
 import dq.engine.Projection;
 import dq.engine.Table;
@@ -44,6 +45,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job once. It reads every source up to its current end, and produces one result. */
@@ -67,6 +69,8 @@ public final class BatchRun {
 
     /** Collects the failures of unreadable sources and of rules that do not fit their source. */
     private final FailureCollector failures = new FailureCollector();
+
+    private final Map<String, RuntimeException> unread = new LinkedHashMap<>();
 
     private BatchRun(
             Job job, RunOptions options, ScratchFolder scratch, Backend backend, @Nullable RemoteBadRecords spread) {
@@ -146,29 +150,23 @@ public final class BatchRun {
         // The catalog need not be closed, because its tables are dropped with the engine.
         Catalog tables = new Catalog(engine, backend.translator(now, new InferredTypes(Map.of()), warnings::add));
         List<SourceResult> sources = new ArrayList<>();
-        Map<String, RuntimeException> unread = new LinkedHashMap<>();
-        List<Table> read = new ArrayList<>();
+        Map<SourceConfig, Table> read = new LinkedHashMap<>();
         List<Runnable> checks = new ArrayList<>();
         for (SourceConfig source : job.sources()) {
             try {
                 LoadedSource loaded = Tasks.await(requireNonNull(loads.get(source.name())));
-                read.add(loaded.binder().get());
-                tables.add(
-                        read.get(read.size() - 1), source.transforms(), requireNonNull(projections.get(source.name())));
+                Table table = loaded.binder().get();
+                read.put(source, table);
+                tables.add(table, source.transforms(), requireNonNull(projections.get(source.name())));
                 sources.add(loaded.result(source.thresholds(), job.mask()));
                 rereader.read(loaded);
                 checks.addAll(loaded.checks());
             } catch (RunException | UsageException e) {
                 tables.addUnreadable(source.name(), e);
-                unread.put(source.name(), e);
-                String masked = job.masked(RunException.describe(e));
-                failures.add(
-                        masked.equals(RunException.describe(e)) || e instanceof UsageException
-                                ? e
-                                : new RunException(masked));
+                markUnread(source, e);
             }
         }
-        job.checkMask(read, warnings::add);
+        job.checkMask(read.values(), warnings::add);
         MeasureRunner.Outcome outcome = new MeasureRunner(
                         engine,
                         now,
@@ -184,8 +182,10 @@ public final class BatchRun {
                         warnings::add)
                 .run(failures.isEmpty() ? planner.plan(job, engine, tables) : job.checks(), tables);
         outcome.mistakes().forEach(mistake -> failures.add(new UsageException(mistake)));
-        Result result =
-                withSourceErrors(job.emptyResult(now, null).with(sources, outcome.measures(), warnings), unread);
+        if (outcome.measures().stream().anyMatch(measure -> measure.verdict().status() == Status.ERROR)) {
+            read.forEach(this::checkReadable);
+        }
+        Result result = withSourceErrors(job.emptyResult(now, null).with(sources, outcome.measures(), warnings));
         if (failures.isEmpty()) {
             inspector.inspect(engine, tables, result);
         }
@@ -193,8 +193,37 @@ public final class BatchRun {
         return result;
     }
 
+    /** Reads through a source that is queried in place, because a measure's failed query does not name a damaged file. */
+    private void checkReadable(SourceConfig source, Table table) {
+        if (!table.isComputed()) {
+            return;
+        }
+        Engine engine = backend.engine();
+        List<String> columns = Stream.concat(
+                        Stream.of(Table.ID),
+                        table.names().stream()
+                                .flatMap(name -> table.find(name).stream())
+                                .map(Column::sql))
+                .toList();
+        try {
+            engine.query(
+                    "SELECT max(%s) FROM %s".formatted(engine.dialect().hash(columns), table.relation()), row -> {});
+        } catch (RunException e) {
+            markUnread(source, new RunException("Cannot load " + source.address() + ": " + e.getMessage(), e));
+        }
+    }
+
+    private void markUnread(SourceConfig source, RuntimeException cause) {
+        unread.put(source.name(), cause);
+        String masked = job.masked(RunException.describe(cause));
+        failures.add(
+                masked.equals(RunException.describe(cause)) || cause instanceof UsageException
+                        ? cause
+                        : new RunException(masked));
+    }
+
     /** Adds an error for each unread source whose failure no measure has reported. */
-    private static Result withSourceErrors(Result measured, Map<String, RuntimeException> unread) {
+    private Result withSourceErrors(Result measured) {
         Result all = measured;
         for (Map.Entry<String, RuntimeException> source : unread.entrySet()) {
             String cause = RunException.describe(source.getValue());

@@ -153,8 +153,10 @@ record ParquetType(String name, List<Map.Entry<String, ParquetType>> parts) {
         }
         return switch (name) {
             case "DOUBLE" -> DuckDb.fractionText(value);
+            // An infinite time has no count of microseconds.
             case "TIMESTAMP WITH TIME ZONE" ->
-                "replace(make_timestamp(epoch_us(%s))::VARCHAR, ' ', 'T') || 'Z'".formatted(value);
+                "coalesce(replace(make_timestamp(epoch_us(%1$s))::VARCHAR, ' ', 'T') || 'Z', %1$s::VARCHAR)"
+                        .formatted(value);
             // Parquet stores no zone offsets, so the offset is always +00.
             case "TIME WITH TIME ZONE" -> "replace(%s::VARCHAR, '+00', 'Z')".formatted(value);
             // Older writers store strings as plain binary.

@@ -1,7 +1,9 @@
 package dq.measure.profile;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dq.Json;
 import dq.engine.Dialect;
@@ -54,19 +56,37 @@ final class Moments {
             Map<Group, Row> tallies,
             Quantiles quantiles,
             Map<Group, Metrics> profiles) {
-        Map<Group, Row> numeric = new HashMap<>(tallies);
-        numeric.values().removeIf(row -> numbers.count(row) == 0);
-        if (numeric.isEmpty()) {
-            return;
-        }
-        boolean exactly = numeric.values().stream()
-                        .allMatch(row ->
-                                numbers.whole(row) && numbers.magnitude(row).compareTo(PAST_DECIMAL) < 0)
-                && numeric.values().stream()
-                        .anyMatch(row -> numbers.magnitude(row).compareTo(COARSE) > 0);
+        String number = tallies.values().stream().allMatch(numbers::pure) ? numbers.pureNumber : numbers.number;
+        String values = "(SELECT %s AS text, %s AS x%s FROM %s)"
+                .formatted(
+                        numbers.text, number, SqlLists.more(SqlLists.aliased(grouping.forms(), "g")), table.relation());
+        tallies.entrySet().stream()
+                .filter(tally -> numbers.count(tally.getValue()) > 0)
+                .collect(groupingBy(
+                        tally -> needsExactCentre(numbers, tally.getValue()),
+                        toMap(Map.Entry::getKey, Map.Entry::getValue)))
+                .forEach(
+                        (exactly, some) -> add(context, values, grouping, numbers, some, quantiles, profiles, exactly));
+    }
+
+    /** Returns whether a group's numbers are integers that must be centred before they become doubles. */
+    private static boolean needsExactCentre(NumberStats numbers, Row tally) {
+        BigDecimal magnitude = numbers.magnitude(tally);
+        return numbers.whole(tally) && magnitude.compareTo(COARSE) > 0 && magnitude.compareTo(PAST_DECIMAL) < 0;
+    }
+
+    private static void add(
+            MeasureContext context,
+            String values,
+            Grouping grouping,
+            NumberStats numbers,
+            Map<Group, Row> tallies,
+            Quantiles quantiles,
+            Map<Group, Metrics> profiles,
+            boolean exactly) {
         SharedScan scan = new SharedScan(
                 context.engine,
-                deviations(context, table, grouping, numbers, tallies, exactly),
+                deviations(context, values, grouping, numbers, tallies, exactly),
                 new Grouping(grouping.names(), grouping.names()));
         List<Integer> powers = Stream.of("z", "z * z", "z * z * z", "z * z * z * z")
                 .map(power -> scan.add("sum(" + power + ")"))
@@ -77,7 +97,7 @@ final class Moments {
                 .stream().map(scan::add).toList();
         List<Integer> cuts = cutsOf.apply("x");
         List<Integer> cutsFromCentre = exactly ? cutsOf.apply("z * scale") : List.of();
-        numeric.forEach((group, tally) -> {
+        tallies.forEach((group, tally) -> {
             Row row = requireNonNull(scan.rows().get(group));
             Metrics profile = requireNonNull(profiles.get(group));
             long n = numbers.count(tally);
@@ -125,7 +145,7 @@ final class Moments {
     /** Returns a query for each number {@code x} and its scaled deviation {@code z} from its group's centre. */
     private static String deviations(
             MeasureContext context,
-            Table table,
+            String values,
             Grouping grouping,
             NumberStats numbers,
             Map<Group, Row> tallies,
@@ -133,26 +153,20 @@ final class Moments {
         String type = exactly ? "DECIMAL(38, 0)" : "DOUBLE";
         Map<Group, List<String>> centres = new HashMap<>();
         tallies.forEach((group, row) -> {
-            if (numbers.count(row) > 0) {
-                Object centre = exactly
-                        ? numbers.centre(row).toBigInteger()
-                        : numbers.centre(row).doubleValue();
-                centres.put(group, List.of(centre.toString(), Double.toString(scale(numbers, row))));
-            }
+            Object centre = exactly
+                    ? numbers.centre(row).toBigInteger()
+                    : numbers.centre(row).doubleValue();
+            centres.put(group, List.of(centre.toString(), Double.toString(scale(numbers, row))));
         });
-        String number = tallies.values().stream().allMatch(numbers::pure) ? numbers.pureNumber : numbers.number;
         String deviation = exactly
                 ? "CASE WHEN x IS NOT NULL THEN CAST(CAST(text AS DECIMAL(38, 0)) - centre AS DOUBLE) END"
                 : "x - centre";
         return """
                 (SELECT s.*, scale, (%s) / scale AS z
-                 FROM (SELECT %s AS text, %s AS x%s FROM %s) s
+                 FROM %s s
                  JOIN (SELECT CAST(n0 AS %s) AS centre, CAST(n1 AS DOUBLE) AS scale%s FROM %s) t ON %s)""".formatted(
                         deviation,
-                        numbers.text,
-                        number,
-                        SqlLists.more(SqlLists.aliased(grouping.forms(), "g")),
-                        table.relation(),
+                        values,
                         type,
                         SqlLists.more(grouping.names()),
                         relation(centres, grouping, context.dialect),

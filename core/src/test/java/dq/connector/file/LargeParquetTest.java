@@ -12,7 +12,11 @@ import dq.run.MonitoredRun;
 import dq.run.RunOptions;
 import dq.spi.Progress;
 import dq.spi.ReadContext;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -40,12 +44,9 @@ class LargeParquetTest extends InWorkspace {
 
     /** Writes the rows, with a column that no rule reads and that makes the file large or small. */
     private void write(String name, boolean large, String price, String rows) throws SQLException {
-        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = duck.createStatement()) {
-            statement.execute("""
-                COPY (SELECT id::BIGINT AS id, d::DOUBLE AS d, price::%s AS price, "at"::TIMESTAMP AS "at", ok, name, repeat(id::VARCHAR, %s) AS padding
-                FROM (VALUES %s) v(id, d, price, "at", ok, name)) TO '%s' (COMPRESSION uncompressed)""".formatted(price, large ? 300_000 : 1, rows, work.path(name)));
-        }
+        copy("""
+            SELECT id::BIGINT AS id, d::DOUBLE AS d, price::%s AS price, "at"::TIMESTAMP AS "at", ok, name, repeat(id::VARCHAR, %s) AS padding
+            FROM (VALUES %s) v(id, d, price, "at", ok, name)""".formatted(price, large ? 300_000 : 1, rows), name);
     }
 
     private List<String> measure(boolean large, String targetPrice) throws SQLException {
@@ -68,6 +69,41 @@ class LargeParquetTest extends InWorkspace {
     @ValueSource(strings = {"DECIMAL(9,2)", "DECIMAL(20,4)", "DOUBLE"})
     void itMeasuresAsASmallOneDoes(String targetPrice) throws SQLException {
         assertThat(measure(true, targetPrice)).isEqualTo(measure(false, targetPrice));
+    }
+
+    private void copy(String query, String name) throws SQLException {
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = duck.createStatement()) {
+            statement.execute("COPY (%s) TO '%s' (COMPRESSION uncompressed)".formatted(query, work.path(name)));
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2_000_000})
+    void anInfiniteTimeWithAZoneIsNotNull(int padding) throws SQLException {
+        String rows = "SELECT 1 AS id, %s::TIMESTAMPTZ AS until, repeat('x', %s) AS padding";
+        copy(rows.formatted("'infinity'", padding), "s.parquet");
+        copy(rows.formatted("NULL", padding), "t.parquet");
+        JsonNode result = work.run("""
+            sources: {s: s.parquet, t: t.parquet}
+            measures:
+            - {name: m, type: accuracy, source: s, target: t, key: [id], compare: [until]}
+            - {type: completeness, source: s, columns: [until]}
+            """);
+        assertThat(metrics(result.at("/measures/0"), "changed")).isEqualTo("1");
+        assertThat(metrics(result.at("/measures/1"), "bad")).isEqualTo("0");
+        assertThat(work.badRecords("m").get(0).findValue("until").asText()).isEqualTo("infinity");
+    }
+
+    @Test
+    void oneThatIsDamagedIsNamed() throws SQLException, IOException {
+        copy("SELECT range AS id FROM range(200000)", "s.parquet");
+        try (FileChannel file = FileChannel.open(work.path("s.parquet"), StandardOpenOption.WRITE)) {
+            // The first page's header follows the four bytes that mark the format.
+            file.write(ByteBuffer.allocate(16), 4);
+        }
+        assertThatThrownBy(() -> work.run("{sources: {s: s.parquet}, measures: [{type: duplication, columns: [id]}]}"))
+                .hasMessageContainingAll("Cannot load", "s.parquet");
     }
 
     @Test

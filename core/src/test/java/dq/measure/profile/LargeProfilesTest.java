@@ -21,6 +21,8 @@ class LargeProfilesTest extends InWorkspace {
             row -> row % 3 == 0 ? "\" \"" : "-" + row + "e2",
             row -> "\"2026-01-" + (10 + row % 9) + "T00:00:00Z\"",
             row -> "null",
+            row -> Long.toString(100_000_000_000_000_000L + row),
+            row -> Long.toString(1_700_000_000_000_000_000L + row),
             row -> "[" + row % 5 + ",1]",
             row -> "{\"zip\":" + row % 2 + "}");
 
@@ -59,6 +61,17 @@ class LargeProfilesTest extends InWorkspace {
         JsonNode columns = work.measure("a.csv", "type: profiling").at("/metrics/columns");
         assertThat(columns.at("/rising/distinct").asInt()).isEqualTo(rows);
         assertThat(columns.get("rising")).isEqualTo(columns.get("falling"));
+    }
+
+    @Test
+    void aGroupOfLongIntegersKeepsItsSpreadBesideOneOfFractions() {
+        work.file(
+                "a.csv",
+                "g,v\na,1700000000000000001\na,1700000000000000002\na,1700000000000000003\nb,0.5\nb,1.5\nb,2.5\nc,1e300\nd,x\n");
+        JsonNode groups =
+                work.measure("a.csv", "type: profiling, columns: [v], by: [g]").get("groups");
+        assertThat(groups.findValues("stddev")).extracting(JsonNode::asDouble).startsWith(1.0, 1.0);
+        assertThat(groups.findValues("p50").get(0).asText()).isEqualTo("1700000000000000002");
     }
 
     @Test
