@@ -45,7 +45,22 @@ final class Moments {
 
     private static final BigDecimal PAST_DECIMAL = BigDecimal.TEN.pow(37);
 
-    private Moments() {}
+    private final MeasureContext context;
+    private final Grouping grouping;
+    private final NumberStats numbers;
+    private final Quantiles quantiles;
+
+    /** A relation with each row's {@code text}, its number {@code x} and the forms of its group. */
+    private final String values;
+
+    private Moments(
+            MeasureContext context, Grouping grouping, NumberStats numbers, Quantiles quantiles, String values) {
+        this.context = context;
+        this.grouping = grouping;
+        this.numbers = numbers;
+        this.quantiles = quantiles;
+        this.values = values;
+    }
 
     /** Puts the statistics into the profile of each group that has numbers. */
     static void add(
@@ -60,34 +75,25 @@ final class Moments {
         String values = "(SELECT %s AS text, %s AS x%s FROM %s)"
                 .formatted(
                         numbers.text, number, SqlLists.more(SqlLists.aliased(grouping.forms(), "g")), table.relation());
+        Moments moments = new Moments(context, grouping, numbers, quantiles, values);
         tallies.entrySet().stream()
                 .filter(tally -> numbers.count(tally.getValue()) > 0)
                 .collect(groupingBy(
-                        tally -> needsExactCentre(numbers, tally.getValue()),
+                        tally -> moments.needsExactCentre(tally.getValue()),
                         toMap(Map.Entry::getKey, Map.Entry::getValue)))
-                .forEach(
-                        (exactly, some) -> add(context, values, grouping, numbers, some, quantiles, profiles, exactly));
+                .forEach((exactly, some) -> moments.measure(some, exactly, profiles));
     }
 
     /** Returns whether a group's numbers are integers that must be centred before they become doubles. */
-    private static boolean needsExactCentre(NumberStats numbers, Row tally) {
+    private boolean needsExactCentre(Row tally) {
         BigDecimal magnitude = numbers.magnitude(tally);
         return numbers.whole(tally) && magnitude.compareTo(COARSE) > 0 && magnitude.compareTo(PAST_DECIMAL) < 0;
     }
 
-    private static void add(
-            MeasureContext context,
-            String values,
-            Grouping grouping,
-            NumberStats numbers,
-            Map<Group, Row> tallies,
-            Quantiles quantiles,
-            Map<Group, Metrics> profiles,
-            boolean exactly) {
+    /** Runs one query for groups that are all centred in the same way, and puts the results into their profiles. */
+    private void measure(Map<Group, Row> tallies, boolean exactly, Map<Group, Metrics> profiles) {
         SharedScan scan = new SharedScan(
-                context.engine,
-                deviations(context, values, grouping, numbers, tallies, exactly),
-                new Grouping(grouping.names(), grouping.names()));
+                context.engine, deviations(tallies, exactly), new Grouping(grouping.names(), grouping.names()));
         List<Integer> powers = Stream.of("z", "z * z", "z * z * z", "z * z * z * z")
                 .map(power -> scan.add("sum(" + power + ")"))
                 .toList();
@@ -105,8 +111,7 @@ final class Moments {
                     .map(row::decimal)
                     .mapToDouble(sum -> sum == null ? Double.NaN : sum.doubleValue() / n)
                     .toArray();
-            putSpread(
-                    profile, raw, n, numbers.min(tally).compareTo(numbers.max(tally)) == 0 ? 0 : scale(numbers, tally));
+            putSpread(profile, raw, n, numbers.min(tally).compareTo(numbers.max(tally)) == 0 ? 0 : scale(tally));
             for (int i = 0; i < NAMES.size(); i++) {
                 BigDecimal cut = row.decimal(cuts.get(i));
                 BigDecimal offset = exactly ? row.decimal(cutsFromCentre.get(i)) : null;
@@ -134,7 +139,7 @@ final class Moments {
     }
 
     /** Returns a power of two close to the size of the range. Dividing by a power of two causes no rounding. */
-    private static double scale(NumberStats numbers, Row tally) {
+    private double scale(Row tally) {
         double half = numbers.max(tally)
                 .subtract(numbers.min(tally))
                 .multiply(new BigDecimal("0.5"))
@@ -143,20 +148,14 @@ final class Moments {
     }
 
     /** Returns a query for each number {@code x} and its scaled deviation {@code z} from its group's centre. */
-    private static String deviations(
-            MeasureContext context,
-            String values,
-            Grouping grouping,
-            NumberStats numbers,
-            Map<Group, Row> tallies,
-            boolean exactly) {
+    private String deviations(Map<Group, Row> tallies, boolean exactly) {
         String type = exactly ? "DECIMAL(38, 0)" : "DOUBLE";
         Map<Group, List<String>> centres = new HashMap<>();
         tallies.forEach((group, row) -> {
             Object centre = exactly
                     ? numbers.centre(row).toBigInteger()
                     : numbers.centre(row).doubleValue();
-            centres.put(group, List.of(centre.toString(), Double.toString(scale(numbers, row))));
+            centres.put(group, List.of(centre.toString(), Double.toString(scale(row))));
         });
         String deviation = exactly
                 ? "CASE WHEN x IS NOT NULL THEN CAST(CAST(text AS DECIMAL(38, 0)) - centre AS DOUBLE) END"
