@@ -22,6 +22,10 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -65,6 +69,19 @@ public final class Workspace implements AutoCloseable {
             return this;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Writes the rows of a DuckDB query as a Parquet file, with DuckDB's default compression. */
+    public void parquet(String name, String query) throws SQLException {
+        parquet(name, query, "snappy");
+    }
+
+    public void parquet(String name, String query, String compression) throws SQLException {
+        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+                Statement statement = duck.createStatement()) {
+            statement.execute(
+                    "COPY (%s) TO '%s' (FORMAT parquet, COMPRESSION %s)".formatted(query, path(name), compression));
         }
     }
 

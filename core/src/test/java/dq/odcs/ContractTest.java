@@ -15,8 +15,6 @@ import dq.config.Variables;
 import dq.connector.jdbc.Database;
 import dq.job.RuleFile;
 import java.net.URI;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -273,11 +271,7 @@ schema:
 
     @Test
     void aDateFormatAppliesToTextAndNotToStoredDates() throws SQLException {
-        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
-            duck.createStatement()
-                    .execute("COPY (SELECT DATE '2026-01-31' AS a, '31.01.2026' AS b) TO '" + work.path("s.parquet")
-                            + "'");
-        }
+        work.parquet("s.parquet", "SELECT DATE '2026-01-31' AS a, '31.01.2026' AS b");
         String property =
                 "{name: %s, logicalType: date, logicalTypeOptions: {format: dd.MM.yyyy, minimum: 30.01.2026}}";
         assertThat(pick(

@@ -12,10 +12,7 @@ import dq.UsageException;
 import dq.io.Address;
 import dq.io.FileIO;
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -87,12 +84,9 @@ class FileSourceTest extends InWorkspace {
 
     @Test
     void parquetEqualsTheSameRecordsAsJson() throws SQLException {
-        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-                Statement sql = duck.createStatement()) {
-            sql.execute(
-                    "COPY (SELECT 1 AS id, 0.00001::DOUBLE AS x, 2.50::DECIMAL(5, 2) AS d, TIMESTAMP '2026-01-02 03:04:05' AS t, {n: [1, 2]} AS o) TO '"
-                            + work.path("s.parquet") + "'");
-        }
+        work.parquet(
+                "s.parquet",
+                "SELECT 1 AS id, 0.00001::DOUBLE AS x, 2.50::DECIMAL(5, 2) AS d, TIMESTAMP '2026-01-02 03:04:05' AS t, {n: [1, 2]} AS o");
         work.file("t.jsonl", "{\"id\":1,\"x\":1e-5,\"d\":2.5,\"t\":\"2026-01-02T04:04:05+01:00\",\"o\":{\"n\":[1,2]}}");
         assertThat(metrics(work.compare("s.parquet", "t.jsonl", "type: accuracy, key: [id]"), "matched"))
                 .isEqualTo("1");

@@ -17,10 +17,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.StandardOpenOption;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
@@ -44,9 +41,9 @@ class LargeParquetTest extends InWorkspace {
 
     /** Writes the rows, with a column that no rule reads and that makes the file large or small. */
     private void write(String name, boolean large, String price, String rows) throws SQLException {
-        copy("""
+        work.parquet(name, """
             SELECT id::BIGINT AS id, d::DOUBLE AS d, price::%s AS price, "at"::TIMESTAMP AS "at", ok, name, repeat(id::VARCHAR, %s) AS padding
-            FROM (VALUES %s) v(id, d, price, "at", ok, name)""".formatted(price, large ? 300_000 : 1, rows), name);
+            FROM (VALUES %s) v(id, d, price, "at", ok, name)""".formatted(price, large ? 300_000 : 1, rows), "uncompressed");
     }
 
     private List<String> measure(boolean large, String targetPrice) throws SQLException {
@@ -71,19 +68,12 @@ class LargeParquetTest extends InWorkspace {
         assertThat(measure(true, targetPrice)).isEqualTo(measure(false, targetPrice));
     }
 
-    private void copy(String query, String name) throws SQLException {
-        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = duck.createStatement()) {
-            statement.execute("COPY (%s) TO '%s' (COMPRESSION uncompressed)".formatted(query, work.path(name)));
-        }
-    }
-
     @ParameterizedTest
     @ValueSource(ints = {1, 2_000_000})
     void anInfiniteTimeWithAZoneIsNotNull(int padding) throws SQLException {
         String rows = "SELECT 1 AS id, %s::TIMESTAMPTZ AS until, repeat('x', %s) AS padding";
-        copy(rows.formatted("'infinity'", padding), "s.parquet");
-        copy(rows.formatted("NULL", padding), "t.parquet");
+        work.parquet("s.parquet", rows.formatted("'infinity'", padding), "uncompressed");
+        work.parquet("t.parquet", rows.formatted("NULL", padding), "uncompressed");
         JsonNode result = work.run("""
             sources: {s: s.parquet, t: t.parquet}
             measures:
@@ -97,7 +87,7 @@ class LargeParquetTest extends InWorkspace {
 
     @Test
     void oneThatIsDamagedIsNamed() throws SQLException, IOException {
-        copy("SELECT range AS id FROM range(200000)", "s.parquet");
+        work.parquet("s.parquet", "SELECT range AS id FROM range(200000)", "uncompressed");
         try (FileChannel file = FileChannel.open(work.path("s.parquet"), StandardOpenOption.WRITE)) {
             // The first page's header follows the four bytes that mark the format.
             file.write(ByteBuffer.allocate(16), 4);

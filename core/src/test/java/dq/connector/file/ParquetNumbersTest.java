@@ -8,23 +8,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dq.InWorkspace;
 import java.io.IOException;
 import java.io.InputStream;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 
 class ParquetNumbersTest extends InWorkspace {
-    private void parquet(String query) throws SQLException {
-        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-                Statement sql = duck.createStatement()) {
-            sql.execute("COPY (" + query + ") TO '" + work.path("s.parquet") + "'");
-        }
-    }
-
     @Test
     void aDecimalWithoutWholeDigitsHasItsZero() throws SQLException {
-        parquet("SELECT unnest([0.5, -0.05, 0])::DECIMAL(2, 2) AS d");
+        work.parquet("s.parquet", "SELECT unnest([0.5, -0.05, 0])::DECIMAL(2, 2) AS d");
         work.file("t.csv", "d\n0.5\n-0.05\n0\n");
         assertThat(metrics(work.compare("s.parquet", "t.csv", "type: accuracy"), "matched"))
                 .isEqualTo("3");
@@ -32,7 +22,7 @@ class ParquetNumbersTest extends InWorkspace {
 
     @Test
     void nestedDecimalsKeepEveryDigit() throws SQLException {
-        parquet("""
+        work.parquet("s.parquet", """
                 SELECT {d: d, x: 1.5::DOUBLE} AS o, [d] AS l
                 FROM (SELECT 12345678901234567.00::DECIMAL(38, 2) + (range % 20000) * 0.01 AS d FROM range(20001))""");
         for (String column : new String[] {"o", "o.d", "l", "'l[0]'"}) {
@@ -46,7 +36,7 @@ class ParquetNumbersTest extends InWorkspace {
 
     @Test
     void nestedNumbersEqualTheirJson() throws SQLException {
-        parquet("""
+        work.parquet("s.parquet", """
                 SELECT 1 AS id, NULL::INT[] AS none, '{"a":\n 1.50}'::JSON AS j, MAP {'k': 2.50} AS m, [0.1::FLOAT, NULL] AS l,
                        {a: -0.5::DECIMAL(38, 38), b: 5::DECIMAL(5, 0), "FLOAT": 0.1::FLOAT, "DECIMAL(1,1) $": 'a ".5" NaN',
                         n: 'NaN'::DOUBLE, e: 1e-7::DOUBLE} AS o""");

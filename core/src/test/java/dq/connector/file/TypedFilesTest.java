@@ -13,10 +13,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -57,7 +54,7 @@ class TypedFilesTest extends InWorkspace {
         switch (format) {
             case "avro" -> writeAvro(file);
             case "orc" -> writeOrc(file);
-            default -> writeParquet(file);
+            default -> writeParquet(name);
         }
     }
 
@@ -116,14 +113,11 @@ class TypedFilesTest extends InWorkspace {
         }
     }
 
-    private static void writeParquet(Path file) throws SQLException {
-        try (Connection database = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = database.createStatement()) {
-            statement.execute("""
-                    COPY (SELECT id, CASE WHEN id %% 2 = 1 THEN 'Äpfel' END AS name, '%s'::DECIMAL(22, 2) AS price,
-                                 DATE '%s' AS day, TIMESTAMPTZ '%s' AS "at", 0.1::FLOAT AS share, [id] AS tags
-                          FROM range(%s) t(id)) TO '%s' (FORMAT parquet)""".formatted(PRICE, DAY, AT, ROWS, file));
-        }
+    private void writeParquet(String name) throws SQLException {
+        work.parquet(name, """
+                SELECT id, CASE WHEN id %% 2 = 1 THEN 'Äpfel' END AS name, '%s'::DECIMAL(22, 2) AS price,
+                       DATE '%s' AS day, TIMESTAMPTZ '%s' AS "at", 0.1::FLOAT AS share, [id] AS tags
+                FROM range(%s) t(id)""".formatted(PRICE, DAY, AT, ROWS));
     }
 
     @ParameterizedTest

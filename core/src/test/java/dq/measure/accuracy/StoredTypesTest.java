@@ -4,23 +4,13 @@ import static dq.Workspace.metrics;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dq.InWorkspace;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The types in a source's own schema decide which values are equal, in SQL and after {@code prepare} too. */
 class StoredTypesTest extends InWorkspace {
-    private void parquet(String name, String query) throws SQLException {
-        try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = connection.createStatement()) {
-            statement.execute("COPY (%s) TO '%s'".formatted(query, work.path(name)));
-        }
-    }
-
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             SELECT count(*) AS n FROM s a JOIN s b ON a.v = b.v                     | 3
@@ -38,22 +28,23 @@ class StoredTypesTest extends InWorkspace {
             SELECT max(v) AS n FROM s                                               | 10.5
             """)
     void sqlTellsStoredTextsApartAndStillCalculatesWithThem(String query, String answer) throws SQLException {
-        parquet("s.parquet", "SELECT * FROM (VALUES (1, '1.10'), (2, '1.1'), (3, '10.5')) t(id, v)");
+        work.parquet("s.parquet", "SELECT * FROM (VALUES (1, '1.10'), (2, '1.1'), (3, '10.5')) t(id, v)");
         assertThat(metrics(work.measure("s.parquet", "type: sql, query: \"" + query + "\""), "n"))
                 .isEqualTo(answer);
     }
 
     @Test
     void aSchemasValuesAreVerbatimForStoredText() throws SQLException {
-        parquet("s.parquet", "SELECT unnest(['1.10', '1.1']) AS v");
+        work.parquet("s.parquet", "SELECT unnest(['1.10', '1.1']) AS v");
         assertThat(metrics(work.measure("s.parquet", "type: schema, columns: {v: {values: ['1.1']}}"), "bad"))
                 .isEqualTo("1");
     }
 
     @Test
     void aColumnThatPrepareHandsOnKeepsItsStoredType() throws SQLException {
-        parquet("a.parquet", "SELECT 1 AS id, '1.10' AS v, true AS b, 1e-7::DOUBLE AS d, '{\"k\":null}'::JSON AS j");
-        parquet("b.parquet", "SELECT 1 AS id, '1.1' AS v, 't' AS b, '1e-07' AS d, '{}'::JSON AS j");
+        work.parquet(
+                "a.parquet", "SELECT 1 AS id, '1.10' AS v, true AS b, 1e-7::DOUBLE AS d, '{\"k\":null}'::JSON AS j");
+        work.parquet("b.parquet", "SELECT 1 AS id, '1.1' AS v, 't' AS b, '1e-07' AS d, '{}'::JSON AS j");
         String prepared = "{from: %s.parquet, prepare: SELECT * FROM this}";
         assertThat(metrics(
                         work.compare(prepared.formatted("a"), prepared.formatted("b"), "type: accuracy, key: [id]"),
@@ -63,8 +54,8 @@ class StoredTypesTest extends InWorkspace {
 
     @Test
     void aDeclaredIntegerIsExactBesideAStoredDouble() throws SQLException {
-        parquet("a.parquet", "SELECT 1234567890123456789 AS id");
-        parquet("b.parquet", "SELECT 1234567890123456789::DOUBLE AS id");
+        work.parquet("a.parquet", "SELECT 1234567890123456789 AS id");
+        work.parquet("b.parquet", "SELECT 1234567890123456789::DOUBLE AS id");
         assertThat(metrics(
                         work.compare(
                                 "{from: a.parquet, types: {id: bigint}}", "b.parquet", "type: accuracy, key: [id]"),
@@ -74,7 +65,7 @@ class StoredTypesTest extends InWorkspace {
 
     @Test
     void jsonsNullIsNullInSql() throws SQLException {
-        parquet("s.parquet", "SELECT unnest(['[\"a\"]', 'null', '[\"b\"]'])::JSON AS tags");
+        work.parquet("s.parquet", "SELECT unnest(['[\"a\"]', 'null', '[\"b\"]'])::JSON AS tags");
         assertThat(metrics(
                         work.measure(
                                 "s.parquet",
