@@ -10,6 +10,9 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
@@ -24,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetPage {
     private static final int NULL = -1;
     private static final int SLICE = 1 << 16;
+    private static final int LARGEST_SPARE = 4 << 20;
+
+    /** The arrays of finished spools. A stream loads many small tables, each of which would grow its own. */
+    private static final Queue<byte[]> SPARE = new ArrayBlockingQueue<>(16);
+
     static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -88,6 +96,9 @@ public final class ParquetPage {
 
     /** Adds the committed rows of another page. */
     void append(ParquetPage other) {
+        if (bytes.length == 0) {
+            bytes = Objects.requireNonNullElse(SPARE.poll(), bytes);
+        }
         reserve(other.size);
         System.arraycopy(other.bytes, 0, bytes, size, other.size);
         size += other.size;
@@ -106,6 +117,14 @@ public final class ParquetPage {
         size = 0;
         rows = 0;
         pending = NULL;
+    }
+
+    /** Gives up the array of a page that has been reset, so that another page may fill it. */
+    void release() {
+        if (bytes.length > SLICE && bytes.length <= LARGEST_SPARE) {
+            SPARE.offer(bytes);
+        }
+        bytes = new byte[0];
     }
 
     void commit() {

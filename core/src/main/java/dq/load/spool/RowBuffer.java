@@ -65,6 +65,12 @@ public final class RowBuffer {
         size = 0;
     }
 
+    /** Gives up the memory of an empty buffer. */
+    void release() {
+        ids.release();
+        Stream.of(pages).filter(Objects::nonNull).forEach(ParquetPage::release);
+    }
+
     int rows() {
         return rows;
     }

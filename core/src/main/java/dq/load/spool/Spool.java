@@ -135,6 +135,7 @@ public final class Spool {
      */
     public String query(DuckDb database) {
         flush();
+        group.release();
         files.forEach(SpoolFile::finish);
         List<String> columns = new ArrayList<>(List.of(Table.ID));
         if (fields.recordSlot != Field.NO_SLOT) {
