@@ -77,6 +77,8 @@ public final class DuckDb implements Engine {
         // It caches nothing for local files, yet keeps 1 KB per file ever read, so a stream's memory would grow.
         settings.put("enable_external_file_cache", "false");
         settings.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        // These two take time by the square of a table's columns, and dq's queries run no faster for them.
+        settings.put("disabled_optimizers", "projection_placement,projection_pullup");
         memory.ifPresent(bytes -> settings.put("memory_limit", bytes + "B"));
         connection = Tasks.start("open", () -> open(settings));
     }
