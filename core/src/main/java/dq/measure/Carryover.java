@@ -5,6 +5,8 @@ import dq.measure.accuracy.PaneIndexes;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a stream's measures carry from one window to the next. Not thread-safe. */
@@ -20,11 +22,19 @@ public final class Carryover {
 
     public final PairedRows pairedRows;
     public final PaneIndexes paneIndexes;
+    /** The sources whose backlog goes on beyond the later rows that this window sees. */
+    private final Set<String> partlyRead;
+
     private final Map<Sequence, List<Highest>> earlier;
     private final Map<Sequence, List<Highest>> current;
 
     public Carryover(
-            long windowStart, PairedRows pairedRows, PaneIndexes paneIndexes, Map<Sequence, List<Highest>> earlier) {
+            long windowStart,
+            PairedRows pairedRows,
+            PaneIndexes paneIndexes,
+            Set<String> partlyRead,
+            Map<Sequence, List<Highest>> earlier) {
+        this.partlyRead = partlyRead;
         this.paneIndexes = paneIndexes;
         this.windowStart = windowStart;
         this.pairedRows = pairedRows;
@@ -34,7 +44,20 @@ public final class Carryover {
 
     /** Returns an empty instance for a batch run, which has no other windows. */
     public static Carryover none() {
-        return new Carryover(0, new PairedRows(Map.of(), PairedRows.Scope.MARGIN), new PaneIndexes(), Map.of());
+        return new Carryover(
+                0, new PairedRows(Map.of(), PairedRows.Scope.MARGIN), new PaneIndexes(), Set.of(), Map.of());
+    }
+
+    /**
+     * Gives up on the window if the rest of the source's backlog could change its result. The stream then reads further.
+     *
+     * @param needed is asked only if the source has such a rest
+     * @throws LaterRowsNeeded if the rest could change the result
+     */
+    public void requireLaterRows(String source, BooleanSupplier needed) {
+        if (partlyRead.contains(source) && needed.getAsBoolean()) {
+            throw new LaterRowsNeeded(source);
+        }
     }
 
     /** Returns where a sequence stood before this window. */

@@ -16,12 +16,14 @@ import dq.spi.ScanRequest;
 import dq.stream.buffer.UnwindowedRecords;
 import dq.stream.window.TopicState;
 import dq.stream.window.WindowAssigner;
+import dq.stream.window.WindowReadiness;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** The objects that all parts of a running stream share, and the settings derived from its rule file. */
 public record StreamContext(
@@ -50,15 +52,28 @@ public record StreamContext(
         return new StreamContext(job, plan, WindowAssigner.of(plan), projections, options, scratch);
     }
 
+    StreamContext with(ScratchFolder folder) {
+        return new StreamContext(job, plan, assigner, projections, options, folder);
+    }
+
     private static boolean hasMargin(Projection projection) {
         return projection.has(Projection.Extra.COUNTERPARTS) || projection.has(Projection.Extra.UNMEASURED);
     }
 
     /** Returns the time up to which a window needs the source's later records. */
-    long marginEnd(SourceConfig source, Window window) {
+    long marginEnd(SourceConfig source, WindowReadiness.Due due) {
         return !hasMargin(selection(source))
-                ? window.endExclusive()
-                : isReadWhole(source) ? Long.MAX_VALUE : assigner.deadline(window);
+                ? due.window().endExclusive()
+                : isReadAhead(source) ? due.reach() + assigner.earliness() : assigner.deadline(due.window());
+    }
+
+    /** Returns the sources whose backlog goes on beyond the later rows that the window sees. */
+    Set<String> partlyRead(WindowReadiness.Due due) {
+        return job.sources().stream()
+                .filter(source ->
+                        due.reach() != WindowReadiness.Due.WHOLE && source.isWindowed() && isReadAhead(source))
+                .map(SourceConfig::name)
+                .collect(Collectors.toSet());
     }
 
     /** Returns how many milliseconds after a late record's arrival its copy may still come. */
@@ -70,7 +85,7 @@ public record StreamContext(
      * Under {@code wait-for}, a target record may be any amount later than the window. The source is then read as far as the
      * target, since such a record may be the copy of a later source record.
      */
-    private boolean isReadWhole(SourceConfig source) {
+    private boolean isReadAhead(SourceConfig source) {
         return isOutput(source)
                 || (plan.waitFor() != null
                         && job.checks().stream()
@@ -120,27 +135,20 @@ public record StreamContext(
         if (isOutput(source)) {
             roles.add(TopicState.Role.OUTPUT);
         }
-        if (isReadWhole(source)) {
-            roles.add(TopicState.Role.READ_WHOLE);
+        if (isReadAhead(source)) {
+            roles.add(TopicState.Role.READ_AHEAD);
         }
         return new TopicState(
                 source.name(),
                 roles,
-                Math.max(selection(source).lookback().toMillis(), isOutput(source) ? earliness() : 0));
-    }
-
-    /**
-     * Returns how many milliseconds a matching target record may precede its window under {@code wait-for}. Without
-     * this limit, no target record could ever be discarded.
-     */
-    private long earliness() {
-        return Math.max(assigner.size(), assigner.grace());
+                Math.max(selection(source).lookback().toMillis(), isOutput(source) ? assigner.earliness() : 0));
     }
 
     /** Returns the range of times in which a record of this source can match a record in the window. */
-    Window counterparts(SourceConfig source, Window window) {
+    Window counterparts(SourceConfig source, WindowReadiness.Due due) {
+        Window window = due.window();
         return isOutput(source)
-                ? new Window(window.start() - earliness(), Long.MAX_VALUE)
+                ? new Window(window.start() - assigner.earliness(), due.reach())
                 : new Window(window.start(), assigner.deadline(window));
     }
 

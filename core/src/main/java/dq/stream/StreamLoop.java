@@ -153,9 +153,8 @@ final class StreamLoop {
         reporter.check();
         WindowReadiness readiness = closer.readiness(now);
         while (readiness instanceof WindowReadiness.Due due && !stop.requested()) {
-            List<WindowInput> windowInputs = ingestors.stream()
-                    .map(ingestor -> ingestor.takeInput(due.window()))
-                    .toList();
+            List<WindowInput> windowInputs =
+                    ingestors.stream().map(ingestor -> ingestor.takeInput(due)).toList();
             closer.close(due.window());
             Map<String, IdSet> held = ingestors.stream()
                     .collect(Collectors.toMap(
@@ -163,7 +162,7 @@ final class StreamLoop {
             List<Segment> spent = ingestors.stream()
                     .flatMap(ingestor -> ingestor.evict(closer).stream())
                     .toList();
-            reporter.window(new WindowReporter.Closed(due.window(), windowInputs, progress(), held, spent));
+            reporter.window(new WindowReporter.Closed(due, windowInputs, progress(), held, spent));
             waitingSince = WindowCloser.NEVER;
             waitReported = false;
             readiness = closer.readiness(now);

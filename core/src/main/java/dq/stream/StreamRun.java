@@ -16,6 +16,7 @@ import dq.io.FolderStore;
 import dq.job.Job;
 import dq.job.StreamConfig;
 import dq.kafka.ReadLimit;
+import dq.measure.LaterRowsNeeded;
 import dq.run.Backend;
 import dq.run.RunOptions;
 import dq.sink.Sink;
@@ -24,6 +25,7 @@ import dq.stream.checkpoint.Checkpoint;
 import dq.stream.checkpoint.CheckpointStore;
 import dq.stream.window.WindowAssigner;
 import dq.stream.window.WindowCloser;
+import dq.stream.window.WindowReadiness;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
@@ -41,6 +43,9 @@ import org.apache.kafka.common.errors.RetriableException;
 
 /** Runs a job that has a {@code stream} section. It resumes from the checkpoint, and gives a result per window. */
 public final class StreamRun {
+    /** The look-ahead starts at the window's length, or at this if that is less. */
+    private static final Duration FIRST_LOOK_AHEAD = Duration.ofMinutes(1);
+
     private final StreamContext context;
     private final ReadLimit readLimit;
     private final StopSignal stop;
@@ -50,12 +55,16 @@ public final class StreamRun {
     private final StreamAlerter alerter;
     private final OutageWatch outages;
 
+    /** How many milliseconds past a window's deadline a long backlog is searched under {@code wait-for}. */
+    private long lookAhead;
+
     private StreamRun(
             StreamContext context,
             ReadLimit readLimit,
             StopSignal stop,
             StreamListener listener,
             StreamAlerter alerter) {
+        lookAhead = Math.min(context.assigner().size(), FIRST_LOOK_AHEAD.toMillis());
         this.alerter = alerter;
         outages = new OutageWatch(
                 context.job(), listener, alerter, context.options().clock());
@@ -121,29 +130,50 @@ public final class StreamRun {
         alerter.send(job.envelope(job.unfinished(now, job.masked(RunException.describe(failure))), new TreeMap<>()));
     }
 
+    /** Reads on from the checkpoint, and does so again with a longer look-ahead each time that a window needs one. */
     private void run(
             CheckpointStore checkpointStore, List<SinkConfig> plans, Function<SourceConfig, TopicReader> readers) {
-        ExecutorService sampling = Tasks.pool("sample", 1);
-        try (Sink sinks = SinkConfig.open(plans, context.options().readContext().kafka());
-                Backend backend = context.options().backend(context.job(), context.scratch());
-                WindowReporter reporter = new WindowReporter(context, backend, checkpointStore, sinks, listener)) {
+        try (Sink sinks = SinkConfig.open(plans, context.options().readContext().kafka())) {
             Optional<Checkpoint> saved = recover(checkpointStore, sinks);
+            while (true) {
+                try (ScratchFolder scratch = context.scratch().child()) {
+                    run(context.with(scratch), saved, checkpointStore, sinks, readers);
+                    return;
+                } catch (LaterRowsNeeded e) {
+                    long maxWait = context.plan().maxWait().toMillis();
+                    lookAhead = lookAhead < maxWait ? maxWait : WindowReadiness.Due.WHOLE;
+                    saved = Optional.of(checkpointStore.current());
+                }
+            }
+        }
+    }
+
+    private void run(
+            StreamContext attempt,
+            Optional<Checkpoint> saved,
+            CheckpointStore checkpointStore,
+            Sink sinks,
+            Function<SourceConfig, TopicReader> readers) {
+        ExecutorService sampling = Tasks.pool("sample", 1);
+        try (Backend backend = context.options().backend(context.job(), attempt.scratch());
+                WindowReporter reporter = new WindowReporter(attempt, backend, checkpointStore, sinks, listener)) {
             context.job().sources().stream()
                     .filter(SourceConfig::isWindowed)
                     .forEach(source ->
-                            ingestors.add(new TopicIngestor(source, readers.apply(source), context, backend)));
+                            ingestors.add(new TopicIngestor(source, readers.apply(source), attempt, backend)));
             read(
                     saved,
                     checkpointStore,
                     reporter,
                     new OffsetPoller(
-                            ingestors,
+                            List.copyOf(ingestors),
                             context.plan().waitFor(),
                             context.options().clock()::millis,
                             sampling));
         } finally {
             sampling.shutdownNow();
             ingestors.forEach(ingestor -> ingestor.reader.close());
+            ingestors.clear();
         }
     }
 
@@ -225,6 +255,7 @@ public final class StreamRun {
                 from.progress().reported(),
                 from.floor(),
                 liveFrom(from, began),
+                lookAhead,
                 first.offsetSnapshot());
         StreamLoop loop = new StreamLoop(
                 context,

@@ -28,6 +28,7 @@ import dq.stream.checkpoint.PartitionCheckpoint;
 import dq.stream.window.PartitionState;
 import dq.stream.window.TopicState;
 import dq.stream.window.WindowCloser;
+import dq.stream.window.WindowReadiness;
 import dq.value.MalformedRecordException;
 import java.time.Duration;
 import java.time.Instant;
@@ -319,12 +320,13 @@ final class TopicIngestor {
     }
 
     /** Returns this topic's input to a window, with the unwindowed records so far. A null window gets only those. */
-    WindowInput takeInput(@Nullable Window window) {
+    WindowInput takeInput(WindowReadiness.@Nullable Due due) {
         UnwindowedRecords taken = unwindowed;
         unwindowed = context.newUnwindowed(source);
-        if (window == null) {
+        if (due == null) {
             return new WindowInput(source, List.of(), List.of(), List.of(), List.of(), Map.of(), taken);
         }
+        Window window = due.window();
         Map<String, OffsetRange> offsets = new LinkedHashMap<>();
         topicState.partitionStates.forEach((partition, partitionState) ->
                 partitionState.offsets(window).ifPresent(range -> offsets.put(topic + "-" + partition, range)));
@@ -332,7 +334,7 @@ final class TopicIngestor {
                 source,
                 panes.take(context.assigner().paneOf(window.start() - topicState.retentionMillis), window.start()),
                 panes.take(window.start(), window.endExclusive()),
-                panes.take(window.endExclusive(), context.marginEnd(source, window)),
+                panes.take(window.endExclusive(), context.marginEnd(source, due)),
                 late.panes.take(Long.MIN_VALUE, Long.MAX_VALUE),
                 offsets,
                 taken);

@@ -25,6 +25,7 @@ import dq.sql.Catalog;
 import dq.sql.InferredTypes;
 import dq.stream.buffer.Segment;
 import dq.stream.buffer.WindowInput;
+import dq.stream.window.WindowReadiness;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -64,12 +65,13 @@ final class WindowMeasurer {
 
     /** Measures one window. The segments of its inputs must already be loaded. */
     Result measure(
-            Window window,
+            WindowReadiness.Due due,
             List<WindowInput> windowInputs,
             Carryover carryover,
             InferredTypes types,
             @Nullable BadRecordFiles badRecords,
             Set<String> warnings) {
+        Window window = due.window();
         warnings.addAll(context.job().warnings());
         Map<String, Table> tables = new HashMap<>();
         List<SourceResult> sources = new ArrayList<>();
@@ -79,7 +81,7 @@ final class WindowMeasurer {
                     .filter(candidate -> candidate.source().equals(source))
                     .findAny();
             if (windowInput.isPresent()) {
-                tables.put(source.name(), table(windowInput.get(), window, warnings));
+                tables.put(source.name(), table(windowInput.get(), due, warnings));
                 sources.add(windowInput.get().result());
             } else {
                 ReferenceTables.Current reference = referenceTables.read(source, now, badRecords, warnings::add);
@@ -129,7 +131,7 @@ final class WindowMeasurer {
         }
     }
 
-    private Table table(WindowInput windowInput, Window window, Set<String> warnings) {
+    private Table table(WindowInput windowInput, WindowReadiness.Due due, Set<String> warnings) {
         SourceConfig source = windowInput.source();
         Map<Table.Pane, LoadedSource> after = new LinkedHashMap<>();
         windowInput
@@ -139,12 +141,12 @@ final class WindowMeasurer {
         return new WindowTable.View(
                         context.request(source, backend, warnings::add),
                         engine,
-                        window,
+                        due.window(),
                         paneTables(windowInput.before()),
                         paneTables(windowInput.own()),
                         after,
                         paneTables(windowInput.late()),
-                        context.counterparts(source, window))
+                        context.counterparts(source, due))
                 .table();
     }
 

@@ -10,7 +10,6 @@ import dq.measure.accuracy.PairedRows;
 import dq.measure.accuracy.PaneIndexes;
 import dq.result.MeasureResult;
 import dq.result.Result;
-import dq.result.Window;
 import dq.run.Backend;
 import dq.sink.BadRecordFiles;
 import dq.sink.Sink;
@@ -19,6 +18,7 @@ import dq.stream.buffer.Segment;
 import dq.stream.buffer.WindowInput;
 import dq.stream.checkpoint.Checkpoint;
 import dq.stream.checkpoint.CheckpointStore;
+import dq.stream.window.WindowReadiness;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -54,7 +54,7 @@ final class WindowReporter implements AutoCloseable {
      * @param spent the segments that no later window needs
      */
     record Closed(
-            Window window,
+            WindowReadiness.Due due,
             List<WindowInput> windowInputs,
             Checkpoint.Progress progress,
             Map<String, IdSet> held,
@@ -95,12 +95,17 @@ final class WindowReporter implements AutoCloseable {
             Set<String> warnings = Tasks.await(loaded);
             PairedRows pairedRows = new PairedRows(
                     before.claims(), context.plan().waitFor() == null ? PairedRows.Scope.MARGIN : PairedRows.Scope.ALL);
-            Carryover carryover = new Carryover(closed.window().start(), pairedRows, paneIndexes, before.sequences());
+            Carryover carryover = new Carryover(
+                    closed.due().window().start(),
+                    pairedRows,
+                    paneIndexes,
+                    context.partlyRead(closed.due()),
+                    before.sequences());
             InferredTypes types = new InferredTypes(before.types());
             Report report = report(
                     closed.windowInputs(),
                     badRecords -> measurer.measure(
-                            closed.window(), closed.windowInputs(), carryover, types, badRecords, warnings));
+                            closed.due(), closed.windowInputs(), carryover, types, badRecords, warnings));
             Map<PairedRows.Owner, IdSet> standing = new LinkedHashMap<>();
             context.claimants()
                     .forEach(owner -> standing.put(

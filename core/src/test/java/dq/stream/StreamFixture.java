@@ -29,6 +29,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -46,6 +47,10 @@ final class StreamFixture implements AutoCloseable {
     final Workspace work = new Workspace();
     final Map<String, Map<Integer, Long>> committed = new HashMap<>();
     final List<String> notices = new ArrayList<>();
+    /** For each result, how many records of each topic had been read by then. */
+    final List<Map<String, Long>> readAtEachResult = new ArrayList<>();
+
+    private final Map<String, Long> read = new ConcurrentHashMap<>();
     private final Map<String, List<List<ConsumerRecord<byte[], byte[]>>>> topics = new HashMap<>();
     private final AtomicInteger untilCrash = new AtomicInteger(-1);
     String rules;
@@ -130,6 +135,7 @@ final class StreamFixture implements AutoCloseable {
             @Override
             public void result(Result result) {
                 results.add(ResultJson.of(result));
+                readAtEachResult.add(Map.copyOf(read));
                 step();
             }
 
@@ -214,6 +220,9 @@ final class StreamFixture implements AutoCloseable {
                         moved.put(partition, record.offset() + 1);
                     }));
             positions.putAll(moved);
+            read.put(
+                    topic,
+                    positions.values().stream().mapToLong(Long::longValue).sum());
             return moved;
         }
 

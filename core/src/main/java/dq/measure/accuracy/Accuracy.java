@@ -288,7 +288,9 @@ public final class Accuracy implements Measure {
         ColumnMapping tables = matcher.tables;
         Findings found = matcher.findings();
         if (tables.source.isWindow()) {
-            found = new Findings(withoutLateCopies(found.bad(), tables, context), Map.of());
+            Findings own = new Findings(withoutLateCopies(found.bad(), tables, context), Map.of());
+            context.carryover.requireLaterRows(target, () -> matcher.mayChangeWithLaterRows(own));
+            found = own;
         }
         if (changes.mayBeUnknown()) {
             found = UnknownValues.apply(found, context, tables, matcher.changeable, changes);

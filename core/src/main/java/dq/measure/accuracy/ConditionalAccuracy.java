@@ -90,12 +90,12 @@ public final class ConditionalAccuracy implements Measure {
         return new BoundAccuracy(
                 context,
                 tables,
-                new BoundAccuracy.Pairing(
-                        false,
-                        identity,
-                        List.of(),
-                        () -> new Findings(
-                                candidates.claim(context.materialize(query), tables.target.relation()), Map.of())),
+                new BoundAccuracy.Pairing(false, identity, List.of(), () -> {
+                    String found = candidates.claim(context.materialize(query), tables.target.relation());
+                    context.carryover.requireLaterRows(
+                            target, () -> whole.rows() != table.rows() || context.any(found, "true"));
+                    return new Findings(found, Map.of());
+                }),
                 groups,
                 grouped.size() == by.size() ? grouped : List.of());
     }

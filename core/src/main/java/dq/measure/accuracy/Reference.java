@@ -135,11 +135,15 @@ public final class Reference implements Measure {
             int nullKeys = scan.countIf(nullKey);
             SharedScan found = new SharedScan(context.engine, orphans, grouping);
             int bad = found.count();
-            return () -> scan.read((group, row) -> new Metrics()
-                    .put("total", row.count(total))
-                    .put("bad", found.count(group, bad))
-                    .put("orphans", found.count(group, bad))
-                    .put("nullKeys", row.count(nullKeys)));
+            return () -> {
+                context.carryover.requireLaterRows(
+                        target, () -> found.rows().values().stream().anyMatch(row -> row.count(bad) > 0));
+                return scan.read((group, row) -> new Metrics()
+                        .put("total", row.count(total))
+                        .put("bad", found.count(group, bad))
+                        .put("orphans", found.count(group, bad))
+                        .put("nullKeys", row.count(nullKeys)));
+            };
         }
 
         @Override

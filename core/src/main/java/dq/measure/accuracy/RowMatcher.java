@@ -54,6 +54,9 @@ final class RowMatcher {
     /** A query for the source rows that the measure's {@code where} excluded, or null if no row was excluded. */
     private final @Nullable String leftOut;
 
+    /** Whether the pairing has shown that no key repeats in the source, and that no paired key repeats in the target. */
+    private boolean uniqueKeys;
+
     RowMatcher(
             MeasureContext context,
             ColumnMapping tables,
@@ -137,8 +140,17 @@ final class RowMatcher {
     private Findings oneToOne(String target) {
         BinaryOperator<String> byKey = joinByKey(target);
         Optional<Findings> simple = ifKeysUnique(target, byKey);
+        uniqueKeys = simple.isPresent();
         Findings found = simple.orElseGet(() -> new Findings(context.materialize(copyByCopy(target, byKey)), Map.of()));
-        return new Findings(unmeasured.repair(found.bad(), source, target, simple.isPresent()), Map.of(), found.rest());
+        return new Findings(unmeasured.repair(found.bad(), source, target, uniqueKeys), Map.of(), found.rest());
+    }
+
+    /**
+     * Returns whether later target rows could change these findings. They could hold the copy of a row without a partner, or
+     * of one that {@code where} excluded. A changed row counts only if keys repeat, since its partner is otherwise its copy.
+     */
+    boolean mayChangeWithLaterRows(Findings found) {
+        return leftOut != null || context.any(found.bad(), uniqueKeys ? "NOT (" + Findings.CHANGED + ")" : "true");
     }
 
     /** Drops from another matcher's findings one extra row for each of these source rows that it matches. */

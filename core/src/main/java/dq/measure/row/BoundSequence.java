@@ -192,6 +192,8 @@ final class BoundSequence implements BoundMeasure {
             int gaps = found.add("count(skipped)");
             int skipped = found.add("sum(skipped)");
             int behind = found.countIf("behind");
+            context.carryover.requireLaterRows(
+                    table.source(), () -> found.rows().values().stream().anyMatch(row -> row.count(gaps) > 0));
             return all.read((group, row) -> {
                 Metric numbers = Metric.of(Optional.ofNullable(found.rows().get(group))
                         .map(sums -> sums.decimal(skipped))

@@ -16,8 +16,8 @@ public final class TopicState {
     public enum Role {
         INPUT,
         OUTPUT,
-        /** A window needs all that the topic had when the pipeline passed it, so reading never pauses. */
-        READ_WHOLE
+        /** A window may need all that the topic had when the pipeline passed it. Only a long backlog is read in part. */
+        READ_AHEAD
     }
 
     final String source;

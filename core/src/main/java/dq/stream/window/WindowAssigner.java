@@ -33,6 +33,14 @@ public record WindowAssigner(long size, long slide, long pane, long grace) {
         return paneEnd - deadline <= MAX_READ_ON ? paneEnd : deadline;
     }
 
+    /**
+     * Returns how many milliseconds a matching target record may precede its window under {@code wait-for}. Without this
+     * limit, no target record could ever be discarded.
+     */
+    public long earliness() {
+        return Math.max(size, grace);
+    }
+
     public long paneOf(long time) {
         return time - Math.floorMod(time, pane);
     }

@@ -16,6 +16,9 @@ public final class WindowCloser {
     /** Stands for a time that is not set. Adding a duration to it or subtracting a duration cannot overflow. */
     public static final long NEVER = Long.MIN_VALUE / 2;
 
+    /** Under {@code wait-for}, a backlog of up to this many records is read whole. */
+    private static final long SHORT_BACKLOG = 20_000;
+
     /**
      * What to do with a record.
      *
@@ -30,6 +33,7 @@ public final class WindowCloser {
     private final List<TopicState> topicStates;
     private final long floor;
     private final OptionalLong liveFrom;
+    private final long lookAhead;
     private long reported;
     private OffsetSnapshot latest;
 
@@ -47,6 +51,7 @@ public final class WindowCloser {
      * @param reported the start of the last window that was closed
      * @param floor records before this time are not part of the job
      * @param liveFrom the start of the first window to report even if it is empty
+     * @param lookAhead how far past a window's deadline a long backlog is searched under {@code wait-for}
      */
     public WindowCloser(
             WindowAssigner assigner,
@@ -54,12 +59,14 @@ public final class WindowCloser {
             long reported,
             long floor,
             OptionalLong liveFrom,
+            long lookAhead,
             OffsetSnapshot first) {
         this.assigner = assigner;
         this.topicStates = topicStates;
         this.reported = reported;
         this.floor = floor;
         this.liveFrom = liveFrom;
+        this.lookAhead = lookAhead;
         latest = first;
         afterDeadline = first;
         afterCommit = first;
@@ -124,9 +131,32 @@ public final class WindowCloser {
                 ? new WindowReadiness.Group(window, lag)
                 : unread(
                                 window,
-                                (topicState, partitionState) -> topicState.roles.contains(TopicState.Role.READ_WHOLE)
-                                        && afterCommit.unread(topicState, partitionState) > 0)
-                        .orElse(new WindowReadiness.Due(window));
+                                (topicState, partitionState) -> topicState.roles.contains(TopicState.Role.READ_AHEAD)
+                                        && afterCommit.unread(topicState, partitionState) > 0
+                                        && !passed(topicState, window).contains(partitionState.partition))
+                        .orElseGet(() -> new WindowReadiness.Due(window, reach(window)));
+    }
+
+    private long reach(Window window) {
+        boolean partly = topicStates.stream()
+                .anyMatch(topicState -> topicState.roles.contains(TopicState.Role.READ_AHEAD)
+                        && !passed(topicState, window).isEmpty());
+        return partly ? assigner.deadline(window) + lookAhead : WindowReadiness.Due.WHOLE;
+    }
+
+    /** Returns the partitions that have been read far enough for the window, whatever else they hold. */
+    private Set<Integer> passed(TopicState topicState, Window window) {
+        boolean readAhead = topicState.roles.contains(TopicState.Role.READ_AHEAD);
+        if (readAhead && lag(topicState) <= SHORT_BACKLOG) {
+            return Set.of();
+        }
+        // A target record within the reach may be the copy of a source record that is later still.
+        long more = readAhead ? lookAhead + assigner.earliness() : 0;
+        long through = assigner.readThrough(new Window(window.start(), window.endExclusive() + more));
+        return topicState.partitionStates.values().stream()
+                .filter(partitionState -> !partitionState.replaying() && partitionState.passed(through))
+                .map(partitionState -> partitionState.partition)
+                .collect(Collectors.toSet());
     }
 
     private Optional<WindowReadiness> unread(Window window, BiPredicate<TopicState, PartitionState> open) {
@@ -173,16 +203,11 @@ public final class WindowCloser {
     /** Returns the partitions that have supplied all that the next window needs, and can pause for the others. */
     public Set<Integer> ahead(TopicState topicState, long now) {
         OptionalLong start = next();
-        if (start.isEmpty() || topicState.roles.contains(TopicState.Role.READ_WHOLE)) {
+        if (start.isEmpty()) {
             return Set.of();
         }
         Window window = assigner.window(start.getAsLong());
-        return topicState.partitionStates.values().stream()
-                .filter(partitionState -> now >= assigner.deadline(window)
-                        && !partitionState.replaying()
-                        && partitionState.passed(assigner.readThrough(window)))
-                .map(partitionState -> partitionState.partition)
-                .collect(Collectors.toSet());
+        return now >= assigner.deadline(window) ? passed(topicState, window) : Set.of();
     }
 
     public void close(Window window) {

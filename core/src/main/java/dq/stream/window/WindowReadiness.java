@@ -17,5 +17,13 @@ public sealed interface WindowReadiness {
     /** The pipeline's consumer group has yet to commit {@code lag} offsets of the window. */
     record Group(Window window, long lag) implements WindowReadiness {}
 
-    record Due(Window window) implements WindowReadiness {}
+    /**
+     * The window can close.
+     *
+     * @param reach under {@code wait-for}, the time up to which it sees target records, or {@link #WHOLE}
+     */
+    record Due(Window window, long reach) implements WindowReadiness {
+        /** The reach of a window that sees the whole backlog. Adding a duration to it cannot overflow. */
+        public static final long WHOLE = Long.MAX_VALUE / 2;
+    }
 }

@@ -33,6 +33,7 @@ class WindowCloserTest {
                 reported,
                 WindowCloser.NEVER,
                 liveFrom,
+                60,
                 sample(0, 0, 0, 0));
     }
 
@@ -61,7 +62,7 @@ class WindowCloserTest {
         // A marker, not a record; and a later sample does not move the goal.
         target.partitionState(0).position = 1;
         closer.observe(sample(71, 0, 9, 9));
-        assertThat(closer.readiness(71)).isEqualTo(new WindowReadiness.Due(FIRST));
+        assertThat(closer.readiness(71)).isEqualTo(new WindowReadiness.Due(FIRST, WindowReadiness.Due.WHOLE));
     }
 
     @Test
@@ -73,7 +74,7 @@ class WindowCloserTest {
         read(source, 120, 999);
         assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Reading(FIRST, "s", 0));
         read(source, 120);
-        assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Due(FIRST));
+        assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Due(FIRST, WindowReadiness.Due.WHOLE));
     }
 
     @Test
@@ -126,7 +127,7 @@ class WindowCloserTest {
         assertThat(closer.readiness(500)).isInstanceOf(WindowReadiness.Reading.class);
         assertThat(closer.ahead(source, 500)).isEmpty();
         read(source, 125);
-        assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Due(FIRST));
+        assertThat(closer.readiness(500)).isEqualTo(new WindowReadiness.Due(FIRST, WindowReadiness.Due.WHOLE));
         closer.close(FIRST);
         assertThat(source.partitions()).containsEntry(0, new PartitionCheckpoint(2, 1003));
     }
@@ -134,7 +135,7 @@ class WindowCloserTest {
     @Test
     void waitsForTheGroupAndThenForTheTargetsEndAfterThat() {
         source = lane("s", TopicState.Role.INPUT);
-        target = lane("t", TopicState.Role.OUTPUT, TopicState.Role.READ_WHOLE);
+        target = lane("t", TopicState.Role.OUTPUT, TopicState.Role.READ_AHEAD);
         closer = closer(WindowCloser.NEVER, OptionalLong.empty());
         read(source, 5, 3);
         read(source, 65);
@@ -145,6 +146,6 @@ class WindowCloserTest {
         closer.observe(sample(510, 3, 4, 1001));
         assertThat(closer.readiness(510)).isEqualTo(new WindowReadiness.Reading(FIRST, "t", 0));
         read(target, 300);
-        assertThat(closer.readiness(510)).isEqualTo(new WindowReadiness.Due(FIRST));
+        assertThat(closer.readiness(510)).isEqualTo(new WindowReadiness.Due(FIRST, WindowReadiness.Due.WHOLE));
     }
 }
