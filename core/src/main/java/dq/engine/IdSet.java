@@ -54,6 +54,10 @@ public final class IdSet {
         return run != null && id < run.getValue();
     }
 
+    public int runCount() {
+        return runs.size();
+    }
+
     public boolean isEmpty() {
         return runs.isEmpty();
     }

@@ -92,6 +92,16 @@ class StreamRunTest {
         assertThat(stream.run(130, COUNTS)).containsExactly("0 0 1 0");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {3, 100})
+    void claimsThatAreScatteredAmongOtherRowsLeaveThoseFree(int pairs) {
+        pair("", "");
+        for (int id = 0; id < 2 * pairs; id++) {
+            stream.add("s", id % 2, id % 2 == 0 ? 59 : 61, "{'id':" + id + "}").add("t", 0, 62, "{'id':" + id + "}");
+        }
+        assertThat(stream.run(200, COUNTS)).containsExactly(pairs + " 0 0 0", pairs + " 0 0 0");
+    }
+
     @Test
     void aWindowTakesItsOwnRowBeforeTheNextWindows() {
         pair("", "")

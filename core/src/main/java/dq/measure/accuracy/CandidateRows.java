@@ -4,6 +4,7 @@ import dq.engine.IdSet;
 import dq.engine.Table;
 import dq.measure.MeasureContext;
 import dq.measure.SqlLists;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -15,6 +16,9 @@ import java.util.concurrent.atomic.AtomicLong;
 final class CandidateRows {
     /** Up to this many margin rows are joined without first being filtered by key. */
     private static final long SMALL_MARGIN = 50_000;
+
+    /** Up to this many runs of claimed ids are quicker to test as ranges than to join. Records in order give one for each partition. */
+    private static final int FEW_RUNS = 32;
 
     private final MeasureContext context;
     private final Table target;
@@ -62,10 +66,13 @@ final class CandidateRows {
     }
 
     private String unclaimed(String rows) {
-        return claimed.isEmpty()
-                ? rows
-                : "(SELECT * FROM %s ANTI JOIN (%s) ON %s = id)"
-                        .formatted(rows, context.dialect.ids(claimed), Table.ID);
+        if (claimed.runCount() > FEW_RUNS) {
+            return "(SELECT * FROM %s ANTI JOIN (%s) ON %s = id)"
+                    .formatted(rows, context.dialect.ids(claimed), Table.ID);
+        }
+        List<String> outside = new ArrayList<>();
+        claimed.forEachRun((from, to) -> outside.add("%s NOT BETWEEN %s AND %s".formatted(Table.ID, from, to - 1)));
+        return outside.isEmpty() ? rows : "(SELECT * FROM %s WHERE %s)".formatted(rows, SqlLists.all(outside));
     }
 
     long count(String candidates) {
