@@ -163,7 +163,7 @@ final class JobRun {
 
     private void print(Result result) {
         if (output.format() == OutputFormat.JSON) {
-            terminal.printIfRead(ResultJson.of(output.shown(result)) + "\n");
+            terminal.printIfRead(out -> ResultJson.writeLine(output.shown(result), out));
         } else if (output.format() == OutputFormat.TEXT) {
             String section = output.onlyFailures() && result.status() == Status.PASS
                     ? ""

@@ -14,16 +14,17 @@ import org.jspecify.annotations.Nullable;
 public final class Group implements Comparable<Group> {
     public static final Group WHOLE = new Group(List.of(), List.of());
 
-    private static final Comparator<String> NATURAL = Comparator.nullsLast(Comparator.comparing(
-                    (String text) -> Decimals.parse(text).orElse(null),
-                    Comparator.nullsLast(Comparator.<BigDecimal>naturalOrder()))
-            .thenComparing(Comparator.naturalOrder()));
+    private static final Comparator<BigDecimal> BY_NUMBER = Comparator.nullsLast(Comparator.naturalOrder());
+    private static final Comparator<String> BY_TEXT = Comparator.nullsLast(Comparator.naturalOrder());
 
     /** The comparable form of each value. */
     public final List<@Nullable String> forms;
 
     /** The values as the data spells them. */
     public final List<@Nullable String> labels;
+
+    /** The labels as numbers, where they are numbers. They are parsed once, as a sort compares each group many times. */
+    private @Nullable List<@Nullable BigDecimal> numbers;
 
     Group(List<@Nullable String> forms, List<@Nullable String> labels) {
         this.forms = forms;
@@ -42,10 +43,22 @@ public final class Group implements Comparable<Group> {
         return new Group(first, first);
     }
 
+    private @Nullable BigDecimal number(int column) {
+        if (numbers == null) {
+            numbers = labels.stream()
+                    .<@Nullable BigDecimal>map(label ->
+                            label == null ? null : Decimals.parse(label).orElse(null))
+                    .toList();
+        }
+        return numbers.get(column);
+    }
+
+    /** Orders numbers first, by value, then other texts, and null last. */
     @Override
     public int compareTo(Group other) {
         for (int i = 0; i < labels.size(); i++) {
-            int order = NATURAL.compare(labels.get(i), other.labels.get(i));
+            int order = BY_NUMBER.compare(number(i), other.number(i));
+            order = order != 0 ? order : BY_TEXT.compare(labels.get(i), other.labels.get(i));
             if (order != 0) {
                 return order;
             }

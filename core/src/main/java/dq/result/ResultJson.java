@@ -1,8 +1,12 @@
 package dq.result;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import dq.Json;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +19,19 @@ public final class ResultJson {
     private ResultJson() {}
 
     public static String of(Result result) {
-        return Json.text(json -> {
+        return Json.text(content(result));
+    }
+
+    /** Writes the result and a line break, without ever holding its text, which is large if it has many groups. */
+    public static void writeLine(Result result, OutputStream out) throws IOException {
+        JsonGenerator json = Json.FACTORY.createGenerator(new OutputStreamWriter(out, UTF_8));
+        content(result).writeTo(json);
+        json.writeRaw('\n');
+        json.flush();
+    }
+
+    private static Json.Content content(Result result) {
+        return json -> {
             json.writeStartObject();
             json.writeStringField("id", result.id());
             json.writeStringField("job", result.job());
@@ -42,7 +58,7 @@ public final class ResultJson {
             }
             json.writeNumberField("version", FORMAT_VERSION);
             json.writeEndObject();
-        });
+        };
     }
 
     private static void write(JsonGenerator json, String name, @Nullable Window span) throws IOException {

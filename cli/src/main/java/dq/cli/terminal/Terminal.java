@@ -25,6 +25,11 @@ public final class Terminal {
         public static final Screen NONE = new Screen(false, false, 80);
     }
 
+    /** Output that is written piece by piece. */
+    public interface Printout {
+        void writeTo(OutputStream out) throws IOException;
+    }
+
     private final InputStream stdin;
     private final OutputStream stdout;
     private final OutputStream stderr;
@@ -137,10 +142,14 @@ public final class Terminal {
      *
      * @throws ClosedPipeException if the reader has closed the pipe
      */
-    public synchronized void print(String text) {
+    public void print(String text) {
+        print(out -> out.write(text.getBytes(UTF_8)));
+    }
+
+    private synchronized void print(Printout printout) {
         writeError(status.isEmpty() ? "" : "\r\033[K");
         try {
-            stdout.write(text.getBytes(UTF_8));
+            printout.writeTo(stdout);
             stdout.flush();
         } catch (IOException e) {
             throw ClosedPipeException.ofFailedWrite("write to standard output", e);
@@ -151,8 +160,12 @@ public final class Terminal {
 
     /** Prints like {@link #print}, but carries on if the reader has left, since sinks and the exit code still matter. */
     public void printIfRead(String text) {
+        printIfRead(out -> out.write(text.getBytes(UTF_8)));
+    }
+
+    public void printIfRead(Printout printout) {
         try {
-            print(text);
+            print(printout);
         } catch (ClosedPipeException unread) {
             // Nobody is left to read it.
         }
