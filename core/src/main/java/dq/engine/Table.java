@@ -144,6 +144,11 @@ public interface Table {
         return 0;
     }
 
+    /** Returns whether loading has shown that no margin row has any of the texts that another table's expression has. */
+    default boolean marginKnownToLack(String expression, Table other, String otherExpression) {
+        return false;
+    }
+
     /** A batch of a stream's records, whose times are all in the span. */
     record Pane(String id, Window span) {}
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dq.engine.Dialect;
 import dq.engine.Table;
+import dq.load.schema.DistinctIntegers;
 import dq.load.schema.Field;
 import dq.load.schema.FieldSnapshot;
 import dq.load.schema.Fields;
@@ -38,6 +39,16 @@ final class PaneUnion {
                 pane.stored() + " WHERE " + condition,
                 loader.merge(pane.summary()).fields(),
                 margin));
+    }
+
+    /** Returns whether the margin's panes are known to have none of these integers in the column. */
+    boolean marginLacks(String column, DistinctIntegers values) {
+        return parts.stream()
+                .filter(part -> part.margin().equals("true"))
+                .allMatch(part -> part.own().entrySet().stream()
+                        .filter(field -> field.getKey().column().equals(column))
+                        .map(field -> field.getValue().integers())
+                        .anyMatch(own -> own != null && !own.intersects(values)));
     }
 
     String relation() {

@@ -1,5 +1,6 @@
 package dq.load;
 
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -175,6 +176,14 @@ public final class SourceSchema {
     /** Returns whether the table's column of this name is known to have a different text in every row. */
     boolean isUnique(String column) {
         return unique.stream().anyMatch(field -> field.column().equals(column));
+    }
+
+    /** Returns the values of the table's column of this name, if they are known to be different integers. */
+    Optional<DistinctIntegers> integers(String column) {
+        return integers.entrySet().stream()
+                .filter(own -> own.getKey().column().equals(column))
+                .map(Map.Entry::getValue)
+                .findAny();
     }
 
     /** Returns warnings about needed columns that only some of the files have. */

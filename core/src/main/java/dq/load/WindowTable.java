@@ -9,8 +9,10 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One window of a topic as a table: the union of its panes, with the fields that any of them has. A pane is a time
@@ -43,12 +45,22 @@ public final class WindowTable extends LoadedTable {
     private static final Window ALWAYS = new Window(Long.MIN_VALUE + 1, Long.MAX_VALUE);
 
     private final View view;
-    private final long marginRows;
+    private final SourceSchema schema;
+    private final PaneUnion union;
+    private final long ownRows;
+    private final LongSupplier counter;
 
-    private WindowTable(View view, SourceLoader loader, String union, long rows, long marginRows) {
-        super(view.request(), loader, view.engine().dialect(), union, rows + marginRows);
+    /** It takes a query to count the margin's rows, and few measures ask. */
+    private @Nullable Long marginRows;
+
+    private WindowTable(
+            View view, SourceLoader loader, PaneUnion union, long ownRows, long mostMarginRows, LongSupplier counter) {
+        super(view.request(), loader, view.engine().dialect(), union.relation(), ownRows + mostMarginRows);
+        schema = loader.schema();
+        this.union = union;
         this.view = view;
-        this.marginRows = marginRows;
+        this.ownRows = ownRows;
+        this.counter = counter;
     }
 
     private static Table of(View view, List<LoadedSource> margin, Window reach) {
@@ -57,14 +69,15 @@ public final class WindowTable extends LoadedTable {
         view.own().forEach(pane -> union.add(pane, "false", "true"));
         String inReach = "%1$s >= %2$s AND %1$s < %3$s".formatted(TIME, reach.start(), reach.endExclusive());
         margin.forEach(pane -> union.add(pane, "true", inReach));
-        long marginRows = margin.isEmpty() || reach.equals(ALWAYS)
-                ? margin.stream().mapToLong(pane -> pane.summary().read()).sum()
+        long most = margin.stream().mapToLong(pane -> pane.summary().read()).sum();
+        LongSupplier marginRows = () -> margin.isEmpty() || reach.equals(ALWAYS)
+                ? most
                 : view.engine()
                         .count(PaneUnion.of(margin.stream()
                                 .map(pane -> "SELECT 1 FROM " + pane.stored() + " WHERE " + inReach)
                                 .toList()));
         long rows = view.own().stream().mapToLong(pane -> pane.summary().read()).sum();
-        return new WindowTable(view, loader, union.relation(), rows, marginRows);
+        return new WindowTable(view, loader, union, rows, most, marginRows);
     }
 
     @Override
@@ -73,8 +86,25 @@ public final class WindowTable extends LoadedTable {
     }
 
     @Override
+    public long rows() {
+        return ownRows + marginRows();
+    }
+
+    @Override
     public long marginRows() {
+        if (marginRows == null) {
+            marginRows = counter.getAsLong();
+        }
         return marginRows;
+    }
+
+    @Override
+    public boolean marginKnownToLack(String expression, Table other, String otherExpression) {
+        return other instanceof WindowTable window
+                && window.schema
+                        .integers(otherExpression)
+                        .filter(values -> union.marginLacks(expression, values))
+                        .isPresent();
     }
 
     @Override

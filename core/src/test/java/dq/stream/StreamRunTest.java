@@ -102,6 +102,16 @@ class StreamRunTest {
         assertThat(stream.run(200, COUNTS)).containsExactly(pairs + " 0 0 0", pairs + " 0 0 0");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {1, 60_000})
+    void theCopyOfARowThatWhereExcludesIsNotExtraInTheNextWindowHoweverBusyThatIs(int others) {
+        pair(", where: id <> -1", "").add("s", 0, 58, "{'id':-2}").add("s", 0, 59, "{'id':-1}");
+        stream.add("t", 0, 58, "{'id':-2}").add("t", 0, 61, "{'id':-1}");
+        IntStream.range(0, others)
+                .forEach(id -> stream.add("s", 1, 62, "{'id':" + id + "}").add("t", 1, 62, "{'id':" + id + "}"));
+        assertThat(stream.run(200, COUNTS)).containsExactly("1 0 0 0", others + " 0 0 0");
+    }
+
     @Test
     void aWindowTakesItsOwnRowBeforeTheNextWindows() {
         pair("", "")

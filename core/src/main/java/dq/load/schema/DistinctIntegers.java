@@ -49,4 +49,10 @@ public final class DistinctIntegers implements Serializable {
         }
         return true;
     }
+
+    public boolean intersects(DistinctIntegers other) {
+        return other.chunks.entrySet().stream()
+                .anyMatch(theirs -> chunks.containsKey(theirs.getKey())
+                        && chunks.get(theirs.getKey()).intersects(theirs.getValue()));
+    }
 }

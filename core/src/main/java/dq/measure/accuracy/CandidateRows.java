@@ -14,8 +14,12 @@ import java.util.concurrent.atomic.AtomicLong;
  * run, all target rows are candidates.
  */
 final class CandidateRows {
-    /** Up to this many margin rows are joined without first being filtered by key. */
-    private static final long SMALL_MARGIN = 50_000;
+    /**
+     * The candidates for some source rows.
+     *
+     * @param marginRows how many of them are from outside the window
+     */
+    record Selection(String relation, long marginRows) {}
 
     /** Up to this many runs of claimed ids are quicker to test as ranges than to join. Records in order give one for each partition. */
     private static final int FEW_RUNS = 32;
@@ -51,18 +55,26 @@ final class CandidateRows {
         return target.isWindow() ? List.of(Table.MARGIN, Table.TIME) : List.of();
     }
 
-    /** Returns a relation with only those target rows that are candidates. */
-    String among(String targets, String sources, List<String> keys) {
+    /**
+     * Selects the candidates. Of the margin, only the rows with the key of a source row are kept. There are none if the
+     * pipeline keeps its records' times.
+     *
+     * @param noneKept whether that is already known
+     */
+    Selection among(String targets, String sources, List<String> keys, boolean noneKept) {
         if (!target.isWindow()) {
-            return targets;
+            return new Selection(targets, 0);
         }
         String free = match == RowMatcher.Match.ANY ? targets : unclaimed(targets);
-        if (target.marginRows() <= SMALL_MARGIN) {
-            return free;
+        String own = "SELECT * FROM %s WHERE NOT %s".formatted(free, Table.MARGIN);
+        if (noneKept) {
+            return new Selection("(" + own + ")", 0);
         }
-        return context.materialize("""
-                SELECT * FROM %1$s WHERE NOT %2$s
-                UNION ALL SELECT * FROM %1$s s SEMI JOIN %3$s t ON %4$s WHERE %2$s""".formatted(free, Table.MARGIN, sources, SqlLists.same(keys)));
+        String margin = context.materialize("SELECT * FROM (SELECT * FROM %s WHERE %s) s SEMI JOIN %s t ON %s"
+                .formatted(free, Table.MARGIN, sources, SqlLists.same(keys)));
+        long marginRows = context.engine.count(margin);
+        return new Selection(
+                "(" + own + (marginRows == 0 ? "" : " UNION ALL SELECT * FROM " + margin) + ")", marginRows);
     }
 
     private String unclaimed(String rows) {
@@ -75,20 +87,20 @@ final class CandidateRows {
         return outside.isEmpty() ? rows : "(SELECT * FROM %s WHERE %s)".formatted(rows, SqlLists.all(outside));
     }
 
-    long count(String candidates) {
-        return target.marginRows() > SMALL_MARGIN || !claimed.isEmpty()
-                ? context.engine.count(candidates)
-                : target.rows();
+    long count(Selection candidates) {
+        return claimed.isEmpty()
+                ? context.table(target.source()).rows() + candidates.marginRows()
+                : context.engine.count(candidates.relation());
     }
 
     /** Claims the candidates that were paired, and returns the findings without extra rows from outside the window. */
-    String claim(String findings, String candidates) {
+    String claim(String findings, Selection candidates) {
         String paired = "SELECT * FROM %s WHERE sid IS NOT NULL".formatted(findings);
         if (!target.isWindow()) {
             return reference ? "(" + paired + ")" : findings;
         }
         String extra = "(SELECT * FROM %s WHERE sid IS NULL)".formatted(findings);
-        if (target.marginRows() == 0 && claimed.isEmpty() && pairedRows.scope == PairedRows.Scope.MARGIN) {
+        if (candidates.marginRows() == 0 && claimed.isEmpty() && pairedRows.scope == PairedRows.Scope.MARGIN) {
             return findings;
         }
         IdSet ids = new IdSet();
@@ -101,7 +113,7 @@ final class CandidateRows {
                       FROM %2$s LEFT JOIN %3$s ON %1$s = tid WHERE %4$s)
                 GROUP BY run""".formatted(
                                 Table.ID,
-                                candidates,
+                                candidates.relation(),
                                 extra,
                                 pairedRows.scope == PairedRows.Scope.ALL ? "true" : Table.MARGIN,
                                 SqlLists.countIf(Table.MARGIN),

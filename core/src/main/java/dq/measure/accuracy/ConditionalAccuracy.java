@@ -91,7 +91,9 @@ public final class ConditionalAccuracy implements Measure {
                 context,
                 tables,
                 new BoundAccuracy.Pairing(false, identity, List.of(), () -> {
-                    String found = candidates.claim(context.materialize(query), tables.target.relation());
+                    String found = candidates.claim(
+                            context.materialize(query),
+                            new CandidateRows.Selection(tables.target.relation(), tables.target.marginRows()));
                     context.carryover.requireLaterRows(
                             target, () -> whole.rows() != table.rows() || context.any(found, "true"));
                     return new Findings(found, Map.of());

@@ -51,6 +51,9 @@ final class RowMatcher {
     private final String source;
     private final String allTargets;
 
+    /** The source side with the rows that the measure's {@code where} excluded, too. */
+    private final String allSources;
+
     /** A query for the source rows that the measure's {@code where} excluded, or null if no row was excluded. */
     private final @Nullable String leftOut;
 
@@ -93,10 +96,11 @@ final class RowMatcher {
         source = sourceSide.apply(tables.source);
         allTargets = plain ? rows.side(tables.target, Side.TARGET) : sideWith(tables.target, Side.TARGET);
         Table whole = context.table(tables.source.source());
+        allSources = sourceSide.apply(whole);
         leftOut = whole.rows() == tables.source.rows()
                 ? null
                 : "(SELECT * FROM %s s ANTI JOIN %s t ON %s)"
-                        .formatted(sourceSide.apply(whole), source, SqlLists.same(List.of(Table.ID)));
+                        .formatted(allSources, source, SqlLists.same(List.of(Table.ID)));
     }
 
     /** Returns a side of a whole-row comparison in which nulls have a special meaning. */
@@ -127,19 +131,31 @@ final class RowMatcher {
             throw new RunException(
                     tables.source.source() + " has none of the columns that are compared; check their names");
         }
-        String target = candidates.among(allTargets, source, keyNames);
+        CandidateRows.Selection selected = candidates.among(allTargets, allSources, keyNames, marginKnownToLackKeys());
+        String target = selected.relation();
         Findings found = candidates.match() == Match.ANY
                 ? new Findings(context.materialize(any(target)), Map.of())
-                : oneToOne(target);
+                : oneToOne(selected);
         return new Findings(
-                candidates.claim(withoutExcused(unpairedWithoutKey(found.bad()), target), target),
+                candidates.claim(withoutExcused(unpairedWithoutKey(found.bad()), target), selected),
                 Map.of(),
                 found.rest());
     }
 
-    private Findings oneToOne(String target) {
+    /** Returns whether loading has shown that no target row from outside the window has the key of a source row. */
+    private boolean marginKnownToLackKeys() {
+        return !rows.deletes
+                && rows.key.stream()
+                        .anyMatch(pair -> tables.target.marginKnownToLack(
+                                pair.form(Side.TARGET, column -> column, context.dialect),
+                                context.table(tables.source.source()),
+                                pair.form(Side.SOURCE, column -> column, context.dialect)));
+    }
+
+    private Findings oneToOne(CandidateRows.Selection selected) {
+        String target = selected.relation();
         BinaryOperator<String> byKey = joinByKey(target);
-        Optional<Findings> simple = ifKeysUnique(target, byKey);
+        Optional<Findings> simple = ifKeysUnique(selected, byKey);
         uniqueKeys = simple.isPresent();
         Findings found = simple.orElseGet(() -> new Findings(context.materialize(copyByCopy(target, byKey)), Map.of()));
         return new Findings(unmeasured.repair(found.bad(), source, target, uniqueKeys), Map.of(), found.rest());
@@ -212,7 +228,7 @@ final class RowMatcher {
      * each target row is in at most one pair. A matched key therefore repeats in the target exactly when more target
      * rows than source rows are paired.
      */
-    private Optional<Findings> ifKeysUnique(String target, BinaryOperator<String> byKey) {
+    private Optional<Findings> ifKeysUnique(CandidateRows.Selection target, BinaryOperator<String> byKey) {
         if (sourceKey.isEmpty()
                 || rows.deletes
                 || DuplicateKeyFilter.in(
@@ -224,7 +240,7 @@ final class RowMatcher {
                         .any()) {
             return Optional.empty();
         }
-        Findings found = joinOfUniqueKeys(target, byKey);
+        Findings found = joinOfUniqueKeys(target.relation(), byKey);
         long[] unpaired = new long[2];
         context.engine.query(
                 "SELECT count(*) - count(tid), count(*) - count(sid) FROM " + found.bad(),

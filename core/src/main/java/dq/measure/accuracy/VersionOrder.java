@@ -27,7 +27,9 @@ final class VersionOrder {
     static String reordered(MeasureContext context, ColumnMapping tables, ComparedRows rows, CandidateRows candidates) {
         VersionOrder order = new VersionOrder(rows);
         String sources = order.side(tables.source.withUnmeasured(), Side.SOURCE);
-        String targets = candidates.among(order.side(tables.target, Side.TARGET), sources, rows.keyNames);
+        String targets = candidates
+                .among(order.side(tables.target, Side.TARGET), sources, rows.keyNames, false)
+                .relation();
         DuplicateKeyFilter repeated = new DuplicateKeyFilter(context, rows.keyNames, List.of(sources));
         return context.materialize("""
                 SELECT sid, tid, 1 AS n FROM (
