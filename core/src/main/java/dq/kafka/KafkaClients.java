@@ -94,8 +94,9 @@ public final class KafkaClients {
     /** Returns the settings of a {@link #consumer} with no group, for an engine's own use. They may hold secrets. */
     public Properties consumerProperties() {
         Properties config = config(Map.of(
+                // The records of one poll should stay in the processor's cache until they are decoded.
                 "max.poll.records",
-                "20000",
+                "2000",
                 "fetch.max.bytes",
                 String.valueOf(16 << 20),
                 "max.partition.fetch.bytes",

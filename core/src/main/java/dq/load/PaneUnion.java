@@ -2,6 +2,7 @@ package dq.load;
 
 import static java.util.Objects.requireNonNull;
 
+import dq.engine.Column;
 import dq.engine.Dialect;
 import dq.engine.Table;
 import dq.load.schema.DistinctIntegers;
@@ -11,6 +12,7 @@ import dq.load.schema.Fields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Combines a window's panes into one relation. A pane is a time slice of a topic that no window boundary cuts. Each
@@ -51,12 +53,22 @@ final class PaneUnion {
                         .anyMatch(own -> own != null && !own.intersects(values)));
     }
 
+    /** Returns the relation. A field that every pane also has as integers gets such a column too. */
     String relation() {
         List<Field> stored = fields.root.tree().filter(Field::isStored).toList();
+        List<Field> typed = stored.stream()
+                .filter(field -> !parts.isEmpty() && parts.stream().allMatch(part -> original(field, part) != null))
+                .toList();
+        typed.forEach(field -> loader.schema().addOriginal(field, field.asIntegers()));
         String nothing = "(SELECT CAST(0 AS BIGINT) AS %s, CAST(0 AS BIGINT) AS %s, '' AS %s, %s AS %s) WHERE false"
                 .formatted(Table.ID, Table.TIME, Table.RECORD, dialect.nesting().list(List.of()), Table.NAMES);
         return of((parts.isEmpty() ? List.of(new Part(nothing, Map.of(), "false")) : parts)
-                .stream().map(part -> select(stored, part)).toList());
+                .stream().map(part -> select(stored, typed, part)).toList());
+    }
+
+    private static Column.@Nullable Original original(Field field, Part part) {
+        FieldSnapshot own = part.own().get(field);
+        return own == null ? null : own.original();
     }
 
     /** Returns the union of the queries. A long union is nested, because DuckDB plans a flat one in quadratic time. */
@@ -72,7 +84,7 @@ final class PaneUnion {
         return of(groups);
     }
 
-    private String select(List<Field> stored, Part part) {
+    private String select(List<Field> stored, List<Field> typed, Part part) {
         List<String> columns = new ArrayList<>(List.of(
                 Table.ID,
                 (fields.timeSlot == Field.NO_SLOT ? "CAST(NULL AS BIGINT) AS " : "") + Table.TIME,
@@ -84,6 +96,8 @@ final class PaneUnion {
             columns.add(Table.NAMES);
         }
         stored.forEach(field -> columns.add(value(field, part.own()) + " AS " + field.column()));
+        typed.forEach(field -> columns.add(requireNonNull(original(field, part)).sql() + " AS "
+                + field.asIntegers().sql()));
         return "SELECT " + String.join(", ", columns) + " FROM " + part.from();
     }
 

@@ -35,6 +35,10 @@ import org.jspecify.annotations.Nullable;
  * thread-safe.
  */
 public final class SourceSchema {
+    /** The stored types under which two integers are equal only if they have the same digits. */
+    private static final Set<StoredType> EXACT_INTEGERS =
+            Set.of(StoredType.Scalar.NUMBER, StoredType.Scalar.TEXT, StoredType.Scalar.UNKNOWN);
+
     private final Fields fields;
     private final Headers headers;
     private final FileIds files = new FileIds();
@@ -148,6 +152,9 @@ public final class SourceSchema {
                         unique.add(field);
                     }
                     Optional.ofNullable(spool.integers(field.slot)).ifPresent(values -> integers.put(field, values));
+                    if (impliedType(field) == null && EXACT_INTEGERS.contains(storedType(field))) {
+                        spool.original(field).ifPresent(original -> originals.put(field, original));
+                    }
                 });
     }
 
@@ -155,6 +162,10 @@ public final class SourceSchema {
     void copyStatsFrom(ParquetFileReader files, boolean inPlace) {
         computed = inPlace;
         files.describe(stats::put, inPlace ? originals::put : (field, original) -> {});
+    }
+
+    void addOriginal(Field field, Column.Original original) {
+        originals.put(field, original);
     }
 
     Column.@Nullable Original original(Field field) {
@@ -205,6 +216,7 @@ public final class SourceSchema {
                 stats(field),
                 unique.contains(field),
                 integers.get(field),
+                originals.get(field),
                 impliedTypes.get(field),
                 storedTypes.get(field),
                 snapshots(field.members),

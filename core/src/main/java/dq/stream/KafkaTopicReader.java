@@ -4,6 +4,7 @@ import dq.RunException;
 import dq.kafka.KafkaClients;
 import dq.kafka.TopicMetadata;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -19,6 +20,9 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Reads a topic from a real Kafka broker. It joins no consumer group and commits no offsets. */
 final class KafkaTopicReader implements TopicReader {
+    /** The stream loop has work to do after each call, so a call takes this many polls while records keep coming. */
+    private static final int POLLS = 10;
+
     private final KafkaClients clients;
     private final String topic;
     private final String remedy;
@@ -103,13 +107,18 @@ final class KafkaTopicReader implements TopicReader {
     @Override
     public Map<Integer, Long> poll(Duration wait, Consumer<ConsumerRecord<byte[], byte[]>> records) {
         try {
-            ConsumerRecords<byte[], byte[]> polled = consumer.poll(wait);
-            polled.partitions().forEach(partition -> polled.records(partition).forEach(records));
-            // These offsets also move past transaction markers and, unlike position(), never wait for a broker.
-            return polled.nextOffsets().entrySet().stream()
-                    .collect(Collectors.toMap(
-                            next -> next.getKey().partition(),
-                            next -> next.getValue().offset()));
+            Map<Integer, Long> moved = new HashMap<>();
+            for (int i = 0; i < POLLS; i++) {
+                ConsumerRecords<byte[], byte[]> polled = consumer.poll(i == 0 ? wait : Duration.ZERO);
+                polled.partitions()
+                        .forEach(partition -> polled.records(partition).forEach(records));
+                // These offsets also move past transaction markers and, unlike position(), never wait for a broker.
+                polled.nextOffsets().forEach((partition, next) -> moved.put(partition.partition(), next.offset()));
+                if (polled.isEmpty()) {
+                    break;
+                }
+            }
+            return moved;
         } catch (OffsetOutOfRangeException e) {
             throw new RunException(
                     "Cannot read on at " + e.offsetOutOfRangePartitions()

@@ -112,6 +112,14 @@ class StreamRunTest {
         assertThat(stream.run(200, COUNTS)).containsExactly("1 0 0 0", others + " 0 0 0");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"2", "2.0"})
+    void aLaterCopyIsFoundWhetherOrNotItsPaneHasOnlyIntegers(String two) {
+        pair("", "").add("s", 0, 1, "{'id':1}").add("s", 0, 59, "{'id':2}").add("s", 0, 61, "{'id':3}");
+        stream.add("t", 0, 2, "{'id':1}").add("t", 0, 61, "{'id':" + two + "}").add("t", 0, 62, "{'id':3}");
+        assertThat(stream.run(200, COUNTS)).containsExactly("2 0 0 0", "1 0 0 0");
+    }
+
     @Test
     void aWindowTakesItsOwnRowBeforeTheNextWindows() {
         pair("", "")

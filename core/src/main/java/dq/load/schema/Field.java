@@ -1,5 +1,6 @@
 package dq.load.schema;
 
+import dq.engine.Column;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -78,6 +79,11 @@ public final class Field {
     /** Returns the name of this field's column in the table. The field must be {@linkplain #isStored stored}. */
     public String column() {
         return "c" + (slot == NO_SLOT ? lengthSlot : slot);
+    }
+
+    /** Returns the column that has this field's values as integers, in a table that has such a column. */
+    public Column.Original asIntegers() {
+        return new Column.Original("o" + slot, "BIGINT");
     }
 
     /** Returns whether the job needs this field or anything nested in it. */

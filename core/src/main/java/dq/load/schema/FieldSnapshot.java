@@ -1,5 +1,6 @@
 package dq.load.schema;
 
+import dq.engine.Column;
 import dq.engine.ColumnStats;
 import dq.value.ColumnType;
 import dq.value.StoredType;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param column the field's column in that read's table, or null if it has none
  * @param unique whether the column is known to have a different text in every row
  * @param integers the values of such a column, if they are known; they show whether it stays unique in a merge
+ * @param original the column of that read's table that has the values in their own type, or null if it has none
  */
 public record FieldSnapshot(
         long firstId,
@@ -24,6 +26,7 @@ public record FieldSnapshot(
         ColumnStats stats,
         boolean unique,
         @Nullable DistinctIntegers integers,
+        Column.@Nullable Original original,
         @Nullable ColumnType impliedType,
         @Nullable StoredType storedType,
         SortedMap<String, FieldSnapshot> members,

@@ -11,8 +11,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -46,6 +48,7 @@ public final class Fields {
     private final boolean all;
     private final Field unselected = new Field("", "", null, Field.NO_SLOT, Field.NO_SLOT, List.of());
     private final Projection projection;
+    private final Set<Integer> numberSlots = ConcurrentHashMap.newKeySet();
     private volatile List<Hashed> hashed = List.of();
     private final SortedMap<String, Hashed> toHash = new TreeMap<>();
     private volatile int slots;
@@ -63,11 +66,11 @@ public final class Fields {
                 Field.NO_SLOT,
                 projection.paths().stream().map(path -> "." + path).toList());
         recordSlot = projection.has(Projection.Extra.RECORDS) ? newSlot() : Field.NO_SLOT;
-        timeSlot = projection.has(Projection.Extra.TIMES) ? newSlot() : Field.NO_SLOT;
+        timeSlot = projection.has(Projection.Extra.TIMES) ? newNumberSlot() : Field.NO_SLOT;
         namesSlot = projection.has(Projection.Extra.FIELD_NAMES) ? newSlot() : Field.NO_SLOT;
-        hashSlot = projection.hasHashes() ? newSlot() : Field.NO_SLOT;
+        hashSlot = projection.hasHashes() ? newNumberSlot() : Field.NO_SLOT;
         if (projection.hasHashes()) {
-            newSlot();
+            newNumberSlot();
         }
         metadataFields = requested.stream()
                 .map(name -> new Field(name, name, root, newSlot(), Field.NO_SLOT, List.of()))
@@ -82,7 +85,14 @@ public final class Fields {
     }
 
     public boolean holdsNumbers(int slot) {
-        return slot == timeSlot || (hashSlot != Field.NO_SLOT && (slot == hashSlot || slot == hashSlot + 1));
+        return numberSlots.contains(slot);
+    }
+
+    /** Assigns a slot that holds numbers, and belongs to no field. */
+    public int newNumberSlot() {
+        int slot = newSlot();
+        numberSlots.add(slot);
+        return slot;
     }
 
     /** Returns the fields that a row's hash covers so far, in the order of their paths, or none if they are few. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -51,6 +52,18 @@ public final class ParquetPage {
         this.rows = rows;
         nulls.set(0, rows);
         bytes = new byte[capacity];
+    }
+
+    /** Returns a page of these numbers. */
+    static ParquetPage of(long[] numbers) {
+        ParquetPage page = new ParquetPage(0, numbers.length * Long.BYTES);
+        ByteBuffer.wrap(page.bytes)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asLongBuffer()
+                .put(numbers);
+        page.size = page.bytes.length;
+        page.rows = numbers.length;
+        return page;
     }
 
     /** Sets the current row's text, which must be UTF-8 followed by {@link Bytes#SLACK} spare bytes. */

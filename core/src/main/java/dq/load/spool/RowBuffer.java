@@ -43,10 +43,11 @@ public final class RowBuffer {
         return new ParquetPage(rows, capacity / (4 + fields.slots()));
     }
 
-    /** Moves another buffer's rows to this one. */
-    void take(RowBuffer other) {
+    /** Moves another buffer's rows to this one, with further pages for some slots that it leaves empty. */
+    void take(RowBuffer other, Map<Integer, ParquetPage> further) {
+        further.keySet().forEach(this::open);
         for (int slot = 0; slot < Math.max(width(), other.width()); slot++) {
-            open(slot).append(other.page(slot));
+            open(slot).append(further.containsKey(slot) ? further.get(slot) : other.page(slot));
         }
         ids.append(other.ids);
         leastId = Math.min(leastId, other.leastId);

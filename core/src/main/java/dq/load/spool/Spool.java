@@ -1,8 +1,10 @@
 package dq.load.spool;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dq.ScratchFolder;
+import dq.engine.Column;
 import dq.engine.ColumnStats;
 import dq.engine.Table;
 import dq.engine.duckdb.DuckDb;
@@ -14,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +32,7 @@ public final class Spool {
     private static final int WIDE_GROUP_BYTES = 32 << 20;
     private static final int WIDE = 100;
 
+    private static final int MAX_TYPED = 4;
     private static final int FEW_ROWS = 10_000;
     private static final int MANY_CELLS = 2_000_000;
 
@@ -48,6 +52,9 @@ public final class Spool {
     /** The values of each slot that has so far held only different integers, in any order. */
     private final Map<Integer, DistinctIntegers> integers = new HashMap<>();
 
+    /** For a few of those slots, a second slot with the same values as numbers. They are usually keys, and join faster. */
+    private final Map<Integer, Integer> typed = new HashMap<>();
+
     private long rows;
 
     public Spool(ScratchFolder scratch, Fields fields) {
@@ -61,16 +68,17 @@ public final class Spool {
         if (buffer.rows() == 0) {
             return;
         }
-        watchDistinct(buffer);
+        Map<Integer, ParquetPage> numbers = watchDistinct(buffer);
         rows += buffer.rows();
-        group.take(buffer);
+        group.take(buffer, numbers);
         if (group.rows() >= DuckDb.GROUP_ROWS
                 || group.size() >= (group.width() > WIDE ? WIDE_GROUP_BYTES : GROUP_BYTES)) {
             flush();
         }
     }
 
-    private void watchDistinct(RowBuffer buffer) {
+    /** Notes which slots still have no repeats, and returns the buffer's pages for the {@link #typed} slots. */
+    private Map<Integer, ParquetPage> watchDistinct(RowBuffer buffer) {
         if (rows == 0) {
             IntStream.range(0, buffer.width())
                     .filter(slot -> !fields.holdsNumbers(slot))
@@ -79,13 +87,24 @@ public final class Spool {
                         integers.put(slot, new DistinctIntegers());
                     });
         }
+        Map<Integer, ParquetPage> numbers = new HashMap<>();
         integers.entrySet().removeIf(slot -> {
             long[] values = buffer.page(slot.getKey()).integers();
-            return values == null || !slot.getValue().addAll(values);
+            if (values == null || !slot.getValue().addAll(values)) {
+                typed.remove(slot.getKey());
+                return true;
+            }
+            if (rows == 0 && typed.size() < MAX_TYPED && buffer.width() <= WIDE) {
+                typed.put(slot.getKey(), fields.newNumberSlot());
+            }
+            Optional.ofNullable(typed.get(slot.getKey()))
+                    .ifPresent(second -> numbers.put(second, ParquetPage.of(values)));
+            return false;
         });
         for (int slot : List.copyOf(rising.keySet())) {
             rising.computeIfPresent(slot, (same, last) -> buffer.page(slot).lastIfRising(last));
         }
+        return numbers;
     }
 
     /** Returns whether the slot is known to differ in every row. This saves the search for repeated keys. */
@@ -96,6 +115,11 @@ public final class Spool {
     /** Returns the slot's values if they are known to be different integers. */
     public @Nullable DistinctIntegers integers(int slot) {
         return integers.get(slot);
+    }
+
+    /** Returns the column of {@link #query} that has the field's values as numbers, if there is one. */
+    public Optional<Column.Original> original(Field field) {
+        return typed.containsKey(field.slot) && !field.repeated ? Optional.of(field.asIntegers()) : Optional.empty();
     }
 
     private void flush() {
@@ -155,6 +179,11 @@ public final class Spool {
                 .filter(field -> field.slot != Field.NO_SLOT || field.lengthSlot != Field.NO_SLOT)
                 .forEach(field -> columns.add(
                         (field.repeated ? elements(field) : SpoolFile.column(field.slot)) + " AS " + field.column()));
+        fields.root
+                .tree()
+                .forEach(field -> original(field)
+                        .ifPresent(original -> columns.add(
+                                SpoolFile.column(requireNonNull(typed.get(field.slot))) + " AS " + original.sql())));
         List<String> parts = new ArrayList<>();
         if (files.isEmpty()) {
             parts.add("SELECT 0::BIGINT AS " + Table.ID + nulls(0, fields.slots()) + " WHERE false");

@@ -40,6 +40,9 @@ final class ComparedRows {
     /** The columns in which two rows must agree to be paired. A delete pairs only with a delete. */
     final List<String> joinNames;
 
+    /** The same for a join of two {@link #side}s, with a typed column in place of each key that has one on both. */
+    final List<String> typedJoinNames;
+
     private final Dialect dialect;
     private final List<String> precedence;
 
@@ -53,11 +56,30 @@ final class ComparedRows {
         keyNames = SqlLists.names("k", Math.max(1, key.size()));
         valueNames = SqlLists.names("v", values.size());
         joinNames = deletes ? SqlLists.concat(keyNames, List.of(DELETE)) : keyNames;
+        typedJoinNames = IntStream.range(0, joinNames.size())
+                .mapToObj(i -> isTyped(i) ? "j" + i : joinNames.get(i))
+                .toList();
+    }
+
+    private boolean isTyped(int place) {
+        return !deletes
+                && place < key.size()
+                && key.get(place).original(Side.SOURCE).isPresent();
+    }
+
+    /** Returns the select items that a side has besides its forms. */
+    private List<String> more(Side side) {
+        return SqlLists.concat(
+                precedence,
+                IntStream.range(0, key.size())
+                        .filter(this::isTyped)
+                        .mapToObj(i -> key.get(i).original(side).orElseThrow() + " AS j" + i)
+                        .toList());
     }
 
     /** Returns the side for the table that the pairs were bound to. */
     String side(Table table, Side side) {
-        return side(table, pair -> pair.form(side, column -> column, dialect), precedence, false);
+        return side(table, pair -> pair.form(side, column -> column, dialect), more(side), false);
     }
 
     /** Returns the side with the files' own values, in place of forms, for the columns that have one type in both. */
@@ -71,7 +93,7 @@ final class ComparedRows {
                 pair -> pair.original(side)
                         .filter(sql -> !tolerant.contains(pair))
                         .orElseGet(() -> pair.form(side, column -> column, dialect)),
-                precedence,
+                more(side),
                 false);
     }
 

@@ -209,7 +209,8 @@ final class RowMatcher {
 
     /** Returns a function that builds the query comparing the given source and target rows by key. */
     private BinaryOperator<String> joinByKey(String target) {
-        BinaryOperator<String> whole = (sources, targets) -> rows.compare(sources, "FULL", targets, keyNames);
+        BinaryOperator<String> whole =
+                (sources, targets) -> rows.compare(sources, "FULL", targets, rows.typedJoinNames);
         boolean numbered = !sourceKey.isEmpty() && sourceKey.get(0).stats().all(Fact.INTEGER);
         Optional<KeyRanges> ranges =
                 numbered ? KeyRanges.of(context, tables.source.rows(), source, target) : Optional.empty();

@@ -105,6 +105,26 @@ class SpoolTest {
         assertThat(read).isEqualTo(written);
     }
 
+    @Test
+    void integersAreAlsoStoredAsNumbersUntilOneRepeats() {
+        for (int id = 0; id < 3; id++) {
+            RowBuffer buffer = new RowBuffer(fields, 64);
+            buffer.begin();
+            buffer.put(slot(0), String.valueOf(999_999_999_999_999_990L + id));
+            buffer.put(slot(1), String.valueOf(id % 2));
+            buffer.commit(id);
+            spool.write(buffer);
+        }
+        assertThat(spool.original(fields.member(fields.root, "f1"))).isEmpty();
+        String numbers =
+                spool.original(fields.member(fields.root, "f0")).orElseThrow().sql();
+        List<String> read = new ArrayList<>();
+        database.query(
+                "SELECT %s %% 100, c1 FROM (%s) ORDER BY _id".formatted(numbers, spool.query(database)),
+                row -> read.add(row.text(0) + " " + row.text(1)));
+        assertThat(read).containsExactly("90 0", "91 1", "92 0");
+    }
+
     /** Numbers in order, in buffers of any size, with at most one of them replaced by an earlier one or left out. */
     @Test
     void aColumnIsKnownUniqueOnlyWhileEveryRowRises() {

@@ -37,6 +37,15 @@ class AccuracyTest extends InWorkspace {
                 .isEqualTo("1 0 1 1");
     }
 
+    /** A key of different integers is joined as numbers, but only if the other side's is one too. */
+    @ParameterizedTest
+    @CsvSource({"7, 2 0 0", "7.0, 2 0 0", "07, 1 1 1", "x, 1 1 1", "'', 1 1 1", "999999999999999998, 1 1 1"})
+    void aKeyOfIntegersMeetsAnySpellingOfThem(String seven, String counts) {
+        JsonNode found = accuracy(
+                "id,v\n7,a\n999999999999999999,b\n", "id,v\n999999999999999999,b\n" + seven + ",a\n", "key: [id]");
+        assertThat(metrics(found, "matched missing extra")).isEqualTo(counts);
+    }
+
     @Test
     void appliesToleranceExactlyToRenamedColumns() {
         JsonNode found = accuracy(
