@@ -38,7 +38,7 @@ final class ColumnProfile {
     private final int minLength;
     private final int maxLength;
     private final int lengths;
-    private final int booleans;
+
     private final int padded;
     private final int times;
     private final int dates;
@@ -58,7 +58,7 @@ final class ColumnProfile {
         minLength = scan.add("min(" + length + ")");
         maxLength = scan.add("max(" + length + ")");
         lengths = scan.add("sum(" + length + ")");
-        booleans = scan.countIf(dialect.fits(text, ColumnType.Simple.BOOLEAN));
+
         boolean plain = column.stats().plain();
         padded = scan.countIf(
                 plain
@@ -146,7 +146,7 @@ final class ColumnProfile {
 
     /**
      * Returns the declared type, or else the narrowest type that every value fits. Digits with a leading zero are
-     * treated as a code, not as a number.
+     * treated as a code, not as a number. {@link Frequencies} later tells booleans from other strings.
      */
     private @Nullable String type(Row row) {
         long values = row.count(present);
@@ -159,6 +159,6 @@ final class ColumnProfile {
         if (row.count(times) == values && (row.count(dates) == values || row.count(dates) == 0)) {
             return row.count(dates) == 0 ? "timestamp" : "date";
         }
-        return row.count(booleans) == values ? "boolean" : "string";
+        return "string";
     }
 }

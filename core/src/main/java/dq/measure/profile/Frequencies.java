@@ -17,6 +17,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** Computes a column's exact number of distinct values and its most common values. */
 final class Frequencies {
@@ -26,6 +27,9 @@ final class Frequencies {
     private static final int FEW = 50;
 
     private static final int MANY_GROUPS = 5000;
+
+    /** It has 48 spellings, so a column of booleans has few enough values for all of them to be listed. */
+    private static final Pattern BOOLEAN = Pattern.compile("(?i)true|false");
 
     private record Frequency(long distinct, String value, long count) {
         Metric metric() {
@@ -44,7 +48,7 @@ final class Frequencies {
     }
 
     /**
-     * Puts {@code distinct}, {@code top} and {@code rare} into each group's profile of the column.
+     * Puts {@code distinct}, {@code top} and {@code rare} into each group's profile of the column, and its type if that is boolean.
      *
      * @param present how many values the column has in all
      */
@@ -101,6 +105,11 @@ final class Frequencies {
             Metrics profile = requireNonNull(profiles.get(group))
                     .put("distinct", distinct)
                     .put("top", new Metric.Series(List.copyOf(values.subList(0, Math.min(TOP, values.size())))));
+            if (column.type() == null
+                    && distinct <= FEW
+                    && rows.stream().allMatch(row -> BOOLEAN.matcher(row.value).matches())) {
+                profile.put("type", Metric.of("boolean"));
+            }
             if (distinct > TOP && distinct <= FEW) {
                 profile.put(
                         "rare",

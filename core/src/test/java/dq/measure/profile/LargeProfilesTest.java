@@ -91,4 +91,22 @@ class LargeProfilesTest extends InWorkspace {
                 .isNotEmpty()
                 .isEqualTo(work.measure("few.csv", keys).at("/groups/0"));
     }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 5001})
+    void aColumnIsBooleanOnlyIfItsRarestValueIsToo(int groups) {
+        work.file(
+                "a.csv",
+                IntStream.range(0, groups)
+                        .mapToObj(group ->
+                                "%1$s,true,true\n%1$s,true,true\n%1$s,False,FALSE\n%1$s,,yes\n".formatted(group))
+                        .collect(joining("", "g,flag,word\n", "")));
+        JsonNode found = work.measure("a.csv", "type: profiling, columns: [flag, word], by: [g]");
+        assertThat(found.findValues("flag"))
+                .hasSize(groups + 1)
+                .allMatch(flag -> flag.get("type").asText().equals("boolean"));
+        assertThat(found.findValues("word"))
+                .hasSize(groups + 1)
+                .allMatch(word -> word.get("type").asText().equals("string"));
+    }
 }
