@@ -40,6 +40,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Function;
 import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a job that has a {@code stream} section. It resumes from the checkpoint, and gives a result per window. */
 public final class StreamRun {
@@ -57,6 +58,11 @@ public final class StreamRun {
 
     /** How many milliseconds past a window's deadline a long backlog is searched under {@code wait-for}. */
     private long lookAhead;
+
+    /** The checkpoint and the time at which the run began. Starting again with a longer look-ahead does not change them. */
+    private @Nullable Beginning beginning;
+
+    private record Beginning(Checkpoint checkpoint, long time) {}
 
     private StreamRun(
             StreamContext context,
@@ -137,7 +143,7 @@ public final class StreamRun {
             Optional<Checkpoint> saved = recover(checkpointStore, sinks);
             while (true) {
                 try (ScratchFolder scratch = context.scratch().child()) {
-                    run(context.with(scratch), saved, checkpointStore, sinks, readers);
+                    attempt(context.with(scratch), saved, checkpointStore, sinks, readers);
                     return;
                 } catch (LaterRowsNeeded e) {
                     long maxWait = context.plan().maxWait().toMillis();
@@ -148,15 +154,20 @@ public final class StreamRun {
         }
     }
 
-    private void run(
+    /** Opens the engine and the topics, and reads on. The given context has a scratch folder for this attempt alone. */
+    private void attempt(
             StreamContext attempt,
             Optional<Checkpoint> saved,
             CheckpointStore checkpointStore,
             Sink sinks,
             Function<SourceConfig, TopicReader> readers) {
         ExecutorService sampling = Tasks.pool("sample", 1);
+        boolean measuredBefore = beginning != null
+                && beginning.checkpoint().progress().reported()
+                        != checkpointStore.current().progress().reported();
         try (Backend backend = context.options().backend(context.job(), attempt.scratch());
-                WindowReporter reporter = new WindowReporter(attempt, backend, checkpointStore, sinks, listener)) {
+                WindowReporter reporter =
+                        new WindowReporter(attempt, backend, measuredBefore, checkpointStore, sinks, listener)) {
             context.job().sources().stream()
                     .filter(SourceConfig::isWindowed)
                     .forEach(source ->
@@ -249,12 +260,13 @@ public final class StreamRun {
         }
         Checkpoint from = checkpointStore.current();
         long began = first.offsetSnapshot().time();
+        beginning = beginning == null ? new Beginning(from, began) : beginning;
         WindowCloser closer = new WindowCloser(
                 context.assigner(),
                 ingestors.stream().map(ingestor -> ingestor.topicState).toList(),
                 from.progress().reported(),
                 from.floor(),
-                liveFrom(from, began),
+                liveFrom(beginning.checkpoint(), beginning.time()),
                 lookAhead,
                 first.offsetSnapshot());
         StreamLoop loop = new StreamLoop(

@@ -51,7 +51,8 @@ final class WindowMeasurer {
 
     private boolean measuredBefore;
 
-    WindowMeasurer(StreamContext context, Backend backend) {
+    WindowMeasurer(StreamContext context, Backend backend, boolean measuredBefore) {
+        this.measuredBefore = measuredBefore;
         this.context = context;
         this.backend = backend;
         engine = backend.engine();

@@ -75,9 +75,11 @@ final class WindowReporter implements AutoCloseable {
     /** The checkpoint as it will be once the steps so far are saved. Only the measuring thread uses it. */
     private @Nullable Checkpoint latest;
 
+    /** Creates a reporter. {@code measuredBefore} says whether this run has already reported a window. */
     WindowReporter(
             StreamContext context,
             Backend backend,
+            boolean measuredBefore,
             CheckpointStore checkpointStore,
             Sink sinks,
             StreamListener listener) {
@@ -86,7 +88,7 @@ final class WindowReporter implements AutoCloseable {
         this.checkpointStore = checkpointStore;
         this.sinks = sinks;
         this.listener = listener;
-        measurer = new WindowMeasurer(context, backend);
+        measurer = new WindowMeasurer(context, backend, measuredBefore);
     }
 
     void window(Closed closed) {

@@ -78,14 +78,43 @@ class LongBacklogTest {
         assertThat(readAtFirstResult()).isLessThan(RECORDS / 3);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"", ", match: any"})
-    void aCopyAtTheEndOfTheBacklogIsFoundAndALostRecordIsMissing(String keys) {
+    @Test
+    void aCopyAtTheEndOfTheBacklogIsFoundAndALostRecordIsMissing() {
         pipeline(1, LongBacklogTest::record, id -> id == 1600 || id == 3100 ? null : record(id));
         // This copy keeps its original's time, so it would be late if its window were closed.
         stream.add("t", 0, timeOf(1600), record(1600));
-        List<String> results = run(ACCURACY.formatted(keys), COUNTS);
+        List<String> results = run(ACCURACY.formatted(""), COUNTS);
         assertThat(results.subList(0, 4)).containsExactly(CLEAN, CLEAN, "1499 0 1 0", CLEAN);
+    }
+
+    @Test
+    void underMatchAnyACopyThatIsSentAgainMuchLaterIsNotExtra() {
+        pipeline(1, LongBacklogTest::record, LongBacklogTest::record);
+        stream.add("t", 1, 430, record(7));
+        assertThat(run(ACCURACY.formatted(", match: any"), COUNTS)).containsOnly(CLEAN);
+    }
+
+    @Test
+    void aReorderedVersionIsFoundAlthoughItRecursAtTheEdgeOfTheLookAhead() {
+        int again = 160 * PER_MINUTE / 60;
+        String other = "{'id':5,'v':2}";
+        pipeline(
+                1,
+                id -> id == 6 ? other : record(id == again ? 5 : id),
+                id -> id == 5 ? other : record(id == 6 || id == again ? 5 : id));
+        assertThat(run(ACCURACY.formatted(", ordered: true"), "m.reordered").get(0))
+                .isEqualTo("1");
+    }
+
+    @Test
+    void aRuleThatDoesNotFitTheWindowOfARestartIsOnlyAnErrorThere() {
+        IntFunction<String> record = id -> id / PER_MINUTE == 2 ? record(id) : "{'id':" + id + ",'n':1}";
+        pipeline(0, record, id -> id == 3100 ? null : record.apply(id));
+        assertThat(run(
+                                ACCURACY.formatted("") + ", " + ACCURACY.formatted(", name: near, tolerance: {n: 1}"),
+                                "m.missing measures.1.status")
+                        .subList(1, 4))
+                .containsExactly("0 pass", "1 error", "0 pass");
     }
 
     @Test

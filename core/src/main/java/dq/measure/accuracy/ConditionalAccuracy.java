@@ -62,6 +62,8 @@ public final class ConditionalAccuracy implements Measure {
 
     @Override
     public BoundMeasure bind(Table table, Grouping groups, MeasureContext context) {
+        // A row claims every target row that meets the condition, however late.
+        context.carryover.requireLaterRows(target, () -> true);
         ColumnMapping tables = new ColumnMapping(table, context.table(target).withCounterparts(), Map.of());
         Translator.Unmatched unmatched =
                 context.translator.unmatched(table, tables.target, condition.orElseThrow(), context.sources(table));
@@ -90,14 +92,16 @@ public final class ConditionalAccuracy implements Measure {
         return new BoundAccuracy(
                 context,
                 tables,
-                new BoundAccuracy.Pairing(false, identity, List.of(), () -> {
-                    String found = candidates.claim(
-                            context.materialize(query),
-                            new CandidateRows.Selection(tables.target.relation(), tables.target.marginRows()));
-                    context.carryover.requireLaterRows(
-                            target, () -> whole.rows() != table.rows() || context.any(found, "true"));
-                    return new Findings(found, Map.of());
-                }),
+                new BoundAccuracy.Pairing(
+                        false,
+                        identity,
+                        List.of(),
+                        () -> new Findings(
+                                candidates.claim(
+                                        context.materialize(query),
+                                        new CandidateRows.Selection(
+                                                tables.target.relation(), tables.target.marginRows())),
+                                Map.of())),
                 groups,
                 grouped.size() == by.size() ? grouped : List.of());
     }

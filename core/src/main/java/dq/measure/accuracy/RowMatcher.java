@@ -162,11 +162,14 @@ final class RowMatcher {
     }
 
     /**
-     * Returns whether later target rows could change these findings. They could hold the copy of a row without a partner, or
-     * of one that {@code where} excluded. A changed row counts only if keys repeat, since its partner is otherwise its copy.
+     * Returns whether later target rows could change these findings, or would be claimed. That holds for the copy of a row
+     * without a partner or of one that {@code where} excluded, and for a second copy under {@code match: any}. A changed row
+     * counts only if keys repeat, since its partner is otherwise its copy.
      */
     boolean mayChangeWithLaterRows(Findings found) {
-        return leftOut != null || context.any(found.bad(), uniqueKeys ? "NOT (" + Findings.CHANGED + ")" : "true");
+        return leftOut != null
+                || candidates.match() == Match.ANY
+                || context.any(found.bad(), uniqueKeys ? "NOT (" + Findings.CHANGED + ")" : "true");
     }
 
     /** Drops from another matcher's findings one extra row for each of these source rows that it matches. */

@@ -31,6 +31,8 @@ final class VersionOrder {
                 .among(order.side(tables.target, Side.TARGET), sources, rows.keyNames, false)
                 .relation();
         DuplicateKeyFilter repeated = new DuplicateKeyFilter(context, rows.keyNames, List.of(sources));
+        // A version that recurs is paired only if both sides have all its copies.
+        context.carryover.requireLaterRows(tables.target.source(), repeated::any);
         return context.materialize("""
                 SELECT sid, tid, 1 AS n FROM (
                   SELECT *, row_number() OVER (PARTITION BY %1$s ORDER BY sent, sid) AS overtaken FROM (
