@@ -1,6 +1,5 @@
 package dq.load;
 
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
