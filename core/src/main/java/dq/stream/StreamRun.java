@@ -59,7 +59,7 @@ public final class StreamRun {
     /** How many milliseconds past a window's deadline a long backlog is searched under {@code wait-for}. */
     private long lookAhead;
 
-    /** The checkpoint and the time at which the run began. Starting again with a longer look-ahead does not change them. */
+    /** The checkpoint and the time at which the run began. Starting again does not change them. */
     private @Nullable Beginning beginning;
 
     private record Beginning(Checkpoint checkpoint, long time) {}

@@ -21,7 +21,7 @@ final class CandidateRows {
      */
     record Selection(String relation, long marginRows) {}
 
-    /** Up to this many runs of claimed ids are quicker to test as ranges than to join. Records in order give one for each partition. */
+    /** Up to this many runs of claimed ids are quicker to test as ranges than to join. */
     private static final int FEW_RUNS = 32;
 
     private final MeasureContext context;

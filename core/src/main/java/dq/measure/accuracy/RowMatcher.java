@@ -162,9 +162,9 @@ final class RowMatcher {
     }
 
     /**
-     * Returns whether later target rows could change these findings, or would be claimed. That holds for the copy of a row
-     * without a partner or of one that {@code where} excluded, and for a second copy under {@code match: any}. A changed row
-     * counts only if keys repeat, since its partner is otherwise its copy.
+     * Returns whether later target rows could change these findings, or would be claimed. That holds for the copy of a
+     * row without a partner or of one that {@code where} excluded, and for a second copy under {@code match: any}. A
+     * changed row counts only if keys repeat, since its partner is otherwise its copy.
      */
     boolean mayChangeWithLaterRows(Findings found) {
         return leftOut != null

@@ -48,7 +48,8 @@ final class Frequencies {
     }
 
     /**
-     * Puts {@code distinct}, {@code top} and {@code rare} into each group's profile of the column, and its type if that is boolean.
+     * Puts {@code distinct}, {@code top} and {@code rare} into each group's profile of the column. It also sets the
+     * type, if that is boolean.
      *
      * @param present how many values the column has in all
      */
