@@ -146,7 +146,8 @@ public final class ParquetFileReader {
         typed().forEach((field, column) -> {
             stats.accept(field, column.type().stats());
             originals.accept(
-                    field, new Column.Original(original(field), column.type().name()));
+                    field,
+                    new Column.Original(field.originalColumn(), column.type().name()));
         });
     }
 
@@ -164,10 +165,6 @@ public final class ParquetFileReader {
         return typed;
     }
 
-    private static String original(Field field) {
-        return "o" + field.slot;
-    }
-
     /**
      * Returns queries for the rows that are not in the spool. Each leaves out the columns that its files lack.
      *
@@ -176,7 +173,7 @@ public final class ParquetFileReader {
     public List<String> queries(boolean withOriginals) {
         List<String> originals = new ArrayList<>();
         if (withOriginals) {
-            typed().forEach((field, column) -> originals.add(column.value() + " AS " + original(field)));
+            typed().forEach((field, column) -> originals.add(column.value() + " AS " + field.originalColumn()));
         }
         return flat.entrySet().stream()
                 .map(group -> query(group.getKey(), group.getValue(), originals))

@@ -81,9 +81,14 @@ public final class Field {
         return "c" + (slot == NO_SLOT ? lengthSlot : slot);
     }
 
+    /** Returns the name of the column that has this field's values in their own type, in a table that has one. */
+    public String originalColumn() {
+        return "o" + slot;
+    }
+
     /** Returns the column that has this field's values as integers, in a table that has such a column. */
     public Column.Original asIntegers() {
-        return new Column.Original("o" + slot, "BIGINT");
+        return new Column.Original(originalColumn(), "BIGINT");
     }
 
     /** Returns whether the job needs this field or anything nested in it. */

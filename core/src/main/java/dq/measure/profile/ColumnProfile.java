@@ -38,7 +38,6 @@ final class ColumnProfile {
     private final int minLength;
     private final int maxLength;
     private final int lengths;
-
     private final int padded;
     private final int times;
     private final int dates;
@@ -58,7 +57,6 @@ final class ColumnProfile {
         minLength = scan.add("min(" + length + ")");
         maxLength = scan.add("max(" + length + ")");
         lengths = scan.add("sum(" + length + ")");
-
         boolean plain = column.stats().plain();
         padded = scan.countIf(
                 plain

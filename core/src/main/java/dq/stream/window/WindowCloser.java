@@ -127,21 +127,22 @@ public final class WindowCloser {
             afterCommit = latest;
         }
         long lag = behind(afterCommit, window);
-        return lag > 0
-                ? new WindowReadiness.Group(window, lag)
-                : unread(
-                                window,
-                                (topicState, partitionState) -> topicState.roles.contains(TopicState.Role.READ_AHEAD)
-                                        && afterCommit.unread(topicState, partitionState) > 0
-                                        && !passed(topicState, window).contains(partitionState.partition))
-                        .orElseGet(() -> new WindowReadiness.Due(window, reach(window)));
+        return lag > 0 ? new WindowReadiness.Group(window, lag) : afterReadingAhead(window);
     }
 
-    private long reach(Window window) {
-        boolean partly = topicStates.stream()
-                .anyMatch(topicState -> topicState.roles.contains(TopicState.Role.READ_AHEAD)
-                        && !passed(topicState, window).isEmpty());
-        return partly ? assigner.deadline(window) + lookAhead : WindowReadiness.Due.WHOLE;
+    private WindowReadiness afterReadingAhead(Window window) {
+        Map<TopicState, Set<Integer>> farEnough = topicStates.stream()
+                .filter(topicState -> topicState.roles.contains(TopicState.Role.READ_AHEAD))
+                .collect(Collectors.toMap(topicState -> topicState, topicState -> passed(topicState, window)));
+        long reach = farEnough.values().stream().allMatch(Set::isEmpty)
+                ? WindowReadiness.Due.WHOLE
+                : assigner.deadline(window) + lookAhead;
+        return unread(
+                        window,
+                        (topicState, partitionState) -> farEnough.containsKey(topicState)
+                                && afterCommit.unread(topicState, partitionState) > 0
+                                && !farEnough.get(topicState).contains(partitionState.partition))
+                .orElse(new WindowReadiness.Due(window, reach));
     }
 
     /** Returns the partitions that have been read far enough for the window, whatever else they hold. */
