@@ -82,6 +82,11 @@ public interface Dialect {
     /** Converts a list of strings to JSON. */
     String listText(String list);
 
+    /** Returns an aggregate for each of the first so many texts in order, or none if the engine would have to sort. */
+    default List<String> least(String text, int count) {
+        return List.of();
+    }
+
     /** Returns an aggregate for each given quantile of a DOUBLE, interpolated between neighbouring values. */
     List<String> quantiles(String number, List<Double> shares);
 

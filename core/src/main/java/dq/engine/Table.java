@@ -172,6 +172,11 @@ public interface Table {
         return this;
     }
 
+    /** Returns whether {@link #withUnmeasured} may add rows that came too late for their own windows. */
+    default boolean mayHaveLateRows() {
+        return isWindow();
+    }
+
     /** Returns this table plus the rows of the lookback period before the window. They must have been selected. */
     default Table withEarlier(Duration lookback) {
         return this;

@@ -44,11 +44,12 @@ class LoadedTable implements Table {
     /** The declared types of the columns that no record has, by case-folded name. */
     private final Map<String, ColumnType> declaredOnly = new HashMap<>();
 
-    LoadedTable(ScanRequest request, SourceLoader loader, Dialect dialect, String stored, long rows) {
+    LoadedTable(
+            ScanRequest request, SourceLoader loader, Dialect dialect, String stored, long rows, boolean hasValues) {
         this.request = request;
         schema = loader.schema();
         positions = loader.positions();
-        hasValues = rows > 0 && loader.hasValues();
+        this.hasValues = hasValues;
         fields = schema.fields();
         this.rows = rows;
         String nothing = dialect.literal(null);

@@ -3,8 +3,11 @@ package dq.load;
 import dq.RunException;
 import dq.ScratchFolder;
 import dq.Words;
+import dq.engine.Column;
 import dq.engine.Engine;
+import dq.engine.Table;
 import dq.engine.duckdb.DuckDb;
+import dq.io.Address;
 import dq.load.json.RecordsInFiles;
 import dq.load.schema.Field;
 import dq.load.schema.FieldSnapshot;
@@ -18,6 +21,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,6 +134,33 @@ public final class SourceLoader {
         return rows;
     }
 
+    /**
+     * Reads through a table that is queried in place, because a measure's failed query does not name a damaged file.
+     *
+     * @throws RunException if the table cannot be read
+     */
+    public static void requireReadable(Address address, Table table, Engine engine) {
+        if (!table.isComputed()) {
+            return;
+        }
+        List<String> columns = Stream.concat(
+                        Stream.of(Table.ID),
+                        table.names().stream()
+                                .flatMap(name -> table.find(name).stream())
+                                .map(Column::sql))
+                .toList();
+        try {
+            engine.query(
+                    "SELECT max(%s) FROM %s".formatted(engine.dialect().hash(columns), table.relation()), row -> {});
+        } catch (RunException e) {
+            throw failure(address, e);
+        }
+    }
+
+    static RunException failure(Address address, RunException cause) {
+        return new RunException("Cannot load " + address + ": " + cause.getMessage(), cause);
+    }
+
     /** Merges another read's summary, as if this loader had read those records next. */
     public Merged merge(ReadSummary other) {
         long fileBefore = schema.files().isEmpty() ? 0 : schema.files().first();
@@ -178,7 +209,7 @@ public final class SourceLoader {
         summary.sampleWarnings().forEach(request::warn);
 
         return new LoadedSource(
-                () -> new LoadedTable(request, this, engine.dialect(), stored, rows),
+                () -> new LoadedTable(request, this, engine.dialect(), stored, rows, rows > 0 && hasValues()),
                 request.name(),
                 stored,
                 summary,

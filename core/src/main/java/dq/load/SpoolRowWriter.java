@@ -380,7 +380,7 @@ final class SpoolRowWriter implements RowWriter {
             return step.apply(
                     keptIds == null ? all : "SELECT * FROM (%s) WHERE %s IN (%s)".formatted(all, Table.ID, keptIds));
         } catch (RunException e) {
-            throw new RunException("Cannot load " + request.address() + ": " + e.getMessage(), e);
+            throw SourceLoader.failure(request.address(), e);
         } finally {
             checks.forEach(Runnable::run);
         }

@@ -47,19 +47,18 @@ public final class WindowTable extends LoadedTable {
     private final View view;
     private final SourceSchema schema;
     private final PaneUnion union;
-    private final long ownRows;
+
     private final LongSupplier counter;
 
     /** It takes a query to count the margin's rows, and few measures ask. */
     private @Nullable Long marginRows;
 
-    private WindowTable(
-            View view, SourceLoader loader, PaneUnion union, long ownRows, long mostMarginRows, LongSupplier counter) {
-        super(view.request(), loader, view.engine().dialect(), union.relation(), ownRows + mostMarginRows);
+    private WindowTable(View view, SourceLoader loader, PaneUnion union, long ownRows, LongSupplier counter) {
+        super(view.request(), loader, view.engine().dialect(), union.relation(), ownRows, loader.hasValues());
         schema = loader.schema();
         this.union = union;
         this.view = view;
-        this.ownRows = ownRows;
+
         this.counter = counter;
     }
 
@@ -69,15 +68,18 @@ public final class WindowTable extends LoadedTable {
         view.own().forEach(pane -> union.add(pane, "false", "true"));
         String inReach = "%1$s >= %2$s AND %1$s < %3$s".formatted(TIME, reach.start(), reach.endExclusive());
         margin.forEach(pane -> union.add(pane, "true", inReach));
-        long most = margin.stream().mapToLong(pane -> pane.summary().read()).sum();
+
         LongSupplier marginRows = () -> margin.isEmpty() || reach.equals(ALWAYS)
-                ? most
+                ? rowsIn(margin)
                 : view.engine()
                         .count(PaneUnion.of(margin.stream()
                                 .map(pane -> "SELECT 1 FROM " + pane.stored() + " WHERE " + inReach)
                                 .toList()));
-        long rows = view.own().stream().mapToLong(pane -> pane.summary().read()).sum();
-        return new WindowTable(view, loader, union, rows, most, marginRows);
+        return new WindowTable(view, loader, union, rowsIn(view.own()), marginRows);
+    }
+
+    private static long rowsIn(List<LoadedSource> panes) {
+        return panes.stream().mapToLong(pane -> pane.summary().read()).sum();
     }
 
     @Override
@@ -87,7 +89,7 @@ public final class WindowTable extends LoadedTable {
 
     @Override
     public long rows() {
-        return ownRows + marginRows();
+        return super.rows() + marginRows();
     }
 
     @Override
@@ -145,6 +147,11 @@ public final class WindowTable extends LoadedTable {
                 Stream.concat(view.late().stream(), view.after().values().stream())
                         .toList(),
                 ALWAYS);
+    }
+
+    @Override
+    public boolean mayHaveLateRows() {
+        return !view.late().isEmpty();
     }
 
     @Override

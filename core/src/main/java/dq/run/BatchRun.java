@@ -8,7 +8,6 @@ import dq.ScratchFolder;
 import dq.Tasks;
 import dq.UsageException;
 import dq.connector.SourceConfig;
-import dq.engine.Column;
 import dq.engine.Engine;
 import dq.engine.Projection;
 import dq.engine.Table;
@@ -45,7 +44,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a job once. It reads every source up to its current end, and produces one result. */
@@ -193,23 +191,11 @@ public final class BatchRun {
         return result;
     }
 
-    /** Reads through a source that is queried in place, because a measure's failed query does not name a damaged file. */
     private void checkReadable(SourceConfig source, Table table) {
-        if (!table.isComputed()) {
-            return;
-        }
-        Engine engine = backend.engine();
-        List<String> columns = Stream.concat(
-                        Stream.of(Table.ID),
-                        table.names().stream()
-                                .flatMap(name -> table.find(name).stream())
-                                .map(Column::sql))
-                .toList();
         try {
-            engine.query(
-                    "SELECT max(%s) FROM %s".formatted(engine.dialect().hash(columns), table.relation()), row -> {});
+            SourceLoader.requireReadable(source.address(), table, backend.engine());
         } catch (RunException e) {
-            markUnread(source, new RunException("Cannot load " + source.address() + ": " + e.getMessage(), e));
+            markUnread(source, e);
         }
     }
 

@@ -72,6 +72,8 @@ final class WindowReporter implements AutoCloseable {
     private final ExecutorService saving = Tasks.pool("save", 1);
     private final Deque<Future<?>> pending = new ArrayDeque<>();
 
+    private Future<?> lastLoad = CompletableFuture.completedFuture(null);
+
     /** The checkpoint as it will be once the steps so far are saved. Only the measuring thread uses it. */
     private @Nullable Checkpoint latest;
 
@@ -91,8 +93,11 @@ final class WindowReporter implements AutoCloseable {
         measurer = new WindowMeasurer(context, backend, measuredBefore);
     }
 
+    /** Queues a window. It first waits for the one before to be loaded, since a window is in the heap until then. */
     void window(Closed closed) {
+        Tasks.await(lastLoad);
         Future<Set<String>> loaded = loading.submit(() -> load(closed.windowInputs()));
+        lastLoad = loaded;
         inTurn(before -> {
             Set<String> warnings = Tasks.await(loaded);
             PairedRows pairedRows = new PairedRows(
@@ -184,6 +189,7 @@ final class WindowReporter implements AutoCloseable {
             }
             Step step = next.apply(latest == null ? checkpointStore.current() : latest);
             latest = step.checkpoint();
+
             return step;
         });
         pending.add(saving.submit(() -> {
@@ -194,6 +200,7 @@ final class WindowReporter implements AutoCloseable {
     }
 
     private void commit(Step step) {
+
         Report report = step.report();
         if (report == null) {
             checkpointStore.save(step.checkpoint());

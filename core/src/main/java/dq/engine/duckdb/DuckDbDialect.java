@@ -308,6 +308,11 @@ final class DuckDbDialect implements Dialect {
     }
 
     @Override
+    public List<String> least(String text, int count) {
+        return elements("min(" + text + ", " + count + ")", count);
+    }
+
+    @Override
     public List<String> quantiles(String number, List<Double> shares) {
         return elements("quantile_cont(" + number + ", " + shares + "::DOUBLE[])", shares.size());
     }

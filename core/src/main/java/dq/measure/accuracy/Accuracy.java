@@ -273,7 +273,7 @@ public final class Accuracy implements Measure {
      * because the window's own rows may lack some of their columns.
      */
     private String withoutLateCopies(String found, ColumnMapping tables, MeasureContext context) {
-        if (!context.any(found, Findings.EXTRA)) {
+        if (!context.table(tables.source.source()).mayHaveLateRows() || !context.any(found, Findings.EXTRA)) {
             return found;
         }
         Table unmeasured = tables.unmeasured.get();

@@ -245,6 +245,11 @@ final class RowMatcher {
             return Optional.empty();
         }
         Findings found = joinOfUniqueKeys(target.relation(), byKey);
+        if (rows.key.stream()
+                .anyMatch(
+                        pair -> tables.target.knownUnique(pair.form(Side.TARGET, column -> column, context.dialect)))) {
+            return Optional.of(found);
+        }
         long[] unpaired = new long[2];
         context.engine.query(
                 "SELECT count(*) - count(tid), count(*) - count(sid) FROM " + found.bad(),

@@ -46,17 +46,20 @@ final class ColumnProfile {
     private final int missed;
     private final int missedExample;
 
-    ColumnProfile(Column column, SharedScan scan, Dialect dialect) {
+    private final List<Integer> least;
+
+    /** Plans the metrics. {@code unique} says that the scan has no groups, and that all values are known to differ. */
+    ColumnProfile(Column column, SharedScan scan, Dialect dialect, boolean unique) {
         this.column = column;
         String text = column.sql();
         ColumnType type = column.type();
         numbers = new NumberStats(column, scan, dialect);
         total = scan.count();
-        present = scan.add("count(" + text + ")");
+        present = scan.add("count", text);
         String length = scan.let(0, "length(" + text + ")");
-        minLength = scan.add("min(" + length + ")");
-        maxLength = scan.add("max(" + length + ")");
-        lengths = scan.add("sum(" + length + ")");
+        minLength = scan.add("min", length);
+        maxLength = scan.add("max", length);
+        lengths = scan.add("sum", length);
         boolean plain = column.stats().plain();
         padded = scan.countIf(
                 plain
@@ -66,10 +69,10 @@ final class ColumnProfile {
                 type instanceof ColumnType.Time time ? time.format() : TimeFormat.of(TimeFormat.Shape.EITHER);
         String instant = scan.let(
                 0, dialect.instant(type == null || type instanceof ColumnType.Time ? text : Table.NOTHING, format));
-        times = scan.add("count(" + instant + ")");
+        times = scan.add("count", instant);
         dates = scan.countIf(plain && type == null ? "false" : instant + " IS NOT NULL AND " + length + " = 10");
-        earliest = scan.add("min(" + instant + ")");
-        latest = scan.add("max(" + instant + ")");
+        earliest = scan.add("min", instant);
+        latest = scan.add("max", instant);
         // Most text starts with a letter, and such values skip the regular expression.
         String lookalike = (type != null && !type.numeric())
                         || (plain
@@ -80,8 +83,11 @@ final class ColumnProfile {
                         3,
                         "CASE WHEN NOT (%2$s) OR (%1$s >= ':' AND %1$s < '~') THEN NULL WHEN %3$s THEN %1$s END"
                                 .formatted(text, numbers.leftOut, dialect.matches(text, LIKE_A_NUMBER)));
-        missed = scan.add("count(" + lookalike + ")");
-        missedExample = scan.add("min(" + lookalike + ")");
+        missed = scan.add("count", lookalike);
+        missedExample = scan.add("min", lookalike);
+        least = unique
+                ? dialect.least(text, Frequencies.TOP).stream().map(scan::add).toList()
+                : List.of();
     }
 
     /** Returns a warning if the numeric metrics omit number-like values, since a threshold could pass without them. */
@@ -102,6 +108,11 @@ final class ColumnProfile {
     /** Returns how many values are not null. */
     long present(Row row) {
         return row.count(present);
+    }
+
+    /** Returns the first values in order, if the scan has found them. Where none repeats, they count as the commonest. */
+    List<String> least(Row row) {
+        return least.stream().flatMap(cell -> Stream.ofNullable(row.text(cell))).toList();
     }
 
     /** Returns all metrics in their output order. Metrics that need another query hold placeholders. */

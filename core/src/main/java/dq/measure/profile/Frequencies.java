@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dq.engine.Column;
 import dq.engine.Dialect;
+import dq.engine.Row;
 import dq.engine.Table;
 import dq.measure.Group;
 import dq.measure.Grouping;
@@ -13,6 +14,7 @@ import dq.measure.row.DuplicateKeyFilter;
 import dq.result.Metric;
 import dq.result.Metrics;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +23,7 @@ import java.util.regex.Pattern;
 
 /** Computes a column's exact number of distinct values and its most common values. */
 final class Frequencies {
-    private static final int TOP = 5;
+    static final int TOP = 5;
 
     /** A column with up to this many values also has its rarest listed, since those are often the dirty ones. */
     private static final int FEW = 50;
@@ -51,15 +53,30 @@ final class Frequencies {
      * Puts {@code distinct}, {@code top} and {@code rare} into each group's profile of the column. It also sets the
      * type, if that is boolean.
      *
-     * @param present how many values the column has in all
+     * @param tallies the scan's row for each group
      */
     static void add(
             MeasureContext context,
             Table table,
             Grouping grouping,
-            Column column,
-            long present,
+            ColumnProfile profile,
+            Collection<Row> tallies,
             Map<Group, Metrics> profiles) {
+        long present = tallies.stream().mapToLong(profile::present).sum();
+        List<Frequency> least = tallies.stream()
+                .flatMap(row -> profile.least(row).stream())
+                .map(value -> new Frequency(present, value, 1))
+                .toList();
+        Map<Frequency, Metric> listed = new HashMap<>();
+        (least.isEmpty() || present <= FEW
+                        ? commonest(context, table, grouping, profile.column, present, profiles.size())
+                        : Map.of(Group.WHOLE, least))
+                .forEach((group, rows) -> put(requireNonNull(profiles.get(group)), profile.column, rows, listed));
+    }
+
+    /** Queries each group's commonest values. The column has {@code present} values in all. */
+    private static Map<Group, List<Frequency>> commonest(
+            MeasureContext context, Table table, Grouping grouping, Column column, long present, int groupCount) {
         String text = column.sql();
         String form = column.comparable(context.dialect);
         String groups = SqlLists.more(SqlLists.aliased(grouping.forms(), "g"));
@@ -86,7 +103,7 @@ final class Frequencies {
                 unique && grouping.isWhole()
                         ? "SELECT %s, label, n FROM (%s) ORDER BY label LIMIT %s"
                                 .formatted(present, frequencies, present > FEW ? TOP : FEW)
-                        : profiles.size() > MANY_GROUPS
+                        : groupCount > MANY_GROUPS
                                 ? ranked(frequencies, grouping)
                                 : context.dialect.commonest(frequencies, grouping.names(), FEW),
                 row -> common.computeIfAbsent(Group.at(row, width), group -> new ArrayList<>())
@@ -94,29 +111,27 @@ final class Frequencies {
                                 new Frequency(
                                         row.count(width), requireNonNull(row.text(width + 1)), row.count(width + 2)),
                                 first -> first)));
-        Map<Frequency, Metric> listed = new HashMap<>();
-        common.forEach((group, rows) -> {
-            long distinct = rows.get(0).distinct;
-            List<Metric> values = rows.stream()
-                    .sorted(Comparator.comparingLong(Frequency::count)
-                            .reversed()
-                            .thenComparing(Frequency::value))
-                    .map(row -> listed.computeIfAbsent(row, Frequency::metric))
-                    .toList();
-            Metrics profile = requireNonNull(profiles.get(group))
-                    .put("distinct", distinct)
-                    .put("top", new Metric.Series(List.copyOf(values.subList(0, Math.min(TOP, values.size())))));
-            if (column.type() == null
-                    && distinct <= FEW
-                    && rows.stream().allMatch(row -> BOOLEAN.matcher(row.value).matches())) {
-                profile.put("type", Metric.of("boolean"));
-            }
-            if (distinct > TOP && distinct <= FEW) {
-                profile.put(
-                        "rare",
-                        new Metric.Series(
-                                List.copyOf(values.subList(Math.max(TOP, values.size() - TOP), values.size()))));
-            }
-        });
+        return common;
+    }
+
+    /** Puts one group's values into its profile. Groups share the metrics in {@code listed}, to save memory. */
+    private static void put(Metrics profile, Column column, List<Frequency> rows, Map<Frequency, Metric> listed) {
+        long distinct = rows.get(0).distinct;
+        List<Metric> values = rows.stream()
+                .sorted(Comparator.comparingLong(Frequency::count).reversed().thenComparing(Frequency::value))
+                .map(row -> listed.computeIfAbsent(row, Frequency::metric))
+                .toList();
+        profile.put("distinct", distinct)
+                .put("top", new Metric.Series(List.copyOf(values.subList(0, Math.min(TOP, values.size())))));
+        if (column.type() == null
+                && distinct <= FEW
+                && rows.stream().allMatch(row -> BOOLEAN.matcher(row.value).matches())) {
+            profile.put("type", Metric.of("boolean"));
+        }
+        if (distinct > TOP && distinct <= FEW) {
+            profile.put(
+                    "rare",
+                    new Metric.Series(List.copyOf(values.subList(Math.max(TOP, values.size() - TOP), values.size()))));
+        }
     }
 }

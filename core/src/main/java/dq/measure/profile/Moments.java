@@ -160,16 +160,22 @@ final class Moments {
         String deviation = exactly
                 ? "CASE WHEN x IS NOT NULL THEN CAST(CAST(text AS DECIMAL(38, 0)) - centre AS DOUBLE) END"
                 : "x - centre";
-        return """
-                (SELECT s.*, scale, (%s) / scale AS z
-                 FROM %s s
-                 JOIN (SELECT CAST(n0 AS %s) AS centre, CAST(n1 AS DOUBLE) AS scale%s FROM %s) t ON %s)""".formatted(
-                        deviation,
-                        values,
-                        type,
-                        SqlLists.more(grouping.names()),
-                        relation(centres, grouping, context.dialect),
-                        SqlLists.same(grouping.names()));
+        String typed = "CAST(%s AS " + type + ") AS centre, CAST(%s AS DOUBLE) AS scale";
+        String centred = grouping.isWhole()
+                ? "(SELECT *, %s FROM %s)"
+                        .formatted(
+                                typed.formatted(requireNonNull(centres.get(Group.WHOLE)).stream()
+                                        .map(context.dialect::literal)
+                                        .toArray()),
+                                values)
+                : "(SELECT s.*, centre, scale FROM %s s JOIN (SELECT %s%s FROM %s) t ON %s)"
+                        .formatted(
+                                values,
+                                typed.formatted("n0", "n1"),
+                                SqlLists.more(grouping.names()),
+                                relation(centres, grouping, context.dialect),
+                                SqlLists.same(grouping.names()));
+        return "(SELECT *, (%s) / scale AS z FROM %s)".formatted(deviation, centred);
     }
 
     /**
@@ -177,14 +183,7 @@ final class Moments {
      * passed as one JSON text, because a long VALUES list takes far more time and memory to plan.
      */
     private static String relation(Map<Group, List<String>> numbers, Grouping grouping, Dialect dialect) {
-        if (grouping.isWhole()) {
-            return "(SELECT %s)"
-                    .formatted(SqlLists.list(SqlLists.aliased(
-                            requireNonNull(numbers.get(Group.WHOLE)).stream()
-                                    .map(dialect::literal)
-                                    .toList(),
-                            "n")));
-        }
+
         List<String> names = SqlLists.concat(SqlLists.names("n", 2), grouping.names());
         String rows = numbers.entrySet().stream()
                 .map(group -> Json.objectOf(

@@ -34,10 +34,14 @@ final class NumberStats {
 
         Kind(SharedScan scan, String value, UnaryOperator<String> aggregate) {
             this(
-                    scan.add("count(" + value + ")"),
-                    scan.add(aggregate.apply("min")),
-                    scan.add(aggregate.apply("max")),
-                    scan.add(aggregate.apply("sum")));
+                    scan.add("count", value),
+                    add(scan, "min", value, aggregate),
+                    add(scan, "max", value, aggregate),
+                    add(scan, "sum", value, aggregate));
+        }
+
+        private static int add(SharedScan scan, String function, String value, UnaryOperator<String> aggregate) {
+            return SharedScan.isNull(value) ? scan.add(function, value) : scan.add(aggregate.apply(function));
         }
     }
 
@@ -70,7 +74,7 @@ final class NumberStats {
         // A dialect knows a column by its own name.
         String value = type == null ? text : scan.let(0, text);
         String integer = scan.let(1, dialect.integer(value));
-        present = scan.add("count(" + value + ")");
+        present = scan.add("count", value);
         integers = new Kind(
                 scan,
                 integer,

@@ -107,8 +107,13 @@ public final class Profiling implements Measure {
             boolean wide = columns.size() > StackedColumns.FEW && table.rows() > 0;
             columns.stream()
                     .filter(column -> !wide && !column.everyElement())
-                    .forEach(column ->
-                            profiles.put(column, new ColumnProfile(column, scan, context.dialect.on(column))));
+                    .forEach(column -> profiles.put(
+                            column,
+                            new ColumnProfile(
+                                    column,
+                                    scan,
+                                    context.dialect.on(column),
+                                    grouping.isWhole() && table.knownUnique(column.comparable(context.dialect)))));
             return () -> {
                 Map<Group, Metrics> metrics = scan.read((group, row) ->
                         new Metrics().put("total", row.count(total)).put("columns", new Metrics()));
@@ -146,7 +151,8 @@ public final class Profiling implements Measure {
                                             field.table(),
                                             nested -> new SharedScan(
                                                     context.engine, nested.relation(), field.grouping(grouping))),
-                                    context.dialect)));
+                                    context.dialect,
+                                    false)));
             Map<NestedFields.Field, Map<Group, Metrics>> described = new HashMap<>();
             for (NestedFields.Field field : fields.all()) {
                 ColumnProfile profile = requireNonNull(profiles.get(field.column()));
@@ -164,7 +170,8 @@ public final class Profiling implements Measure {
             for (StackedColumns stack : StackedColumns.of(fields.all(), grouping, groups, context.dialect)) {
                 NestedFields.Field stacked = stack.field();
                 SharedScan scan = new SharedScan(context.engine, stacked.table().relation(), stacked.by());
-                ColumnProfile profile = new ColumnProfile(stacked.column(), scan, context.dialect.on(stacked.column()));
+                ColumnProfile profile =
+                        new ColumnProfile(stacked.column(), scan, context.dialect.on(stacked.column()), false);
                 describe(stacked.table(), stacked.by(), profile, scan)
                         .forEach((group, metrics) -> described
                                 .computeIfAbsent(stack.memberOf(group), first -> new HashMap<>())
@@ -178,9 +185,7 @@ public final class Profiling implements Measure {
 
         private Map<Group, Metrics> describe(Table rows, Grouping grouping, ColumnProfile profile, SharedScan scan) {
             Map<Group, Metrics> column = scan.read((group, row) -> profile.metrics(row));
-            long present =
-                    scan.rows().values().stream().mapToLong(profile::present).sum();
-            Frequencies.add(context, rows, grouping, profile.column, present, column);
+            Frequencies.add(context, rows, grouping, profile, scan.rows().values(), column);
             Moments.add(context, rows, grouping, profile.numbers, scan.rows(), quantiles, column);
             return column;
         }

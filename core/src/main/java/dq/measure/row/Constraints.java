@@ -204,8 +204,13 @@ record Constraints(
     /** Returns a fault for values that do not meet the condition. Null conforms, as does a value that is left out. */
     private static RowCheck.Fault unless(UnaryOperator<String> holds, String words) {
         return new RowCheck.Fault(
-                text -> "(%1$s IS NOT NULL AND NOT coalesce(%2$s, false) AND %1$s <> '%3$s')"
-                        .formatted(text, holds.apply(text), ChangeColumns.UNAVAILABLE),
+                text -> {
+                    String condition = holds.apply(text);
+                    return condition.equals("true")
+                            ? "false"
+                            : "(%1$s IS NOT NULL AND NOT coalesce(%2$s, false) AND %1$s <> '%3$s')"
+                                    .formatted(text, condition, ChangeColumns.UNAVAILABLE);
+                },
                 words);
     }
 

@@ -90,25 +90,32 @@ final class RowCheck implements BoundMeasure {
     /** Returns SQL for the index of a row's first fault in the rule's column, which is null if there is no fault. */
     private String faultOf(Rule rule) {
         Column column = rule.column();
-        StringBuilder cases = new StringBuilder("CASE WHEN false THEN 0");
+        StringBuilder cases = new StringBuilder();
         for (int i = 0; i < rule.faults().size(); i++) {
             UnaryOperator<String> test = rule.faults().get(i).test();
             String found =
                     column.everyElement() ? context.dialect.anyElement(column.sql(), test) : test.apply(column.sql());
-            cases.append(" WHEN ").append(found).append(" THEN ").append(i);
+            if (!found.equals("false")) {
+                cases.append(" WHEN ").append(found).append(" THEN ").append(i);
+            }
         }
-        return cases.append(" END").toString();
+        return cases.isEmpty() ? "CAST(NULL AS INT)" : "CASE" + cases + " END";
     }
 
     @Override
     public Supplier<Map<Group, Metrics>> plan(Grouping grouping) {
         SharedScan scan = context.scan(table, grouping);
-        List<String> faulty = rules.stream()
-                .map(rule -> scan.let(0, faultOf(rule)) + " IS NOT NULL")
-                .toList();
-        List<Integer> byColumn = faulty.stream().map(scan::countIf).toList();
+        List<String> faults =
+                rules.stream().map(rule -> scan.let(0, faultOf(rule))).toList();
+        List<Integer> byColumn =
+                faults.stream().map(fault -> scan.add("count", fault)).toList();
         int total = scan.count();
-        int bad = scan.countIf(unmet + " OR " + SqlLists.any(faulty));
+        int bad = scan.countIf(SqlLists.any(SqlLists.concat(
+                unmet.equals("false") ? List.of() : List.of(unmet),
+                faults.stream()
+                        .filter(fault -> !SharedScan.isNull(fault))
+                        .map(fault -> fault + " IS NOT NULL")
+                        .toList())));
         int unmetRows = scan.countIf(unmet);
         return () -> scan.read((group, row) -> {
             Metrics columns = new Metrics();
