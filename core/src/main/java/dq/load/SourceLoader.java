@@ -1,5 +1,6 @@
 package dq.load;
 
+import dq.Cores;
 import dq.RunException;
 import dq.ScratchFolder;
 import dq.Words;
@@ -79,7 +80,8 @@ public final class SourceLoader {
         SourceLoader loader = new SourceLoader(
                 request, (malformedRecord, positions) -> outputs.malformed().accept(malformedRecord.at(positions)));
         try (ScratchFolder scratch = outputs.scratch().child()) {
-            SpoolRowWriter rows = loader.read(splits, database, outputs.scratch(), scratch, outputs.inFiles());
+            SpoolRowWriter rows =
+                    Cores.occupy(() -> loader.read(splits, database, outputs.scratch(), scratch, outputs.inFiles()));
             String stored = rows.store();
             long count = rows.rowsIn(stored);
             loader.totals.addRows(rows.rowsRead(count));
@@ -101,7 +103,7 @@ public final class SourceLoader {
             ToLongFunction<Export> export) {
         SourceLoader loader =
                 new SourceLoader(request, (malformedRecord, positions) -> rejected.accept(malformedRecord));
-        SpoolRowWriter rows = loader.read(List.of(split), database, scratch, scratch, null);
+        SpoolRowWriter rows = Cores.occupy(() -> loader.read(List.of(split), database, scratch, scratch, null));
         long count = rows.finish(
                 query -> export.applyAsLong(new Export(query, loader.summary().fields())));
         loader.totals.addRows(rows.rowsRead(count));

@@ -2,6 +2,7 @@ package dq.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import dq.Cores;
 import dq.UsageException;
 import dq.connector.SourceConfig;
 import dq.engine.Engine;
@@ -124,7 +125,7 @@ final class WindowMeasurer {
                     .sources()
                     .forEach(source -> catalog.add(
                             requireNonNull(tables.get(source.name())), source.transforms(), context.selection(source)));
-            List<MeasureResult> measures = evaluate(runner, catalog);
+            List<MeasureResult> measures = Cores.occupy(() -> evaluate(runner, catalog));
             measuredBefore = true;
             return TrendEvaluator.judge(
                     context.job(),

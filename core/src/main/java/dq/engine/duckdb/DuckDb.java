@@ -1,5 +1,6 @@
 package dq.engine.duckdb;
 
+import dq.Cores;
 import dq.RunException;
 import dq.ScratchFolder;
 import dq.Tasks;
@@ -64,9 +65,7 @@ public final class DuckDb implements Engine {
      */
     public DuckDb(ScratchFolder scratch, OptionalLong memory) {
         this.memory = memory;
-        threads = Math.min(
-                Runtime.getRuntime().availableProcessors(),
-                Math.max(1, memory.orElse(Long.MAX_VALUE) / MEMORY_PER_THREAD));
+        threads = Math.min(Cores.COUNT, Math.max(1, memory.orElse(Long.MAX_VALUE) / MEMORY_PER_THREAD));
         Properties settings = new Properties();
         settings.put("threads", Long.toString(threads));
         settings.put("temp_directory", scratch.newPath("spill").toString());

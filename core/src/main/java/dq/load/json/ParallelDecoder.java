@@ -2,6 +2,7 @@ package dq.load.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dq.Cores;
 import dq.Tasks;
 import dq.io.RecordReader;
 import dq.io.Utf8;
@@ -14,17 +15,17 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes one source's JSON records from the thread that reads them, decodes them on all cores, and writes the rows to
+ * Takes one source's JSON records from the thread that reads them, decodes them on the free cores, and writes the rows to
  * the spool. Only a few blocks of records are in memory at a time, so adding waits while the decoders are behind.
  */
 public final class ParallelDecoder {
     public static final long NO_TIME = -1;
 
-    private static final int CORES = Runtime.getRuntime().availableProcessors();
-    private static final ExecutorService DECODERS = Tasks.pool("decode", CORES);
+    private static final ExecutorService DECODERS = Tasks.pool("decode", Cores.COUNT);
 
     /** Takes a record that could not be decoded. */
     public interface Rejecter {
@@ -91,13 +92,24 @@ public final class ParallelDecoder {
 
     private void submit() {
         JsonDecoder full = spare == null ? new JsonDecoder(fields, block, new RowBuffer(fields, block.size())) : spare;
-        decoding.add(DECODERS.submit(
+        FutureTask<JsonDecoder> task = new FutureTask<>(
                 () -> {
                     full.block.checkEncoding();
                     full.decode();
                 },
-                full));
-        spare = decoding.size() > Math.min(CORES + 1, 16) ? collect() : null;
+                full);
+        decoding.add(task);
+        if (Cores.allBusy()) {
+            // Another thread would have to wait for a core, and the block would leave the cache meanwhile.
+            task.run();
+            while (decoding.size() > 1) {
+                collect().block.release();
+            }
+            spare = collect();
+        } else {
+            DECODERS.execute(task);
+            spare = decoding.size() > Math.min(Cores.COUNT + 1, 16) ? collect() : null;
+        }
         block = spare == null ? RecordBlock.empty() : spare.block;
     }
 
