@@ -76,6 +76,8 @@ public final class DuckDb implements Engine {
         // It caches nothing for local files, yet keeps 1 KB per file ever read, so a stream's memory would grow.
         settings.put("enable_external_file_cache", "false");
         settings.put(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+        // The files are local, so a short queue keeps the threads busy. The default may hold a whole file in memory.
+        settings.put("read_ahead_depth", Long.toString(Math.max(1, threads / 2)));
         // These two take time by the square of a table's columns, and dq's queries run no faster for them.
         settings.put("disabled_optimizers", "projection_placement,projection_pullup");
         memory.ifPresent(bytes -> settings.put("memory_limit", bytes + "B"));
