@@ -72,8 +72,6 @@ final class WindowReporter implements AutoCloseable {
     private final ExecutorService saving = Tasks.pool("save", 1);
     private final Deque<Future<?>> pending = new ArrayDeque<>();
 
-    private Future<?> lastLoad = CompletableFuture.completedFuture(null);
-
     /** The checkpoint as it will be once the steps so far are saved. Only the measuring thread uses it. */
     private @Nullable Checkpoint latest;
 
@@ -95,9 +93,9 @@ final class WindowReporter implements AutoCloseable {
 
     /** Queues a window. It first waits for the one before to be loaded, since a window is in the heap until then. */
     void window(Closed closed) {
-        Tasks.await(lastLoad);
+        Tasks.await(loading.submit(() -> {}));
         Future<Set<String>> loaded = loading.submit(() -> load(closed.windowInputs()));
-        lastLoad = loaded;
+
         inTurn(before -> {
             Set<String> warnings = Tasks.await(loaded);
             PairedRows pairedRows = new PairedRows(

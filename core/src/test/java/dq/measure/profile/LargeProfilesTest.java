@@ -64,6 +64,18 @@ class LargeProfilesTest extends InWorkspace {
     }
 
     @Test
+    void theCommonestOfShuffledIdsAreTheFirstAsText() {
+        work.file(
+                "a.csv",
+                IntStream.range(0, 200)
+                        .mapToObj(row -> (row * 37 % 200 + 1) + "\n")
+                        .collect(joining("", "id\n", "")));
+        JsonNode top = work.measure("a.csv", "type: profiling").at("/metrics/columns/id/top");
+        assertThat(top.findValuesAsText("value")).containsExactly("1", "10", "100", "101", "102");
+        assertThat(top.findValuesAsText("count")).containsOnly("1");
+    }
+
+    @Test
     void aGroupOfLongIntegersKeepsItsSpreadBesideOneOfFractions() {
         work.file(
                 "a.csv",
