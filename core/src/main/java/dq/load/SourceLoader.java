@@ -80,8 +80,7 @@ public final class SourceLoader {
         SourceLoader loader = new SourceLoader(
                 request, (malformedRecord, positions) -> outputs.malformed().accept(malformedRecord.at(positions)));
         try (ScratchFolder scratch = outputs.scratch().child()) {
-            SpoolRowWriter rows =
-                    Cores.occupy(() -> loader.read(splits, database, outputs.scratch(), scratch, outputs.inFiles()));
+            SpoolRowWriter rows = loader.read(splits, database, outputs.scratch(), scratch, outputs.inFiles());
             String stored = rows.store();
             long count = rows.rowsIn(stored);
             loader.totals.addRows(rows.rowsRead(count));
@@ -103,7 +102,7 @@ public final class SourceLoader {
             ToLongFunction<Export> export) {
         SourceLoader loader =
                 new SourceLoader(request, (malformedRecord, positions) -> rejected.accept(malformedRecord));
-        SpoolRowWriter rows = Cores.occupy(() -> loader.read(List.of(split), database, scratch, scratch, null));
+        SpoolRowWriter rows = loader.read(List.of(split), database, scratch, scratch, null);
         long count = rows.finish(
                 query -> export.applyAsLong(new Export(query, loader.summary().fields())));
         loader.totals.addRows(rows.rowsRead(count));
@@ -120,6 +119,10 @@ public final class SourceLoader {
             ScratchFolder scratch,
             @Nullable RecordsInFiles inFiles) {
         SpoolRowWriter rows = new SpoolRowWriter(request, schema, totals, database, spooled, scratch, inFiles);
+        return Cores.occupy(() -> read(splits, rows));
+    }
+
+    private SpoolRowWriter read(List<Split> splits, SpoolRowWriter rows) {
         long total = splits.stream().mapToLong(Split::bytes).sum();
         long done = 0;
         for (Split split : splits) {

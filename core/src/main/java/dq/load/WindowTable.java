@@ -47,7 +47,6 @@ public final class WindowTable extends LoadedTable {
     private final View view;
     private final SourceSchema schema;
     private final PaneUnion union;
-
     private final LongSupplier counter;
 
     /** It takes a query to count the margin's rows, and few measures ask. */
@@ -58,7 +57,6 @@ public final class WindowTable extends LoadedTable {
         schema = loader.schema();
         this.union = union;
         this.view = view;
-
         this.counter = counter;
     }
 
@@ -68,7 +66,6 @@ public final class WindowTable extends LoadedTable {
         view.own().forEach(pane -> union.add(pane, "false", "true"));
         String inReach = "%1$s >= %2$s AND %1$s < %3$s".formatted(TIME, reach.start(), reach.endExclusive());
         margin.forEach(pane -> union.add(pane, "true", inReach));
-
         LongSupplier marginRows = () -> margin.isEmpty() || reach.equals(ALWAYS)
                 ? rowsIn(margin)
                 : view.engine()

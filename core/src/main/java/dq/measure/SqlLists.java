@@ -45,10 +45,13 @@ public final class SqlLists {
 
     /** Returns a condition that is true if any of them is. It may be false where OR would give null. */
     public static String any(List<String> conditions) {
-        if (conditions.size() > MANY) {
-            return "greatest(" + list(conditions) + ")";
+        List<String> possible = conditions.stream()
+                .filter(condition -> !condition.equals("false"))
+                .toList();
+        if (possible.size() > MANY) {
+            return "greatest(" + list(possible) + ")";
         }
-        return conditions.isEmpty() ? "false" : grouped(String.join(" OR ", conditions));
+        return possible.isEmpty() ? "false" : grouped(String.join(" OR ", possible));
     }
 
     /** Returns expressions that group rows as these texts do: the texts themselves, or one list of them. */

@@ -95,7 +95,6 @@ final class WindowReporter implements AutoCloseable {
     void window(Closed closed) {
         Tasks.await(loading.submit(() -> {}));
         Future<Set<String>> loaded = loading.submit(() -> load(closed.windowInputs()));
-
         inTurn(before -> {
             Set<String> warnings = Tasks.await(loaded);
             PairedRows pairedRows = new PairedRows(
@@ -187,7 +186,6 @@ final class WindowReporter implements AutoCloseable {
             }
             Step step = next.apply(latest == null ? checkpointStore.current() : latest);
             latest = step.checkpoint();
-
             return step;
         });
         pending.add(saving.submit(() -> {
@@ -198,7 +196,6 @@ final class WindowReporter implements AutoCloseable {
     }
 
     private void commit(Step step) {
-
         Report report = step.report();
         if (report == null) {
             checkpointStore.save(step.checkpoint());

@@ -109,9 +109,7 @@ final class RowMatcher {
                 .map(side::of)
                 .map(column -> table.find(column.name()).orElse(column))
                 .toList();
-        List<String> forms = rows.key.stream()
-                .map(pair -> pair.form(side, column -> column, context.dialect))
-                .toList();
+        List<String> forms = keyForms(side);
         List<String> keys = IntStream.range(0, own.size())
                 .mapToObj(i -> nulls.form(forms.get(i), own.get(i), side, context.dialect))
                 .toList();
@@ -120,6 +118,13 @@ final class RowMatcher {
                         Table.ID,
                         SqlLists.more(SqlLists.concat(candidates.precedence(), SqlLists.aliased(keys, "k"))),
                         side == Side.SOURCE ? nulls.sought(table, own, context.dialect) : table.relation());
+    }
+
+    /** Returns SQL for the comparable form of each key column on one side. */
+    private List<String> keyForms(Side side) {
+        return rows.key.stream()
+                .map(pair -> pair.form(side, column -> column, context.dialect))
+                .toList();
     }
 
     /** Pairs the rows. */
@@ -235,19 +240,12 @@ final class RowMatcher {
     private Optional<Findings> ifKeysUnique(CandidateRows.Selection target, BinaryOperator<String> byKey) {
         if (sourceKey.isEmpty()
                 || rows.deletes
-                || DuplicateKeyFilter.in(
-                                context,
-                                tables.source,
-                                rows.key.stream()
-                                        .map(pair -> pair.form(Side.SOURCE, column -> column, context.dialect))
-                                        .toList())
+                || DuplicateKeyFilter.in(context, tables.source, keyForms(Side.SOURCE))
                         .any()) {
             return Optional.empty();
         }
         Findings found = joinOfUniqueKeys(target.relation(), byKey);
-        if (rows.key.stream()
-                .anyMatch(
-                        pair -> tables.target.knownUnique(pair.form(Side.TARGET, column -> column, context.dialect)))) {
+        if (DuplicateKeyFilter.knownUnique(context, tables.target, keyForms(Side.TARGET))) {
             return Optional.of(found);
         }
         long[] unpaired = new long[2];

@@ -45,7 +45,6 @@ final class ColumnProfile {
     private final int latest;
     private final int missed;
     private final int missedExample;
-
     private final List<Integer> least;
 
     /** Plans the metrics. {@code unique} says that the scan has no groups, and that all values are known to differ. */

@@ -67,11 +67,11 @@ final class Frequencies {
                 .flatMap(row -> profile.least(row).stream())
                 .map(value -> new Frequency(present, value, 1))
                 .toList();
+        Map<Group, List<Frequency>> common = least.isEmpty() || present <= FEW
+                ? commonest(context, table, grouping, profile.column, present, profiles.size())
+                : Map.of(Group.WHOLE, least);
         Map<Frequency, Metric> listed = new HashMap<>();
-        (least.isEmpty() || present <= FEW
-                        ? commonest(context, table, grouping, profile.column, present, profiles.size())
-                        : Map.of(Group.WHOLE, least))
-                .forEach((group, rows) -> put(requireNonNull(profiles.get(group)), profile.column, rows, listed));
+        common.forEach((group, rows) -> put(requireNonNull(profiles.get(group)), profile.column, rows, listed));
     }
 
     /** Queries each group's commonest values. The column has {@code present} values in all. */

@@ -183,7 +183,6 @@ final class Moments {
      * passed as one JSON text, because a long VALUES list takes far more time and memory to plan.
      */
     private static String relation(Map<Group, List<String>> numbers, Grouping grouping, Dialect dialect) {
-
         List<String> names = SqlLists.concat(SqlLists.names("n", 2), grouping.names());
         String rows = numbers.entrySet().stream()
                 .map(group -> Json.objectOf(

@@ -111,7 +111,7 @@ final class RowCheck implements BoundMeasure {
                 faults.stream().map(fault -> scan.add("count", fault)).toList();
         int total = scan.count();
         int bad = scan.countIf(SqlLists.any(SqlLists.concat(
-                unmet.equals("false") ? List.of() : List.of(unmet),
+                List.of(unmet),
                 faults.stream()
                         .filter(fault -> !SharedScan.isNull(fault))
                         .map(fault -> fault + " IS NOT NULL")
