@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -20,6 +21,7 @@ class LongBacklogTest {
     private static final String CLEAN = "1500 0 0 0";
 
     private final StreamFixture stream = new StreamFixture("");
+    private String maxWait = "4m";
 
     @AfterEach
     void close() {
@@ -52,8 +54,8 @@ class LongBacklogTest {
 
     private List<String> run(String measures, String paths, int windows) {
         stream.rules =
-                "{name: j, sources: {s: 'kafka:s', t: 'kafka:t'}, measures: [%s], stream: {window: 1m, wait-for: g, max-wait: 4m}}"
-                        .formatted(measures);
+                "{name: j, sources: {s: 'kafka:s', t: 'kafka:t'}, measures: [%s], stream: {window: 1m, wait-for: g, max-wait: %s}}"
+                        .formatted(measures, maxWait);
         List<String> results = stream.run(60 * windows + 10, paths);
         assertThat(results).hasSize(windows);
         return results;
@@ -78,13 +80,25 @@ class LongBacklogTest {
         assertThat(readAtFirstResult()).isLessThan(RECORDS / 3);
     }
 
+    /** The later panes are indexed while the look-ahead ends among them, and searched again once it has moved on. */
     @Test
-    void aCopyAtTheEndOfTheBacklogIsFoundAndALostRecordIsMissing() {
+    void aSlowPipelinesCopiesAreFoundInThePanesWhereTheLookAheadFirstEnded() {
+        maxWait = "20m";
+        pipeline(180, LongBacklogTest::record, LongBacklogTest::record);
+        assertThat(run(ACCURACY.formatted(""), COUNTS, 24)).containsOnly(CLEAN);
+        assertThat(readAtFirstResult()).isLessThan(RECORDS);
+    }
+
+    @ParameterizedTest(name = "live: {0}")
+    @ValueSource(booleans = {false, true})
+    @Timeout(60)
+    void aCopyAtTheEndOfTheBacklogIsFoundAndALostRecordIsMissing(boolean live) {
+        stream.liveResults = live ? 8 : 0;
         pipeline(1, LongBacklogTest::record, id -> id == 1600 || id == 3100 ? null : record(id));
         // This copy keeps its original's time, so it would be late if its window were closed.
         stream.add("t", 0, timeOf(1600), record(1600));
         List<String> results = run(ACCURACY.formatted(""), COUNTS);
-        assertThat(results.subList(0, 4)).containsExactly(CLEAN, CLEAN, "1499 0 1 0", CLEAN);
+        assertThat(results).containsExactly(CLEAN, CLEAN, "1499 0 1 0", CLEAN, CLEAN, CLEAN, CLEAN, CLEAN);
     }
 
     @Test

@@ -53,6 +53,9 @@ final class StreamFixture implements AutoCloseable {
     private final Map<String, Long> read = new ConcurrentHashMap<>();
     private final Map<String, List<List<ConsumerRecord<byte[], byte[]>>>> topics = new HashMap<>();
     private final AtomicInteger untilCrash = new AtomicInteger(-1);
+    /** If it is positive, a run is live, and is stopped once it has given so many results. */
+    int liveResults;
+
     String rules;
 
     StreamFixture(String rules) {
@@ -113,14 +116,15 @@ final class StreamFixture implements AutoCloseable {
                 true,
                 null);
         List<String> results = new ArrayList<>();
+        StopSignal stop = new StopSignal();
         try (ScratchFolder scratch = ScratchFolder.create()) {
             StreamContext context = StreamContext.of(work.job(rules), options, scratch);
             StreamRun.run(
                     context,
                     mortal(FolderStore.open(context.plan().checkpoint())),
-                    ReadLimit.PRESENT_END,
-                    new StopSignal(),
-                    listener(results),
+                    liveResults > 0 ? ReadLimit.FOR_EVER : ReadLimit.PRESENT_END,
+                    stop,
+                    listener(results, stop),
                     source -> new MemoryTap(((Address.Topic) source.address()).name()));
         } catch (Crash died) {
             notices.add("crashed");
@@ -130,12 +134,15 @@ final class StreamFixture implements AutoCloseable {
         return results;
     }
 
-    private StreamListener listener(List<String> results) {
+    private StreamListener listener(List<String> results, StopSignal stop) {
         return new StreamListener() {
             @Override
             public void result(Result result) {
                 results.add(ResultJson.of(result));
                 readAtEachResult.add(Map.copyOf(read));
+                if (results.size() == liveResults) {
+                    stop.request();
+                }
                 step();
             }
 

@@ -27,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -201,17 +200,18 @@ public final class Accuracy implements Measure {
                     .rows;
             String keys = "(SELECT hashed FROM %s UNION ALL SELECT hashed FROM %s)"
                     .formatted(rows.keyHashes(sources, Side.SOURCE), rows.keyHashes(targets, Side.TARGET));
-            BiFunction<Side, UnaryOperator<Table>, Table> narrowed =
-                    (side, widen) -> context.carryover.paneIndexes.narrowed(
-                            context.engine,
-                            new PaneIndexes.Owner(name, side, rows.keyTypes()),
-                            side == Side.SOURCE ? sources : targets,
-                            some -> rows.keyHashes(widen.apply(some), side),
-                            keys);
+            // An index serves later windows too, so it has every row of its panes, and not only this window's
+            // counterparts.
+            Function<Side, Table> narrowed = side -> context.carryover.paneIndexes.narrowed(
+                    context.engine,
+                    new PaneIndexes.Owner(name, side, rows.keyTypes()),
+                    side == Side.SOURCE ? sources : targets,
+                    some -> rows.keyHashes(some.withUnmeasured(), side),
+                    keys);
             RowMatcher near = matcher(
                     table,
-                    narrowed.apply(Side.TARGET, Table::withCounterparts),
-                    () -> narrowed.apply(Side.SOURCE, Table::withUnmeasured).withUnmeasured(),
+                    narrowed.apply(Side.TARGET),
+                    () -> narrowed.apply(Side.SOURCE).withUnmeasured(),
                     context);
             if (near.rows.keyTypes().equals(rows.keyTypes())) {
                 return near;
