@@ -26,7 +26,7 @@ import dq.result.Summary;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -167,6 +167,7 @@ public final class Profiling implements Measure {
 
         private Map<NestedFields.Field, Map<Group, Metrics>> describeStacked(Grouping grouping, int groups) {
             Map<NestedFields.Field, Map<Group, Metrics>> described = new HashMap<>();
+            Map<NestedFields.Field, Runnable> warnings = new HashMap<>();
             for (StackedColumns stack : StackedColumns.of(fields.all(), grouping, groups, context.dialect)) {
                 NestedFields.Field stacked = stack.field();
                 SharedScan scan = new SharedScan(context.engine, stacked.table().relation(), stacked.by());
@@ -177,9 +178,14 @@ public final class Profiling implements Measure {
                                 .computeIfAbsent(stack.memberOf(group), first -> new HashMap<>())
                                 .put(group.outer(), metrics));
                 if (grouping.isWhole()) {
-                    new TreeMap<>(scan.rows()).forEach((group, row) -> warn(profile, row, stack.memberOf(group)));
+                    scan.rows().forEach((group, row) -> {
+                        NestedFields.Field field = stack.memberOf(group);
+                        warnings.put(field, () -> warn(profile, row, field));
+                    });
                 }
             }
+            // The warnings come in the order of the columns, and not of the stacks.
+            fields.all().stream().map(warnings::get).filter(Objects::nonNull).forEach(Runnable::run);
             return described;
         }
 

@@ -49,6 +49,17 @@ class LargeProfilesTest extends InWorkspace {
                         .isEqualTo(narrow.findValues(column)));
     }
 
+    @Test
+    void aWideTablesWarningsComeInTheOrderOfItsColumns() {
+        work.file(
+                "a.jsonl",
+                IntStream.rangeClosed(0, StackedColumns.FEW)
+                        .mapToObj(column -> "\"c" + column + "\":" + (column < 3 ? "\"$" + column + "\"" : "1"))
+                        .collect(joining(",", "{", "}\n")));
+        JsonNode result = work.run("{sources: {s: {from: a.jsonl, types: {c1: int}}}, measures: [{type: profiling}]}");
+        assertThat(result.get("warnings").toString()).containsSubsequence("$0", "$1", "$2");
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {3, 50, 51, 200})
     void aColumnThatIsKnownToBeUniqueIsProfiledAsAnyOther(int rows) {
