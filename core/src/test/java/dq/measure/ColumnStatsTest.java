@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dq.Workspace;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.junit.jupiter.api.Test;
 
 /** The shortcuts that a column's content allows must change no answer. */
 class ColumnStatsTest {
@@ -80,12 +84,67 @@ class ColumnStatsTest {
     void aGroupMeasuresTheSameBesideAValueThatAllowsNoShortcut(@ForAll("columns") List<String> values) {
         String rows = values.stream()
                 .map(value -> "{\"g\":1,\"v\":\"" + value + "\"}\n")
-                .collect(joining());
+                .collect(joining("", "", "{\"g\":1,\"v\":null}\n"));
         try (Workspace work = new Workspace().file("a.jsonl", rows).file("b.jsonl", rows + SPOILERS)) {
             assertThat(firstGroups(work.run(RULES.formatted("a.jsonl"))))
                     .hasSize(8)
                     .isEqualTo(firstGroups(work.run(RULES.formatted("b.jsonl"))));
         }
+    }
+
+    /** Each value is compared with itself and with the next one, in a target whose content allows no shortcut. */
+    @Property(seed = "5", tries = 40)
+    void aDeclaredTypeComparesTheSameBesideAValueThatAllowsNoShortcut(
+            @ForAll("columns") List<String> values, @ForAll("types") String type) {
+        List<String> cells = Stream.concat(Stream.of("null"), values.stream().map(value -> '"' + value + '"'))
+                .toList();
+        IntFunction<String> shifted = by -> IntStream.range(0, cells.size())
+                .mapToObj(id -> "{\"id\":%s,\"g\":1,\"v\":%s}\n".formatted(id, cells.get((id + by) % cells.size())))
+                .collect(joining());
+        String rules = """
+            sources: {s: {from: %s, types: {v: '%s'}}, same: b.jsonl, next: c.jsonl}
+            measures:
+            - {type: accuracy, source: s, target: same, key: [g, id], by: [g]}
+            - {name: next, type: accuracy, source: s, target: next, key: [g, id], by: [g]}
+            - {type: duplication, source: s, columns: [v], by: [g]}
+            - {type: profiling, source: s, columns: [v], by: [g]}
+            - {type: completeness, source: s, columns: [v], by: [g]}
+            """;
+        try (Workspace work = new Workspace()
+                .file("a.jsonl", shifted.apply(0))
+                .file("b.jsonl", shifted.apply(0) + SPOILERS)
+                .file("c.jsonl", shifted.apply(1) + SPOILERS)) {
+            assertThat(firstGroups(work.run(rules.formatted("a.jsonl", type))))
+                    .hasSize(5)
+                    .isEqualTo(firstGroups(work.run(rules.formatted("b.jsonl", type))));
+        }
+    }
+
+    @Test
+    void aNullIsNotZeroInAColumnWhoseValuesAllFitItsDecimalType() {
+        try (Workspace work =
+                new Workspace().file("s.csv", "id,v\n1,\n2,1.50\n3,0\n").file("t.csv", "id,v\n1,0.00\n2,1.5\n3,\n")) {
+            JsonNode result = work.run("""
+                sources: {s: {from: s.csv, types: {v: 'decimal(10,2)'}}, t: t.csv}
+                measures: [{type: accuracy, source: s, target: t, key: [id]}]
+                """);
+            assertThat(result.at("/measures/0/metrics/changed").asInt()).isEqualTo(2);
+        }
+    }
+
+    @Provide
+    Arbitrary<String> types() {
+        return Arbitraries.of(
+                "int",
+                "bigint",
+                "double",
+                "decimal(28,10)",
+                "decimal(4,2)",
+                "boolean",
+                "timestamp",
+                "date",
+                "string",
+                "json");
     }
 
     private static List<String> firstGroups(JsonNode result) {

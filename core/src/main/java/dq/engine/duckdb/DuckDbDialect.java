@@ -110,7 +110,7 @@ final class DuckDbDialect implements Dialect {
             case DECIMAL -> ifFits(text, type, """
                     CASE WHEN regexp_matches(%1$s, '[1-9]')
                          THEN regexp_replace(%1$s, '^(?:\\+|(-))?0*([0-9]*)(?:(\\.[0-9]*[1-9])0*|\\.0*)?$', '\\1\\2\\3')
-                         ELSE '0' END""".formatted(text));
+                         WHEN %1$s IS NOT NULL THEN '0' END""".formatted(text));
             // The prefixes keep an instant distinct from a text that happens to have the same digits.
             case TIME ->
                 "coalesce('i' || %s, 't' || %s)".formatted(instant(text, ((ColumnType.Time) type).format()), text);
