@@ -5,6 +5,7 @@ import dq.value.TimeFormat;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,9 +13,21 @@ import org.jspecify.annotations.Nullable;
  * named {@code text} is a SQL expression for a value's text, and may be evaluated more than once.
  */
 public interface Dialect {
+    /** Matches what {@link #nullOf} returns. */
+    Pattern NULL = Pattern.compile("CAST\\(NULL AS \\w+(\\([\\d, ]+\\))?\\)");
     /** Returns a dialect for this column only, which may omit checks that the column's statistics make needless. */
     default Dialect on(Column column) {
         return this;
+    }
+
+    /** Returns a null of a type. A conversion that no value of the column can pass should return this. */
+    static String nullOf(String type) {
+        return "CAST(NULL AS " + type + ")";
+    }
+
+    /** Returns whether an expression is {@link #nullOf} or a column that is absent, so that a query can leave it out. */
+    static boolean isNull(String expression) {
+        return expression.equals(Table.NOTHING) || NULL.matcher(expression).matches();
     }
 
     NestedSql nesting();

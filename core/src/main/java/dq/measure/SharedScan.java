@@ -2,9 +2,9 @@ package dq.measure;
 
 import dq.RunException;
 import dq.Words;
+import dq.engine.Dialect;
 import dq.engine.Engine;
 import dq.engine.Row;
-import dq.engine.Table;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 public final class SharedScan {
     public static final int MAX_GROUPS = 100_000;
     private static final Pattern NAME = Pattern.compile("e\\d+_\\d+");
-    /** What a dialect gives for a conversion that no value of the column can pass. */
-    private static final Pattern NULL = Pattern.compile("NULL::\\w+|CAST\\(NULL AS \\w+\\)|" + Table.NOTHING);
 
     private final Engine engine;
     private final String relation;
@@ -41,7 +39,7 @@ public final class SharedScan {
 
     /** Returns an alias for an expression, which is then computed once per row. It may use earlier stages' aliases. */
     public String let(int stage, String expression) {
-        if (isNull(expression)) {
+        if (Dialect.isNull(expression)) {
             return expression;
         }
         while (stages.size() <= stage) {
@@ -63,14 +61,9 @@ public final class SharedScan {
 
     /** Adds {@code count}, {@code min}, {@code max} or {@code sum} of a value. Of a constant null, it computes nothing. */
     public int add(String function, String value) {
-        return isNull(value)
-                ? constant(function.equals("count") ? "0" : "CAST(NULL AS BIGINT)")
+        return Dialect.isNull(value)
+                ? constant(function.equals("count") ? "0" : Dialect.nullOf("BIGINT"))
                 : add(function + "(" + value + ")");
-    }
-
-    /** Returns whether an expression is plainly null in every row. */
-    public static boolean isNull(String expression) {
-        return NULL.matcher(expression).matches();
     }
 
     private int constant(String value) {

@@ -190,7 +190,7 @@ final class DuckDbDialect implements Dialect {
     public String integer(String text) {
         if (stats.scale() > 0) {
             return original(text, "DECIMAL.*").isPresent()
-                    ? "NULL::BIGINT"
+                    ? Dialect.nullOf("BIGINT")
                     : "(CASE WHEN NOT contains(%1$s, '.') THEN %1$s::BIGINT END)".formatted(text);
         }
         return ifNumeric(text, "BIGINT", "[+-]?[0-9]+", "try_cast(" + text + " AS BIGINT)");
@@ -220,7 +220,7 @@ final class DuckDbDialect implements Dialect {
         if (stats.plain()) {
             // DuckDB may round a longer DECIMAL to another double than it does the same digits in a text.
             String exact = original(text, fitsDoubles() ? ".*" : ".*INT.*").orElse(text);
-            return "CAST(%s AS %s)".formatted(stats.all(Fact.WORD) ? "NULL" : exact, type);
+            return stats.all(Fact.WORD) ? Dialect.nullOf(type) : "CAST(%s AS %s)".formatted(exact, type);
         }
         return "(CASE WHEN %s >= ':' THEN NULL WHEN %s THEN %s END)".formatted(text, matches(text, pattern), value);
     }
@@ -232,7 +232,7 @@ final class DuckDbDialect implements Dialect {
             return exact;
         }
         if (stats.plain()) {
-            return "NULL::HUGEINT";
+            return Dialect.nullOf("HUGEINT");
         }
         if (areTimestamps(format)) {
             return "(epoch_us(CAST(%s AS TIMESTAMP))::HUGEINT * 1000)".formatted(text);

@@ -41,7 +41,7 @@ final class NumberStats {
         }
 
         private static int add(SharedScan scan, String function, String value, UnaryOperator<String> aggregate) {
-            return SharedScan.isNull(value) ? scan.add(function, value) : scan.add(aggregate.apply(function));
+            return Dialect.isNull(value) ? scan.add(function, value) : scan.add(aggregate.apply(function));
         }
     }
 

@@ -6,6 +6,7 @@ import dq.Words;
 import dq.config.MetricNames;
 import dq.engine.BadRowsQuery;
 import dq.engine.Column;
+import dq.engine.Dialect;
 import dq.engine.Row;
 import dq.engine.Table;
 import dq.measure.BoundMeasure;
@@ -99,7 +100,7 @@ final class RowCheck implements BoundMeasure {
                 cases.append(" WHEN ").append(found).append(" THEN ").append(i);
             }
         }
-        return cases.isEmpty() ? "CAST(NULL AS INT)" : "CASE" + cases + " END";
+        return cases.isEmpty() ? Dialect.nullOf("INT") : "CASE" + cases + " END";
     }
 
     @Override
@@ -113,7 +114,7 @@ final class RowCheck implements BoundMeasure {
         int bad = scan.countIf(SqlLists.any(SqlLists.concat(
                 List.of(unmet),
                 faults.stream()
-                        .filter(fault -> !SharedScan.isNull(fault))
+                        .filter(fault -> !Dialect.isNull(fault))
                         .map(fault -> fault + " IS NOT NULL")
                         .toList())));
         int unmetRows = scan.countIf(unmet);

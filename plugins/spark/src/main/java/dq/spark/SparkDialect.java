@@ -104,7 +104,7 @@ final class SparkDialect implements Dialect {
     }
 
     private String plainly(String text, String type) {
-        return "CAST(%s AS %s)".formatted(stats.all(Fact.WORD) ? "NULL" : text, type);
+        return stats.all(Fact.WORD) ? Dialect.nullOf(type) : "CAST(%s AS %s)".formatted(text, type);
     }
 
     @Override
@@ -125,7 +125,7 @@ final class SparkDialect implements Dialect {
     @Override
     public String instant(String text, TimeFormat format) {
         return stats.plain() && format.isDefault()
-                ? "CAST(NULL AS DECIMAL(28, 0))"
+                ? Dialect.nullOf("DECIMAL(28, 0)")
                 : udfs.ofText(
                         List.of("instant", format),
                         DataTypes.createDecimalType(28, 0),
