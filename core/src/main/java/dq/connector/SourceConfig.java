@@ -167,6 +167,7 @@ public final class SourceConfig {
                 topic != null && topic.keepsLatestPerKey() && !(streamed && isWindowed()),
                 transforms.where().isPresent(),
                 transforms.prepares(),
+                transforms.rowByRow(),
                 ChangeColumns.namesOperation(own),
                 streamed && topic != null && topic.time() != null);
     }

@@ -44,6 +44,11 @@ public final class Condition {
         return new Condition("true", place, Set.of());
     }
 
+    @Nullable
+    Expr treeIfParsed() {
+        return tree;
+    }
+
     Expr tree() {
         return requireNonNull(tree);
     }

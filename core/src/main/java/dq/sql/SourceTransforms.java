@@ -5,6 +5,9 @@ import dq.config.Section;
 import dq.engine.Projection;
 import dq.engine.Table;
 import dq.result.mask.Mask;
+import dq.sql.function.Functions;
+import dq.sql.parse.Expr;
+import dq.sql.parse.Select;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,6 +43,34 @@ public final class SourceTransforms {
 
     public boolean prepares() {
         return !steps.isEmpty();
+    }
+
+    /** Returns whether what the SQL does with a row is known to depend neither on other rows nor on the clock. */
+    public boolean rowByRow() {
+        return (where == null || rowByRow(where.treeIfParsed()))
+                && steps.stream().allMatch(step -> rowByRow(step.treeIfParsed()));
+    }
+
+    private static boolean rowByRow(@Nullable Select query) {
+        return query instanceof Select.Named
+                || (query instanceof Select.Block block
+                        && !block.distinct()
+                        && block.groups().isEmpty()
+                        && !block.tail().cuts()
+                        && block.from().size() == 1
+                        && block.from().get(0) instanceof Select.Joined from
+                        && rowByRow(from.query())
+                        && (block.where() == null || rowByRow(block.where()))
+                        && block.items().stream().allMatch(item -> rowByRow(item.value())));
+    }
+
+    private static boolean rowByRow(@Nullable Expr expression) {
+        return expression != null
+                && !expression.has(part -> part instanceof Expr.Aggregate
+                        || part instanceof Expr.Subquery
+                        || (part instanceof Expr.Call call
+                                && Functions.readsClock(
+                                        call.name(), call.children().size())));
     }
 
     /** Adds the columns that the filter and the queries need to the projection. */

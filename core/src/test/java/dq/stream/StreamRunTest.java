@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,38 @@ class StreamRunTest {
                 .stream()
                 .map(line -> Workspace.pick(Workspace.parse(line), paths))
                 .toList();
+    }
+
+    /** Writes one record a minute and its copy two minutes later, and runs a job whose margin is long enough to be indexed. */
+    private List<String> delayedCopies(String target, String accuracy, IntFunction<String> record) {
+        job("s: 'kafka:s', t: " + target, accuracy, ", grace: 12m");
+        for (int minute = 0; minute < 14; minute++) {
+            stream.add("s", 0, 60 * minute, record.apply(minute)).add("t", 0, 60 * minute + 120, record.apply(minute));
+        }
+        List<String> results = stream.run(3600, COUNTS);
+        assertThat(results).hasSize(16);
+        return results;
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'v':'x','id':%s}", "{'id':%s,'other':'x'}"})
+    void wholeRowsFindTheirCopiesAfterTheirFieldsHaveChanged(String later) {
+        assertThat(delayedCopies(
+                        "'kafka:t'",
+                        "{type: accuracy, source: s, target: t}",
+                        minute -> (minute < 2 ? "{'id':%s,'v':'x'}" : later).formatted(minute)))
+                .containsOnly("1 0 0 0", "0 0 0 0");
+    }
+
+    @Test
+    void aTargetsPrepareThatLooksAtOtherRowsIsWorkedOutForEachWindow() {
+        String firstOfEachId =
+                "select id from (select *, row_number() over (partition by id order by _timestamp) as nth from this) where nth = 1";
+        assertThat(delayedCopies(
+                        "{from: 'kafka:t', prepare: ['" + firstOfEachId + "']}",
+                        ACCURACY.formatted(""),
+                        minute -> "{'id':" + (minute == 6 ? 0 : minute) + "}"))
+                .containsOnly("1 0 0 0", "0 0 0 0");
     }
 
     @Test

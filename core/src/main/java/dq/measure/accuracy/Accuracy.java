@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -200,20 +201,22 @@ public final class Accuracy implements Measure {
                     .rows;
             String keys = "(SELECT hashed FROM %s UNION ALL SELECT hashed FROM %s)"
                     .formatted(rows.keyHashes(sources, Side.SOURCE), rows.keyHashes(targets, Side.TARGET));
-            // An index serves later windows too, so it has every row of its panes, and not only this window's
-            // counterparts.
-            Function<Side, Table> narrowed = side -> context.carryover.paneIndexes.narrowed(
-                    context.engine,
-                    new PaneIndexes.Owner(name, side, rows.keyTypes()),
-                    side == Side.SOURCE ? sources : targets,
-                    some -> rows.keyHashes(some.withUnmeasured(), side),
-                    keys);
+            // An index serves later windows too, so it has every row of its panes, and not only the counterparts.
+            BiFunction<Side, Table, Table> narrowed =
+                    (side, all) -> (side == Side.SOURCE ? changes.source() : changes.target()).rowByRow()
+                            ? context.carryover.paneIndexes.narrowed(
+                                    context.engine,
+                                    new PaneIndexes.Owner(name, side, rows.keyColumns()),
+                                    all,
+                                    some -> rows.keyHashes(some.withUnmeasured(), side),
+                                    keys)
+                            : all;
             RowMatcher near = matcher(
                     table,
-                    narrowed.apply(Side.TARGET),
-                    () -> narrowed.apply(Side.SOURCE).withUnmeasured(),
+                    narrowed.apply(Side.TARGET, targets),
+                    () -> narrowed.apply(Side.SOURCE, sources).withUnmeasured(),
                     context);
-            if (near.rows.keyTypes().equals(rows.keyTypes())) {
+            if (near.rows.keyColumns().equals(rows.keyColumns())) {
                 return near;
             }
         }

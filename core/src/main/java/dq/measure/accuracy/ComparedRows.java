@@ -9,12 +9,10 @@ import dq.engine.Dialect;
 import dq.engine.Table;
 import dq.measure.SqlLists;
 import dq.measure.accuracy.ColumnMapping.Pair;
-import dq.value.ColumnType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -108,11 +106,11 @@ final class ComparedRows {
                 .formatted(dialect.hash(keyNames), Table.TIME, reboundSide(table, side, List.of(Table.TIME)));
     }
 
-    /** Returns the types by which both sides' keys are compared. */
-    List<Optional<ColumnType>> keyTypes() {
+    /** Returns what {@link #keyHashes} depend on. Without a {@code key}, these are the columns that a window happens to have. */
+    List<PaneIndexes.KeyColumn> keyColumns() {
         return key.stream()
                 .flatMap(pair -> Stream.of(pair.source(), pair.target()))
-                .map(column -> Optional.ofNullable(column.type()))
+                .map(column -> new PaneIndexes.KeyColumn(column.name(), column.type()))
                 .toList();
     }
 

@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers which later panes of a stream hold which keys. Under {@code wait-for} a record's copy may be anywhere in the
@@ -21,12 +21,11 @@ public final class PaneIndexes {
     /** Up to this many later panes are quicker to search than to index. */
     static final int FEW = 8;
 
-    /**
-     * Identifies an index.
-     *
-     * @param types the types by which the key's columns are compared, on which the hashes depend
-     */
-    record Owner(String measure, Side side, List<Optional<ColumnType>> types) {}
+    /** A column of the key, with the type by which it is compared. */
+    record KeyColumn(String name, @Nullable ColumnType type) {}
+
+    /** Identifies an index. A window whose key differs needs another. */
+    record Owner(String measure, Side side, List<KeyColumn> key) {}
 
     /** A table of the hashes and times of some panes' rows. */
     private record Part(Owner owner, String relation, Set<Table.Pane> panes) {}
@@ -34,7 +33,8 @@ public final class PaneIndexes {
     private final List<Part> parts = new ArrayList<>();
 
     /**
-     * Returns the table with only those later panes that may hold one of the wanted keys.
+     * Returns the table with only those later panes that may hold one of the wanted keys. A pane's rows must be the same
+     * in every window, whichever other panes are there.
      *
      * @param hashes builds a relation with the key's hash, in the column "hashed", and the time of each of a table's later rows
      * @param wanted a relation with the column "hashed"

@@ -106,8 +106,7 @@ public final class ExprTranslator {
             throw new InvalidSqlException(name + " must be a whole item of SELECT, or follow LATERAL VIEW");
         } else if (Functions.OVER_ELEMENTS.contains(name)) {
             return overElements(call);
-        } else if (Functions.OF_NOW.contains(name)
-                || (name.equals("unix_timestamp") && call.children().isEmpty())) {
+        } else if (Functions.readsClock(name, call.children().size())) {
             TypedExpr now =
                     Casts.timestamp(TypedExpr.literal(BIGINT, Long.toString(TimePatterns.micros(translation.now))));
             return name.equals("unix_timestamp")

@@ -19,7 +19,7 @@ public final class Functions {
     /** {@link dq.sql.analyze.ExprTranslator} handles these two sets itself: they need a lambda or the run's time. */
     public static final Set<String> OVER_ELEMENTS = Set.of("exists", "forall", "filter", "transform");
 
-    public static final Set<String> OF_NOW = Set.of("now", "current_timestamp", "current_date");
+    private static final Set<String> OF_NOW = Set.of("now", "current_timestamp", "current_date");
 
     private static final Functions TABLE = new Functions();
 
@@ -78,5 +78,10 @@ public final class Functions {
             throw InvalidSqlException.unsupported(name + " with " + Words.count(arguments.size(), "argument"));
         }
         return entry.body().apply(new Arguments(name, arguments));
+    }
+
+    /** Returns whether a call with so many arguments gives the run's time. */
+    public static boolean readsClock(String name, int arguments) {
+        return OF_NOW.contains(name) || (name.equals("unix_timestamp") && arguments == 0);
     }
 }
