@@ -26,26 +26,22 @@ class WindowSumTest {
     private record Arrival(double at, String topic, int partition, double time, String value) {}
 
     /** Keys are unique. A counterpart is no earlier than its source, and everything arrives within the source's grace. */
-    private static List<Arrival> arrivals(Random randomFor) {
+    private static List<Arrival> arrivals(Random random) {
         List<Arrival> arrivals = new ArrayList<>();
         for (int id = 0; id < 60; id++) {
-            double time = randomFor.nextInt(40);
+            double time = random.nextInt(40);
             double room = Math.floor(time / 10) * 10 + 10 + 15 - time;
-            double later = time + randomFor.nextInt((int) room);
-            int fate = id < 2 ? 9 : randomFor.nextInt(10);
+            double later = time + random.nextInt((int) room);
+            int fate = id < 2 ? 9 : random.nextInt(10);
             if (fate != 0) {
                 arrivals.add(new Arrival(
-                        time + randomFor.nextDouble() * room,
-                        "s",
-                        randomFor.nextInt(2),
-                        time,
-                        "{'id':" + id + ",'v':1}"));
+                        time + random.nextDouble() * room, "s", random.nextInt(2), time, "{'id':" + id + ",'v':1}"));
             }
             if (fate != 1) {
                 arrivals.add(new Arrival(
-                        later + randomFor.nextDouble() * (time + room - later),
+                        later + random.nextDouble() * (time + room - later),
                         "t",
-                        randomFor.nextInt(2),
+                        random.nextInt(2),
                         later,
                         "{'v':" + (fate < 4 ? 2 : 1) + ",'id':" + id + "}"));
             }
@@ -80,28 +76,34 @@ class WindowSumTest {
     @Property(seed = "11", tries = 10, shrinking = ShrinkingMode.OFF)
     void windowsAddUpToTheBatchWhateverTheOrderAndTheCrashes(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
-        assertWindowsAddUp(arrivals(random), random);
+        assertWindowsAddUp(arrivals(random), "window: 10s, grace: 15s", random);
     }
 
     @Property(seed = "12", tries = 8, shrinking = ShrinkingMode.OFF)
     void windowsAddUpToTheBatchWhenKeysRepeat(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
-        assertWindowsAddUp(versions(random), random);
+        assertWindowsAddUp(versions(random), "window: 10s, grace: 15s", random);
     }
 
-    private static void assertWindowsAddUp(List<Arrival> arrivals, Random randomFor) throws IOException {
-        try (StreamFixture stream = new StreamFixture(
-                "name: j\nsources: {s: 'kafka:s', t: 'kafka:t'}\nstream: {window: 10s, grace: 15s}\nsinks: [out]\n"
-                        + MEASURES)) {
+    @Property(seed = "13", tries = 4, shrinking = ShrinkingMode.OFF)
+    void windowsAddUpToTheBatchWhenTheirLaterPanesAreIndexed(@ForAll long seed, @ForAll boolean keysRepeat)
+            throws IOException {
+        Random random = new Random(seed);
+        assertWindowsAddUp(keysRepeat ? versions(random) : arrivals(random), "window: 2s, grace: 25s", random);
+    }
+
+    private static void assertWindowsAddUp(List<Arrival> arrivals, String timing, Random random) throws IOException {
+        try (StreamFixture stream = new StreamFixture("name: j\nsources: {s: 'kafka:s', t: 'kafka:t'}\nstream: {"
+                + timing + "}\nsinks: [out]\n" + MEASURES)) {
             Set<String> printed = new HashSet<>();
             for (Arrival arrival : arrivals) {
-                if (randomFor.nextInt(15) == 0) {
-                    stream.crashAfter(randomFor.nextInt(12));
+                if (random.nextInt(15) == 0) {
+                    stream.crashAfter(random.nextInt(12));
                     printed.addAll(stream.run(arrival.at()));
                 }
                 stream.add(arrival.topic(), arrival.partition(), arrival.time(), arrival.value());
             }
-            stream.crashAfter(randomFor.nextInt(15));
+            stream.crashAfter(random.nextInt(15));
             printed.addAll(stream.run(100));
             printed.addAll(stream.run(101));
 
