@@ -227,6 +227,8 @@ public final class BatchRun {
      * files.
      */
     private Map<String, Future<LoadedSource>> loadAll(Map<String, Projection> projections, boolean needsRecords) {
+        // A job that waits for its sources to settle expects them to be rewritten, so it must not rely on their files.
+        boolean copies = projections.values().stream().anyMatch(projection -> projection.has(Projection.Extra.REREADS));
         Map<String, Future<LoadedSource>> loads = new HashMap<>();
         ExecutorService readers = Tasks.pool("read", (int) Math.max(
                 MAX_READERS, job.sources().stream().filter(BatchRun::isPipe).count()));
@@ -236,8 +238,8 @@ public final class BatchRun {
             for (boolean pipes : List.of(true, false)) {
                 List<SourceConfig> turn = requireNonNull(turns.get(pipes));
                 Iterator<Future<LoadedSource>> ended = readers.invokeAll(turn.stream()
-                                .<Callable<LoadedSource>>map(source -> () ->
-                                        load(source, requireNonNull(projections.get(source.name())), needsRecords))
+                                .<Callable<LoadedSource>>map(source -> () -> load(
+                                        source, requireNonNull(projections.get(source.name())), needsRecords, copies))
                                 .toList())
                         .iterator();
                 turn.forEach(source -> loads.put(source.name(), ended.next()));
@@ -258,9 +260,9 @@ public final class BatchRun {
                         && !Files.isDirectory(file.path()));
     }
 
-    private LoadedSource load(SourceConfig source, Projection projection, boolean needsRecords) {
+    private LoadedSource load(SourceConfig source, Projection projection, boolean needsRecords, boolean copies) {
         job.expectTypes(source, projection);
-        if (backend.splitBytes() == null) {
+        if (backend.splitBytes() == null && !copies) {
             projection.add(Projection.Extra.BATCH);
         }
         // A file's rows keep their ids, so its other columns are read only if there is something to explain.
@@ -284,7 +286,7 @@ public final class BatchRun {
             deferred.defer(source, projection);
         }
         // An inspector and a source's own SQL may look at the table's records.
-        RecordsInFiles left = needsRecords || source.transforms().prepares() ? null : inFiles;
+        RecordsInFiles left = copies || needsRecords || source.transforms().prepares() ? null : inFiles;
         if (badRecords == null) {
             return backend.load(
                     source,

@@ -73,6 +73,41 @@ class SettlingTest extends InWorkspace {
                 .isEqualTo("pass 1 1");
     }
 
+    /** Files of this size are otherwise queried where they are, or have their bad records fetched from them. */
+    @ParameterizedTest
+    @ValueSource(strings = {"t.parquet", "t.jsonl"})
+    void aLargeFileMayBeRewrittenMeanwhile(String name) {
+        String source = table("s", "(1, 'a', 1), (2, 'b', 1)");
+        writeLarge(name, 0);
+        meanwhile(() -> writeLarge(name, 1));
+        JsonNode measure = work.compare(source, name, "type: accuracy, key: [id], compare: [v], settle: 1s");
+        assertThat(Workspace.metrics(measure, "inFlight changed")).isEqualTo("1 1");
+        assertThat(work.badRecords("m"))
+                .extracting(bad -> Workspace.pick(bad, "record.id"))
+                .containsExactly("2");
+    }
+
+    /** Writes two long rows. The first has this value, and the second differs from the source. */
+    private void writeLarge(String name, int v) {
+        int padding = (3 << 20) + v;
+        if (name.endsWith(".jsonl")) {
+            work.file(name, """
+            {"id":1,"v":%s,"padding":"%s"}
+            {"id":2,"v":0,"padding":"%2$s"}
+            """.formatted(v, "x".repeat(padding)));
+            return;
+        }
+        try {
+            work.parquet(
+                    name,
+                    "SELECT *, repeat(id::VARCHAR, %s) AS padding FROM (VALUES (1, %s), (2, 0)) t(id, v)"
+                            .formatted(padding, v),
+                    "uncompressed");
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
     @Test
     @Timeout(120)
     void readsNothingAgainIfNothingDiffers() {
