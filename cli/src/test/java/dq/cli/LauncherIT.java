@@ -49,6 +49,15 @@ class LauncherIT extends InShell {
                 .isEqualTo("dq.engine.duckdb.DuckDb\norg.apache.kafka.clients.admin.KafkaAdminClient\n");
     }
 
+    /** The JVM ignores a name that matches nothing, so a renamed class would only be slower. */
+    @Test
+    void theClassesThatAreOptimizedEarlyExist() throws Exception {
+        Shell.Ran ran = Bash.run(shell, """
+            DQ_JAVA_OPTS=-XX:+PrintCommandLineFlags dq --version | grep -o 'CompileThresholdScaling,[^:]*' | cut -d, -f2
+            """);
+        assertThat(ran.out().lines()).as(ran.err()).isNotEmpty().allSatisfy(Class::forName);
+    }
+
     @ParameterizedTest
     @CsvSource({"INT, 130", "TERM, 143"})
     void aSignalReachesJavaAndTemporaryFilesGo(String signal, int exit) throws Exception {
