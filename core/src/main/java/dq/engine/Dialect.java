@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 public interface Dialect {
     /** Matches what {@link #nullOf} returns. */
     Pattern NULL = Pattern.compile("CAST\\(NULL AS \\w+(\\([\\d, ]+\\))?\\)");
+
     /** Returns a dialect for this column only, which may omit checks that the column's statistics make needless. */
     default Dialect on(Column column) {
         return this;

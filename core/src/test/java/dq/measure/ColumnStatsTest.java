@@ -124,11 +124,9 @@ class ColumnStatsTest {
     void aNullIsNotZeroInAColumnWhoseValuesAllFitItsDecimalType() {
         try (Workspace work =
                 new Workspace().file("s.csv", "id,v\n1,\n2,1.50\n3,0\n").file("t.csv", "id,v\n1,0.00\n2,1.5\n3,\n")) {
-            JsonNode result = work.run("""
-                sources: {s: {from: s.csv, types: {v: 'decimal(10,2)'}}, t: t.csv}
-                measures: [{type: accuracy, source: s, target: t, key: [id]}]
-                """);
-            assertThat(result.at("/measures/0/metrics/changed").asInt()).isEqualTo(2);
+            JsonNode measure =
+                    work.compare("{from: s.csv, types: {v: 'decimal(10,2)'}}", "t.csv", "type: accuracy, key: [id]");
+            assertThat(measure.at("/metrics/changed").asInt()).isEqualTo(2);
         }
     }
 

@@ -10,6 +10,7 @@ import dq.config.MetricNames;
 import dq.config.Section;
 import dq.engine.Column;
 import dq.engine.Projection;
+import dq.engine.SourceTraits;
 import dq.engine.Table;
 import dq.measure.BoundMeasure;
 import dq.measure.Comparison;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -201,20 +201,10 @@ public final class Accuracy implements Measure {
                     .rows;
             String keys = "(SELECT hashed FROM %s UNION ALL SELECT hashed FROM %s)"
                     .formatted(rows.keyHashes(sources, Side.SOURCE), rows.keyHashes(targets, Side.TARGET));
-            // An index serves later windows too, so it has every row of its panes, and not only the counterparts.
-            BiFunction<Side, Table, Table> narrowed =
-                    (side, all) -> (side == Side.SOURCE ? changes.source() : changes.target()).rowByRow()
-                            ? context.carryover.paneIndexes.narrowed(
-                                    context.engine,
-                                    new PaneIndexes.Owner(name, side, rows.keyColumns()),
-                                    all,
-                                    some -> rows.keyHashes(some.withUnmeasured(), side),
-                                    keys)
-                            : all;
             RowMatcher near = matcher(
                     table,
-                    narrowed.apply(Side.TARGET, targets),
-                    () -> narrowed.apply(Side.SOURCE, sources).withUnmeasured(),
+                    narrowed(targets, Side.TARGET, rows, keys, context),
+                    () -> narrowed(sources, Side.SOURCE, rows, keys, context).withUnmeasured(),
                     context);
             if (near.rows.keyColumns().equals(rows.keyColumns())) {
                 return near;
@@ -263,6 +253,21 @@ public final class Accuracy implements Measure {
                 new CandidateRows(context, tables, name, match),
                 nulls,
                 changes.deletes());
+    }
+
+    /** Returns the table with only the later panes that may hold one of the keys, if its rows can be indexed. */
+    private Table narrowed(Table table, Side side, ComparedRows rows, String keys, MeasureContext context) {
+        SourceTraits traits = side == Side.SOURCE ? changes.source() : changes.target();
+        if (!traits.rowByRow()) {
+            return table;
+        }
+        // An index serves later windows too, so it has every row of its panes, and not only the counterparts.
+        return context.carryover.paneIndexes.narrowed(
+                context.engine,
+                new PaneIndexes.Owner(name, side, rows.keyColumns()),
+                table,
+                some -> rows.keyHashes(some.withUnmeasured(), side),
+                keys);
     }
 
     private Pair pair(ColumnMapping tables, Column column, Location at, MeasureContext context) {

@@ -9,7 +9,6 @@ import dq.config.Key;
 import dq.config.MetricNames;
 import dq.engine.Column;
 import dq.engine.Projection;
-import dq.engine.Row;
 import dq.engine.Table;
 import dq.measure.BoundMeasure;
 import dq.measure.Group;
@@ -159,7 +158,10 @@ public final class Profiling implements Measure {
                 SharedScan own = requireNonNull(scans.get(field.table()));
                 described.put(field, describe(field.table(), field.grouping(grouping), profile, own));
                 if (grouping.isWhole()) {
-                    warn(profile, requireNonNull(own.rows().get(Group.WHOLE)), field);
+                    profile.warning(
+                                    requireNonNull(own.rows().get(Group.WHOLE)),
+                                    field.column().name())
+                            .ifPresent(this::warn);
                 }
             }
             return described;
@@ -167,7 +169,7 @@ public final class Profiling implements Measure {
 
         private Map<NestedFields.Field, Map<Group, Metrics>> describeStacked(Grouping grouping, int groups) {
             Map<NestedFields.Field, Map<Group, Metrics>> described = new HashMap<>();
-            Map<NestedFields.Field, Runnable> warnings = new HashMap<>();
+            Map<NestedFields.Field, String> warnings = new HashMap<>();
             for (StackedColumns stack : StackedColumns.of(fields.all(), grouping, groups, context.dialect)) {
                 NestedFields.Field stacked = stack.field();
                 SharedScan scan = new SharedScan(context.engine, stacked.table().relation(), stacked.by());
@@ -180,12 +182,12 @@ public final class Profiling implements Measure {
                 if (grouping.isWhole()) {
                     scan.rows().forEach((group, row) -> {
                         NestedFields.Field field = stack.memberOf(group);
-                        warnings.put(field, () -> warn(profile, row, field));
+                        profile.warning(row, field.column().name()).ifPresent(warning -> warnings.put(field, warning));
                     });
                 }
             }
             // The warnings come in the order of the columns, and not of the stacks.
-            fields.all().stream().map(warnings::get).filter(Objects::nonNull).forEach(Runnable::run);
+            fields.all().stream().map(warnings::get).filter(Objects::nonNull).forEach(this::warn);
             return described;
         }
 
@@ -196,9 +198,8 @@ public final class Profiling implements Measure {
             return column;
         }
 
-        private void warn(ColumnProfile profile, Row row, NestedFields.Field field) {
-            profile.warning(row, field.column().name())
-                    .ifPresent(warning -> context.warnings.accept(table.source() + ": " + warning));
+        private void warn(String warning) {
+            context.warnings.accept(table.source() + ": " + warning);
         }
 
         /** Returns the profile of an array's elements in a group whose arrays are all empty. */
