@@ -14,7 +14,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +29,8 @@ public final class ScratchFolder implements AutoCloseable {
     private static boolean swept;
 
     private final Path folder;
-    private final AtomicInteger files = new AtomicInteger();
-
     private final @Nullable FileChannel lock;
+    private int files;
 
     private ScratchFolder(Path folder, @Nullable FileChannel lock) {
         this.folder = folder;
@@ -114,18 +112,21 @@ public final class ScratchFolder implements AutoCloseable {
         OPEN.forEach(ScratchFolder::remove);
     }
 
-    /** Creates a subfolder, for files that can be removed sooner than this folder. */
+    /** Returns a subfolder, for files that can be removed sooner than this folder. It is made when it is first used. */
     public ScratchFolder child() {
-        try {
-            return new ScratchFolder(Files.createDirectory(newPath("part")), null);
-        } catch (IOException e) {
-            throw RunException.of("write in " + folder, e);
-        }
+        return new ScratchFolder(newPath("part"), null);
     }
 
     /** Returns an unused path in this folder, without creating the file. */
-    public Path newPath(String suffix) {
-        return folder.resolve(files.incrementAndGet() + "." + suffix);
+    public synchronized Path newPath(String suffix) {
+        if (files == 0 && lock == null) {
+            try {
+                Files.createDirectory(folder);
+            } catch (IOException e) {
+                throw RunException.of("write in " + folder.getParent(), e);
+            }
+        }
+        return folder.resolve(++files + "." + suffix);
     }
 
     public boolean holds(Path file) {

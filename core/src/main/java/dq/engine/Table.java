@@ -144,9 +144,12 @@ public interface Table {
         return 0;
     }
 
-    /** Returns whether loading has shown that no margin row has any of the texts that another table's expression has. */
-    default boolean marginKnownToLack(String expression, Table other, String otherExpression) {
-        return false;
+    /**
+     * Returns this table's own rows, under the same column names, if loading has shown that no margin row has any of the
+     * texts that another table's expression has.
+     */
+    default Optional<Table> withoutMarginIfItLacks(String expression, Table other, String otherExpression) {
+        return Optional.empty();
     }
 
     /** A batch of a stream's records, whose times are all in the span. */

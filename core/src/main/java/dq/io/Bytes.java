@@ -17,8 +17,14 @@ public final class Bytes {
 
     private Bytes() {}
 
-    static long word(byte[] bytes, int at) {
+    /** Returns eight bytes as one number, with the first as its lowest. */
+    public static long word(byte[] bytes, int at) {
         return (long) WORDS.get(bytes, at);
+    }
+
+    /** Returns a word with only its first 1 to 8 bytes, and zeros for the others. */
+    public static long word(byte[] bytes, int at, int length) {
+        return word(bytes, at) & (-1L >>> (Long.SIZE - Byte.SIZE * length));
     }
 
     /** Skips ahead from {@code from} without passing a line end, and returns the index reached. It may stop early. */
@@ -78,15 +84,22 @@ public final class Bytes {
         return at + (Long.numberOfTrailingZeros(found) >> 3);
     }
 
-    /** Returns whether the first {@code length} bytes of {@code expected} occur at index {@code at}. */
-    public static boolean startsWith(byte[] bytes, int at, byte[] expected, int length) {
-        int i = 0;
-        long differing = word(bytes, at) ^ word(expected, 0);
-        while (differing == 0 && i + Long.BYTES < length) {
-            i += Long.BYTES;
-            differing = word(bytes, at + i) ^ word(expected, i);
+    /** Returns the number that 1 to 18 digits stand for. They must be followed by {@link #SLACK} spare bytes. */
+    public static long parseDigits(byte[] bytes, int start, int end) {
+        int head = ((end - start - 1) & (Long.BYTES - 1)) + 1;
+        long number = eightDigits(word(bytes, start) << (Long.SIZE - Byte.SIZE * head));
+        for (int at = start + head; at < end; at += Long.BYTES) {
+            number = 100_000_000 * number + eightDigits(word(bytes, at));
         }
-        return i + (Long.numberOfTrailingZeros(differing) >> 3) >= length;
+        return number;
+    }
+
+    /** Combines neighbouring digits into pairs, the pairs into fours, and those into one number. */
+    private static long eightDigits(long word) {
+        long digits = word & (EACH * 0x0F);
+        long pairs = (10 * digits + (digits >>> 8)) & 0x00FF00FF00FF00FFL;
+        long fours = (100 * pairs + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
+        return (10_000 * fours + (fours >>> 32)) & 0xFFFFFFFFL;
     }
 
     /** Copies {@code length} bytes. A short copy is rounded up to {@link #SLACK} bytes. */

@@ -24,6 +24,12 @@ public final class Utf8 {
     public static boolean isValid(byte[] bytes, int start, int end) {
         int at = start;
         while (at < end) {
+            while (at + 4 * Long.BYTES <= end && isAscii(bytes, at)) {
+                at += 4 * Long.BYTES;
+            }
+            if (at == end) {
+                break;
+            }
             if (at + Long.BYTES <= end) {
                 long high = Bytes.word(bytes, at) & Bytes.HIGH_BITS;
                 if (high == 0) {
@@ -46,6 +52,16 @@ public final class Utf8 {
             }
         }
         return true;
+    }
+
+    /** Returns whether the next four words are ASCII. */
+    private static boolean isAscii(byte[] bytes, int at) {
+        return ((Bytes.word(bytes, at)
+                                | Bytes.word(bytes, at + 8)
+                                | Bytes.word(bytes, at + 16)
+                                | Bytes.word(bytes, at + 24))
+                        & Bytes.HIGH_BITS)
+                == 0;
     }
 
     /** The narrower ranges rule out overlong forms, surrogates and code points above U+10FFFF. */

@@ -12,6 +12,7 @@ import dq.load.schema.Fields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class PaneUnion {
     private static final int MAX_UNION_WIDTH = 32;
 
-    private record Part(String from, Map<Field, FieldSnapshot> own, String margin) {}
+    private record Part(String from, Map<Field, FieldSnapshot> own, boolean margin) {}
 
     private final SourceLoader loader;
     private final Fields fields;
@@ -35,26 +36,31 @@ final class PaneUnion {
         fields = loader.schema().fields();
     }
 
-    /** Adds the pane's rows that meet the condition. */
-    void add(LoadedSource pane, String margin, String condition) {
+    /** Adds one of the window's own panes. */
+    void add(LoadedSource pane) {
+        parts.add(new Part(pane.stored(), loader.merge(pane.summary()).fields(), false));
+    }
+
+    /** Adds the pane's rows that meet the condition to the margin. */
+    void addToMargin(LoadedSource pane, String condition) {
         parts.add(new Part(
                 pane.stored() + " WHERE " + condition,
                 loader.merge(pane.summary()).fields(),
-                margin));
+                true));
     }
 
     /** Returns whether the margin's panes are known to have none of these integers in the column. */
     boolean marginLacks(String column, DistinctIntegers values) {
         return parts.stream()
-                .filter(part -> part.margin().equals("true"))
+                .filter(Part::margin)
                 .allMatch(part -> part.own().entrySet().stream()
                         .filter(field -> field.getKey().column().equals(column))
                         .map(field -> field.getValue().integers())
                         .anyMatch(own -> own != null && !own.intersects(values)));
     }
 
-    /** Returns the relation. A field that every pane also has as integers gets such a column too. */
-    String relation() {
+    /** Returns the relation, which has the same columns with or without the margin. A field that every pane also has as integers gets such a column too. */
+    String relation(boolean withMargin) {
         List<Field> stored = fields.root.tree().filter(Field::isStored).toList();
         List<Field> typed = stored.stream()
                 .filter(field -> !parts.isEmpty() && parts.stream().allMatch(part -> original(field, part) != null))
@@ -62,8 +68,11 @@ final class PaneUnion {
         typed.forEach(field -> loader.schema().addOriginal(field, field.asIntegers()));
         String nothing = "(SELECT CAST(0 AS BIGINT) AS %s, CAST(0 AS BIGINT) AS %s, '' AS %s, %s AS %s) WHERE false"
                 .formatted(Table.ID, Table.TIME, Table.RECORD, dialect.nesting().list(List.of()), Table.NAMES);
-        return of((parts.isEmpty() ? List.of(new Part(nothing, Map.of(), "false")) : parts)
-                .stream().map(part -> select(stored, typed, part)).toList());
+        List<String> selects = parts.stream()
+                .filter(part -> withMargin || !part.margin())
+                .map(part -> select(stored, typed, part))
+                .toList();
+        return of(selects.isEmpty() ? List.of(select(stored, typed, new Part(nothing, Map.of(), false))) : selects);
     }
 
     private static Column.@Nullable Original original(Field field, Part part) {
@@ -87,7 +96,7 @@ final class PaneUnion {
     private String select(List<Field> stored, List<Field> typed, Part part) {
         List<String> columns = new ArrayList<>(List.of(
                 Table.ID,
-                (fields.timeSlot == Field.NO_SLOT ? "CAST(NULL AS BIGINT) AS " : "") + Table.TIME,
+                (fields.timeSlot == Field.NO_SLOT ? Dialect.nullOf("BIGINT") + " AS " : "") + Table.TIME,
                 part.margin() + " AS " + Table.MARGIN));
         if (fields.recordSlot != Field.NO_SLOT) {
             columns.add(Table.RECORD);
@@ -96,8 +105,10 @@ final class PaneUnion {
             columns.add(Table.NAMES);
         }
         stored.forEach(field -> columns.add(value(field, part.own()) + " AS " + field.column()));
-        typed.forEach(field -> columns.add(requireNonNull(original(field, part)).sql() + " AS "
-                + field.asIntegers().sql()));
+        typed.forEach(field -> columns.add(Optional.ofNullable(original(field, part))
+                        .map(Column.Original::sql)
+                        .orElse(Dialect.nullOf("BIGINT"))
+                + " AS " + field.asIntegers().sql()));
         return "SELECT " + String.join(", ", columns) + " FROM " + part.from();
     }
 

@@ -49,7 +49,7 @@ import org.jspecify.annotations.Nullable;
  * through the JSON decoder, so that paths and equality mean the same in every source. Not thread-safe.
  */
 final class SpoolRowWriter implements RowWriter {
-    private static final int CELL_BUFFER = 1 << 19;
+    private static final int CELL_BUFFER = 1 << 18;
     private static final ReadSummary.Schema TYPED = new ReadSummary.Schema(false, "");
 
     private final ScanRequest request;
@@ -188,14 +188,14 @@ final class SpoolRowWriter implements RowWriter {
         RecordsInFiles.Pointers pointers = new RecordsInFiles.Pointers();
         return Optional.of((line, length, offset, starts, ends) -> {
             RowBuffer row = beginCells();
+            int at = row.copy(line, length);
             for (int i = 0; i < slots.length; i++) {
                 if (starts[i] >= 0 && slots[i] != Field.NO_SLOT) {
-                    row.put(slots[i], line, starts[i], ends[i]);
+                    row.put(slots[i], at + starts[i], at + ends[i]);
                 }
             }
             if (first != RecordsInFiles.NOWHERE) {
-                byte[] pointer = pointers.to(first + offset, line, 0, length);
-                row.put(fields.recordSlot, pointer, 0, pointer.length);
+                row.put(fields.recordSlot, pointers.to(first + offset, line, 0, length));
             } else if (fields.recordSlot != Field.NO_SLOT) {
                 row.put(fields.recordSlot, asJson.apply(Arrays.copyOf(line, length)));
             }
@@ -212,7 +212,7 @@ final class SpoolRowWriter implements RowWriter {
 
     private RowBuffer beginCells() {
         if (cellRows == null) {
-            cellRows = new RowBuffer(fields, CELL_BUFFER);
+            cellRows = new RowBuffer(fields);
         }
         cellRows.begin();
         return cellRows;
@@ -220,7 +220,7 @@ final class SpoolRowWriter implements RowWriter {
 
     private void commitCells(RowBuffer row) {
         ParallelDecoder.commit(fields, nextId++, timestamp, metadata, row);
-        if (row.size() > CELL_BUFFER / 2) {
+        if (row.size() > CELL_BUFFER) {
             flushCells();
         }
     }

@@ -3,12 +3,14 @@ package dq.load;
 import dq.config.ColumnRef;
 import dq.engine.Engine;
 import dq.engine.Table;
+import dq.load.schema.DistinctIntegers;
 import dq.result.Window;
 import dq.spi.ScanRequest;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -45,16 +47,22 @@ public final class WindowTable extends LoadedTable {
     private static final Window ALWAYS = new Window(Long.MIN_VALUE + 1, Long.MAX_VALUE);
 
     private final View view;
-    private final SourceSchema schema;
+    private final SourceLoader loader;
     private final PaneUnion union;
     private final LongSupplier counter;
 
     /** It takes a query to count the margin's rows, and few measures ask. */
     private @Nullable Long marginRows;
 
-    private WindowTable(View view, SourceLoader loader, PaneUnion union, long ownRows, LongSupplier counter) {
-        super(view.request(), loader, view.engine().dialect(), union.relation(), ownRows, loader.hasValues());
-        schema = loader.schema();
+    private WindowTable(View view, SourceLoader loader, PaneUnion union, boolean withMargin, LongSupplier counter) {
+        super(
+                view.request(),
+                loader,
+                view.engine().dialect(),
+                union.relation(withMargin),
+                rowsIn(view.own()),
+                loader.hasValues());
+        this.loader = loader;
         this.union = union;
         this.view = view;
         this.counter = counter;
@@ -63,16 +71,16 @@ public final class WindowTable extends LoadedTable {
     private static Table of(View view, List<LoadedSource> margin, Window reach) {
         SourceLoader loader = SourceLoader.merging(view.request());
         PaneUnion union = new PaneUnion(loader, view.engine().dialect());
-        view.own().forEach(pane -> union.add(pane, "false", "true"));
+        view.own().forEach(union::add);
         String inReach = "%1$s >= %2$s AND %1$s < %3$s".formatted(TIME, reach.start(), reach.endExclusive());
-        margin.forEach(pane -> union.add(pane, "true", inReach));
+        margin.forEach(pane -> union.addToMargin(pane, inReach));
         LongSupplier marginRows = () -> margin.isEmpty() || reach.equals(ALWAYS)
                 ? rowsIn(margin)
                 : view.engine()
                         .count(PaneUnion.of(margin.stream()
                                 .map(pane -> "SELECT 1 FROM " + pane.stored() + " WHERE " + inReach)
                                 .toList()));
-        return new WindowTable(view, loader, union, rowsIn(view.own()), marginRows);
+        return new WindowTable(view, loader, union, true, marginRows);
     }
 
     private static long rowsIn(List<LoadedSource> panes) {
@@ -98,12 +106,12 @@ public final class WindowTable extends LoadedTable {
     }
 
     @Override
-    public boolean marginKnownToLack(String expression, Table other, String otherExpression) {
-        return other instanceof WindowTable window
-                && window.schema
-                        .integers(otherExpression)
-                        .filter(values -> union.marginLacks(expression, values))
-                        .isPresent();
+    public Optional<Table> withoutMarginIfItLacks(String expression, Table other, String otherExpression) {
+        return (other instanceof WindowTable window
+                        ? window.loader.schema().integers(otherExpression)
+                        : Optional.<DistinctIntegers>empty())
+                .filter(values -> union.marginLacks(expression, values))
+                .map(values -> new WindowTable(view, loader, union, false, () -> 0));
     }
 
     @Override

@@ -122,11 +122,11 @@ public final class SharedScan {
                 : " GROUP BY "
                         + SqlLists.list(IntStream.rangeClosed(1, width)
                                 .mapToObj(String::valueOf)
-                                .toList());
+                                .toList()) + " LIMIT " + (MAX_GROUPS + 1);
         Map<Group, Row> rows = new HashMap<>();
         engine.query(
                 "SELECT " + SqlLists.list(SqlLists.concat(groups, List.copyOf(aggregates.keySet()))) + " FROM " + from
-                        + by + " LIMIT " + (MAX_GROUPS + 1),
+                        + by,
                 row -> rows.put(new Group(row.texts(0, width), row.texts(width, 2 * width)), row));
         if (rows.size() > MAX_GROUPS) {
             throw new RunException(

@@ -1,8 +1,10 @@
 package dq.io;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -34,10 +36,18 @@ class BytesTest {
                     assertThat(Bytes.indexOf(bytes, 0, LENGTH, (byte) ',', (byte) 0xFE))
                             .isEqualTo(value == ',' || value == 0xFE ? place : LENGTH);
                     assertThat(Bytes.skipDigits(bytes, 0, place + 1) > place).isEqualTo(digits > place);
-                    assertThat(Bytes.startsWith(bytes, 0, plain, place)).isTrue();
-                    assertThat(Bytes.startsWith(bytes, 0, plain, place + 1)).isEqualTo(value == filler);
-                    assertThat(Bytes.startsWith(bytes, 0, plain, LENGTH)).isEqualTo(value == filler);
                 }
+            }
+        }
+    }
+
+    @Test
+    void digitsOfAnyLengthAreParsed() {
+        for (String digits : List.of("918273645546372819", "999999999999999999", "100000000000000000")) {
+            byte[] bytes = ("7" + digits + "7".repeat(Bytes.SLACK)).getBytes(UTF_8);
+            for (int length = 1; length <= digits.length(); length++) {
+                assertThat(Bytes.parseDigits(bytes, 1, 1 + length))
+                        .isEqualTo(Long.parseLong(digits.substring(0, length)));
             }
         }
     }

@@ -22,8 +22,8 @@ class Utf8Test {
         int sequences = (int) Math.pow(EDGES.length, 4);
         List<String> wrong = new ArrayList<>();
         for (int sequence = 0; sequence < sequences; sequence++) {
-            byte[] bytes = "twenty ASCII letters".getBytes(UTF_8);
-            int place = 1 + sequence % 11;
+            byte[] bytes = "x".repeat(76).getBytes(UTF_8);
+            int place = 1 + sequence % 71;
             for (int i = 0, rest = sequence; i < 4; i++, rest /= EDGES.length) {
                 bytes[place + i] = (byte) EDGES[rest % EDGES.length];
             }

@@ -46,6 +46,9 @@ public final class DuckDb implements Engine {
     /** Several times what a narrow row takes in a hash table, to leave room for wider ones and for the scans. */
     private static final long MEMORY_PER_JOINED_ROW = 512;
 
+    /** A query of up to this many characters is quicker to parse a few times than to keep as a view. */
+    private static final int SHORT_QUERY = 400;
+
     private final OptionalLong memory;
     private final long threads;
     private final AtomicBoolean singleThreaded = new AtomicBoolean();
@@ -211,18 +214,26 @@ public final class DuckDb implements Engine {
         return name;
     }
 
-    /** Creates a view over temporary files and returns its name. Dropping the view removes the files. */
+    /**
+     * Returns a relation that runs a query anew each time. Dropping the relation removes the temporary files. A short
+     * query over such files stands for itself, because a stream would otherwise create and drop a view for every pane.
+     */
     public String view(String sql, List<Path> files) {
-        String name = "r" + relations.incrementAndGet();
-        execute("CREATE VIEW " + name + " AS " + sql);
-        views.put(name, files);
-        return name;
+        String relation = "(" + sql + ")";
+        if (files.isEmpty() || sql.length() > SHORT_QUERY) {
+            relation = "r" + relations.incrementAndGet();
+            execute("CREATE VIEW " + relation + " AS " + sql);
+        }
+        views.put(relation, files);
+        return relation;
     }
 
     @Override
     public void drop(String relation) {
         List<Path> files = views.remove(relation);
-        execute((files == null ? "DROP TABLE " : "DROP VIEW ") + relation);
+        if (!relation.startsWith("(")) {
+            execute((files == null ? "DROP TABLE " : "DROP VIEW ") + relation);
+        }
         if (files != null) {
             files.forEach(ScratchFolder::removeFile);
         }

@@ -27,6 +27,9 @@ final class JsonDecoder {
     /** The number of records that must match a {@link JsonShape} to repay the cost of building it. */
     private static final int WORTH_A_SHAPE = 32;
 
+    /** The most records that a shape reads at once. They should stay in the processor's fastest cache. */
+    private static final int LONGEST_RUN = 128;
+
     private final Fields fields;
     final RecordBlock block;
     private final RecordsInFiles.Pointers pointers = new RecordsInFiles.Pointers();
@@ -39,6 +42,9 @@ final class JsonDecoder {
     private final String[] recentNames = new String[256];
     private final Field[] recentFields = new Field[256];
 
+    private final int[] starts = new int[LONGEST_RUN];
+    private final int[] ends = new int[LONGEST_RUN];
+
     /** The shape that was last followed. */
     private @Nullable JsonShape shape;
 
@@ -50,6 +56,7 @@ final class JsonDecoder {
 
     /** Commits a row for each well-formed record, and marks the other records as rejected in the block. */
     void decode() {
+        row.wrap(block.bytes(), block.size());
         try {
             // While the shape keeps changing, double the number of records to parse before trying a shape again.
             int offsetSpan = 1;
@@ -86,20 +93,35 @@ final class JsonDecoder {
 
     /** Decodes records while they have the shape. Returns the next index. */
     private int followShape(int first) {
-        int record = first;
-        while (shape != null && record < block.count() && copy(shape, record)) {
-            record++;
+        int next = first;
+        // Runs start short, since the work on the records after one of another shape is lost.
+        for (int length = 2; shape != null; length = Math.min(4 * length, LONGEST_RUN)) {
+            int sound = locate(next, Math.min(length, block.count() - next));
+            int read = shape.read(block.bytes(), starts, ends, sound, row);
+            commitRun(shape, next, next + read);
+            next += read;
+            if (read < length) {
+                break;
+            }
         }
-        return record;
+        return next;
     }
 
-    private boolean copy(JsonShape shape, int record) {
-        boolean fits = block.fault(record) == null
-                && shape.read(block.bytes(), block.start(record), block.end(record), block.id(record), row);
-        if (fits) {
+    /** Notes where so many records start and end, up to one that is known to be malformed. Returns their number. */
+    private int locate(int first, int length) {
+        int sound = 0;
+        for (; sound < length && block.fault(first + sound) == null; sound++) {
+            starts[sound] = block.start(first + sound);
+            ends[sound] = block.end(first + sound);
+        }
+        return sound;
+    }
+
+    private void commitRun(JsonShape shape, int first, int endExclusive) {
+        for (int record = first; record < endExclusive; record++) {
+            shape.seen(block.id(record));
             commit(record);
         }
-        return fits;
     }
 
     /** Decodes one record, and returns why it is malformed, or null if it is well-formed. */
@@ -136,10 +158,11 @@ final class JsonDecoder {
 
     private void commit(int record) {
         if (block.place(record) != RecordsInFiles.NOWHERE) {
-            byte[] pointer = pointers.to(block.place(record), block.bytes(), block.start(record), block.end(record));
-            row.put(fields.recordSlot, pointer, 0, pointer.length);
+            row.put(
+                    fields.recordSlot,
+                    pointers.to(block.place(record), block.bytes(), block.start(record), block.end(record)));
         } else if (fields.recordSlot != Field.NO_SLOT) {
-            row.put(fields.recordSlot, block.bytes(), block.start(record), block.end(record));
+            row.put(fields.recordSlot, block.start(record), block.end(record));
         }
         ParallelDecoder.commit(fields, block.id(record), block.time(record), block.extras(record), row);
     }

@@ -1,6 +1,5 @@
 package dq.load.json;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonParser;
 import dq.Json;
@@ -18,16 +17,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A template for flat JSON records: the bytes between the values of a record that the parser has accepted. Records
- * mostly repeat their neighbours' names, order and spacing. Such a record is read by comparing those bytes and copying
- * its plain values, which is several times faster than parsing. The parser reads all others. Not thread-safe.
+ * mostly repeat their neighbours' names, order and spacing. Such a record is read by comparing those bytes and noting
+ * where its plain values are, which is several times faster than parsing. The parser reads all others. Not thread-safe.
  */
 final class JsonShape {
-    private static final int NO_MATCH = -1;
-
-    private static final byte[] NULL = padded("null".getBytes(UTF_8));
-    private static final byte[] TRUE = padded("true".getBytes(UTF_8));
-    private static final byte[] FALSE = padded("false".getBytes(UTF_8));
-
     private final Field[] members;
 
     /** The bytes before each value, and those after the last value. */
@@ -71,65 +64,51 @@ final class JsonShape {
         return fields.namesSlot == Field.NO_SLOT ? new JsonShape(List.copyOf(members), gaps) : null;
     }
 
-    /** Begins a row with the record's values if it has this shape. It must be UTF-8 in a {@link RecordBlock}. */
-    boolean read(byte[] bytes, int start, int end, long id, RowBuffer row) {
-        row.begin();
-        int at = start;
-        for (int i = 0; i < members.length && at != NO_MATCH; i++) {
-            at = after(gaps[i], bytes, at, end);
-            at = at == NO_MATCH ? NO_MATCH : value(members[i].slot, bytes, at, end, row);
+    /**
+     * Appends the values of records to the columns of a buffer that wraps their bytes, up to the first record that lacks
+     * this shape. Returns how many records that is. Their rows are not yet committed.
+     *
+     * @param at where each record starts; it is overwritten
+     * @param ends where each record ends, which must be at a line break
+     */
+    int read(byte[] bytes, int[] at, int[] ends, int records, RowBuffer rows) {
+        rows.dropFrom(rows.rows());
+        int count = records;
+        for (int i = 0; i < members.length; i++) {
+            count = skipGap(gaps[i], bytes, at, ends, count);
+            int slot = members[i].slot;
+            count = JsonScanner.readValues(
+                    bytes, at, count, slot == Field.NO_SLOT ? null : rows.column(slot), rows.rows());
         }
-        if (at == NO_MATCH || after(gaps[members.length], bytes, at, end) != end) {
-            return false;
-        }
+        count = skipGap(gaps[members.length], bytes, at, ends, count);
+        int early = Arrays.mismatch(at, 0, count, ends, 0, count);
+        count = early < 0 ? count : early;
+        rows.dropFrom(rows.rows() + count);
+        return count;
+    }
+
+    /** Notes that the record with this id has the shape's fields. */
+    void seen(long id) {
         if (id < firstId) {
             firstId = id;
             for (int i = 0; i < members.length; i++) {
                 members[i].seen(id, i);
             }
         }
-        return true;
     }
 
-    private static int after(byte[] expected, byte[] bytes, int at, int end) {
-        int length = expected.length - Bytes.SLACK;
-        return end - at >= length && Bytes.startsWith(bytes, at, expected, length) ? at + length : NO_MATCH;
-    }
-
-    /** Puts a value into the row, and returns where it ends. */
-    private static int value(int slot, byte[] bytes, int start, int end, RowBuffer row) {
-        byte first = bytes[start];
-        if (first == 'n') {
-            return after(NULL, bytes, start, end);
+    /** Moves each record past a gap, eight bytes at a time. Returns the number of records before the first that lacks it. */
+    private static int skipGap(byte[] gap, byte[] bytes, int[] at, int[] ends, int records) {
+        int count = records;
+        for (int from = 0; from < gap.length - Bytes.SLACK; from += Long.BYTES) {
+            count = JsonScanner.skipWord(
+                    Bytes.word(gap, from),
+                    Math.min(Long.BYTES, gap.length - Bytes.SLACK - from),
+                    bytes,
+                    at,
+                    ends,
+                    count);
         }
-        int quote = first == '"' ? 1 : 0;
-        int stop = first == '"'
-                ? string(bytes, start)
-                : first > '9' ? after(first == 't' ? TRUE : FALSE, bytes, start, end) : number(bytes, start);
-        if (stop != NO_MATCH && slot != Field.NO_SLOT) {
-            row.put(slot, bytes, start + quote, stop - quote);
-        }
-        return stop;
-    }
-
-    /** Returns the end of a string, or {@code NO_MATCH} if it has an escape or a control character. */
-    private static int string(byte[] bytes, int start) {
-        int at = Bytes.skipPlainText(bytes, start + 1);
-        return bytes[at] == '"' ? at + 1 : NO_MATCH;
-    }
-
-    /** Returns the end of a number that needs no normalizing. An exponent after it then fails to match the next gap. */
-    private static int number(byte[] bytes, int start) {
-        int whole = bytes[start] == '-' ? start + 1 : start;
-        int point = Bytes.skipDigits(bytes, whole, bytes.length);
-        if (point == whole || (bytes[whole] == '0' && point > whole + 1)) {
-            return NO_MATCH;
-        }
-        if (bytes[point] != '.') {
-            return point;
-        }
-        int end = Bytes.skipDigits(bytes, point + 1, bytes.length);
-        boolean shortest = bytes[end - 1] != '0' || (end == point + 2 && (whole == start || bytes[whole] != '0'));
-        return end > point + 1 && shortest ? end : NO_MATCH;
+        return count;
     }
 }

@@ -91,7 +91,7 @@ public final class ParallelDecoder {
     }
 
     private void submit() {
-        JsonDecoder full = spare == null ? new JsonDecoder(fields, block, new RowBuffer(fields, block.size())) : spare;
+        JsonDecoder full = spare == null ? new JsonDecoder(fields, block, new RowBuffer(fields)) : spare;
         FutureTask<JsonDecoder> task = new FutureTask<>(
                 () -> {
                     full.block.checkEncoding();

@@ -1,9 +1,13 @@
 package dq.load.spool;
 
-import java.io.ByteArrayOutputStream;
+import dq.io.Bytes;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
@@ -12,8 +16,8 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dictionary encoding of a page that has few different texts, such as a status. Each value then takes one byte, and
- * DuckDB checks and converts each different text once instead of once for each row.
+ * The different texts of a page that has few of them, such as a status. Each value then takes one byte, and both dq and
+ * DuckDB examine each different text once instead of once for each row. Not thread-safe.
  */
 final class PageDictionary {
     static final int INDEX_BITS = Byte.SIZE;
@@ -21,80 +25,78 @@ final class PageDictionary {
     private static final int MAX_ENTRIES = 1 << INDEX_BITS;
     private static final int TABLE_BITS = 11;
 
-    /** A page with fewer values than this is too small to repay a dictionary. */
-    private static final int MIN_VALUES = 1024;
+    /** A text is looked up by its length and three words, which are all of a text up to this length. */
+    private static final int WHOLLY_IN_WORDS = 3 * Long.BYTES;
 
-    /** The different texts, each after its length. */
-    private final ByteArrayOutputStream entries = new ByteArrayOutputStream();
+    static final class Entry {
+        final byte index;
 
-    /** The entry of each value, padded to the groups of eight in which Parquet packs bits. */
-    final byte[] indexes;
+        /** The text, followed by {@link Bytes#SLACK} spare bytes. */
+        final byte[] text;
 
-    /** A hash table with open addressing, which holds each entry's number plus one. */
-    private final short[] table = new short[1 << TABLE_BITS];
+        final int length;
+        private final long head;
+        private final long middle;
+        private final long tail;
 
-    private final long[] heads = new long[MAX_ENTRIES];
-    private final long[] tails = new long[MAX_ENTRIES];
-
-    /** Where each entry first stands in the page. */
-    private final int[] starts = new int[MAX_ENTRIES];
-
-    private int size;
-
-    private PageDictionary(int values) {
-        indexes = new byte[(values + Byte.SIZE - 1) / Byte.SIZE * Byte.SIZE];
+        private Entry(int index, byte[] texts, int start, int end, long head, long middle, long tail) {
+            this.index = (byte) index;
+            text = Arrays.copyOfRange(texts, start, end + Bytes.SLACK);
+            length = end - start;
+            this.head = head;
+            this.middle = middle;
+            this.tail = tail;
+        }
     }
 
-    /** Encodes so many texts, each of which follows its length. Returns null if a dictionary does not suit them. */
-    static @Nullable PageDictionary of(byte[] texts, int values) {
-        if (values < MIN_VALUES) {
-            return null;
-        }
-        PageDictionary dictionary = new PageDictionary(values);
-        for (int value = 0, at = 0; value < values; value++) {
-            int end = at + Integer.BYTES + (int) ParquetPage.INTS.get(texts, at);
-            int entry = dictionary.entryOf(texts, at, end);
-            if (entry == MAX_ENTRIES) {
-                return null;
-            }
-            dictionary.indexes[value] = (byte) entry;
-            at = end;
-        }
-        return dictionary;
-    }
+    /** The entries in the order of their indexes. */
+    final List<Entry> all = new ArrayList<>();
 
-    /** Finds or adds a text with its length. Its first and last eight bytes are all of a short one. */
-    private int entryOf(byte[] texts, int at, int end) {
-        long mask = -1L >>> (Byte.SIZE * Math.max(0, Long.BYTES - (end - at)));
-        long head = (long) ParquetPage.LONGS.get(texts, at) & mask;
-        long tail = (long) ParquetPage.LONGS.get(texts, Math.max(at, end - Long.BYTES)) & mask;
-        long mixed = head + 31 * tail;
+    /** A hash table with open addressing. */
+    private final @Nullable Entry[] table = new Entry[1 << TABLE_BITS];
+
+    /** Finds or adds a text that is followed by {@link Bytes#SLACK} spare bytes. Returns null if there is no room. */
+    @Nullable
+    Entry find(byte[] texts, int start, int end) {
+        int length = end - start;
+        long head;
+        long middle = 0;
+        long tail = 0;
+        if (length <= Long.BYTES) {
+            head = length == 0 ? 0 : Bytes.word(texts, start, length);
+        } else {
+            head = Bytes.word(texts, start);
+            middle = Bytes.word(texts, start + ((length - Long.BYTES) >> 1));
+            tail = Bytes.word(texts, end - Long.BYTES);
+        }
+        long mixed = head + 5 * middle + 31 * tail;
         int slot = (int) (((mixed ^ (mixed >>> Integer.SIZE)) * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - TABLE_BITS));
-        for (; table[slot] != 0; slot = (slot + 1) & (table.length - 1)) {
-            int entry = table[slot] - 1;
-            int start = starts[entry];
-            if (heads[entry] == head
-                    && tails[entry] == tail
-                    && (end - at <= 2 * Long.BYTES || Arrays.equals(texts, at, end, texts, start, start + end - at))) {
+        for (Entry entry = table[slot]; entry != null; entry = table[slot]) {
+            if (((entry.head ^ head) | (entry.middle ^ middle) | (entry.tail ^ tail) | (entry.length ^ length)) == 0
+                    && (length <= WHOLLY_IN_WORDS || Arrays.equals(texts, start, end, entry.text, 0, length))) {
                 return entry;
             }
+            slot = (slot + 1) & (table.length - 1);
         }
-        if (size == MAX_ENTRIES) {
-            return MAX_ENTRIES;
-        }
-        heads[size] = head;
-        tails[size] = tail;
-        starts[size] = at;
-        entries.write(texts, at, end - at);
-        table[slot] = (short) ++size;
-        return size - 1;
+        return all.size() == MAX_ENTRIES
+                ? null
+                : add(slot, new Entry(all.size(), texts, start, end, head, middle, tail));
+    }
+
+    private Entry add(int slot, Entry entry) {
+        all.add(entry);
+        table[slot] = entry;
+        return entry;
     }
 
     void write(OutputStream out) throws IOException {
+        int bytes = all.stream().mapToInt(entry -> Integer.BYTES + entry.length).sum();
+        ByteBuffer page = ByteBuffer.allocate(bytes).order(ByteOrder.LITTLE_ENDIAN);
+        all.forEach(entry -> page.putInt(entry.length).put(entry.text, 0, entry.length));
         Util.writePageHeader(
-                new PageHeader(PageType.DICTIONARY_PAGE, entries.size(), entries.size())
-                        .setDictionary_page_header(new DictionaryPageHeader(size, Encoding.PLAIN)),
+                new PageHeader(PageType.DICTIONARY_PAGE, bytes, bytes)
+                        .setDictionary_page_header(new DictionaryPageHeader(all.size(), Encoding.PLAIN)),
                 out);
-        entries.writeTo(out);
+        out.write(page.array());
     }
 }

@@ -1,13 +1,11 @@
 package dq.load.spool;
 
-import dq.engine.ColumnStats.Fact;
 import dq.io.Bytes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -18,17 +16,20 @@ import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a batch of rows, built in place as a Parquet page of plain-encoded texts or numbers. The current row's
- * value can be replaced or dropped until it is committed. Not thread-safe.
+ * One column of a row group, built in place as a Parquet page. It holds numbers or texts. Once it has enough texts, it
+ * holds their indexes in a {@link PageDictionary} instead, for as long as they fit. Not thread-safe.
  */
-public final class ParquetPage {
-    private static final int NULL = -1;
+final class ParquetPage {
     private static final int SLICE = 1 << 16;
     private static final int LARGEST_SPARE = 4 << 20;
+
+    /** A page with fewer values than this is too small to repay any encoding but the plain one. */
+    private static final int WORTH_AN_ENCODING = 1024;
 
     /** The arrays of finished spools. A stream loads many small tables, each of which would grow its own. */
     private static final Queue<byte[]> SPARE = new ArrayBlockingQueue<>(16);
@@ -36,100 +37,133 @@ public final class ParquetPage {
     static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-    /** The {@link ColumnStatsCollector} bit mask of this page's texts. */
+    /** The {@link ColumnStatsCollector} bit mask of all the texts that this page has had. */
     long statsMask;
 
-    private final BitSet nulls = new BitSet(0);
-    private byte[] bytes;
+    private final BitSet present = new BitSet(0);
+    private @Nullable PageDictionary dictionary;
+    private byte[] bytes = {};
     private int size;
-    private int rows;
+    private int count;
+    private long plainSize;
 
-    /** The end of the current row's uncommitted value, or {@code NULL} if it has none. */
-    private int pending = NULL;
-
-    /** Creates a page that starts with the given number of null rows. */
-    ParquetPage(int rows, int capacity) {
-        this.rows = rows;
-        nulls.set(0, rows);
-        bytes = new byte[capacity];
+    /** Adds a column whose rows start at the given row of the page. Any rows in between are null. */
+    void addNumbers(ColumnBuffer column, int firstRow) {
+        reserve(column.count() * Long.BYTES);
+        for (int i = 0; i < column.count(); i++) {
+            LONGS.set(bytes, size + i * Long.BYTES, column.number(i));
+        }
+        size += column.count() * Long.BYTES;
+        plainSize = size;
+        addRows(column, firstRow);
     }
 
-    /** Returns a page of these numbers. */
-    static ParquetPage of(long[] numbers) {
-        ParquetPage page = new ParquetPage(0, numbers.length * Long.BYTES);
-        ByteBuffer.wrap(page.bytes)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .asLongBuffer()
-                .put(numbers);
-        page.size = page.bytes.length;
-        page.rows = numbers.length;
-        return page;
+    /** The same for texts, which are ranges of the given bytes. */
+    void addTexts(ColumnBuffer column, byte[] texts, int firstRow) {
+        if (count < WORTH_AN_ENCODING && count + column.count() >= WORTH_AN_ENCODING) {
+            startDictionary();
+        }
+        add(column, texts);
+        addRows(column, firstRow);
     }
 
-    /** Sets the current row's text, which must be UTF-8 followed by {@link Bytes#SLACK} spare bytes. */
-    void put(byte[] text, int start, int end) {
-        int length = end - start;
-        reserve(length);
-        INTS.set(bytes, size, length);
-        Bytes.copy(text, start, bytes, size + Integer.BYTES, length);
-        pending = size + Integer.BYTES + length;
-        statsMask = ColumnStatsCollector.add(statsMask, text, start, end);
+    private void add(ColumnBuffer column, byte[] texts) {
+        for (int i = dictionary == null ? 0 : addIndexes(column, texts, dictionary); i < column.count(); i++) {
+            addPlain(texts, column.start(i), column.end(i));
+            statsMask = ColumnStatsCollector.add(statsMask, texts, column.start(i), column.end(i));
+        }
+        plainSize = dictionary == null ? size : plainSize;
     }
 
-    void put(long number) {
-        reserve(Long.BYTES);
-        LONGS.set(bytes, size, number);
-        pending = size + Long.BYTES;
+    /** Adds texts as indexes, and returns how many. If one does not fit, the page goes back to plain texts. */
+    private int addIndexes(ColumnBuffer column, byte[] texts, PageDictionary entries) {
+        reserve(column.count());
+        int known = entries.all.size();
+        int added = 0;
+        for (; added < column.count(); added++) {
+            PageDictionary.Entry entry = entries.find(texts, column.start(added), column.end(added));
+            if (entry == null) {
+                break;
+            }
+            bytes[size + added] = entry.index;
+            plainSize += Integer.BYTES + entry.length;
+        }
+        size += added;
+        for (PageDictionary.Entry entry : entries.all.subList(known, entries.all.size())) {
+            statsMask = ColumnStatsCollector.add(statsMask, entry.text, 0, entry.length);
+        }
+        if (added < column.count()) {
+            dropDictionary(entries);
+        }
+        return added;
+    }
+
+    private void addPlain(byte[] texts, int start, int end) {
+        reserve(Integer.BYTES + end - start);
+        INTS.set(bytes, size, end - start);
+        Bytes.copy(texts, start, bytes, size + Integer.BYTES, end - start);
+        size += Integer.BYTES + end - start;
+    }
+
+    private void startDictionary() {
+        ColumnBuffer earlier = new ColumnBuffer();
+        for (int i = 0, at = 0; i < count; at = earlier.end(i++)) {
+            earlier.append(i, ColumnBuffer.text(at + Integer.BYTES, at + Integer.BYTES + (int) INTS.get(bytes, at)));
+        }
+        byte[] texts = Arrays.copyOf(bytes, size + Bytes.SLACK);
+        dictionary = new PageDictionary();
+        size = 0;
+        plainSize = 0;
+        add(earlier, texts);
+    }
+
+    private void dropDictionary(PageDictionary entries) {
+        byte[] indexes = Arrays.copyOf(bytes, size);
+        dictionary = null;
+        size = 0;
+        for (byte index : indexes) {
+            PageDictionary.Entry entry = entries.all.get(index & 0xFF);
+            addPlain(entry.text, 0, entry.length);
+        }
+    }
+
+    private void addRows(ColumnBuffer column, int firstRow) {
+        int values = column.count();
+        if (values > 0 && column.row(values - 1) == values - 1) {
+            present.set(firstRow, firstRow + values);
+        } else {
+            for (int i = 0; i < values; i++) {
+                present.set(firstRow + column.row(i));
+            }
+        }
+        count += values;
     }
 
     private void reserve(int length) {
-        int needed = size + Integer.BYTES + length + Bytes.SLACK;
-        if (needed > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.max(2 * bytes.length, needed));
+        if (size + length + Bytes.SLACK > bytes.length) {
+            grow(size + length + Bytes.SLACK);
         }
     }
 
-    boolean has() {
-        return pending != NULL;
-    }
-
-    /** Returns the length of the current row's encoded value, or 0 if it has none. */
-    int pendingLength() {
-        return has() ? pending - size : 0;
-    }
-
-    /** Copies the current row's encoded value. The array needs {@link Bytes#SLACK} spare bytes after it. */
-    void copyPending(byte[] to, int at) {
-        Bytes.copy(bytes, size, to, at, pending - size);
-    }
-
-    void clear() {
-        pending = NULL;
-    }
-
-    /** Adds the committed rows of another page. */
-    void append(ParquetPage other) {
+    private void grow(int needed) {
         if (bytes.length == 0) {
             bytes = Objects.requireNonNullElse(SPARE.poll(), bytes);
         }
-        reserve(other.size);
-        System.arraycopy(other.bytes, 0, bytes, size, other.size);
-        size += other.size;
-        for (int from = other.nulls.nextSetBit(0); from >= 0; ) {
-            int to = other.nulls.nextClearBit(from);
-            nulls.set(rows + from, rows + to);
-            from = other.nulls.nextSetBit(to);
-        }
-        rows += other.rows;
-        statsMask |= other.statsMask;
+        bytes = needed > bytes.length ? Arrays.copyOf(bytes, Math.max(2 * bytes.length, needed)) : bytes;
+    }
+
+    /** Returns how many bytes the values take without a dictionary. */
+    long plainSize() {
+        return plainSize;
     }
 
     /** Empties the page, but keeps its {@link #statsMask}. */
     void reset() {
-        nulls.clear();
+        present.clear();
+        dictionary = null;
         size = 0;
-        rows = 0;
-        pending = NULL;
+        count = 0;
+        plainSize = 0;
     }
 
     /** Gives up the array of a page that has been reset, so that another page may fill it. */
@@ -140,87 +174,43 @@ public final class ParquetPage {
         bytes = new byte[0];
     }
 
-    void commit() {
-        if (pending == NULL) {
-            nulls.set(rows);
-        } else {
-            size = pending;
-            pending = NULL;
-        }
-        rows++;
-    }
-
-    /**
-     * Returns the last text if there are no nulls and texts strictly ascend, by length and then bytes; otherwise null.
-     *
-     * @param previous the text that the page's first text must be greater than
-     */
-    byte @Nullable [] lastIfRising(byte[] previous) {
-        byte[] earlier = previous;
-        int start = 0;
-        int end = previous.length;
-        for (int at = 0; at < size; at = end) {
-            int length = (int) INTS.get(bytes, at);
-            int text = at + Integer.BYTES;
-            if (length < end - start
-                    || (length == end - start
-                            && Arrays.compareUnsigned(bytes, text, text + length, earlier, start, end) <= 0)) {
-                return null;
-            }
-            earlier = bytes;
-            start = text;
-            end = text + length;
-        }
-        return nulls.isEmpty() ? Arrays.copyOfRange(earlier, start, end) : null;
-    }
-
-    /** Returns the texts as numbers if there are no nulls and all are {@linkplain Fact#INTEGER integers}; otherwise null. */
-    long @Nullable [] integers() {
-        if (!nulls.isEmpty() || !ColumnStatsCollector.areIntegers(statsMask)) {
-            return null;
-        }
-        long[] integers = new long[rows];
-        for (int row = 0, at = 0; row < rows; row++) {
-            int end = at + Integer.BYTES + (int) INTS.get(bytes, at);
-            long integer = 0;
-            for (at += Integer.BYTES; at < end; at++) {
-                integer = 10 * integer + bytes[at] - '0';
-            }
-            integers[row] = integer;
-        }
-        return integers;
-    }
-
-    /** Returns the dictionary encoding of a page of texts, or null if that does not suit them. */
+    /** Returns the dictionary that must be written just before the page, if it has one. */
     @Nullable
     PageDictionary dictionary() {
-        return PageDictionary.of(bytes, rows - nulls.cardinality());
+        return dictionary;
     }
 
-    public void write(OutputStream out) throws IOException {
-        write(out, Encoding.PLAIN, levels(), bytes, size);
-    }
-
-    /** Writes the page as indexes into its dictionary, which must have been written just before. */
-    void write(OutputStream out, PageDictionary dictionary) throws IOException {
+    /** Writes a page of so many rows, and returns its encoding. */
+    Encoding write(OutputStream out, int rows, Type type) throws IOException {
         ByteArrayOutputStream head = new ByteArrayOutputStream();
-        head.writeBytes(levels());
-        head.write(PageDictionary.INDEX_BITS);
-        writeRunHeader(head, (dictionary.indexes.length / Byte.SIZE) << 1 | 1);
-        write(out, Encoding.RLE_DICTIONARY, head.toByteArray(), dictionary.indexes, dictionary.indexes.length);
+        head.writeBytes(levels(rows));
+        if (dictionary != null) {
+            // Parquet packs indexes in groups of eight.
+            int groups = (size + Byte.SIZE - 1) / Byte.SIZE;
+            head.write(PageDictionary.INDEX_BITS);
+            writeRunHeader(head, groups << 1 | 1);
+            Arrays.fill(bytes, size, groups * Byte.SIZE, (byte) 0);
+            return write(out, rows, Encoding.RLE_DICTIONARY, head, bytes, groups * Byte.SIZE);
+        }
+        byte[] deltas = type == Type.INT64 && count >= WORTH_AN_ENCODING ? DeltaEncoder.encode(bytes, count) : null;
+        return deltas == null
+                ? write(out, rows, Encoding.PLAIN, head, bytes, size)
+                : write(out, rows, Encoding.DELTA_BINARY_PACKED, head, deltas, deltas.length);
     }
 
-    private void write(OutputStream out, Encoding encoding, byte[] head, byte[] values, int end) throws IOException {
-        int length = head.length + end;
+    private static Encoding write(
+            OutputStream out, int rows, Encoding encoding, ByteArrayOutputStream head, byte[] values, int end)
+            throws IOException {
         Util.writePageHeader(
-                new PageHeader(PageType.DATA_PAGE, length, length)
+                new PageHeader(PageType.DATA_PAGE, head.size() + end, head.size() + end)
                         .setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE)),
                 out);
-        out.write(head);
+        head.writeTo(out);
         // A file stream makes a native copy of whatever it is given at once.
         for (int at = 0; at < end; at += SLICE) {
             out.write(values, at, Math.min(SLICE, end - at));
         }
+        return encoding;
     }
 
     private static void writeRunHeader(ByteArrayOutputStream out, int header) {
@@ -233,18 +223,12 @@ public final class ParquetPage {
      * Encodes the definition levels, which say which rows have a value. They are a length followed by one run in
      * Parquet's hybrid encoding: repeated ones if there are no nulls, and otherwise packed bits.
      */
-    private byte[] levels() {
+    private byte[] levels(int rows) {
         int groups = (rows + Byte.SIZE - 1) / Byte.SIZE;
         ByteArrayOutputStream run = new ByteArrayOutputStream();
         run.writeBytes(new byte[Integer.BYTES]);
-        writeRunHeader(run, nulls.isEmpty() ? rows << 1 : groups << 1 | 1);
-        if (nulls.isEmpty()) {
-            run.write(1);
-        } else {
-            BitSet values = (BitSet) nulls.clone();
-            values.flip(0, rows);
-            run.writeBytes(Arrays.copyOf(values.toByteArray(), groups));
-        }
+        writeRunHeader(run, count == rows ? rows << 1 : groups << 1 | 1);
+        run.writeBytes(count == rows ? new byte[] {1} : Arrays.copyOf(present.toByteArray(), groups));
         byte[] levels = run.toByteArray();
         INTS.set(levels, 0, levels.length - Integer.BYTES);
         return levels;

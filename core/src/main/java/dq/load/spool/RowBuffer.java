@@ -11,136 +11,146 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Builds rows for the spool, with one {@link ParquetPage} per slot. Slots are set in any order. Not thread-safe. */
+/**
+ * Builds rows for the spool, with one {@link ColumnBuffer} per slot. Slots are set in any order. All texts are in one
+ * array, so a reader can hand over its raw bytes once and then only say where each value is. Not thread-safe.
+ */
 public final class RowBuffer {
-    final ParquetPage ids;
-    long leastId = Long.MAX_VALUE;
-    long greatestId = Long.MIN_VALUE;
+    final ColumnBuffer ids = new ColumnBuffer();
 
-    private final Fields fields;
-    private final int capacity;
     private final @Nullable RowHasher hasher;
     private final Map<Integer, List<String>> lists = new HashMap<>();
-    private @Nullable ParquetPage[] pages = {};
-    private byte[] text = new byte[256];
+    private ColumnBuffer[] columns = {};
+
+    /** The texts in UTF-8, followed by {@link Bytes#SLACK} spare bytes. */
+    private byte[] bytes = {};
+
+    private int used;
     private int rows;
-    private long size;
     private boolean begun;
 
-    /** Creates an empty buffer. The capacity is an estimate of the total bytes of all values. */
-    public RowBuffer(Fields fields, int capacity) {
-        this.fields = fields;
-        this.capacity = capacity;
-        ids = newPage();
+    public RowBuffer(Fields fields) {
         hasher = fields.hashSlot == Field.NO_SLOT ? null : new RowHasher(fields, this);
     }
 
-    private ParquetPage newPage() {
-        return new ParquetPage(rows, capacity / (4 + fields.slots()));
+    /** Makes an empty buffer use this array, without a copy. The buffer may overwrite the bytes after the length. */
+    public void wrap(byte[] raw, int length) {
+        bytes = raw;
+        used = length;
     }
 
-    /** Moves another buffer's rows to this one, with further pages for some slots that it leaves empty. */
-    void take(RowBuffer other, Map<Integer, ParquetPage> further) {
-        further.keySet().forEach(this::open);
-        for (int slot = 0; slot < Math.max(width(), other.width()); slot++) {
-            open(slot).append(further.containsKey(slot) ? further.get(slot) : other.page(slot));
+    /** Copies the first bytes of an array into the buffer, and returns the index at which they now start. */
+    public int copy(byte[] raw, int length) {
+        int start = reserve(length);
+        System.arraycopy(raw, 0, bytes, start, length);
+        return start;
+    }
+
+    private int reserve(int length) {
+        if (used + length + Bytes.SLACK > bytes.length) {
+            bytes = Arrays.copyOf(bytes, Math.max(2 * used, used + length) + Bytes.SLACK);
         }
-        ids.append(other.ids);
-        leastId = Math.min(leastId, other.leastId);
-        greatestId = Math.max(greatestId, other.greatestId);
-        rows += other.rows;
-        size += other.size;
-        other.reset();
+        used += length;
+        return used - length;
     }
 
     void reset() {
         ids.reset();
-        Stream.of(pages).filter(Objects::nonNull).forEach(ParquetPage::reset);
-        leastId = Long.MAX_VALUE;
-        greatestId = Long.MIN_VALUE;
+        for (ColumnBuffer column : columns) {
+            column.reset();
+        }
+        used = 0;
         rows = 0;
-        size = 0;
     }
 
-    /** Gives up the memory of an empty buffer. */
-    void release() {
-        ids.release();
-        Stream.of(pages).filter(Objects::nonNull).forEach(ParquetPage::release);
-    }
-
-    int rows() {
+    /** Returns the number of committed rows, which is also the index of the row that is being built. */
+    public int rows() {
         return rows;
+    }
+
+    byte[] bytes() {
+        return bytes;
     }
 
     /** Returns roughly how many bytes have been added. */
     public long size() {
-        return size + (long) rows * (Long.BYTES + pages.length / Byte.SIZE);
+        return used + (long) rows * (Long.BYTES + columns.length);
     }
 
     /** Returns the number of slots in use. Higher slots have no values. */
     int width() {
-        return pages.length;
+        return columns.length;
     }
 
-    /** Returns the page with a slot's values. */
-    public ParquetPage page(int slot) {
-        ParquetPage page = slot < pages.length ? pages[slot] : null;
-        return page == null ? new ParquetPage(rows, 0) : page;
-    }
-
-    ParquetPage open(int slot) {
-        ParquetPage page = slot < pages.length ? pages[slot] : null;
-        if (page == null) {
-            pages = Arrays.copyOf(pages, Math.max(pages.length, slot + 1));
-            page = newPage();
-            pages[slot] = page;
+    /** Returns a slot's values. A reader may append those of several rows to it, and then commit the rows in turn. */
+    public ColumnBuffer column(int slot) {
+        if (slot >= columns.length) {
+            widen(slot + 1);
         }
-        return page;
+        return columns[slot];
+    }
+
+    private void widen(int width) {
+        int before = columns.length;
+        columns = Arrays.copyOf(columns, width);
+        for (int slot = before; slot < width; slot++) {
+            columns[slot] = new ColumnBuffer();
+        }
     }
 
     /** Starts a row, dropping one that was not committed. */
     public void begin() {
-        if (begun) {
-            for (int slot = 0; slot < pages.length; slot++) {
-                clear(slot);
-            }
-            lists.clear();
-        }
+        dropUncommitted();
         begun = true;
     }
 
+    void dropUncommitted() {
+        if (begun) {
+            dropFrom(rows);
+        }
+    }
+
+    /** Removes the uncommitted values of this row and of all later ones. */
+    public void dropFrom(int row) {
+        for (ColumnBuffer column : columns) {
+            column.dropFrom(row);
+        }
+        lists.clear();
+        begun = false;
+    }
+
+    /** Sets a slot's text to a range of the bytes that were wrapped or copied. They must be UTF-8. */
+    public void put(int slot, int start, int end) {
+        column(slot).put(rows, ColumnBuffer.text(start, end));
+    }
+
     public void put(int slot, char[] chars, int offset, int length) {
-        byte[] ascii = room(length);
+        int start = reserve(length);
         for (int i = 0; i < length; i++) {
             char c = chars[offset + i];
             if (c > 0x7F) {
+                used = start;
                 put(slot, new String(chars, offset, length));
                 return;
             }
-            ascii[i] = (byte) c;
+            bytes[start + i] = (byte) c;
         }
-        put(slot, ascii, 0, length);
+        put(slot, start, used);
     }
 
-    /** Sets a slot's text, which must be UTF-8 followed by {@link Bytes#SLACK} spare bytes. */
-    public void put(int slot, byte[] utf8, int start, int end) {
-        size += Integer.BYTES + end - start;
-        open(slot).put(utf8, start, end);
+    public void put(int slot, byte[] utf8) {
+        put(slot, copy(utf8, utf8.length), used);
     }
 
     public void put(int slot, String value) {
-        byte[] utf8 = utf8(value);
-        System.arraycopy(utf8, 0, room(utf8.length), 0, utf8.length);
-        put(slot, text, 0, utf8.length);
+        put(slot, utf8(value));
     }
 
     /** Sets a number, in a slot for which {@link Fields#holdsNumbers} is true. */
     public void put(int slot, long number) {
-        open(slot).put(number);
+        column(slot).put(rows, number);
     }
 
     /** Adds an item to the slot's list. */
@@ -149,25 +159,17 @@ public final class RowBuffer {
     }
 
     public boolean has(int slot) {
-        ParquetPage page = slot < pages.length ? pages[slot] : null;
-        return page != null && page.has();
+        return slot < columns.length && columns[slot].has(rows);
     }
 
     /** Makes a slot null again. */
     public void clear(int slot) {
-        if (slot >= 0 && has(slot)) {
-            open(slot).clear();
+        if (slot >= 0 && slot < columns.length) {
+            columns[slot].dropFrom(rows);
         }
         if (!lists.isEmpty()) {
             lists.remove(slot);
         }
-    }
-
-    private byte[] room(int length) {
-        if (length + Bytes.SLACK > text.length) {
-            text = new byte[Math.max(2 * text.length, length + Bytes.SLACK)];
-        }
-        return text;
     }
 
     /**
@@ -197,16 +199,7 @@ public final class RowBuffer {
         if (hasher != null) {
             hasher.hash();
         }
-        for (ParquetPage page : pages) {
-            if (page != null) {
-                page.commit();
-            }
-        }
-        ids.put(id);
-        ids.commit();
-        leastId = Math.min(leastId, id);
-        greatestId = Math.max(greatestId, id);
-        rows++;
+        ids.append(rows++, id);
         begun = false;
     }
 }

@@ -19,7 +19,7 @@ final class RowHasher {
     private final RowBuffer row;
     private byte[] joined = new byte[1 << 10];
     private List<Fields.Hashed> hashed = List.of();
-    private ParquetPage[] pages = {};
+    private ColumnBuffer[] columns = {};
     private HashValue128[] paths = {};
 
     RowHasher(Fields fields, RowBuffer row) {
@@ -31,26 +31,30 @@ final class RowHasher {
     void hash() {
         if (hashed.size() != fields.hashed().size()) {
             hashed = fields.hashed();
-            pages = hashed.stream().map(field -> row.open(field.slot())).toArray(ParquetPage[]::new);
+            columns = hashed.stream().map(field -> row.column(field.slot())).toArray(ColumnBuffer[]::new);
             paths = hashed.stream().map(Fields.Hashed::pathHash).toArray(HashValue128[]::new);
         }
-        if (pages.length == 0) {
+        if (columns.length == 0) {
             return;
         }
         // The paths' hashes are combined into one, because XXH3 is twice as fast on up to 240 bytes.
         int size = 2 * Long.BYTES;
         long high = 0;
         long low = 0;
-        for (int i = 0; i < pages.length; i++) {
-            int length = pages[i].pendingLength();
-            if (length > 0) {
-                int end = size + length;
+        for (int i = 0; i < columns.length; i++) {
+            ColumnBuffer column = columns[i];
+            int index = column.indexOf(row.rows());
+            if (index >= 0) {
+                int start = column.start(index);
+                int length = column.end(index) - start;
+                int end = size + Integer.BYTES + length;
                 if (end + Bytes.SLACK > joined.length) {
                     joined = Arrays.copyOf(joined, 2 * end + Bytes.SLACK);
                 }
                 high ^= paths[i].getMostSignificantBits();
                 low ^= paths[i].getLeastSignificantBits();
-                pages[i].copyPending(joined, size);
+                ParquetPage.INTS.set(joined, size, length);
+                Bytes.copy(row.bytes(), start, joined, size + Integer.BYTES, length);
                 size = end;
             }
         }

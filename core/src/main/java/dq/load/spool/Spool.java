@@ -17,6 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +42,7 @@ public final class Spool {
     private final Fields fields;
     private final List<SpoolFile> files = new ArrayList<>();
 
-    /**
-     * The rows of the next row group. Each column becomes one page, because DuckDB skips the values that a filter has
-     * ruled out only in pages that are longer than its vectors.
-     */
-    private final RowBuffer group;
+    private final RowGroupBuffer group;
 
     /** The last text of each slot whose texts have so far ascended from row to row, as sequence numbers do. */
     private final Map<Integer, byte[]> rising = new HashMap<>();
@@ -60,25 +58,26 @@ public final class Spool {
     public Spool(ScratchFolder scratch, Fields fields) {
         this.scratch = scratch;
         this.fields = fields;
-        group = new RowBuffer(fields, 0);
+        group = new RowGroupBuffer(fields);
     }
 
     /** Moves the buffer's rows to the spool. The buffer is then empty, and can be filled again. */
     public void write(RowBuffer buffer) {
-        if (buffer.rows() == 0) {
-            return;
+        buffer.dropUncommitted();
+        if (buffer.rows() > 0) {
+            group.add(buffer);
+            watchDistinct(buffer);
+            rows += buffer.rows();
         }
-        Map<Integer, ParquetPage> numbers = watchDistinct(buffer);
-        rows += buffer.rows();
-        group.take(buffer, numbers);
+        buffer.reset();
         if (group.rows() >= DuckDb.GROUP_ROWS
                 || group.size() >= (group.width() > WIDE ? WIDE_GROUP_BYTES : GROUP_BYTES)) {
             flush();
         }
     }
 
-    /** Notes which slots still have no repeats, and returns the buffer's pages for the {@link #typed} slots. */
-    private Map<Integer, ParquetPage> watchDistinct(RowBuffer buffer) {
+    /** Notes which slots still have no repeats, and fills the {@link #typed} slots of the buffer's rows. */
+    private void watchDistinct(RowBuffer buffer) {
         if (rows == 0) {
             IntStream.range(0, buffer.width())
                     .filter(slot -> !fields.holdsNumbers(slot))
@@ -87,9 +86,13 @@ public final class Spool {
                         integers.put(slot, new DistinctIntegers());
                     });
         }
-        Map<Integer, ParquetPage> numbers = new HashMap<>();
+        Predicate<Integer> hasNulls = slot -> buffer.column(slot).count() < buffer.rows();
+        rising.keySet().removeIf(hasNulls);
         integers.entrySet().removeIf(slot -> {
-            long[] values = buffer.page(slot.getKey()).integers();
+            long[] values = hasNulls.test(slot.getKey())
+                            || !ColumnStatsCollector.areIntegers(group.page(slot.getKey()).statsMask)
+                    ? null
+                    : buffer.column(slot.getKey()).integers(buffer.bytes());
             if (values == null || !slot.getValue().addAll(values)) {
                 typed.remove(slot.getKey());
                 return true;
@@ -97,14 +100,12 @@ public final class Spool {
             if (rows == 0 && typed.size() < MAX_TYPED && buffer.width() <= WIDE) {
                 typed.put(slot.getKey(), fields.newNumberSlot());
             }
-            Optional.ofNullable(typed.get(slot.getKey()))
-                    .ifPresent(second -> numbers.put(second, ParquetPage.of(values)));
+            Optional.ofNullable(typed.get(slot.getKey())).ifPresent(second -> group.addToLastRows(second, values));
             return false;
         });
         for (int slot : List.copyOf(rising.keySet())) {
-            rising.computeIfPresent(slot, (same, last) -> buffer.page(slot).lastIfRising(last));
+            rising.computeIfPresent(slot, (same, last) -> buffer.column(slot).lastIfRising(buffer.bytes(), last));
         }
-        return numbers;
     }
 
     /** Returns whether the slot is known to differ in every row. This saves the search for repeated keys. */
@@ -184,13 +185,21 @@ public final class Spool {
                 .forEach(field -> original(field)
                         .ifPresent(original -> columns.add(
                                 SpoolFile.column(requireNonNull(typed.get(field.slot))) + " AS " + original.sql())));
-        List<String> parts = new ArrayList<>();
+        return "SELECT " + String.join(", ", columns) + " FROM " + slots(database);
+    }
+
+    /** Returns a relation with the id and every slot. */
+    private String slots(DuckDb database) {
+        Function<SpoolFile, String> read =
+                file -> "read_parquet(%s, hive_partitioning = false)".formatted(database.file(file.path));
         if (files.isEmpty()) {
-            parts.add("SELECT 0::BIGINT AS " + Table.ID + nulls(0, fields.slots()) + " WHERE false");
+            return "(SELECT 0::BIGINT AS " + Table.ID + nulls(0, fields.slots()) + " WHERE false)";
         }
-        files.forEach(file -> parts.add("SELECT *%s FROM read_parquet(%s, hive_partitioning = false)"
-                .formatted(nulls(file.width, fields.slots()), database.file(file.path))));
-        return "SELECT " + String.join(", ", columns) + " FROM (" + String.join(" UNION ALL ", parts) + ")";
+        return files.size() == 1 && files.get(0).width == fields.slots()
+                ? read.apply(files.get(0))
+                : files.stream()
+                        .map(file -> "SELECT *" + nulls(file.width, fields.slots()) + " FROM " + read.apply(file))
+                        .collect(joining(" UNION ALL ", "(", ")"));
     }
 
     private String nulls(int from, int to) {

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
@@ -61,8 +62,8 @@ final class SpoolFile {
     }
 
     /** Appends the buffer's rows as one row group. */
-    void append(RowBuffer group) {
-        long rows = group.rows();
+    void append(RowGroupBuffer group) {
+        int rows = group.rows();
         try (FileOutputStream file = new FileOutputStream(path.toFile(), true);
                 OutputStream out = new BufferedOutputStream(file, 1 << 16)) {
             if (groups.isEmpty()) {
@@ -73,11 +74,11 @@ final class SpoolFile {
             long end = first;
             for (SchemaElement column : columns) {
                 ColumnMetaData written = write(
-                                column,
-                                chunks.isEmpty() ? group.ids : group.page(chunks.size() - 1),
-                                out,
-                                file.getChannel())
-                        .setNum_values(rows);
+                        column,
+                        chunks.isEmpty() ? group.ids : group.page(chunks.size() - 1),
+                        rows,
+                        out,
+                        file.getChannel());
                 chunks.add(new ColumnChunk(end).setMeta_data(written));
                 end += written.getTotal_compressed_size();
             }
@@ -89,32 +90,31 @@ final class SpoolFile {
     }
 
     /** Writes one column of a row group to the end of the file, and describes it. */
-    private static ColumnMetaData write(SchemaElement column, ParquetPage page, OutputStream out, FileChannel file)
-            throws IOException {
+    private static ColumnMetaData write(
+            SchemaElement column, ParquetPage page, int rows, OutputStream out, FileChannel file) throws IOException {
         long start = file.size();
         ColumnMetaData written = new ColumnMetaData()
                 .setType(column.getType())
+                .setNum_values(rows)
                 .setPath_in_schema(List.of(column.getName()))
                 .setCodec(CompressionCodec.UNCOMPRESSED);
-        PageDictionary dictionary = column.getType() == Type.BYTE_ARRAY ? page.dictionary() : null;
-        if (dictionary == null) {
-            written.setEncodings(List.of(Encoding.PLAIN, Encoding.RLE)).setData_page_offset(start);
-            page.write(out);
-        } else {
+        PageDictionary dictionary = page.dictionary();
+        if (dictionary != null) {
+            written.setDictionary_page_offset(start);
             dictionary.write(out);
             out.flush();
-            written.setEncodings(List.of(Encoding.PLAIN, Encoding.RLE, Encoding.RLE_DICTIONARY))
-                    .setDictionary_page_offset(start)
-                    .setData_page_offset(file.size());
-            page.write(out, dictionary);
         }
+        written.setData_page_offset(dictionary == null ? start : file.size());
+        written.setEncodings(Stream.of(Encoding.PLAIN, Encoding.RLE, page.write(out, rows, column.getType()))
+                .distinct()
+                .toList());
         out.flush();
         long size = file.size() - start;
         return written.setTotal_compressed_size(size).setTotal_uncompressed_size(size);
     }
 
     /** Returns the minimum and maximum id, which let a look-up of a few rows skip the other row groups. */
-    private static Statistics rangeOfIds(RowBuffer group) {
+    private static Statistics rangeOfIds(RowGroupBuffer group) {
         return new Statistics()
                 .setNull_count(0)
                 .setMin_value(bytes(Long.BYTES).putLong(group.leastId).array())

@@ -58,23 +58,28 @@ final class CandidateRows {
     /**
      * Selects the candidates. Of the margin, only the rows with the key of a source row are kept. There are none if the
      * pipeline keeps its records' times.
-     *
-     * @param noneKept whether that is already known
      */
-    Selection among(String targets, String sources, List<String> keys, boolean noneKept) {
+    Selection among(String targets, String sources, List<String> keys) {
         if (!target.isWindow()) {
             return new Selection(targets, 0);
         }
-        String free = match == RowMatcher.Match.ANY ? targets : unclaimed(targets);
+        String free = free(targets);
         String own = "SELECT * FROM %s WHERE NOT %s".formatted(free, Table.MARGIN);
-        if (noneKept) {
-            return new Selection("(" + own + ")", 0);
-        }
+
         String margin = context.materialize("SELECT * FROM (SELECT * FROM %s WHERE %s) s SEMI JOIN %s t ON %s"
                 .formatted(free, Table.MARGIN, sources, SqlLists.same(keys)));
         long marginRows = context.engine.count(margin);
         return new Selection(
                 "(" + own + (marginRows == 0 ? "" : " UNION ALL SELECT * FROM " + margin) + ")", marginRows);
+    }
+
+    /** Selects the candidates among rows that are all from inside the window. */
+    Selection inWindow(String targets) {
+        return new Selection(free(targets), 0);
+    }
+
+    private String free(String targets) {
+        return match == RowMatcher.Match.ANY ? targets : unclaimed(targets);
     }
 
     private String unclaimed(String rows) {

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -90,21 +89,21 @@ final class RowMatcher {
         valueNames = rows.valueNames;
         this.tables = tables;
         sourceKey = joined.stream().map(Pair::source).toList();
-        boolean plain = nulls == NullEquality.EQUAL || joined.isEmpty();
-        Function<Table, String> sourceSide =
-                table -> plain ? rows.side(table, Side.SOURCE) : sideWith(table, Side.SOURCE);
-        source = sourceSide.apply(tables.source);
-        allTargets = plain ? rows.side(tables.target, Side.TARGET) : sideWith(tables.target, Side.TARGET);
+        source = side(tables.source, Side.SOURCE);
+        allTargets = side(tables.target, Side.TARGET);
         Table whole = context.table(tables.source.source());
-        allSources = sourceSide.apply(whole);
+        allSources = side(whole, Side.SOURCE);
         leftOut = whole.rows() == tables.source.rows()
                 ? null
                 : "(SELECT * FROM %s s ANTI JOIN %s t ON %s)"
                         .formatted(allSources, source, SqlLists.same(List.of(Table.ID)));
     }
 
-    /** Returns a side of a whole-row comparison in which nulls have a special meaning. */
-    private String sideWith(Table table, Side side) {
+    /** Returns a table as one side of the comparison. In a whole-row comparison, nulls may have a special meaning. */
+    private String side(Table table, Side side) {
+        if (nulls == NullEquality.EQUAL || rows.key.isEmpty()) {
+            return rows.side(table, side);
+        }
         List<Column> own = rows.key.stream()
                 .map(side::of)
                 .map(column -> table.find(column.name()).orElse(column))
@@ -136,7 +135,9 @@ final class RowMatcher {
             throw new RunException(
                     tables.source.source() + " has none of the columns that are compared; check their names");
         }
-        CandidateRows.Selection selected = candidates.among(allTargets, allSources, keyNames, marginKnownToLackKeys());
+        CandidateRows.Selection selected = ownTargetsIfEnough()
+                .map(own -> candidates.inWindow(side(own, Side.TARGET)))
+                .orElseGet(() -> candidates.among(allTargets, allSources, keyNames));
         String target = selected.relation();
         Findings found = candidates.match() == Match.ANY
                 ? new Findings(context.materialize(any(target)), Map.of())
@@ -147,14 +148,18 @@ final class RowMatcher {
                 found.rest());
     }
 
-    /** Returns whether loading has shown that no target row from outside the window has the key of a source row. */
-    private boolean marginKnownToLackKeys() {
-        return !rows.deletes
-                && rows.key.stream()
-                        .anyMatch(pair -> tables.target.marginKnownToLack(
+    /** Returns the target without its margin, if loading has shown that no row there has the key of a source row. */
+    private Optional<Table> ownTargetsIfEnough() {
+        return rows.key.stream()
+                .filter(pair -> !rows.deletes)
+                .flatMap(pair -> tables
+                        .target
+                        .withoutMarginIfItLacks(
                                 pair.form(Side.TARGET, column -> column, context.dialect),
                                 context.table(tables.source.source()),
-                                pair.form(Side.SOURCE, column -> column, context.dialect)));
+                                pair.form(Side.SOURCE, column -> column, context.dialect))
+                        .stream())
+                .findFirst();
     }
 
     private Findings oneToOne(CandidateRows.Selection selected) {

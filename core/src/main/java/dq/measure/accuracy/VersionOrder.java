@@ -28,7 +28,7 @@ final class VersionOrder {
         VersionOrder order = new VersionOrder(rows);
         String sources = order.side(tables.source.withUnmeasured(), Side.SOURCE);
         String targets = candidates
-                .among(order.side(tables.target, Side.TARGET), sources, rows.keyNames, false)
+                .among(order.side(tables.target, Side.TARGET), sources, rows.keyNames)
                 .relation();
         DuplicateKeyFilter repeated = new DuplicateKeyFilter(context, rows.keyNames, List.of(sources));
         // A version that recurs is paired only if both sides have all its copies.

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import dq.ScratchFolder;
+import dq.engine.ColumnStats.Fact;
 import dq.engine.Projection;
 import dq.engine.duckdb.DuckDb;
 import dq.load.schema.Fields;
@@ -16,6 +17,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SpoolTest {
@@ -41,28 +43,89 @@ class SpoolTest {
         return fields.member(fields.root, "f" + column).slot;
     }
 
-    /** A dictionary holds up to 256 texts. These differ only in the middle, where its hash does not look. */
+    private List<String> read(String columns) {
+        List<String> read = new ArrayList<>();
+        database.query(
+                "SELECT %s FROM (%s) ORDER BY _id".formatted(columns, spool.query(database)),
+                row -> read.add(row.text(0)));
+        return read;
+    }
+
+    /** A dictionary holds up to 256 texts. A page starts one after its first rows, and drops it when it is full. */
     @ParameterizedTest
-    @ValueSource(ints = {1, 256, 257})
-    void textsComeBackWithOrWithoutADictionary(int different) {
-        List<String> written = IntStream.range(0, 1501)
-                // The texts have all lengths, and differ only in the middle.
-                .map(row -> row % different)
-                .mapToObj(kind -> kind == 0 ? "" : "x".repeat(kind % 11) + kind + "x".repeat(kind % 13))
+    @CsvSource({"1,3001", "256,3001", "257,3001", "256,100", "257,100"})
+    void textsComeBackWithOrWithoutADictionary(int different, int perBuffer) {
+        List<String> written = IntStream.range(0, 3001)
+                .map(row -> row / 7 % different)
+                // The texts have all lengths, and differ only between the places that the dictionary looks at first.
+                .mapToObj(kind -> kind == 0 ? "" : "x".repeat(kind % 11) + kind + "x".repeat(kind % 5 * 9))
                 .toList();
-        RowBuffer buffer = new RowBuffer(fields, 64);
+        RowBuffer buffer = new RowBuffer(fields);
         for (int id = 0; id < written.size(); id++) {
             buffer.begin();
             buffer.put(slot(0), written.get(id));
             buffer.commit(id);
+            if (buffer.rows() == perBuffer) {
+                spool.write(buffer);
+            }
         }
         spool.write(buffer);
+        assertThat(read("c0")).isEqualTo(written);
+    }
+
+    /** The last text is the only one that is no integer. It is either new to the dictionary, or finds it full. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 256})
+    void statisticsCoverEveryText(int different) {
+        RowBuffer buffer = new RowBuffer(fields);
+        for (int id = 0; id < 2000; id++) {
+            buffer.begin();
+            buffer.put(slot(0), String.valueOf(id % different));
+            buffer.commit(id);
+        }
+        spool.write(buffer);
+        assertThat(spool.stats(slot(0)).all(Fact.INTEGER)).isTrue();
+        buffer.begin();
+        buffer.put(slot(0), "1.5");
+        buffer.commit(2000);
+        spool.write(buffer);
+        assertThat(spool.stats(slot(0)).all(Fact.INTEGER)).isFalse();
+        assertThat(spool.stats(slot(0)).scale()).isEqualTo(1);
+    }
+
+    /** The numbers step evenly, apart from one stretch with steps of so many bits. Some rows have no number. */
+    @ParameterizedTest
+    @CsvSource({
+        "0,1138", "1,1139", "8,1140", "9,5000", "24,5000", "31,5000", "33,5000", "48,5000", "56,5000", "63,5000",
+        "64,5000", "64,1200"
+    })
+    void numbersComeBackWithOrWithoutDeltas(int bits, int rows) {
+        Random random = new Random(bits);
+        Projection timed = new Projection();
+        timed.add(Projection.Extra.TIMES);
+        Fields times = new Fields("s", timed, List.of());
+        Spool numbers = new Spool(scratch, times);
+        RowBuffer buffer = new RowBuffer(times);
+        List<String> written = new ArrayList<>();
+        long number = Long.MIN_VALUE + 5;
+        for (int id = 0; id < rows; id++) {
+            number += id > rows - 400 && bits > 0 ? random.nextLong() >> (Long.SIZE - bits) : -3;
+            buffer.begin();
+            if (id % 10 != 3) {
+                buffer.put(times.timeSlot, number);
+            }
+            written.add(id % 10 == 3 ? null : String.valueOf(number));
+            buffer.commit(id);
+        }
+        numbers.write(buffer);
+        String query = numbers.query(database);
         List<String> read = new ArrayList<>();
+        database.query("SELECT _time FROM (%s) ORDER BY _id".formatted(query), row -> read.add(row.text(0)));
         database.query(
-                "SELECT %s FROM (%s) ORDER BY _id"
-                        .formatted(fields.member(fields.root, "f0").column(), spool.query(database)),
-                row -> read.add(row.text(0)));
+                "SELECT _time FROM (%s) WHERE _id = %s".formatted(query, rows - 1), row -> read.add(row.text(0)));
+        written.add(written.get(rows - 1));
         assertThat(read).isEqualTo(written);
+        assertThat(numbers.files().get(0).toFile().length()).isLessThan(8L * rows + 2000);
     }
 
     /** One column is never null, and one first shows in the second row group, which starts a wider file. */
@@ -70,7 +133,7 @@ class SpoolTest {
     void everyValueComesBackInItsRow() {
         Random random = new Random(8);
         List<String> written = new ArrayList<>();
-        RowBuffer buffer = new RowBuffer(fields, 64);
+        RowBuffer buffer = new RowBuffer(fields);
         for (int id = 0; id < 150_000; id++) {
             if (random.nextInt(50) == 0) {
                 buffer.begin();
@@ -91,7 +154,7 @@ class SpoolTest {
             written.add(row.toString());
             if (random.nextInt(id < 1000 ? 9 : 5000) == 0) {
                 spool.write(buffer);
-                buffer = new RowBuffer(fields, 64);
+                buffer = new RowBuffer(fields);
             }
         }
         spool.write(buffer);
@@ -108,7 +171,7 @@ class SpoolTest {
     @Test
     void integersAreAlsoStoredAsNumbersUntilOneRepeats() {
         for (int id = 0; id < 3; id++) {
-            RowBuffer buffer = new RowBuffer(fields, 64);
+            RowBuffer buffer = new RowBuffer(fields);
             buffer.begin();
             buffer.put(slot(0), String.valueOf(999_999_999_999_999_990L + id));
             buffer.put(slot(1), String.valueOf(id % 2));
@@ -133,7 +196,7 @@ class SpoolTest {
             Spool fresh = new Spool(scratch, fields);
             int spoiled = random.nextInt(20);
             boolean repeated = spoiled > 0 && random.nextBoolean();
-            RowBuffer buffer = new RowBuffer(fields, 64);
+            RowBuffer buffer = new RowBuffer(fields);
             for (int row = 0; row < 14; row++) {
                 buffer.begin();
                 if (row != spoiled) {
@@ -144,7 +207,7 @@ class SpoolTest {
                 buffer.commit(row);
                 if (random.nextInt(3) == 0) {
                     fresh.write(buffer);
-                    buffer = new RowBuffer(fields, 64);
+                    buffer = new RowBuffer(fields);
                 }
             }
             fresh.write(buffer);
@@ -153,8 +216,8 @@ class SpoolTest {
     }
 
     @Test
-    void fieldsThatARowBringsShareTheCapacity() {
-        RowBuffer buffer = new RowBuffer(fields, 1 << 19);
+    void theFieldsThatARowBringsTakeLittleMemory() {
+        RowBuffer buffer = new RowBuffer(fields);
 
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
@@ -172,9 +235,12 @@ class SpoolTest {
         assertThat(read).isEqualTo(VALUES);
     }
 
-    @Test
-    void aViewIsReadByIdAndTakesItsFileWithIt() {
-        RowBuffer buffer = new RowBuffer(fields, 64);
+    /** The query for a wide table is too long to stand for itself. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 100})
+    void aViewIsReadByIdAndTakesItsFileWithIt(int lastColumn) {
+        IntStream.rangeClosed(0, lastColumn).forEach(this::slot);
+        RowBuffer buffer = new RowBuffer(fields);
         for (long id : new long[] {1L << 48, 3, 5}) {
             buffer.begin();
             buffer.put(slot(0), "x");
