@@ -11,6 +11,7 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -47,8 +48,10 @@ public final class Projection implements Serializable {
         PARTIAL,
         /** No rows in place of an error, if a change topic does not exist. */
         MAY_BE_MISSING,
-        /** The table serves one run of the embedded engine. It may then have hashes, and read its files in place. */
-        BATCH
+        /** The hashes that {@link #addHashes} asks for. Only the embedded engine makes them, and only in a batch run. */
+        HASHES,
+        /** Large files may be read where they are, since the table serves one short run of the embedded engine. */
+        IN_PLACE
     }
 
     /** The columns that a row's hash covers: those with these folded names, or else all the others. */
@@ -139,7 +142,7 @@ public final class Projection implements Serializable {
     }
 
     public boolean hasHashes() {
-        return hashed != null && has(Extra.BATCH);
+        return hashed != null && has(Extra.HASHES);
     }
 
     public boolean isHashed(String column) {
@@ -153,7 +156,7 @@ public final class Projection implements Serializable {
         copy.optional.addAll(optional);
         copy.formatted.addAll(formatted);
         copy.extras.addAll(extras);
-        copy.extras.remove(Extra.BATCH);
+        copy.extras.removeAll(List.of(Extra.HASHES, Extra.IN_PLACE));
         copy.expected.putAll(expected);
         copy.reread = wanted;
         return copy;

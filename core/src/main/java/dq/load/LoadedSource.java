@@ -16,7 +16,7 @@ import java.util.function.Supplier;
  *     window), because a declared type may name a field that the pane lacks
  * @param stored the name of the engine's table that holds the rows, which the caller may drop
  * @param malformed the first few malformed records, for display
- * @param checks fail if files that the table reads in place have changed. See {@link Projection.Extra#BATCH}
+ * @param checks fail if files that the table reads in place have changed. See {@link Projection.Extra#IN_PLACE}
  */
 public record LoadedSource(
         Supplier<Table> binder,

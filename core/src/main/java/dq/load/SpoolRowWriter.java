@@ -387,7 +387,7 @@ final class SpoolRowWriter implements RowWriter {
     }
 
     private boolean readsInPlace() {
-        return request.columns().has(Projection.Extra.BATCH) && spool.rows() == 0 && parquet.suitsAView();
+        return request.columns().has(Projection.Extra.IN_PLACE) && spool.rows() == 0 && parquet.suitsAView();
     }
 
     /** Returns what must be checked again after the last query. */

@@ -262,8 +262,11 @@ public final class BatchRun {
 
     private LoadedSource load(SourceConfig source, Projection projection, boolean needsRecords, boolean copies) {
         job.expectTypes(source, projection);
-        if (backend.splitBytes() == null && !copies) {
-            projection.add(Projection.Extra.BATCH);
+        if (backend.splitBytes() == null) {
+            projection.add(Projection.Extra.HASHES);
+            if (!copies) {
+                projection.add(Projection.Extra.IN_PLACE);
+            }
         }
         // A file's rows keep their ids, so its other columns are read only if there is something to explain.
         // That needs a version, to show that the file is still the same. One that was only just written has none.

@@ -1,7 +1,10 @@
 package dq.load.spool;
 
 import dq.io.Bytes;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -89,10 +92,6 @@ public final class ColumnBuffer {
         return count;
     }
 
-    int row(int index) {
-        return rows[index];
-    }
-
     long number(int index) {
         return values[index];
     }
@@ -103,6 +102,58 @@ public final class ColumnBuffer {
 
     int end(int index) {
         return (int) values[index];
+    }
+
+    /** Sets the bit of each row that has a value. The first row has the given bit. */
+    void markRows(BitSet bits, int first) {
+        if (count > 0 && rows[count - 1] == count - 1) {
+            bits.set(first, first + count);
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            bits.set(first + rows[i]);
+        }
+    }
+
+    /** Writes the numbers in Parquet's plain encoding. */
+    void copyNumbers(byte[] to, int at) {
+        ByteBuffer.wrap(to)
+                .position(at)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asLongBuffer()
+                .put(values, 0, count);
+    }
+
+    /** Returns how many bytes {@link #copyTexts} writes. */
+    int plainSize() {
+        int size = 0;
+        for (int i = 0; i < count; i++) {
+            size += Integer.BYTES + end(i) - start(i);
+        }
+        return size;
+    }
+
+    /** Writes the texts in Parquet's plain encoding, each after its length. The array needs {@link Bytes#SLACK} spare bytes. */
+    void copyTexts(byte[] texts, byte[] to, int at) {
+        for (int i = 0, next = at; i < count; i++) {
+            next = copyText(texts, start(i), end(i), to, next);
+        }
+    }
+
+    /** Writes one such text, and returns where it ends. */
+    static int copyText(byte[] texts, int start, int end, byte[] to, int at) {
+        ParquetPage.INTS.set(to, at, end - start);
+        Bytes.copy(texts, start, to, at + Integer.BYTES, end - start);
+        return at + Integer.BYTES + end - start;
+    }
+
+    /** Returns the ranges of so many texts that are in the plain encoding. */
+    static ColumnBuffer ofPlain(byte[] plain, int count) {
+        ColumnBuffer column = new ColumnBuffer();
+        for (int i = 0, at = 0; i < count; at = column.end(i++)) {
+            column.append(i, text(at + Integer.BYTES, at + Integer.BYTES + (int) ParquetPage.INTS.get(plain, at)));
+        }
+        return column;
     }
 
     /**

@@ -33,6 +33,15 @@ final class ColumnStatsCollector {
         return 1 << fact.ordinal();
     }
 
+    /** Returns the mask updated for a column's texts, from the one with the given index on. */
+    static long addAll(long known, ColumnBuffer column, int first, byte[] texts) {
+        long found = known;
+        for (int i = first; i < column.count(); i++) {
+            found = add(found, texts, column.start(i), column.end(i));
+        }
+        return found;
+    }
+
     /** Returns the mask updated for one more value. The value must be followed by {@link Bytes#SLACK} spare bytes. */
     static long add(long known, byte[] cell, int start, int end) {
         if (start == end) {

@@ -29,7 +29,7 @@ final class ParquetPage {
     private static final int LARGEST_SPARE = 4 << 20;
 
     /** A page with fewer values than this is too small to repay any encoding but the plain one. */
-    private static final int WORTH_AN_ENCODING = 1024;
+    private static final int WORTH_AN_ENCODING = 512;
 
     /** The arrays of finished spools. A stream loads many small tables, each of which would grow its own. */
     private static final Queue<byte[]> SPARE = new ArrayBlockingQueue<>(16);
@@ -50,102 +50,56 @@ final class ParquetPage {
     /** Adds a column whose rows start at the given row of the page. Any rows in between are null. */
     void addNumbers(ColumnBuffer column, int firstRow) {
         reserve(column.count() * Long.BYTES);
-        for (int i = 0; i < column.count(); i++) {
-            LONGS.set(bytes, size + i * Long.BYTES, column.number(i));
-        }
+        column.copyNumbers(bytes, size);
         size += column.count() * Long.BYTES;
         plainSize = size;
-        addRows(column, firstRow);
+        column.markRows(present, firstRow);
+        count += column.count();
     }
 
     /** The same for texts, which are ranges of the given bytes. */
     void addTexts(ColumnBuffer column, byte[] texts, int firstRow) {
         if (count < WORTH_AN_ENCODING && count + column.count() >= WORTH_AN_ENCODING) {
-            startDictionary();
+            byte[] earlier = Arrays.copyOf(bytes, size + Bytes.SLACK);
+            dictionary = new PageDictionary();
+            size = 0;
+            add(ColumnBuffer.ofPlain(earlier, count), earlier);
         }
         add(column, texts);
-        addRows(column, firstRow);
+        plainSize = dictionary == null ? size : plainSize + column.plainSize();
+        column.markRows(present, firstRow);
+        count += column.count();
     }
 
     private void add(ColumnBuffer column, byte[] texts) {
-        for (int i = dictionary == null ? 0 : addIndexes(column, texts, dictionary); i < column.count(); i++) {
-            addPlain(texts, column.start(i), column.end(i));
-            statsMask = ColumnStatsCollector.add(statsMask, texts, column.start(i), column.end(i));
-        }
-        plainSize = dictionary == null ? size : plainSize;
-    }
-
-    /** Adds texts as indexes, and returns how many. If one does not fit, the page goes back to plain texts. */
-    private int addIndexes(ColumnBuffer column, byte[] texts, PageDictionary entries) {
-        reserve(column.count());
-        int known = entries.all.size();
-        int added = 0;
-        for (; added < column.count(); added++) {
-            PageDictionary.Entry entry = entries.find(texts, column.start(added), column.end(added));
-            if (entry == null) {
-                break;
+        PageDictionary known = dictionary;
+        if (known != null) {
+            int examined = known.entries.count();
+            reserve(column.count());
+            if (known.encode(column, texts, bytes, size)) {
+                size += column.count();
+                statsMask = ColumnStatsCollector.addAll(statsMask, known.entries, examined, known.texts);
+                return;
             }
-            bytes[size + added] = entry.index;
-            plainSize += Integer.BYTES + entry.length;
+            // The dictionary is full, so the page goes back to plain texts.
+            ColumnBuffer earlier = known.decode(bytes, size);
+            dictionary = null;
+            size = 0;
+            addPlain(earlier, known.texts);
         }
-        size += added;
-        for (PageDictionary.Entry entry : entries.all.subList(known, entries.all.size())) {
-            statsMask = ColumnStatsCollector.add(statsMask, entry.text, 0, entry.length);
-        }
-        if (added < column.count()) {
-            dropDictionary(entries);
-        }
-        return added;
+        addPlain(column, texts);
+        statsMask = ColumnStatsCollector.addAll(statsMask, column, 0, texts);
     }
 
-    private void addPlain(byte[] texts, int start, int end) {
-        reserve(Integer.BYTES + end - start);
-        INTS.set(bytes, size, end - start);
-        Bytes.copy(texts, start, bytes, size + Integer.BYTES, end - start);
-        size += Integer.BYTES + end - start;
-    }
-
-    private void startDictionary() {
-        ColumnBuffer earlier = new ColumnBuffer();
-        for (int i = 0, at = 0; i < count; at = earlier.end(i++)) {
-            earlier.append(i, ColumnBuffer.text(at + Integer.BYTES, at + Integer.BYTES + (int) INTS.get(bytes, at)));
-        }
-        byte[] texts = Arrays.copyOf(bytes, size + Bytes.SLACK);
-        dictionary = new PageDictionary();
-        size = 0;
-        plainSize = 0;
-        add(earlier, texts);
-    }
-
-    private void dropDictionary(PageDictionary entries) {
-        byte[] indexes = Arrays.copyOf(bytes, size);
-        dictionary = null;
-        size = 0;
-        for (byte index : indexes) {
-            PageDictionary.Entry entry = entries.all.get(index & 0xFF);
-            addPlain(entry.text, 0, entry.length);
-        }
-    }
-
-    private void addRows(ColumnBuffer column, int firstRow) {
-        int values = column.count();
-        if (values > 0 && column.row(values - 1) == values - 1) {
-            present.set(firstRow, firstRow + values);
-        } else {
-            for (int i = 0; i < values; i++) {
-                present.set(firstRow + column.row(i));
-            }
-        }
-        count += values;
+    private void addPlain(ColumnBuffer column, byte[] texts) {
+        int length = column.plainSize();
+        reserve(length);
+        column.copyTexts(texts, bytes, size);
+        size += length;
     }
 
     private void reserve(int length) {
-        if (size + length + Bytes.SLACK > bytes.length) {
-            grow(size + length + Bytes.SLACK);
-        }
-    }
-
-    private void grow(int needed) {
+        int needed = size + length + Bytes.SLACK;
         if (bytes.length == 0) {
             bytes = Objects.requireNonNullElse(SPARE.poll(), bytes);
         }

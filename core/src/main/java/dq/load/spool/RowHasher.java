@@ -53,9 +53,7 @@ final class RowHasher {
                 }
                 high ^= paths[i].getMostSignificantBits();
                 low ^= paths[i].getLeastSignificantBits();
-                ParquetPage.INTS.set(joined, size, length);
-                Bytes.copy(row.bytes(), start, joined, size + Integer.BYTES, length);
-                size = end;
+                size = ColumnBuffer.copyText(row.bytes(), start, start + length, joined, size);
             }
         }
         ParquetPage.LONGS.set(joined, 0, high);

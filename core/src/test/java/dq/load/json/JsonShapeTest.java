@@ -46,6 +46,7 @@ class JsonShapeTest {
         all.add(Projection.Extra.ALL_COLUMNS);
         all.add(Projection.Extra.TIMES);
         all.add(Projection.Extra.RECORDS);
+        all.add(Projection.Extra.HASHES);
         all.addHashes(List.of(), true);
         Fields fields = new Fields("s", all, List.of());
         fields.declare(List.of("a", "b", "c", "d", "e", "a long last name"));
