@@ -395,11 +395,13 @@ final class SpoolRowWriter implements RowWriter {
         return readsInPlace() ? List.copyOf(checks) : List.of();
     }
 
-    /** Loads the rows into DuckDB, and returns the name of their table. */
+    /** Loads the rows into DuckDB, and returns their relation. */
     String store() {
-        return finish(query -> readsInPlace() || (spool.suitsAView() && isAllSpooled())
-                ? database.view(query, spool.files())
-                : database.load(query, spool.files()));
+        return finish(query -> readsInPlace()
+                ? database.view(query)
+                : spool.canStayInPlace() && isAllSpooled()
+                        ? database.adopt(spool.relation(database), spool.files())
+                        : database.load(query, spool.files()));
     }
 
     /** Returns the number of rows in the table that {@link #store} created. */

@@ -46,9 +46,6 @@ public final class DuckDb implements Engine {
     /** Several times what a narrow row takes in a hash table, to leave room for wider ones and for the scans. */
     private static final long MEMORY_PER_JOINED_ROW = 512;
 
-    /** A query of up to this many characters is quicker to parse a few times than to keep as a view. */
-    private static final int SHORT_QUERY = 400;
-
     private final OptionalLong memory;
     private final long threads;
     private final AtomicBoolean singleThreaded = new AtomicBoolean();
@@ -56,7 +53,9 @@ public final class DuckDb implements Engine {
     private final DuckDbDialect dialect = new DuckDbDialect(functions, Column.absent("", null));
     private final Future<Connection> connection;
     private final Map<Thread, Connection> sessions = new ConcurrentHashMap<>();
-    private final Map<String, List<Path>> views = new ConcurrentHashMap<>();
+    /** How to drop each relation that is not a table. */
+    private final Map<String, Runnable> releases = new ConcurrentHashMap<>();
+
     private final Set<String> defined = new HashSet<>();
     private final AtomicInteger relations = new AtomicInteger();
     private volatile boolean literalsHidden;
@@ -214,28 +213,27 @@ public final class DuckDb implements Engine {
         return name;
     }
 
-    /**
-     * Returns a relation that runs a query anew each time. Dropping the relation removes the temporary files. A short
-     * query over such files stands for itself, because a stream would otherwise create and drop a view for every pane.
-     */
-    public String view(String sql, List<Path> files) {
-        String relation = "(" + sql + ")";
-        if (files.isEmpty() || sql.length() > SHORT_QUERY) {
-            relation = "r" + relations.incrementAndGet();
-            execute("CREATE VIEW " + relation + " AS " + sql);
-        }
-        views.put(relation, files);
+    /** Creates a view, and returns its name. */
+    public String view(String sql) {
+        String name = "r" + relations.incrementAndGet();
+        execute("CREATE VIEW " + name + " AS " + sql);
+        releases.put(name, () -> execute("DROP VIEW " + name));
+        return name;
+    }
+
+    /** Returns a relation that reads temporary files where they are. Dropping it removes the files. */
+    public String adopt(String relation, List<Path> files) {
+        releases.put(relation, () -> files.forEach(ScratchFolder::removeFile));
         return relation;
     }
 
     @Override
     public void drop(String relation) {
-        List<Path> files = views.remove(relation);
-        if (!relation.startsWith("(")) {
-            execute((files == null ? "DROP TABLE " : "DROP VIEW ") + relation);
-        }
-        if (files != null) {
-            files.forEach(ScratchFolder::removeFile);
+        Runnable release = releases.remove(relation);
+        if (release == null) {
+            execute("DROP TABLE " + relation);
+        } else {
+            release.run();
         }
     }
 

@@ -17,6 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -52,6 +54,9 @@ public final class Spool {
 
     /** For a few of those slots, a second slot with the same values as numbers. They are usually keys, and join faster. */
     private final Map<Integer, Integer> typed = new HashMap<>();
+
+    /** The column names of the slots, which are known when the last row has been written. */
+    private final SortedMap<Integer, String> names = new TreeMap<>();
 
     private long rows;
 
@@ -139,7 +144,7 @@ public final class Spool {
     }
 
     /** Returns whether to query the spool in place. A copy is cheaper for few rows, or if columns must be computed. */
-    public boolean suitsAView() {
+    public boolean canStayInPlace() {
         return (rows >= FEW_ROWS || rows * group.width() >= MANY_CELLS)
                 && files.size() == 1
                 && fields.namesSlot == Field.NO_SLOT
@@ -161,35 +166,47 @@ public final class Spool {
     public String query(DuckDb database) {
         flush();
         group.release();
-        files.forEach(SpoolFile::finish);
+        nameSlots();
+        files.forEach(file -> file.finish(this::name));
         List<String> columns = new ArrayList<>(List.of(Table.ID));
-        if (fields.recordSlot != Field.NO_SLOT) {
-            columns.add(SpoolFile.column(fields.recordSlot) + " AS " + Table.RECORD);
-        }
-        if (fields.timeSlot != Field.NO_SLOT) {
-            columns.add(SpoolFile.column(fields.timeSlot) + " AS " + Table.TIME);
-        }
-        for (int half = 0; half < Table.HASHES.size() && !fields.hashed().isEmpty(); half++) {
-            columns.add(SpoolFile.column(fields.hashSlot + half) + " AS " + Table.HASHES.get(half));
-        }
+        columns.addAll(names.values());
         if (fields.namesSlot != Field.NO_SLOT) {
-            columns.add(ListCells.items(SpoolFile.column(fields.namesSlot)) + " AS " + Table.NAMES);
+            columns.add(ListCells.items(unnamed(fields.namesSlot)) + " AS " + Table.NAMES);
         }
         fields.root
                 .tree()
-                .filter(field -> field.slot != Field.NO_SLOT || field.lengthSlot != Field.NO_SLOT)
-                .forEach(field -> columns.add(
-                        (field.repeated ? elements(field) : SpoolFile.column(field.slot)) + " AS " + field.column()));
-        fields.root
-                .tree()
-                .forEach(field -> original(field)
-                        .ifPresent(original -> columns.add(
-                                SpoolFile.column(requireNonNull(typed.get(field.slot))) + " AS " + original.sql())));
-        return "SELECT " + String.join(", ", columns) + " FROM " + slots(database);
+                .filter(field -> field.repeated && field.isStored())
+                .forEach(field -> columns.add(elements(field) + " AS " + field.column()));
+        return "SELECT " + String.join(", ", columns) + " FROM " + relation(database);
     }
 
-    /** Returns a relation with the id and every slot. */
-    private String slots(DuckDb database) {
+    /** Gives each slot that is a column of the table as it stands the name of that column. */
+    private void nameSlots() {
+        names.put(fields.recordSlot, Table.RECORD);
+        names.put(fields.timeSlot, Table.TIME);
+        for (int half = 0; half < Table.HASHES.size() && !fields.hashed().isEmpty(); half++) {
+            names.put(fields.hashSlot + half, Table.HASHES.get(half));
+        }
+        fields.root.tree().filter(field -> !field.repeated).forEach(field -> {
+            names.put(field.slot, field.column());
+            original(field).ifPresent(original -> names.put(requireNonNull(typed.get(field.slot)), original.sql()));
+        });
+        names.remove(Field.NO_SLOT);
+    }
+
+    private String name(int slot) {
+        return names.getOrDefault(slot, unnamed(slot));
+    }
+
+    private static String unnamed(int slot) {
+        return "_slot" + slot;
+    }
+
+    /**
+     * Returns a relation with the id and every slot, once {@link #query} has finished the files. If the spool
+     * {@link #canStayInPlace}, it has every column of that query, and is quicker to plan.
+     */
+    public String relation(DuckDb database) {
         Function<SpoolFile, String> read =
                 file -> "read_parquet(%s, hive_partitioning = false)".formatted(database.file(file.path));
         if (files.isEmpty()) {
@@ -204,8 +221,8 @@ public final class Spool {
 
     private String nulls(int from, int to) {
         return IntStream.range(from, to)
-                .mapToObj(slot -> ", NULL::%s AS %s"
-                        .formatted(fields.holdsNumbers(slot) ? "BIGINT" : "VARCHAR", SpoolFile.column(slot)))
+                .mapToObj(slot ->
+                        ", NULL::%s AS %s".formatted(fields.holdsNumbers(slot) ? "BIGINT" : "VARCHAR", name(slot)))
                 .collect(joining());
     }
 
@@ -225,11 +242,11 @@ public final class Spool {
         List<String> unwindowed = new ArrayList<>();
         String expected = "1";
         for (int level : levels) {
-            unwindowed.add("contains(%s, '%s')".formatted(SpoolFile.column(level), ListCells.NO_ARRAY));
-            gaps.add("len(%s) < %s".formatted(ListCells.plainItems(SpoolFile.column(level)), expected));
-            expected = "coalesce(list_sum(%s::BIGINT[]), 0)".formatted(ListCells.plainItems(SpoolFile.column(level)));
+            unwindowed.add("contains(%s, '%s')".formatted(unnamed(level), ListCells.NO_ARRAY));
+            gaps.add("len(%s) < %s".formatted(ListCells.plainItems(unnamed(level)), expected));
+            expected = "coalesce(list_sum(%s::BIGINT[]), 0)".formatted(ListCells.plainItems(unnamed(level)));
         }
-        String values = field.slot == Field.NO_SLOT ? "[]::VARCHAR[]" : ListCells.items(SpoolFile.column(field.slot));
+        String values = field.slot == Field.NO_SLOT ? "[]::VARCHAR[]" : ListCells.items(unnamed(field.slot));
         gaps.add("len(%s) < %s".formatted(values, expected));
         return "CASE WHEN %s THEN [%s] WHEN %s THEN list_append(%4$s, NULL) ELSE %4$s END"
                 .formatted(String.join(" OR ", unwindowed), Table.NO_ARRAY, String.join(" OR ", gaps), values);

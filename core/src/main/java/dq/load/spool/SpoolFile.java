@@ -15,6 +15,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.apache.parquet.format.ColumnChunk;
@@ -46,19 +47,14 @@ final class SpoolFile {
     SpoolFile(Path path, int width, IntPredicate holdsNumbers) {
         this.path = path;
         this.width = width;
-        columns.add(new SchemaElement(Table.ID).setType(Type.INT64));
+        columns.add(new SchemaElement().setType(Type.INT64));
         for (int slot = 0; slot < width; slot++) {
-            SchemaElement column = new SchemaElement(column(slot));
             columns.add(
                     holdsNumbers.test(slot)
-                            ? column.setType(Type.INT64)
-                            : column.setType(Type.BYTE_ARRAY).setConverted_type(ConvertedType.UTF8));
+                            ? new SchemaElement().setType(Type.INT64)
+                            : new SchemaElement().setType(Type.BYTE_ARRAY).setConverted_type(ConvertedType.UTF8));
         }
         columns.forEach(column -> column.setRepetition_type(FieldRepetitionType.OPTIONAL));
-    }
-
-    static String column(int slot) {
-        return "s" + slot;
     }
 
     /** Appends the buffer's rows as one row group. */
@@ -96,7 +92,6 @@ final class SpoolFile {
         ColumnMetaData written = new ColumnMetaData()
                 .setType(column.getType())
                 .setNum_values(rows)
-                .setPath_in_schema(List.of(column.getName()))
                 .setCodec(CompressionCodec.UNCOMPRESSED);
         PageDictionary dictionary = page.dictionary();
         if (dictionary != null) {
@@ -121,8 +116,15 @@ final class SpoolFile {
                 .setMax_value(bytes(Long.BYTES).putLong(group.greatestId).array());
     }
 
-    /** Writes the footer. No rows can be added afterwards. */
-    void finish() {
+    /** Writes the footer, with these names for the slots. No rows can be added afterwards. */
+    void finish(IntFunction<String> names) {
+        for (int i = 0; i < columns.size(); i++) {
+            String name = i == 0 ? Table.ID : names.apply(i - 1);
+            columns.get(i).setName(name);
+            for (RowGroup group : groups) {
+                group.getColumns().get(i).getMeta_data().setPath_in_schema(List.of(name));
+            }
+        }
         List<SchemaElement> schema = new ArrayList<>(columns);
         schema.add(0, new SchemaElement("spool").setNum_children(columns.size()));
         long rows = groups.stream().mapToLong(RowGroup::getNum_rows).sum();

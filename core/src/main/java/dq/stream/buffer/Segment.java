@@ -71,18 +71,20 @@ public final class Segment {
     /** Adds a record, and returns how many bytes of memory were newly allocated. */
     int add(long id, long time, byte @Nullable [] value) {
         int needed = HEADER + (value == null ? 0 : value.length);
-        int taken = 0;
-        if (last.remaining() < needed) {
-            taken = Math.max(needed, Math.min(LARGEST_CHUNK, Math.max(256, 4 * last.capacity())));
-            ByteBuffer spare = taken == LARGEST_CHUNK ? SPARE.poll() : null;
-            last = spare == null ? ByteBuffer.allocate(taken) : spare.clear();
-            chunks.add(last);
-        }
+        int taken = last.remaining() < needed ? addChunk(needed) : 0;
         last.putLong(id).putLong(time).putInt(value == null ? TOMBSTONE : value.length);
         if (value != null) {
             last.put(value);
         }
         return taken;
+    }
+
+    private int addChunk(int needed) {
+        int size = Math.max(needed, Math.min(LARGEST_CHUNK, Math.max(256, 4 * last.capacity())));
+        ByteBuffer spare = size == LARGEST_CHUNK ? SPARE.poll() : null;
+        last = spare == null ? ByteBuffer.allocate(size) : spare.clear();
+        chunks.add(last);
+        return size;
     }
 
     /** Adds only the id of a record, which stays in its topic until workers fetch it. */

@@ -235,10 +235,10 @@ class SpoolTest {
         assertThat(read).isEqualTo(VALUES);
     }
 
-    /** The query for a wide table is too long to stand for itself. */
+    /** In the second case, the last slot has no value, so the file lacks it. */
     @ParameterizedTest
-    @ValueSource(ints = {0, 100})
-    void aViewIsReadByIdAndTakesItsFileWithIt(int lastColumn) {
+    @ValueSource(ints = {0, 1})
+    void theRelationIsReadByIdAndTakesItsFileWithIt(int lastColumn) {
         IntStream.rangeClosed(0, lastColumn).forEach(this::slot);
         RowBuffer buffer = new RowBuffer(fields);
         for (long id : new long[] {1L << 48, 3, 5}) {
@@ -247,7 +247,10 @@ class SpoolTest {
             buffer.commit(id);
         }
         spool.write(buffer);
-        String view = database.view(spool.query(database), spool.files());
+        spool.query(database);
+        String view = database.adopt(spool.relation(database), spool.files());
+        assertThat(database.count("(FROM %s WHERE c%s IS NULL)".formatted(view, lastColumn)))
+                .isEqualTo(3L * lastColumn);
         assertThat(database.count("(FROM " + view + " WHERE _id = 3)")).isEqualTo(1);
         assertThat(database.count("(FROM " + view + " WHERE _id > 5)")).isEqualTo(1);
         database.drop(view);
