@@ -1,16 +1,24 @@
 package dq.cli;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.json.JsonMapper;
+import dq.config.Variables;
 import dq.io.Address;
+import dq.job.RuleFile;
 import dq.kafka.KafkaSettings;
+import dq.run.RunOptions;
+import dq.spi.Progress;
+import dq.spi.ReadContext;
+import dq.stream.SampleStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
@@ -21,12 +29,12 @@ import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.AbstractResponse;
 
 /**
- * Finds the classes that reading a topic needs, for {@code libexec/share-classes}, without opening a connection. It loads
+ * Finds the classes that topics and streams need, for {@code libexec/share-classes}, without opening a connection. It loads
  * those that it can, and prints the names of those that only a connection would load.
  */
 final class KafkaClasses {
     private static final Pattern CONNECTED = Pattern.compile("""
-            dq/(stream|kafka|connector/kafka)/.*
+            dq/(stream/KafkaTopicReader|kafka/|connector/kafka/).*
             | org/apache/kafka/clients/([^/]* | admin/(internals/|KafkaAdminClient|ListOffsets|DescribeTopics).*
                 | consumer/internals/(Fetch|ConsumerNetwork|SubscriptionState).*)
             | org/apache/kafka/common/((record|network|protocol|utils)/.* | requests/.*Request(\\$Builder)?\\.class
@@ -34,14 +42,20 @@ final class KafkaClasses {
 
     private KafkaClasses() {}
 
-    private record Sample(String text, List<Long> numbers, Map<String, Integer> counts) {}
-
+    /** Takes the rule file of a stream. */
     public static void main(String[] arguments) throws IllegalAccessException, IOException, URISyntaxException {
-        ObjectMapper mapper = JsonMapper.builder().build();
-        mapper.readValue(mapper.writeValueAsString(new Sample("", List.of(1L), Map.of("", 1))), Sample.class);
+        KafkaSettings kafka = new KafkaSettings("127.0.0.1:9092", Map.of());
+        SampleStream.run(
+                RuleFile.read(Path.of(arguments[0]), RuleFile.Settings.of(new Variables(Map.of(), Map.of())))
+                        .job(Instant.now()),
+                new RunOptions(
+                        new ReadContext(InputStream.nullInputStream(), kafka, Progress.NONE),
+                        Clock.systemUTC(),
+                        OptionalLong.empty(),
+                        true,
+                        null));
         // Only a consumer can be created, since it connects when first polled. Other clients connect at once.
-        new KafkaSettings("127.0.0.1:9092", Map.of())
-                .clients((Address.Topic) Address.parse("kafka:any", Path.of("")), Map.of())
+        kafka.clients((Address.Topic) Address.parse("kafka:any", Path.of("")), Map.of())
                 .consumer(null)
                 .close();
         for (Class<?> type : List.of(

@@ -59,7 +59,10 @@ final class PaneUnion {
                         .anyMatch(own -> own != null && !own.intersects(values)));
     }
 
-    /** Returns the relation, which has the same columns with or without the margin. A field that every pane also has as integers gets such a column too. */
+    /**
+     * Returns the relation. Its columns have the same names with or without the margin. A field that every pane also has
+     * as integers gets such a column too.
+     */
     String relation(boolean withMargin) {
         List<Field> stored = fields.root.tree().filter(Field::isStored).toList();
         List<Field> typed = stored.stream()
@@ -68,11 +71,21 @@ final class PaneUnion {
         typed.forEach(field -> loader.schema().addOriginal(field, field.asIntegers()));
         String nothing = "(SELECT CAST(0 AS BIGINT) AS %s, CAST(0 AS BIGINT) AS %s, '' AS %s, %s AS %s) WHERE false"
                 .formatted(Table.ID, Table.TIME, Table.RECORD, dialect.nesting().list(List.of()), Table.NAMES);
-        List<String> selects = parts.stream()
-                .filter(part -> withMargin || !part.margin())
-                .map(part -> select(stored, typed, part))
-                .toList();
-        return of(selects.isEmpty() ? List.of(select(stored, typed, new Part(nothing, Map.of(), false))) : selects);
+        List<Part> chosen =
+                parts.stream().filter(part -> withMargin || !part.margin()).toList();
+        if (chosen.size() == 1 && isAligned(stored, chosen.get(0))) {
+            return "(SELECT *, %s AS %s FROM %s)"
+                    .formatted(
+                            chosen.get(0).margin(), Table.MARGIN, chosen.get(0).from());
+        }
+        return of((chosen.isEmpty() ? List.of(new Part(nothing, Map.of(), false)) : chosen)
+                .stream().map(part -> select(stored, typed, part)).toList());
+    }
+
+    /** Returns whether a pane already has every column under its final name. Naming them takes longer to plan. */
+    private boolean isAligned(List<Field> stored, Part part) {
+        return fields.timeSlot != Field.NO_SLOT
+                && stored.stream().allMatch(field -> value(field, part.own()).equals(field.column()));
     }
 
     private static Column.@Nullable Original original(Field field, Part part) {

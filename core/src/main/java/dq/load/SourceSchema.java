@@ -18,6 +18,7 @@ import dq.value.ColumnType;
 import dq.value.StoredColumn;
 import dq.value.StoredType;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -257,12 +258,13 @@ public final class SourceSchema {
      */
     Map<Field, FieldSnapshot> merge(FieldSnapshot root, Map<String, Field> columns, long shift, boolean alone) {
         Map<Field, FieldSnapshot> seen = new HashMap<>();
-        root.members()
-                .forEach((name, member) -> merge(
-                        member,
-                        columns.containsKey(name)
-                                ? requireNonNull(columns.get(name))
-                                : fields.member(fields.root, name),
+        // In the order of the read's first record, the fields mostly get the same slots as they had there.
+        root.members().entrySet().stream()
+                .sorted(Comparator.comparingInt(member -> member.getValue().firstIndex()))
+                .forEach(member -> merge(
+                        member.getValue(),
+                        Optional.ofNullable(columns.get(member.getKey()))
+                                .orElseGet(() -> fields.member(fields.root, member.getKey())),
                         shift,
                         seen));
         unique.clear();

@@ -255,10 +255,10 @@ public final class StreamRun {
                             .orElse(null),
                     requireNonNull(first.extents().get(name)));
         }
+        Checkpoint from = saved.isEmpty() ? firstCheckpoint() : checkpointStore.current();
         if (saved.isEmpty()) {
-            checkpointStore.save(firstCheckpoint());
+            reporter.begin(from);
         }
-        Checkpoint from = checkpointStore.current();
         long began = first.offsetSnapshot().time();
         beginning = beginning == null ? new Beginning(from, began) : beginning;
         WindowCloser closer = new WindowCloser(

@@ -72,7 +72,7 @@ final class WindowReporter implements AutoCloseable {
     private final ExecutorService saving = Tasks.pool("save", 1);
     private final Deque<Future<?>> pending = new ArrayDeque<>();
 
-    /** The checkpoint as it will be once the steps so far are saved. Only the measuring thread uses it. */
+    /** The checkpoint as it will be once the steps so far are saved. From the first step on, only the measuring thread uses it. */
     private @Nullable Checkpoint latest;
 
     /** Creates a reporter. {@code measuredBefore} says whether this run has already reported a window. */
@@ -89,6 +89,12 @@ final class WindowReporter implements AutoCloseable {
         this.sinks = sinks;
         this.listener = listener;
         measurer = new WindowMeasurer(context, backend, measuredBefore);
+    }
+
+    /** Saves a new job's first checkpoint, in turn like any other. It must come before every other step. */
+    void begin(Checkpoint first) {
+        latest = first;
+        save(UnaryOperator.identity());
     }
 
     /** Queues a window. It first waits for the one before to be loaded, since a window is in the heap until then. */
