@@ -2,6 +2,7 @@ package dq.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import dq.Cores;
 import dq.ScratchFolder;
 import dq.Tasks;
 import dq.engine.IdSet;
@@ -46,6 +47,9 @@ import org.jspecify.annotations.Nullable;
 final class WindowReporter implements AutoCloseable {
     /** The stream loop blocks while this many steps are unfinished. */
     private static final int MAX_PENDING = 4;
+
+    /** Reading, loading and measuring can each keep a core busy. */
+    private static final int STAGES = 3;
 
     /**
      * A closed window.
@@ -128,6 +132,10 @@ final class WindowReporter implements AutoCloseable {
                     report,
                     closed.spent());
         });
+        if (Cores.COUNT < STAGES) {
+            // Reading on would only take turns with the load on one core, and push its records out of the cache.
+            Tasks.await(loading.submit(() -> {}));
+        }
     }
 
     private Set<String> load(List<WindowInput> windowInputs) {
