@@ -1,6 +1,5 @@
 package dq.load.json;
 
-
 import com.fasterxml.jackson.core.JsonParser;
 import dq.Json;
 import dq.io.Bytes;
