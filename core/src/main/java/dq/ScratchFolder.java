@@ -119,7 +119,8 @@ public final class ScratchFolder implements AutoCloseable {
 
     /** Returns an unused path in this folder, without creating the file. */
     public synchronized Path newPath(String suffix) {
-        if (files == 0 && lock == null) {
+        boolean child = lock == null;
+        if (child && files == 0) {
             try {
                 Files.createDirectory(folder);
             } catch (IOException e) {

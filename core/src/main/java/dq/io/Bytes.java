@@ -3,6 +3,7 @@ package dq.io;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 
 /** Scans and copies byte arrays eight bytes at a time, for the hot loops that see every byte of a source. */
 public final class Bytes {
@@ -16,6 +17,11 @@ public final class Bytes {
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Bytes() {}
+
+    /** Returns a copy that ends in {@link #SLACK} spare bytes. */
+    public static byte[] padded(byte[] bytes) {
+        return Arrays.copyOf(bytes, bytes.length + SLACK);
+    }
 
     /** Returns eight bytes as one number, with the first as its lowest. */
     public static long word(byte[] bytes, int at) {

@@ -4,7 +4,6 @@ import dq.Plugins;
 import dq.RunException;
 import dq.StopSignal;
 import dq.UsageException;
-import java.nio.ByteBuffer;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -83,9 +82,6 @@ public final class KafkaClients {
 
     /** Creates a read-committed consumer that never creates a topic, commits automatically or skips offsets. */
     public KafkaConsumer<byte[], byte[]> consumer(@Nullable String group) {
-        // Load the class of read-only buffers now. If it came later, the JVM would discard the consumer's optimized
-        // code.
-        var unused = ByteBuffer.allocate(0).asReadOnlyBuffer();
         Properties config = consumerProperties();
         if (group != null) {
             // A member of a group must poll again in time, so it takes fewer records at once.

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  *
  * @param binder creates the table with its columns bound. It is never called for a stream's pane (one time slice of a
  *     window), because a declared type may name a field that the pane lacks
- * @param stored the name of the engine's table that holds the rows, which the caller may drop
+ * @param stored the engine's relation that holds the rows, which the caller may drop
  * @param malformed the first few malformed records, for display
  * @param checks fail if files that the table reads in place have changed. See {@link Projection.Extra#IN_PLACE}
  */

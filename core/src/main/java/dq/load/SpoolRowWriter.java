@@ -374,6 +374,7 @@ final class SpoolRowWriter implements RowWriter {
         } else if (spool.rows() == 0) {
             schema.copyStatsFrom(parquet, readsInPlace());
         }
+        spool.finish();
         queries.add(0, spool.query(database));
         String all = String.join(" UNION ALL BY NAME ", queries);
         try {
@@ -397,11 +398,12 @@ final class SpoolRowWriter implements RowWriter {
 
     /** Loads the rows into DuckDB, and returns their relation. */
     String store() {
-        return finish(query -> readsInPlace()
-                ? database.view(query)
-                : spool.canStayInPlace() && isAllSpooled()
-                        ? database.adopt(spool.relation(database), spool.files())
-                        : database.load(query, spool.files()));
+        return finish(query -> {
+            if (spool.canStayInPlace() && isAllSpooled()) {
+                return database.adopt(spool.relation(database), spool.files());
+            }
+            return readsInPlace() ? database.view(query) : database.load(query, spool.files());
+        });
     }
 
     /** Returns the number of rows in the table that {@link #store} created. */

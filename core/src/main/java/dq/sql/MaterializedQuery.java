@@ -156,7 +156,7 @@ public final class MaterializedQuery {
                 .filter(table -> table.isWindow() || (table.hasTimes() && projection.has(Projection.Extra.TIMES)));
         return "SELECT q.*, %s AS %s, %s AS %s FROM (%s) q%s"
                 .formatted(
-                        timed.map(table -> "o." + Table.TIME).orElse("CAST(NULL AS BIGINT)"),
+                        timed.map(table -> "o." + Table.TIME).orElse(Dialect.nullOf("BIGINT")),
                         Table.TIME,
                         timed.filter(Table::isWindow)
                                 .map(table -> "o." + Table.MARGIN)

@@ -101,9 +101,13 @@ final class WindowReporter implements AutoCloseable {
         save(UnaryOperator.identity());
     }
 
-    /** Queues a window. It first waits for the one before to be loaded, since a window is in the heap until then. */
+    /**
+     * Queues a window, and waits for the one before it to be loaded, since a window is in the heap until then. With few
+     * cores it waits for this one too. Reading on would only take turns with the load, and push its records out of the
+     * cache.
+     */
     void window(Closed closed) {
-        Tasks.await(loading.submit(() -> {}));
+        Future<?> earlier = loading.submit(() -> {});
         Future<Set<String>> loaded = loading.submit(() -> load(closed.windowInputs()));
         inTurn(before -> {
             Set<String> warnings = Tasks.await(loaded);
@@ -132,10 +136,8 @@ final class WindowReporter implements AutoCloseable {
                     report,
                     closed.spent());
         });
-        if (Cores.COUNT < STAGES) {
-            // Reading on would only take turns with the load on one core, and push its records out of the cache.
-            Tasks.await(loading.submit(() -> {}));
-        }
+        Future<?> awaited = Cores.COUNT < STAGES ? loading.submit(() -> {}) : earlier;
+        Tasks.await(awaited);
     }
 
     private Set<String> load(List<WindowInput> windowInputs) {

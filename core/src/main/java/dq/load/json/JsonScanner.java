@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dq.io.Bytes;
 import dq.load.spool.ColumnBuffer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +20,7 @@ final class JsonScanner {
     private JsonScanner() {}
 
     private static long word(String literal) {
-        return Bytes.word(Arrays.copyOf(literal.getBytes(UTF_8), Long.BYTES), 0);
+        return Bytes.word(Bytes.padded(literal.getBytes(UTF_8)), 0);
     }
 
     /** Moves each record past the up to eight bytes of a word. */

@@ -29,11 +29,7 @@ final class JsonShape {
 
     private JsonShape(List<Field> members, List<byte[]> gaps) {
         this.members = members.toArray(Field[]::new);
-        this.gaps = gaps.stream().map(JsonShape::padded).toArray(byte[][]::new);
-    }
-
-    private static byte[] padded(byte[] bytes) {
-        return Arrays.copyOf(bytes, bytes.length + Bytes.SLACK);
+        this.gaps = gaps.stream().map(Bytes::padded).toArray(byte[][]::new);
     }
 
     /**
@@ -71,7 +67,7 @@ final class JsonShape {
      * @param ends where each record ends, which must be at a line break
      */
     int read(byte[] bytes, int[] at, int[] ends, int records, RowBuffer rows) {
-        rows.dropFrom(rows.rows());
+        rows.dropUncommitted();
         int count = records;
         for (int i = 0; i < members.length; i++) {
             count = skipGap(gaps[i], bytes, at, ends, count);

@@ -28,9 +28,9 @@ final class DeltaEncoder {
         int most = count * Long.BYTES / 4;
         DeltaEncoder encoder = new DeltaEncoder(most + 2 * LARGEST_BLOCK);
         int miniblocks = 1;
-        encoder.putUnsigned(BLOCK);
-        encoder.putUnsigned(miniblocks);
-        encoder.putUnsigned(count);
+        putUnsigned(encoder.out, BLOCK);
+        putUnsigned(encoder.out, miniblocks);
+        putUnsigned(encoder.out, count);
         encoder.putSigned(number(plain, 0));
         for (int first = 1; first < count && encoder.out.position() <= most; first += BLOCK) {
             encoder.putBlock(plain, first, Math.min(BLOCK, count - first));
@@ -62,10 +62,11 @@ final class DeltaEncoder {
     }
 
     private void putSigned(long number) {
-        putUnsigned(number << 1 ^ number >> (Long.SIZE - 1));
+        putUnsigned(out, number << 1 ^ number >> (Long.SIZE - 1));
     }
 
-    private void putUnsigned(long number) {
+    /** Writes a number seven bits at a time, as all of Parquet's encodings write their headers. */
+    static void putUnsigned(ByteBuffer out, long number) {
         long rest = number;
         for (; rest >>> 7 != 0; rest >>>= 7) {
             out.put((byte) (rest | 0x80));

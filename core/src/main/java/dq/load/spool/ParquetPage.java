@@ -1,11 +1,11 @@
 package dq.load.spool;
 
 import dq.io.Bytes;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 final class ParquetPage {
     private static final int SLICE = 1 << 16;
     private static final int LARGEST_SPARE = 4 << 20;
+
+    /** Room for the length of the levels, the width of the indexes, and the header of a run of each. */
+    private static final int HEADERS = 16;
 
     /** A page with fewer values than this is too small to repay any encoding but the plain one. */
     private static final int WORTH_AN_ENCODING = 512;
@@ -136,13 +139,11 @@ final class ParquetPage {
 
     /** Writes a page of so many rows, and returns its encoding. */
     Encoding write(OutputStream out, int rows, Type type) throws IOException {
-        ByteArrayOutputStream head = new ByteArrayOutputStream();
-        head.writeBytes(levels(rows));
+        ByteBuffer head = levels(rows);
         if (dictionary != null) {
             // Parquet packs indexes in groups of eight.
             int groups = (size + Byte.SIZE - 1) / Byte.SIZE;
-            head.write(PageDictionary.INDEX_BITS);
-            writeRunHeader(head, groups << 1 | 1);
+            DeltaEncoder.putUnsigned(head.put((byte) PageDictionary.INDEX_BITS), groups * 2L + 1);
             Arrays.fill(bytes, size, groups * Byte.SIZE, (byte) 0);
             return write(out, rows, Encoding.RLE_DICTIONARY, head, bytes, groups * Byte.SIZE);
         }
@@ -153,13 +154,12 @@ final class ParquetPage {
     }
 
     private static Encoding write(
-            OutputStream out, int rows, Encoding encoding, ByteArrayOutputStream head, byte[] values, int end)
-            throws IOException {
+            OutputStream out, int rows, Encoding encoding, ByteBuffer head, byte[] values, int end) throws IOException {
         Util.writePageHeader(
-                new PageHeader(PageType.DATA_PAGE, head.size() + end, head.size() + end)
+                new PageHeader(PageType.DATA_PAGE, head.position() + end, head.position() + end)
                         .setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE)),
                 out);
-        head.writeTo(out);
+        out.write(head.array(), 0, head.position());
         // A file stream makes a native copy of whatever it is given at once.
         for (int at = 0; at < end; at += SLICE) {
             out.write(values, at, Math.min(SLICE, end - at));
@@ -167,24 +167,15 @@ final class ParquetPage {
         return encoding;
     }
 
-    private static void writeRunHeader(ByteArrayOutputStream out, int header) {
-        for (int rest = header; rest != 0; rest >>>= 7) {
-            out.write(rest > 0x7F ? rest | 0x80 : rest);
-        }
-    }
-
     /**
      * Encodes the definition levels, which say which rows have a value. They are a length followed by one run in
      * Parquet's hybrid encoding: repeated ones if there are no nulls, and otherwise packed bits.
      */
-    private byte[] levels(int rows) {
+    private ByteBuffer levels(int rows) {
         int groups = (rows + Byte.SIZE - 1) / Byte.SIZE;
-        ByteArrayOutputStream run = new ByteArrayOutputStream();
-        run.writeBytes(new byte[Integer.BYTES]);
-        writeRunHeader(run, count == rows ? rows << 1 : groups << 1 | 1);
-        run.writeBytes(count == rows ? new byte[] {1} : Arrays.copyOf(present.toByteArray(), groups));
-        byte[] levels = run.toByteArray();
-        INTS.set(levels, 0, levels.length - Integer.BYTES);
-        return levels;
+        ByteBuffer levels = ByteBuffer.allocate(groups + HEADERS).order(ByteOrder.LITTLE_ENDIAN);
+        DeltaEncoder.putUnsigned(levels.position(Integer.BYTES), count == rows ? rows * 2L : groups * 2L + 1);
+        levels.put(count == rows ? new byte[] {1} : Arrays.copyOf(present.toByteArray(), groups));
+        return levels.putInt(0, levels.position() - Integer.BYTES);
     }
 }

@@ -106,7 +106,8 @@ public final class RowBuffer {
         begun = true;
     }
 
-    void dropUncommitted() {
+    /** Drops a row that was begun but not committed. */
+    public void dropUncommitted() {
         if (begun) {
             dropFrom(rows);
         }

@@ -159,15 +159,19 @@ public final class Spool {
         return rows;
     }
 
-    /**
-     * Finishes writing, and returns a query for the rows. It selects the special columns of {@link Table}, and one
-     * column for each field that has a slot.
-     */
-    public String query(DuckDb database) {
+    /** Writes the last rows, and ends the files. No rows can be added afterwards. */
+    public void finish() {
         flush();
         group.release();
         nameSlots();
         files.forEach(file -> file.finish(this::name));
+    }
+
+    /**
+     * Returns a query for the rows of a finished spool. It selects the special columns of {@link Table}, and one column
+     * for each field that has a slot.
+     */
+    public String query(DuckDb database) {
         List<String> columns = new ArrayList<>(List.of(Table.ID));
         columns.addAll(names.values());
         if (fields.namesSlot != Field.NO_SLOT) {
@@ -203,8 +207,8 @@ public final class Spool {
     }
 
     /**
-     * Returns a relation with the id and every slot, once {@link #query} has finished the files. If the spool
-     * {@link #canStayInPlace}, it has every column of that query, and is quicker to plan.
+     * Returns a relation with the id and every slot of a finished spool. If the spool {@link #canStayInPlace}, it has
+     * every column of the {@link #query}, and is quicker to plan.
      */
     public String relation(DuckDb database) {
         Function<SpoolFile, String> read =

@@ -150,8 +150,10 @@ final class RowMatcher {
 
     /** Returns the target without its margin, if loading has shown that no row there has the key of a source row. */
     private Optional<Table> ownTargetsIfEnough() {
+        if (rows.deletes) {
+            return Optional.empty();
+        }
         return rows.key.stream()
-                .filter(pair -> !rows.deletes)
                 .flatMap(pair -> tables
                         .target
                         .withoutMarginIfItLacks(

@@ -1,5 +1,6 @@
 package dq.measure.accuracy;
 
+import dq.engine.Dialect;
 import dq.engine.Table;
 import dq.measure.MeasureContext;
 import dq.measure.SqlLists;
@@ -56,7 +57,7 @@ final class VersionOrder {
                 side,
                 List.of(
                         table.partition() + " AS part",
-                        (table.hasTimes() ? "" : "CAST(NULL AS BIGINT) AS ") + Table.TIME,
+                        (table.hasTimes() ? "" : Dialect.nullOf("BIGINT") + " AS ") + Table.TIME,
                         (table.isWindow() ? "" : "false AS ") + Table.MARGIN));
     }
 

@@ -5,6 +5,7 @@ import static dq.sql.type.SqlType.Plain.STRING;
 import static dq.sql.type.SqlType.Plain.VOID;
 import static java.util.stream.Collectors.joining;
 
+import dq.engine.Dialect;
 import dq.sql.analyze.SourceValues;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -32,7 +33,7 @@ public record TypedExpr(
     }
 
     public static TypedExpr nullOf(SqlType type) {
-        return new TypedExpr("CAST(NULL AS " + type.physical() + ")", type, null);
+        return new TypedExpr(Dialect.nullOf(type.physical()), type, null);
     }
 
     /** Fills a template, in which #0, #1, … stand for the parts. */

@@ -74,7 +74,7 @@ class JsonShapeTest {
             new JsonDecoder(fields, block(records.subList(first, first + perBlock), first, folder), rows).decode();
             spool.write(rows);
         }
-        spool.query(DATABASE);
+        spool.finish();
         return Files.readString(spool.files().get(0), ISO_8859_1);
     }
 

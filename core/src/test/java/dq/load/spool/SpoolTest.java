@@ -44,6 +44,7 @@ class SpoolTest {
     }
 
     private List<String> read(String columns) {
+        spool.finish();
         List<String> read = new ArrayList<>();
         database.query(
                 "SELECT %s FROM (%s) ORDER BY _id".formatted(columns, spool.query(database)),
@@ -118,6 +119,7 @@ class SpoolTest {
             buffer.commit(id);
         }
         numbers.write(buffer);
+        numbers.finish();
         String query = numbers.query(database);
         List<String> read = new ArrayList<>();
         database.query("SELECT _time FROM (%s) ORDER BY _id".formatted(query), row -> read.add(row.text(0)));
@@ -159,6 +161,7 @@ class SpoolTest {
         }
         spool.write(buffer);
 
+        spool.finish();
         List<String> read = new ArrayList<>();
         database.query(
                 "SELECT _id, c0, c1, c2 FROM (" + spool.query(database) + ") ORDER BY _id",
@@ -181,6 +184,7 @@ class SpoolTest {
         assertThat(spool.original(fields.member(fields.root, "f1"))).isEmpty();
         String numbers =
                 spool.original(fields.member(fields.root, "f0")).orElseThrow().sql();
+        spool.finish();
         List<String> read = new ArrayList<>();
         database.query(
                 "SELECT %s %% 100, c1 FROM (%s) ORDER BY _id".formatted(numbers, spool.query(database)),
@@ -247,7 +251,7 @@ class SpoolTest {
             buffer.commit(id);
         }
         spool.write(buffer);
-        spool.query(database);
+        spool.finish();
         String view = database.adopt(spool.relation(database), spool.files());
         assertThat(database.count("(FROM %s WHERE c%s IS NULL)".formatted(view, lastColumn)))
                 .isEqualTo(3L * lastColumn);

@@ -45,7 +45,7 @@ final class SparkDialect implements Dialect {
     @Override
     public String literal(@Nullable String value) {
         return value == null
-                ? "CAST(NULL AS STRING)"
+                ? Dialect.nullOf("STRING")
                 : "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'";
     }
 

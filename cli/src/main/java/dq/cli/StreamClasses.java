@@ -32,7 +32,7 @@ import org.apache.kafka.common.requests.AbstractResponse;
  * Finds the classes that topics and streams need, for {@code libexec/share-classes}, without opening a connection. It loads
  * those that it can, and prints the names of those that only a connection would load.
  */
-final class KafkaClasses {
+final class StreamClasses {
     private static final Pattern CONNECTED = Pattern.compile("""
             dq/(stream/KafkaTopicReader|kafka/|connector/kafka/).*
             | org/apache/kafka/clients/([^/]* | admin/(internals/|KafkaAdminClient|ListOffsets|DescribeTopics).*
@@ -40,7 +40,7 @@ final class KafkaClasses {
             | org/apache/kafka/common/((record|network|protocol|utils)/.* | requests/.*Request(\\$Builder)?\\.class
                 | message/(Fetch|Metadata|ApiVersions|DescribeTopic|ListOffsets).*Data[.$].*)""", Pattern.COMMENTS);
 
-    private KafkaClasses() {}
+    private StreamClasses() {}
 
     /** Takes the rule file of a stream. */
     public static void main(String[] arguments) throws IllegalAccessException, IOException, URISyntaxException {
