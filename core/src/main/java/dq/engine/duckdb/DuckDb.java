@@ -142,9 +142,19 @@ public final class DuckDb implements Engine {
         return dialect;
     }
 
-    /** Returns a file's path as a literal for {@code read_csv} or {@code read_parquet}, with wildcards escaped. */
+    /**
+     * Returns a file's path as a literal for {@code read_parquet}, with wildcards escaped.
+     *
+     * @throws RunException if there is no such literal, because DuckDB splits a path with wildcards at backslashes too
+     */
     public String file(Path path) {
-        return dialect.literal(path.toAbsolutePath().toString().replaceAll("[*?\\[]", "[$0]"));
+        String plain = path.toAbsolutePath().toString();
+        String escaped = plain.replaceAll("[*?\\[]", "[$0]");
+        if (!escaped.equals(plain) && plain.contains("\\")) {
+            throw new RunException(
+                    "Cannot read " + plain + ": DuckDB cannot open a path that has both a backslash and one of * ? [");
+        }
+        return dialect.literal(escaped);
     }
 
     /** Quotes a name from the data as a SQL identifier. */
