@@ -159,7 +159,7 @@ final class ParquetPage {
                 new PageHeader(PageType.DATA_PAGE, head.position() + end, head.position() + end)
                         .setData_page_header(new DataPageHeader(rows, encoding, Encoding.RLE, Encoding.RLE)),
                 out);
-        out.write(head.array(), 0, head.position());
+        out.write(head.array(), head.arrayOffset(), head.position());
         // A file stream makes a native copy of whatever it is given at once.
         for (int at = 0; at < end; at += SLICE) {
             out.write(values, at, Math.min(SLICE, end - at));
