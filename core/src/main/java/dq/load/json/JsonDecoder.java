@@ -32,7 +32,6 @@ final class JsonDecoder {
 
     private final Fields fields;
     final RecordBlock block;
-    private final RecordsInFiles.Pointers pointers = new RecordsInFiles.Pointers();
     final RowBuffer row;
 
     /** The fields of the record being read; they count as seen only if it proves well-formed. */
@@ -48,6 +47,9 @@ final class JsonDecoder {
     /** The shape that was last followed. */
     private @Nullable JsonShape shape;
 
+    /** Where the pointers to the block's records start among the row's bytes. */
+    private int firstPointer;
+
     JsonDecoder(Fields fields, RecordBlock block, RowBuffer row) {
         this.fields = fields;
         this.block = block;
@@ -57,6 +59,9 @@ final class JsonDecoder {
     /** Commits a row for each well-formed record, and marks the other records as rejected in the block. */
     void decode() {
         row.wrap(block.bytes(), block.size());
+        if (block.hasPlaces()) {
+            firstPointer = row.copy(block.pointers(), block.count() * RecordsInFiles.Pointers.LENGTH);
+        }
         try {
             // While the shape keeps changing, double the number of records to parse before trying a shape again.
             int offsetSpan = 1;
@@ -158,9 +163,8 @@ final class JsonDecoder {
 
     private void commit(int record) {
         if (block.place(record) != RecordsInFiles.NOWHERE) {
-            row.put(
-                    fields.recordSlot,
-                    pointers.to(block.place(record), block.bytes(), block.start(record), block.end(record)));
+            int pointer = firstPointer + record * RecordsInFiles.Pointers.LENGTH;
+            row.put(fields.recordSlot, pointer, pointer + RecordsInFiles.Pointers.LENGTH);
         } else if (fields.recordSlot != Field.NO_SLOT) {
             row.put(fields.recordSlot, block.start(record), block.end(record));
         }

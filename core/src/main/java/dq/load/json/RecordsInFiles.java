@@ -53,15 +53,29 @@ public final class RecordsInFiles implements AutoCloseable {
         return files.isEmpty();
     }
 
-    /** Makes pointers without allocating memory for each. Not thread-safe. */
+    /** Makes a fixed number of pointers at a time. It is faster to encode many together. Not thread-safe. */
     public static final class Pointers {
-        private final ByteBuffer plain = ByteBuffer.allocate(Short.BYTES + Long.BYTES + 2 * Integer.BYTES);
-        private final byte[] text = new byte[plain.capacity() / 3 * 4];
+        /** A multiple of three, so that each pointer has its own characters in Base64. */
+        private static final int PLAIN_LENGTH = Short.BYTES + Long.BYTES + 2 * Integer.BYTES;
 
-        /** Returns the pointer to a record, in an array that the next call overwrites. */
-        public byte[] to(long place, byte[] bytes, int start, int end) {
-            plain.position(Short.BYTES).putLong(place).putInt(end - start).putInt(checksum(bytes, start, end));
-            Base64.getEncoder().encode(plain.array(), text);
+        static final int LENGTH = PLAIN_LENGTH / 3 * 4;
+
+        private final ByteBuffer plain;
+        private final byte[] text;
+
+        public Pointers(int count) {
+            plain = ByteBuffer.allocate(count * PLAIN_LENGTH);
+            text = new byte[count * LENGTH];
+        }
+
+        public Pointers add(long place, byte[] bytes, int start, int end) {
+            plain.putShort((short) 0).putLong(place).putInt(end - start).putInt(checksum(bytes, start, end));
+            return this;
+        }
+
+        /** Returns the added pointers one after another, in an array that the next call overwrites. */
+        public byte[] take() {
+            Base64.getEncoder().encode(plain.clear().array(), text);
             return text;
         }
     }

@@ -245,7 +245,11 @@ final class BoundAccuracy implements BoundMeasure {
                         .formatted(EXTRA, pair.target().in("t"), pair.source().in("s"))));
         for (int i = 0; i < comparison.changeable().size(); i++) {
             Pair pair = comparison.changeable().get(i).pair();
-            shown.addAll(List.of("f.d" + i, pair.source().in("s"), pair.target().in("t")));
+            // The driver decodes every value that it fetches, so leave out those that do not differ.
+            String ifDiffering = "CASE WHEN f.d" + i + " THEN %s END";
+            shown.add("f.d" + i);
+            shown.add(ifDiffering.formatted(pair.source().in("s")));
+            shown.add(ifDiffering.formatted(pair.target().in("t")));
         }
         shown.add(
                 "CASE WHEN %s THEN %s ELSE %s END".formatted(EXTRA, deletedKey(target, "t"), deletedKey(source, "s")));

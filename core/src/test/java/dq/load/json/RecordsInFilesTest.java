@@ -87,13 +87,38 @@ class RecordsInFilesTest extends InWorkspace {
     }
 
     @Test
+    void largeAndSmallFilesMayBeInOneSource() {
+        List<Integer> firstIds = List.of(0, 3, 403);
+        for (int file = 0; file < firstIds.size(); file++) {
+            int first = firstIds.get(file);
+            work.file(
+                    "in/" + file + ".jsonl",
+                    IntStream.range(first, first + (file == 1 ? 400 : 3))
+                            .mapToObj(id -> line(id, "null"))
+                            .collect(joining()));
+        }
+        work.run("{sources: {s: in}, measures: [{name: a, type: completeness, source: s, columns: [v]}]}");
+        assertThat(work.badRecords("a"))
+                .map(bad -> bad.get("record").toString())
+                .isEqualTo(IntStream.range(0, 406)
+                        .mapToObj(id -> line(id, "null").strip())
+                        .toList());
+    }
+
+    @Test
     void aFileMayBeAppendedToAndDeletedButNotRewritten() throws IOException {
         byte[] text = ("{}" + " ".repeat(5 << 20)).getBytes(UTF_8);
         Path file = work.file("a.jsonl", text).path("a.jsonl");
         try (RecordsInFiles inFiles = new RecordsInFiles()) {
             long place = inFiles.open(file, record -> new String(record, UTF_8));
             BadRecord.Located pointer = new BadRecord.Located(
-                    null, new String(new RecordsInFiles.Pointers().to(place, text, 0, 2), UTF_8), null);
+                    null,
+                    new String(
+                            new RecordsInFiles.Pointers(1)
+                                    .add(place, text, 0, 2)
+                                    .take(),
+                            UTF_8),
+                    null);
             Files.writeString(file, "[]");
             assertThatThrownBy(() -> inFiles.fetch(pointer)).hasMessageContaining("rewritten");
             Files.writeString(file, "{}\n{}");
