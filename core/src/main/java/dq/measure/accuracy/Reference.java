@@ -24,7 +24,6 @@ import dq.result.Metrics;
 import dq.result.Position;
 import dq.result.Positions;
 import dq.result.Summary;
-import java.nio.channels.Selector;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

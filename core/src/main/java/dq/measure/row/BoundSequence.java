@@ -24,7 +24,6 @@ import dq.result.Summary;
 import dq.result.mask.Digest;
 import dq.value.ColumnType;
 import java.math.BigDecimal;
-import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -25,7 +25,6 @@ import dq.result.Position;
 import dq.result.Positions;
 import dq.result.Summary;
 import dq.value.Durations;
-import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

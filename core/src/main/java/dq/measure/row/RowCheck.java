@@ -26,7 +26,6 @@ import dq.result.Summary;
 import dq.result.Verdict;
 import dq.sql.Condition;
 import dq.sql.Translator;
-import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

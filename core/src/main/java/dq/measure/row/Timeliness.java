@@ -27,7 +27,6 @@ import dq.result.Verdict;
 import dq.value.ColumnType;
 import dq.value.Durations;
 import dq.value.TimeFormat;
-import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -28,7 +28,6 @@ import dq.sql.Condition;
 import dq.sql.DerivedColumns;
 import dq.sql.Query;
 import dq.sql.Translator;
-import java.nio.channels.Selector;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
