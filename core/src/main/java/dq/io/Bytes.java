@@ -28,6 +28,10 @@ public final class Bytes {
         return (long) WORDS.get(bytes, at);
     }
 
+    public static void putWord(byte[] bytes, int at, long word) {
+        WORDS.set(bytes, at, word);
+    }
+
     /** Returns a word with only its first 1 to 8 bytes, and zeros for the others. */
     public static long word(byte[] bytes, int at, int length) {
         return word(bytes, at) & (-1L >>> (Long.SIZE - Byte.SIZE * length));
@@ -113,8 +117,8 @@ public final class Bytes {
         if (length > SLACK) {
             System.arraycopy(from, start, to, at, length);
         } else {
-            WORDS.set(to, at, word(from, start));
-            WORDS.set(to, at + Long.BYTES, word(from, start + Long.BYTES));
+            putWord(to, at, word(from, start));
+            putWord(to, at + Long.BYTES, word(from, start + Long.BYTES));
         }
     }
 }

@@ -185,7 +185,6 @@ final class SpoolRowWriter implements RowWriter {
         List<String> header = names;
         Function<byte[], String> asJson = line -> Json.objectOf(header, split.apply(line));
         long first = placeOf(file, asJson);
-        RecordsInFiles.Pointers pointers = new RecordsInFiles.Pointers(1);
         return Optional.of((line, length, offset, starts, ends) -> {
             RowBuffer row = beginCells();
             int at = row.copy(line, length);
@@ -195,9 +194,7 @@ final class SpoolRowWriter implements RowWriter {
                 }
             }
             if (first != RecordsInFiles.NOWHERE) {
-                row.put(
-                        fields.recordSlot,
-                        pointers.add(first + offset, line, 0, length).take());
+                RecordsInFiles.putPointer(row, fields.recordSlot, first + offset, line, 0, length);
             } else if (fields.recordSlot != Field.NO_SLOT) {
                 row.put(fields.recordSlot, asJson.apply(Arrays.copyOf(line, length)));
             }

@@ -8,6 +8,7 @@ import dq.Json;
 import dq.Words;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param target the matching target record, if the record was changed
  * @param key the values that identify the record, if its rule has a key
  * @param values the other values that the description shows
- * @param description a human-readable description on one line. It quotes no value but those of the two lists
+ * @param describer makes the {@link #description}. Most records only go to a file, which does not hold it
  */
 public record BadRecord(
         String reason,
@@ -29,7 +30,7 @@ public record BadRecord(
         @Nullable Located target,
         List<Cell> key,
         List<Cell> values,
-        String description) {
+        Supplier<String> describer) {
     public static final String MALFORMED = "malformed";
     public static final String LATE = "late";
 
@@ -72,12 +73,17 @@ public record BadRecord(
         public String toString() {
             return column + "=" + Words.bare(value);
         }
+
+        /** Returns the cell as in {@code name: "Apple" → "Pear"}. */
+        public String asChange() {
+            return column + ": " + Words.change(value, target);
+        }
     }
 
     /** Creates a record that has no key and no partner. */
     public static BadRecord of(
             String reason, List<String> columns, Located subject, List<Cell> values, String description) {
-        return new BadRecord(reason, columns, subject, null, List.of(), values, description);
+        return new BadRecord(reason, columns, subject, null, List.of(), values, () -> description);
     }
 
     public static BadRecord malformed(Position position, String text, String cause) {
@@ -92,57 +98,57 @@ public record BadRecord(
                 target == null ? null : replaced.apply(target),
                 key,
                 values,
-                description);
+                describer);
+    }
+
+    /** Returns a human-readable description on one line. It quotes no value but those of the two lists. */
+    public String description() {
+        return describer.get();
     }
 
     /** Returns this record with a plain description, for when the measure's own quotes values that are masked. */
     public BadRecord describedByItsCells() {
+        return new BadRecord(reason, columns, subject, target, key, values, this::plainDescription);
+    }
+
+    private String plainDescription() {
         Stream<String> cells = Stream.concat(
                 key.stream().map(Cell::toString),
-                values.stream()
-                        .limit(4)
-                        .map(cell -> reason.equals("changed")
-                                ? cell.column() + ": " + Words.change(cell.value(), cell.target())
-                                : cell.toString()));
-        return new BadRecord(
-                reason,
-                columns,
-                subject,
-                target,
-                key,
-                values,
-                Stream.concat(Stream.of(subject.position().toString()), cells)
-                        .collect(joining("  ", "", "  (" + reason + ")")));
+                values.stream().limit(4).map(cell -> reason.equals("changed") ? cell.asChange() : cell.toString()));
+        return Stream.concat(Stream.of(subject.position().toString()), cells)
+                .collect(joining("  ", "", "  (" + reason + ")"));
     }
 
     /** Returns this record as one line of a bad-records file. */
     public String toJson() {
-        return Json.text(json -> {
-            json.writeStartObject();
-            json.writeStringField("reason", reason);
-            if (!columns.isEmpty()) {
-                ResultJson.writeStrings(json, "columns", columns);
-            }
-            writePosition(json, "position", subject.position());
-            if (subject.key() != null) {
-                json.writeStringField("key", subject.key());
-            }
-            if (!key.isEmpty()) {
-                ResultJson.writeStrings(
-                        json, "keyColumns", key.stream().map(Cell::column).toList());
-            }
-            if (reason.equals(MALFORMED)) {
-                json.writeStringField("cause", description);
-                json.writeStringField("text", subject.content());
-            } else {
-                writeRecord(json, "record", subject);
-            }
-            if (target != null) {
-                writeRecord(json, "target", target);
-                writePosition(json, "targetPosition", target.position());
-            }
-            json.writeEndObject();
-        });
+        return Json.text(this::writeTo);
+    }
+
+    public void writeTo(JsonGenerator json) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("reason", reason);
+        if (!columns.isEmpty()) {
+            ResultJson.writeStrings(json, "columns", columns);
+        }
+        writePosition(json, "position", subject.position());
+        if (subject.key() != null) {
+            json.writeStringField("key", subject.key());
+        }
+        if (!key.isEmpty()) {
+            ResultJson.writeStrings(
+                    json, "keyColumns", key.stream().map(Cell::column).toList());
+        }
+        if (reason.equals(MALFORMED)) {
+            json.writeStringField("cause", description());
+            json.writeStringField("text", subject.content());
+        } else {
+            writeRecord(json, "record", subject);
+        }
+        if (target != null) {
+            writeRecord(json, "target", target);
+            writePosition(json, "targetPosition", target.position());
+        }
+        json.writeEndObject();
     }
 
     private static void writeRecord(JsonGenerator json, String name, Located record) throws IOException {

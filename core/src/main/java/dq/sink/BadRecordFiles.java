@@ -3,13 +3,14 @@ package dq.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import dq.Json;
 import dq.RunException;
 import dq.ScratchFolder;
 import dq.io.Address;
 import dq.io.FolderStore;
 import dq.result.BadRecord;
 import dq.result.BadRecordSink;
-import java.io.BufferedWriter;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -94,13 +95,15 @@ public final class BadRecordFiles implements BadRecordSink {
     public static Writer writerOf(Path file) {
         try {
             Files.createDirectories(requireNonNull(file.getParent()));
-            BufferedWriter out = new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(file), UTF_8));
+            JsonGenerator out = Json.FACTORY
+                    .createGenerator(new OutputStreamWriter(Files.newOutputStream(file), UTF_8))
+                    .setRootValueSeparator(null);
             return new Writer() {
                 @Override
                 public void accept(BadRecord record) {
                     try {
-                        out.write(record.toJson());
-                        out.write('\n');
+                        record.writeTo(out);
+                        out.writeRaw('\n');
                     } catch (IOException e) {
                         throw RunException.of("write " + file, e);
                     }

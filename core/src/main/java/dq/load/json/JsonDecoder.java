@@ -47,9 +47,6 @@ final class JsonDecoder {
     /** The shape that was last followed. */
     private @Nullable JsonShape shape;
 
-    /** Where the pointers to the block's records start among the row's bytes. */
-    private int firstPointer;
-
     JsonDecoder(Fields fields, RecordBlock block, RowBuffer row) {
         this.fields = fields;
         this.block = block;
@@ -59,9 +56,6 @@ final class JsonDecoder {
     /** Commits a row for each well-formed record, and marks the other records as rejected in the block. */
     void decode() {
         row.wrap(block.bytes(), block.size());
-        if (block.hasPlaces()) {
-            firstPointer = row.copy(block.pointers(), block.count() * RecordsInFiles.Pointers.LENGTH);
-        }
         try {
             // While the shape keeps changing, double the number of records to parse before trying a shape again.
             int offsetSpan = 1;
@@ -163,8 +157,8 @@ final class JsonDecoder {
 
     private void commit(int record) {
         if (block.place(record) != RecordsInFiles.NOWHERE) {
-            int pointer = firstPointer + record * RecordsInFiles.Pointers.LENGTH;
-            row.put(fields.recordSlot, pointer, pointer + RecordsInFiles.Pointers.LENGTH);
+            RecordsInFiles.putPointer(
+                    row, fields.recordSlot, block.place(record), block.bytes(), block.start(record), block.end(record));
         } else if (fields.recordSlot != Field.NO_SLOT) {
             row.put(fields.recordSlot, block.start(record), block.end(record));
         }

@@ -22,7 +22,6 @@ final class RecordBlock {
     private byte[] bytes = new byte[1 << 12];
     private int size;
     private int count;
-    private boolean hasPlaces;
     private int[] ends = new int[64];
     private long[] ids = new long[64];
     private long[] times = new long[64];
@@ -46,7 +45,6 @@ final class RecordBlock {
     void reset() {
         size = 0;
         count = 0;
-        hasPlaces = false;
         faults.clear();
     }
 
@@ -63,7 +61,6 @@ final class RecordBlock {
         ends[count] = size;
         ids[count] = id;
         places[count] = place;
-        hasPlaces |= place != RecordsInFiles.NOWHERE;
         extras[count] = besides;
         times[count++] = time;
         bytes[size++] = '\n';
@@ -124,20 +121,6 @@ final class RecordBlock {
 
     long id(int record) {
         return ids[record];
-    }
-
-    /** Returns whether any record is among the {@link RecordsInFiles}. */
-    boolean hasPlaces() {
-        return hasPlaces;
-    }
-
-    /** Returns a pointer for each record, one after another. That of a record without a place means nothing. */
-    byte[] pointers() {
-        RecordsInFiles.Pointers pointers = new RecordsInFiles.Pointers(count);
-        for (int i = 0; i < count; i++) {
-            pointers.add(places[i], bytes, start(i), end(i));
-        }
-        return pointers.take();
     }
 
     long place(int record) {

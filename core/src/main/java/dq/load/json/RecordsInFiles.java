@@ -1,13 +1,14 @@
 package dq.load.json;
 
 import dq.RunException;
+import dq.io.Bytes;
 import dq.io.FileChangeDetector;
+import dq.load.spool.RowBuffer;
 import dq.result.BadRecord;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
@@ -28,8 +29,14 @@ public final class RecordsInFiles implements AutoCloseable {
     /** A place is a file's number, followed by this many bits of an offset in the file. */
     private static final int OFFSET_BITS = 48;
 
-    /** A pointer is in Base64, and starts with two zero bytes. No record starts like that, since each is a JSON object. */
-    private static final String MARK = "AA";
+    /** A pointer has three numbers: the length, the offset, and the file's number with the checksum. */
+    static final int POINTER_LENGTH = 3 * Long.BYTES;
+
+    /** A pointer is written in digits of so many bits, which are the characters from {@link #ZERO} on. */
+    private static final int DIGIT_BITS = 6;
+
+    /** The digit that every pointer starts with. No record starts like that, since each is a JSON object. */
+    private static final char ZERO = '@';
 
     private record Open(Path path, FileChannel channel, Function<byte[], String> asJson) {}
 
@@ -53,50 +60,48 @@ public final class RecordsInFiles implements AutoCloseable {
         return files.isEmpty();
     }
 
-    /** Makes a fixed number of pointers at a time. It is faster to encode many together. Not thread-safe. */
-    public static final class Pointers {
-        /** A multiple of three, so that each pointer has its own characters in Base64. */
-        private static final int PLAIN_LENGTH = Short.BYTES + Long.BYTES + 2 * Integer.BYTES;
+    /** Sets a slot of the row to the pointer to a record. */
+    public static void putPointer(RowBuffer row, int slot, long place, byte[] bytes, int start, int end) {
+        int at = row.reserve(POINTER_LENGTH);
+        putNumber(row.bytes(), at, (long) (end - start) << DIGIT_BITS);
+        putNumber(row.bytes(), at + Long.BYTES, place);
+        putNumber(
+                row.bytes(), at + 2 * Long.BYTES, place >>> OFFSET_BITS << Integer.SIZE | checksum(bytes, start, end));
+        row.put(slot, at, at + POINTER_LENGTH);
+    }
 
-        static final int LENGTH = PLAIN_LENGTH / 3 * 4;
+    /** Writes a number's low 48 bits as eight digits, the lowest first. This is several times as fast as Base64. */
+    private static void putNumber(byte[] to, int at, long number) {
+        long halves = (number & 0xFFFFFFL) | (number & 0xFFFFFF000000L) << 8;
+        long quarters = (halves & 0x00000FFF00000FFFL) | (halves & 0x00FFF00000FFF000L) << 4;
+        long digits = (quarters & 0x003F003F003F003FL) | (quarters & 0x0FC00FC00FC00FC0L) << 2;
+        Bytes.putWord(to, at, digits | 0x0101010101010101L * ZERO);
+    }
 
-        private final ByteBuffer plain;
-        private final byte[] text;
-
-        public Pointers(int count) {
-            plain = ByteBuffer.allocate(count * PLAIN_LENGTH);
-            text = new byte[count * LENGTH];
+    private static long number(String pointer, int index) {
+        long number = 0;
+        for (int i = Long.BYTES - 1; i >= 0; i--) {
+            number = number << DIGIT_BITS | (pointer.charAt(index * Long.BYTES + i) - ZERO);
         }
-
-        public Pointers add(long place, byte[] bytes, int start, int end) {
-            plain.putShort((short) 0).putLong(place).putInt(end - start).putInt(checksum(bytes, start, end));
-            return this;
-        }
-
-        /** Returns the added pointers one after another, in an array that the next call overwrites. */
-        public byte[] take() {
-            Base64.getEncoder().encode(plain.clear().array(), text);
-            return text;
-        }
+        return number;
     }
 
     /** Returns the record with its content in place of a pointer. */
     public BadRecord.Located fetch(BadRecord.Located record) {
         String content = record.content();
-        if (content == null || !content.startsWith(MARK)) {
+        if (content == null || !content.startsWith(String.valueOf(ZERO))) {
             return record;
         }
-        ByteBuffer pointer =
-                ByteBuffer.wrap(Base64.getDecoder().decode(content)).position(Short.BYTES);
-        long place = pointer.getLong();
-        Open file = files.get((int) (place >>> OFFSET_BITS));
-        ByteBuffer whole = ByteBuffer.allocate(pointer.getInt());
+        long offset = number(content, 1);
+        long fileAndChecksum = number(content, 2);
+        Open file = files.get((int) (fileAndChecksum >>> Integer.SIZE));
+        ByteBuffer whole = ByteBuffer.allocate((int) (number(content, 0) >>> DIGIT_BITS));
         try {
             int read = 0;
             while (whole.hasRemaining() && read >= 0) {
-                read = file.channel.read(whole, place % (1L << OFFSET_BITS) + whole.position());
+                read = file.channel.read(whole, offset + whole.position());
             }
-            if (checksum(whole.array(), 0, whole.position()) != pointer.getInt()) {
+            if (checksum(whole.array(), 0, whole.position()) != fileAndChecksum % (1L << Integer.SIZE)) {
                 throw FileChangeDetector.changed();
             }
         } catch (IOException e) {
@@ -105,10 +110,10 @@ public final class RecordsInFiles implements AutoCloseable {
         return record.with(file.asJson.apply(whole.array()));
     }
 
-    private static int checksum(byte[] bytes, int start, int end) {
+    private static long checksum(byte[] bytes, int start, int end) {
         CRC32C checksum = new CRC32C();
         checksum.update(bytes, start, end - start);
-        return (int) checksum.getValue();
+        return checksum.getValue();
     }
 
     @Override

@@ -38,7 +38,6 @@ final class ParquetPage {
     private static final Queue<byte[]> SPARE = new ArrayBlockingQueue<>(16);
 
     static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     /** The {@link ColumnStatsCollector} bit mask of all the texts that this page has had. */
     long statsMask;

@@ -48,7 +48,8 @@ public final class RowBuffer {
         return start;
     }
 
-    private int reserve(int length) {
+    /** Makes room for so many more {@link #bytes}, and returns the index at which it starts. */
+    public int reserve(int length) {
         if (used + length + Bytes.SLACK > bytes.length) {
             bytes = Arrays.copyOf(bytes, Math.max(2 * used, used + length) + Bytes.SLACK);
         }
@@ -70,7 +71,7 @@ public final class RowBuffer {
         return rows;
     }
 
-    byte[] bytes() {
+    public byte[] bytes() {
         return bytes;
     }
 

@@ -56,8 +56,8 @@ final class RowHasher {
                 size = ColumnBuffer.copyText(row.bytes(), start, start + length, joined, size);
             }
         }
-        ParquetPage.LONGS.set(joined, 0, high);
-        ParquetPage.LONGS.set(joined, Long.BYTES, low);
+        Bytes.putWord(joined, 0, high);
+        Bytes.putWord(joined, Long.BYTES, low);
         HashValue128 hash = XXH3.hashBytesTo128Bits(joined, 0, size);
         row.put(fields.hashSlot, hash.getMostSignificantBits());
         row.put(fields.hashSlot + 1, hash.getLeastSignificantBits());

@@ -7,7 +7,6 @@ import dq.config.Thresholds;
 import dq.engine.BadRowsQuery;
 import dq.engine.ChangeColumns;
 import dq.engine.Column;
-import dq.engine.Row;
 import dq.engine.Table;
 import dq.measure.BoundMeasure;
 import dq.measure.Group;
@@ -24,10 +23,8 @@ import dq.result.BadRecord;
 import dq.result.Cause;
 import dq.result.Metric;
 import dq.result.Metrics;
-import dq.result.Positions;
 import dq.result.Samples;
 import dq.result.Summary;
-import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -351,84 +348,5 @@ final class BoundAccuracy implements BoundMeasure {
 
     private static String deletedKey(Table table, String alias) {
         return alias + "." + table.find(ChangeColumns.DELETED).map(Column::sql).orElse(Table.NOTHING);
-    }
-
-    private record FindingReader(
-            Positions source,
-            Positions target,
-            String targetName,
-            boolean keyed,
-            List<Column> naming,
-            List<String> changeable)
-            implements BadRowsQuery.Reader {
-        @Override
-        public BadRecord read(Row row) {
-            String deleted = row.text(4 + naming.size() + 3 * changeable.size());
-            String identity = deleted != null
-                    ? (deleted.isEmpty() ? "a delete" : "the delete of " + Words.bare(deleted))
-                    : naming.isEmpty() ? "a row" : SummaryText.values(naming, row, 4);
-            List<BadRecord.Cell> named = SummaryText.cells(naming, row, 4);
-            List<BadRecord.Cell> key = keyed ? named : List.of();
-            List<BadRecord.Cell> values = new ArrayList<>(
-                    deleted != null
-                            ? List.of(new BadRecord.Cell(ChangeColumns.KEY, deleted, null))
-                            : keyed ? List.of() : named);
-            if (row.text(0) == null) {
-                BadRecord.Located extra = located(target, row, 1);
-                return new BadRecord(
-                        "extra",
-                        List.of(),
-                        extra,
-                        null,
-                        key,
-                        values,
-                        identity + "  extra in " + targetName + " (" + extra.position() + ")");
-            }
-            BadRecord.Located subject = located(source, row, 0);
-            if (row.text(1) == null) {
-                return new BadRecord(
-                        "missing",
-                        List.of(),
-                        subject,
-                        null,
-                        key,
-                        values,
-                        identity + "  missing from " + targetName + " (" + subject.position() + ")");
-            }
-            List<String> columns = new ArrayList<>();
-            List<String> changes = new ArrayList<>();
-            for (int i = 0; i < changeable.size(); i++) {
-                int at = 4 + naming.size() + 3 * i;
-                if (row.flag(at)) {
-                    String name = changeable.get(i);
-                    columns.add(name);
-                    values.add(new BadRecord.Cell(name, row.text(at + 1), row.text(at + 2)));
-                    changes.add(name + ": " + Words.change(row.text(at + 1), row.text(at + 2)));
-                }
-            }
-            BadRecord.Located partner = located(target, row, 1);
-            return columns.isEmpty()
-                    ? new BadRecord(
-                            Findings.REORDERED,
-                            columns,
-                            subject,
-                            partner,
-                            key,
-                            values,
-                            identity + "  arrived after a later version (" + subject.position() + " is "
-                                    + partner.position() + ")")
-                    : new BadRecord(
-                            "changed",
-                            columns,
-                            subject,
-                            partner,
-                            key,
-                            values,
-                            identity + "  " + SummaryText.few(changes, " · "));
-        }
-
-        private static BadRecord.Located located(Positions positions, Row row, int side) {
-            return BadRecord.Located.of(positions.of(row.count(side)), row.text(2 + side));
-        }
     }
 }

@@ -199,7 +199,7 @@ public final class Mask {
                 target == null ? null : apply(target),
                 key,
                 values,
-                bad.description());
+                bad.describer());
         return key.equals(bad.key())
                         && values.equals(bad.values())
                         && !bad.reason().equals(BadRecord.LATE)

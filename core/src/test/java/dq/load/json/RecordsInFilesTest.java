@@ -1,18 +1,27 @@
 package dq.load.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.SPARSE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dq.InWorkspace;
+import dq.engine.Projection;
+import dq.load.schema.Fields;
+import dq.load.spool.RowBuffer;
 import dq.result.BadRecord;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -111,19 +120,45 @@ class RecordsInFilesTest extends InWorkspace {
         Path file = work.file("a.jsonl", text).path("a.jsonl");
         try (RecordsInFiles inFiles = new RecordsInFiles()) {
             long place = inFiles.open(file, record -> new String(record, UTF_8));
-            BadRecord.Located pointer = new BadRecord.Located(
-                    null,
-                    new String(
-                            new RecordsInFiles.Pointers(1)
-                                    .add(place, text, 0, 2)
-                                    .take(),
-                            UTF_8),
-                    null);
+            BadRecord.Located pointer = pointer(place, text, 0, 2);
             Files.writeString(file, "[]");
             assertThatThrownBy(() -> inFiles.fetch(pointer)).hasMessageContaining("rewritten");
             Files.writeString(file, "{}\n{}");
             Files.delete(file);
             assertThat(inFiles.fetch(pointer).content()).isEqualTo("{}");
         }
+    }
+
+    @Test
+    void aPointerFindsItsRecordInAnyFileAtAnyOffset() throws IOException {
+        Random random = new Random(20);
+        byte[] text = new byte[5 << 20];
+        for (int i = 0; i < text.length; i++) {
+            text[i] = (byte) ('a' + random.nextInt(26));
+        }
+        // The text starts beyond 32 bits of offset. The gap before it takes no room on disk.
+        long gap = 5L << 30;
+        Path file = work.path("sparse.jsonl");
+        try (FileChannel channel = FileChannel.open(file, CREATE_NEW, WRITE, SPARSE)) {
+            channel.write(ByteBuffer.wrap(text), gap);
+        }
+        try (RecordsInFiles inFiles = new RecordsInFiles()) {
+            for (int number = 0; number < 128; number++) {
+                String name = number + ":";
+                long first = inFiles.open(file, record -> name + new String(record, UTF_8));
+                int start = random.nextInt(text.length);
+                int length = random.nextInt(text.length - start) >> random.nextInt(20);
+
+                BadRecord.Located cell = pointer(first + gap + start, text, start, start + length);
+
+                assertThat(inFiles.fetch(cell).content()).isEqualTo(name + new String(text, start, length, UTF_8));
+            }
+        }
+    }
+
+    private static BadRecord.Located pointer(long place, byte[] bytes, int start, int end) {
+        RowBuffer row = new RowBuffer(new Fields("s", new Projection(), List.of()));
+        RecordsInFiles.putPointer(row, 0, place, bytes, start, end);
+        return BadRecord.Located.of(null, new String(row.bytes(), 0, RecordsInFiles.POINTER_LENGTH, UTF_8));
     }
 }
