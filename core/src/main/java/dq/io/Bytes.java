@@ -12,7 +12,9 @@ public final class Bytes {
     /** The spare bytes that an array needs after its last value, because some methods here overrun by this much. */
     public static final int SLACK = 2 * Long.BYTES;
 
-    private static final long EACH = 0x0101010101010101L;
+    /** A byte that is multiplied by this fills every byte of a word. */
+    public static final long EACH = 0x0101010101010101L;
+
     private static final long PAST_LINE_ENDS = 0x0E0E0E0E0E0E0E0EL;
     private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 

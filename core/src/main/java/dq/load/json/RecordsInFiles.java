@@ -32,7 +32,10 @@ public final class RecordsInFiles implements AutoCloseable {
     /** A pointer has three numbers: the length, the offset, and the file's number with the checksum. */
     static final int POINTER_LENGTH = 3 * Long.BYTES;
 
-    /** A pointer is written in digits of so many bits, which are the characters from {@link #ZERO} on. */
+    /**
+     * A pointer is written in digits of so many bits, which are the characters from {@link #ZERO} on. With seven bits,
+     * one of the digits would be {@link BadRecord.Located#KEY_END}.
+     */
     private static final int DIGIT_BITS = 6;
 
     /** The digit that every pointer starts with. No record starts like that, since each is a JSON object. */
@@ -75,7 +78,7 @@ public final class RecordsInFiles implements AutoCloseable {
         long halves = (number & 0xFFFFFFL) | (number & 0xFFFFFF000000L) << 8;
         long quarters = (halves & 0x00000FFF00000FFFL) | (halves & 0x00FFF00000FFF000L) << 4;
         long digits = (quarters & 0x003F003F003F003FL) | (quarters & 0x0FC00FC00FC00FC0L) << 2;
-        Bytes.putWord(to, at, digits | 0x0101010101010101L * ZERO);
+        Bytes.putWord(to, at, digits | Bytes.EACH * ZERO);
     }
 
     private static long number(String pointer, int index) {
