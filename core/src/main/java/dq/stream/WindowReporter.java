@@ -31,9 +31,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -103,12 +105,18 @@ final class WindowReporter implements AutoCloseable {
 
     /**
      * Queues a window, and waits for the one before it to be loaded, since a window is in the heap until then. With few
-     * cores it waits for this one too. Reading on would only take turns with the load, and push its records out of the
+     * cores it loads this one itself. Reading on would only take turns with the load, and push its records out of the
      * cache.
      */
     void window(Closed closed) {
-        Future<?> earlier = loading.submit(() -> {});
-        Future<Set<String>> loaded = loading.submit(() -> load(closed.windowInputs()));
+        FutureTask<Set<String>> loaded = new FutureTask<>(() -> load(closed.windowInputs()));
+        if (Cores.COUNT < STAGES) {
+            loaded.run();
+        } else {
+            Future<?> earlier = loading.submit(() -> {});
+            loading.execute(loaded);
+            Tasks.await(earlier);
+        }
         inTurn(before -> {
             Set<String> warnings = Tasks.await(loaded);
             PairedRows pairedRows = new PairedRows(
@@ -136,8 +144,6 @@ final class WindowReporter implements AutoCloseable {
                     report,
                     closed.spent());
         });
-        Future<?> awaited = Cores.COUNT < STAGES ? loading.submit(() -> {}) : earlier;
-        Tasks.await(awaited);
     }
 
     private Set<String> load(List<WindowInput> windowInputs) {
@@ -183,12 +189,12 @@ final class WindowReporter implements AutoCloseable {
 
     private Report report(List<WindowInput> windowInputs, Measuring measuring) {
         ScratchFolder folder = context.scratch().child();
-        BadRecordFiles badRecords = new BadRecordFiles(folder.newPath("bad"));
-        boolean keep = context.options().keepsBadRecords(context.job());
-        Result result = measuring.into(keep ? badRecords : null);
-        if (keep) {
-            windowInputs.forEach(windowInput -> windowInput.writeBadRecords(badRecords));
+        if (!context.options().keepsBadRecords(context.job())) {
+            return new Report(measuring.into(null), new TreeMap<>(), folder);
         }
+        BadRecordFiles badRecords = new BadRecordFiles(folder.newPath("bad"));
+        Result result = measuring.into(badRecords);
+        windowInputs.forEach(windowInput -> windowInput.writeBadRecords(badRecords));
         return new Report(result, badRecords.files(), folder);
     }
 

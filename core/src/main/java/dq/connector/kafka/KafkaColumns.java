@@ -29,6 +29,7 @@ final class KafkaColumns {
     static final String TIMESTAMP = "_timestamp";
 
     private static final String HEADER = "_headers.";
+    private static final Pattern OF_RECORD = Pattern.compile("(?s)_key|_timestamp|_partition|_offset|_headers\\..+");
     private static final Pattern OF_EVENT = Pattern.compile("(?is)_op|_(before|source)\\..+");
     private static final int NULL = -1;
 
@@ -38,7 +39,7 @@ final class KafkaColumns {
     static List<String> among(Projection projection, KafkaSource source) {
         List<String> names = new ArrayList<>();
         projection.paths().stream()
-                .filter(name -> Spelling.fold(name).matches("(?s)_key|_timestamp|_partition|_offset|_headers\\..+")
+                .filter(name -> OF_RECORD.matcher(Spelling.fold(name)).matches()
                         || (source.envelope() != null && isOfEvent(name)))
                 .forEach(names::add);
         if (projection.has(Projection.Extra.DELETES)) {

@@ -104,6 +104,8 @@ public final class DuckDb implements Engine {
         if (session == null) {
             session = Tasks.await(connection).unwrap(DuckDBConnection.class).duplicate();
             sessions.put(Thread.currentThread(), session);
+            // The files are local, so prefetching them only adds work.
+            execute("SET disable_parquet_prefetching = true");
             if (memory.isPresent()) {
                 // A spilling join plans to use all the memory, then fails because its scans and output need some too.
                 execute("SET operator_memory_limit = '" + memory.getAsLong() / 4 * 3 + "B'");

@@ -135,8 +135,8 @@ public final class Segment {
         if (paneTable != null) {
             return;
         }
-        Path lines = scratch.newPath("jsonl");
-        try (BadRecordSink.Writer rejects = BadRecordFiles.writerOf(lines)) {
+        malformed = context.options().keepsBadRecords(context.job()) ? scratch.newPath("jsonl") : null;
+        try (BadRecordSink.Writer rejects = malformed == null ? null : BadRecordFiles.writerOf(malformed)) {
             endRun();
             ScanRequest request = context.request(source, backend, warnings);
             List<Split> splits = ids.isEmpty()
@@ -146,9 +146,12 @@ public final class Segment {
                     source,
                     request,
                     splits,
-                    new SourceLoader.Outputs(scratch, context.job().mask().before(rejects)));
+                    new SourceLoader.Outputs(
+                            scratch,
+                            rejects == null
+                                    ? record -> {}
+                                    : context.job().mask().before(rejects)));
         }
-        malformed = lines;
         release();
         ScratchFolder.removeFile(file);
     }

@@ -152,7 +152,7 @@ final class CheckpointJson {
                                         .map(one -> new Highest(one.per(), one.partition(), one.number()))
                                         .toList())),
                 checkpoint.unsent() == null ? null : Unsent.of(checkpoint.unsent()));
-        return MAPPER.valueToTree(document).toPrettyString() + "\n";
+        return Json.text(json -> MAPPER.writeValue(json.useDefaultPrettyPrinter(), document)) + "\n";
     }
 
     /**

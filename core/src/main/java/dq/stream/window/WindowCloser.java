@@ -8,8 +8,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** Decides which window a record is in, and when a window is complete. It does no I/O and reads no clock. */
 public final class WindowCloser {
@@ -192,13 +190,14 @@ public final class WindowCloser {
 
     private OptionalLong next() {
         long earliest = reported + assigner.slide();
-        LongStream withRecords = topicStates.stream()
-                .flatMap(topicState -> topicState.partitionStates.values().stream())
-                .flatMap(partitionState -> Stream.ofNullable(partitionState.panes.ceilingKey(earliest)))
-                .mapToLong(assigner::firstWith);
-        return LongStream.concat(withRecords, liveFrom.stream())
-                .map(start -> Math.max(start, earliest))
-                .min();
+        long first = liveFrom.orElse(Long.MAX_VALUE);
+        for (TopicState topicState : topicStates) {
+            for (PartitionState partitionState : topicState.partitionStates.values()) {
+                Long pane = partitionState.panes.ceilingKey(earliest);
+                first = pane == null ? first : Math.min(first, assigner.firstWith(pane));
+            }
+        }
+        return first == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(Math.max(first, earliest));
     }
 
     /** Returns the partitions that have supplied all that the next window needs, and can pause for the others. */
