@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Size limits under a small heap, and a disk that fails. Each ends in the right answer or a message, never in a pass. */
+/** Size limits under a small heap, and a disk or engine that fails. Each ends in the right answer or a message. */
 @Tag("servers")
 class FaultsIT extends InShell {
     private Shell.Ran capped(String arguments) throws Exception {
@@ -101,6 +101,25 @@ class FaultsIT extends InShell {
                     .isEmpty();
         }
         assertThat(shell.folder.resolve("tmp")).isEmptyDirectory();
+    }
+
+    @Test
+    void aStreamWhoseEngineCannotStartSaysSoAndUsesUpNoWindow() throws Exception {
+        OnKafka.startBroker();
+        OnKafka.create("no-engine", 1);
+        OnKafka.send("no-engine", 0, 1000L, "{\"id\":1}");
+        shell.environment.put("DQ_BOOTSTRAP_SERVER", OnKafka.clients().servers());
+        shell.file("dq.yaml", """
+                sources: {s: "kafka:no-engine"}
+                stream: {window: 1m, checkpoint: state}
+                measures: [{type: completeness}]
+                """);
+
+        Shell.Ran ran = Bash.run(shell, "dq --version; DQ_JAVA_OPTS=-Dos.arch=unknown dq measure --once");
+
+        assertThat(ran.exit()).isEqualTo(3);
+        assertThat(ran.err()).contains("Cannot start the embedded DuckDB").doesNotContain("dq has a bug");
+        assertThat(shell.dq("measure --once --format json").each("m.complete")).containsExactly("1");
     }
 
     @Test

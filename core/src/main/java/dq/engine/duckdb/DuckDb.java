@@ -290,6 +290,9 @@ public final class DuckDb implements Engine {
             Tasks.await(connection).close();
         } catch (SQLException e) {
             throw failure(e);
+        } catch (RunException notStarted) {
+            // A query may have thrown this very exception, and try-with-resources cannot take it twice.
+            throw new RunException(RunException.describe(notStarted), notStarted);
         }
     }
 }
