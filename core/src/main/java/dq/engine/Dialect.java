@@ -101,10 +101,10 @@ public interface Dialect {
         return List.of();
     }
 
-    /** Returns an aggregate for each given quantile of a DOUBLE, interpolated between neighbouring values. */
+    /** Returns an aggregate for each given quantile of a DOUBLE or BIGINT, interpolated between neighbouring values. */
     List<String> quantiles(String number, List<Double> shares);
 
-    /** Like {@link #quantiles}, but estimated in constant memory. */
+    /** Like {@link #quantiles}, but estimated in constant memory, and only of a DOUBLE. */
     List<String> estimatedQuantiles(String number, List<Double> shares);
 
     /**

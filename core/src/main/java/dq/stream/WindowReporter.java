@@ -43,8 +43,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads, measures, saves and sends closed windows in order, on background threads. While one window is measured, the
- * one before it is saved and the next is loaded. After a failure, nothing more is saved.
+ * Loads, measures, saves and sends closed windows in order, mostly on background threads. While one window is measured,
+ * the one before it is saved and the next is loaded. After a failure, nothing more is saved.
  */
 final class WindowReporter implements AutoCloseable {
     /** The stream loop blocks while this many steps are unfinished. */

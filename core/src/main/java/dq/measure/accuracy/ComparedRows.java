@@ -170,13 +170,12 @@ final class ComparedRows {
 
     /** Returns the findings of a join, in the form of {@link Findings#bad}. */
     String compare(String sources, String join, String targets, List<String> on) {
+        String paired = "(s.%1$s & t.%1$s) IS NOT NULL".formatted(Table.ID);
         List<String> differs = IntStream.range(0, values.size())
-                .mapToObj(i -> "CASE WHEN (s.%1$s & t.%1$s) IS NULL THEN false ELSE %2$s END"
-                        .formatted(
-                                Table.ID,
-                                values.get(i).tolerance() == null
-                                        ? "s.v%1$s IS DISTINCT FROM t.v%1$s".formatted(i)
-                                        : "NOT " + alike(i, Side.SOURCE)))
+                .mapToObj(i -> values.get(i).tolerance() == null
+                        // DuckDB tests <> faster than IS DISTINCT FROM.
+                        ? "coalesce(s.v%1$s <> t.v%1$s, %2$s AND s.v%1$s IS DISTINCT FROM t.v%1$s)".formatted(i, paired)
+                        : "CASE WHEN %s THEN NOT %s ELSE false END".formatted(paired, alike(i, Side.SOURCE)))
                 .toList();
         return """
                 SELECT * FROM (SELECT s.%1$s AS sid, t.%1$s AS tid%2$s FROM %3$s s %4$s JOIN %5$s t ON %6$s)

@@ -71,7 +71,8 @@ final class Moments {
             Map<Group, Row> tallies,
             Quantiles quantiles,
             Map<Group, Metrics> profiles) {
-        String number = tallies.values().stream().allMatch(numbers::pure) ? numbers.pureNumber : numbers.number;
+        String pure = quantiles == Quantiles.EXACT ? numbers.pureSortable : numbers.pureNumber;
+        String number = tallies.values().stream().allMatch(numbers::pure) ? pure : numbers.number;
         String values = "(SELECT %s AS text, %s AS x%s FROM %s)"
                 .formatted(
                         numbers.text, number, SqlLists.more(SqlLists.aliased(grouping.forms(), "g")), table.relation());

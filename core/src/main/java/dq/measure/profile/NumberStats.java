@@ -57,6 +57,9 @@ final class NumberStats {
     /** The same, for a column in which every value is a number. */
     final String pureNumber;
 
+    /** The same again, but as a BIGINT if all values are known to be such, because integers are quicker to sort. */
+    final String pureSortable;
+
     private final int present;
     private final Kind integers;
     private final @Nullable Kind longIntegers;
@@ -71,6 +74,8 @@ final class NumberStats {
                         : Table.NOTHING;
         number = dialect.number(text);
         pureNumber = column.stats().plain() ? number : "CAST(" + text + " AS DOUBLE)";
+        pureSortable =
+                type == null && column.stats().all(ColumnStats.Fact.INTEGER) ? dialect.integer(text) : pureNumber;
         // A dialect knows a column by its own name.
         String value = type == null ? text : scan.let(0, text);
         String integer = scan.let(1, dialect.integer(value));

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A batch of raw records from one pane, held in memory or on disk, or only their ids. The stream loop's thread fills
- * the segment and then never touches it again. The loading thread turns it into a table.
+ * the segment. Once it is full, one thread turns it into a table.
  */
 @SuppressWarnings("ByteBufferBackingArray") // Every chunk has an array of its own.
 public final class Segment {
@@ -130,7 +130,7 @@ public final class Segment {
         last = ByteBuffer.allocate(0);
     }
 
-    /** Loads the records into a table, once. Malformed records are kept for each window that includes the segment. */
+    /** Loads the records into a table, once. If the job keeps bad records, the malformed ones go to a file. */
     public void load(SourceConfig source, StreamContext context, Backend backend, Consumer<String> warnings) {
         if (paneTable != null) {
             return;
